@@ -1,0 +1,1 @@
+"""The games' rules and senses, compiled. Nothing here draws."""

@@ -1,0 +1,131 @@
+"""How kernels are compiled, chosen per game, and cached on disk.
+
+- `inner` marks a function that kernels call. Python can call it too, interpreted.
+- `hook` declares a function that each game fills in; the state's type picks the game at compile time.
+- `entry` marks a kernel that Python calls. It releases the GIL and is cached per game.
+
+Kernels never allocate, so numba's reference counting is off; with it on, each call pays for atomic counts.
+"""
+
+import hashlib
+import inspect
+import os
+import sys
+import threading
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import overload, register_jitable
+from platformdirs import user_cache_path
+
+from engines.records import Record, dtype_of
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_INNER_OPTIONS = {**_OPTIONS, "forceinline": True}  # a real call copies every array of the world to the stack
+_SWITCHES = (
+    "BOUNDSCHECK",
+    "OPT",
+    "CPU_NAME",
+    "CPU_FEATURES",
+    "LOOP_VECTORIZE",
+    "SLP_VECTORIZE",
+    "ENABLE_AVX",
+)
+_cache_setting_lock = threading.Lock()
+_implementations: dict[Callable[..., Any], dict[np.dtype[Any], Callable[..., Any]]] = {}
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+# numba numbers record types per process and puts the number in symbol names, so code cached by two
+# processes can share a symbol and call each other's functions. The layout is a name that all agree on.
+numba.types.Record.mangling_args = property(lambda record: ("Record", (_short_hash(record.name),)))
+
+
+@cache
+def sources_hash(folder: Path) -> str:
+    return _short_hash("\0".join(path.read_text("utf-8") for path in sorted(folder.rglob("*.py"))))
+
+
+# Read now, as the code is loaded: a later edit must not label this process's rules as the new ones.
+_ENGINES_HASH = sources_hash(Path(__file__).parent)
+
+
+def state_type(state: type[Record]) -> np.dtype[Any]:
+    """A game's state type, which no other game, and no other version of its rules, shares."""
+    rules = sources_hash(Path(inspect.getfile(state)).parent)
+    return dtype_of(state, tag=f"is_{_short_hash(f'{state.__module__}.{state.__qualname__} {rules}')}")
+
+
+def inner(function: Function) -> Function:
+    return cast(Function, register_jitable(**_INNER_OPTIONS)(function))
+
+
+def hook(declaration: Function) -> Function:
+    """The declaration's first argument is a game's state; its body is only documentation."""
+
+    @wraps(declaration)
+    def interpreted(state: Any, *arguments: Any) -> Any:
+        return _implementations[interpreted][state.dtype](state, *arguments)
+
+    _implementations[interpreted] = {}
+    return cast(Function, interpreted)
+
+
+def implement(declared: Callable[..., Any], states: np.dtype[Any], rules: Callable[..., Any]) -> None:
+    """Make `rules` the meaning of a hook for one game's states."""
+    if states in _implementations[declared]:
+        raise ValueError(f"{declared.__name__} is already implemented for this state type")
+    _implementations[declared][states] = rules
+    compiled_type = numba.from_dtype(states)
+
+    @overload(declared, strict=False, jit_options=_INNER_OPTIONS)  # type: ignore[untyped-decorator]
+    def _choose(state: Any, *_: Any) -> Callable[..., Any] | None:
+        return rules if state == compiled_type else None
+
+
+def entry(function: Function) -> Function:
+    """The kernel's first argument is an array of one game's states.
+
+    numba's cache sees neither edits to a callee in another file nor its own switches, and its index is
+    not safe against two processes that add different games. So each game gets a folder named after all that.
+    """
+    own_sources = sources_hash(Path(inspect.getfile(function)).parent)
+    dispatchers: dict[np.dtype[Any], Callable[..., Any]] = {}
+
+    def dispatcher_for(states: np.dtype[Any]) -> Callable[..., Any]:
+        folder = cache_folder(states, own_sources)
+        with _cache_setting_lock:
+            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+            try:
+                options = {"cache": folder is not None, "nogil": True, **_OPTIONS}
+                return dispatchers.setdefault(states, numba.njit(**options)(function))
+            finally:
+                numba.config.CACHE_DIR = usual
+
+    @wraps(function)
+    def call(states: Any, *arguments: Any) -> Any:
+        dispatcher = dispatchers.get(states.dtype) or dispatcher_for(states.dtype)
+        return dispatcher(states, *arguments)
+
+    return cast(Function, call)
+
+
+def cache_folder(states: np.dtype[Any], sources: str) -> Path | None:
+    """None if it cannot be written. Given such a folder, numba would cache beside the source, unversioned."""
+    switches = [getattr(numba.config, name) for name in _SWITCHES]
+    version = _short_hash(repr((_ENGINES_HASH, sources, states, numba.__version__, sys.version, switches)))
+    folder = Path(os.environ.get("PLAYPROBE_CACHE") or user_cache_path("playprobe")) / "kernels" / version
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return folder if os.access(folder, os.W_OK) else None

@@ -1,0 +1,1 @@
+"""A run-and-jump game with stompable enemies, blocks and power-ups."""

@@ -1,0 +1,67 @@
+"""Plain-data records for kernels, declared as annotated classes so that mypy checks their fields.
+
+A `Record` class is never instantiated. Its values are numpy records of `dtype_of(cls)`.
+"""
+
+from collections.abc import Hashable
+from functools import cache
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+Byte = Annotated[int, np.uint8]
+Short = Annotated[int, np.int16]
+Int = Annotated[int, np.int32]
+Single = Annotated[float, np.float32]  # for logs only: arithmetic on it differs once interpreted
+
+Table = NDArray[Any]  # an array of records
+
+_ALIGNMENT = 8
+_SCALARS: dict[type, type] = {float: np.float64, int: np.int64, bool: np.bool_}
+
+
+class Record:
+    """Fields are scalars, other records, or `Annotated[list[Element], length]`."""
+
+
+R = TypeVar("R", bound=Record)
+
+
+def _field_type(hint: Any) -> Any:
+    if get_origin(hint) is Annotated:
+        base, detail = get_args(hint)
+        return (_field_type(get_args(base)[0]), (detail,)) if get_origin(base) is list else detail
+    return _SCALARS.get(hint) or dtype_of(hint)
+
+
+def dtype_of(record: type[Record], tag: str = "") -> np.dtype[Any]:
+    """`tag` adds a field that sets this type apart from others of the same layout."""
+    return _layout(cast(Hashable, record), tag)
+
+
+@cache
+def _layout(record: Any, tag: str) -> np.dtype[Any]:
+    fields = [(name, _field_type(hint)) for name, hint in get_type_hints(record, include_extras=True).items()]
+    if tag:
+        fields.append((tag, np.uint8))
+    names, formats = [name for name, _ in fields], [np.dtype(kind) for _, kind in fields]
+    # Laid out here, since numpy's `align=True` forgets a record's alignment once it is nested.
+    offsets, size = [], 0
+    for kind in formats:
+        size += -size % min(kind.base.itemsize, _ALIGNMENT)
+        offsets.append(size)
+        size += kind.itemsize
+    size += -size % _ALIGNMENT
+    return np.dtype((np.record, np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size})))
+
+
+def table(record: type[Record], shape: int | tuple[int, ...]) -> Table:
+    return np.zeros(shape, dtype_of(record))
+
+
+def new(record: type[R], **values: Any) -> R:
+    made = table(record, 1)
+    for name, value in values.items():
+        made[name] = value
+    return cast(R, made[0])

@@ -1,0 +1,24 @@
+"""Every game, by name."""
+
+from engines.game import Game
+from engines.mario.game import MARIO
+from engines.stage import Stage
+from levels.errors import InputError, suggest
+from levels.level_file import LevelFile
+
+GAMES: dict[str, Game] = {game.name: game for game in (MARIO,)}
+
+
+def find_game(name: str) -> Game:
+    if name.lower() not in GAMES:
+        raise InputError(f"there is no game '{name}'", suggest(name, GAMES))
+    return GAMES[name.lower()]
+
+
+def stage_of(file: LevelFile) -> Stage:
+    """The file's level, built. A game's own limits are reported against the file."""
+    try:
+        return Stage(file.level())
+    except InputError as error:
+        error.path = error.path or file.path
+        raise

@@ -1,0 +1,49 @@
+"""The settings of a player's senses, for people and for kernels."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from engines.records import Int, Record, new
+from levels.yaml_file import Strict
+
+MOST_RAYS = 16
+RAYS, GRID = range(2)
+
+
+class SenseSettings(Strict):
+    """The defaults are PEAK's."""
+
+    kind: Literal["rays", "grid"] = "rays"
+    ray_angles: tuple[float, ...] = Field(
+        (0, 30, 60, -30, -60, 180), min_length=1, max_length=MOST_RAYS, description="Degrees up from forward"
+    )
+    ray_range: float = Field(7.8125, ge=1, le=32, description="Tiles")
+    pit_depth: int = Field(4, ge=1, le=32, description="Tiles without floor that count as a pit")
+    grid_reach: int = Field(5, ge=1, le=12, description="Tiles seen on each side of the player")
+
+
+class Eyes(Record):
+    ray_x: Annotated[list[float], MOST_RAYS]  # unit vectors when facing right
+    ray_y: Annotated[list[float], MOST_RAYS]
+    ray_range: float
+    kind: Int
+    ray_count: Int
+    pit_depth: Int
+    grid_reach: Int
+
+
+def eyes_of(settings: SenseSettings) -> Eyes:
+    angles = np.radians(np.resize(settings.ray_angles, MOST_RAYS))
+    # Rounding hides the last bits, in which one machine's sine differs from another's.
+    return new(
+        Eyes,
+        ray_x=np.cos(angles).round(6),
+        ray_y=-np.sin(angles).round(6),
+        ray_range=settings.ray_range,
+        kind={"rays": RAYS, "grid": GRID}[settings.kind],
+        ray_count=len(settings.ray_angles),
+        pit_depth=settings.pit_depth,
+        grid_reach=settings.grid_reach,
+    )

@@ -1,0 +1,1 @@
+"""The movement core, terrain and senses that every side-view game shares."""

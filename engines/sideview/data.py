@@ -1,0 +1,132 @@
+"""The records that side-view games share. Lengths are tiles, times are frames, and y grows downward."""
+
+from typing import Annotated, NamedTuple
+
+from engines.records import Byte, Int, Record, Short, Table
+from engines.sideview.settings import Motion
+from engines.state import FIRST_OWN_CAUSE, State
+
+LEFT, RIGHT, JUMP, SPRINT, FIRE = (1 << bit for bit in range(5))
+
+PIT, SPIKES = range(FIRST_OWN_CAUSE, FIRST_OWN_CAUSE + 2)
+FIRST_ENEMY_CAUSE = SPIKES + 1
+
+# A cell's traits.
+SOLID = 1 << 0
+ONE_WAY = 1 << 1
+SPRING = 1 << 2
+HIDDEN = 1 << 3  # stops only a rising head
+FLOOR_SPIKES = 1 << 4  # deadly in the lower part of the cell
+FULL_SPIKES = 1 << 5
+GOAL = 1 << 6
+PICKUP = 1 << 7
+PRIZE = 1 << 8  # a block that still holds something
+FLOOR = SOLID | ONE_WAY
+DEADLY = FLOOR_SPIKES | FULL_SPIKES
+FLOOR_SPIKES_HEIGHT = 0.45
+
+NONE = -1
+MOST_MARKS = 16_384
+POOL_SIZE = 24
+
+
+class Cell(Record):
+    traits: Short
+    marked_traits: Short  # once collected, opened or broken
+    mark: Short  # which of the state's marks says so, or NONE
+    track: Short  # the lift whose rider can stand in this cell, or NONE
+    floor_left: Byte  # cells of unbroken floor beside this one, at the start
+    floor_right: Byte
+    open_left: Byte  # cells from this one on that can never stop a ray
+    open_right: Byte
+    tile: Byte
+
+
+class Home(Record):
+    """Where an enemy waits until the hero comes near. Its mark is set while it is out or dead."""
+
+    column: Int
+    row: Int
+    kind: Int
+    mark: Int
+
+
+class Prize(Record):
+    """A block that holds something until its mark is set."""
+
+    column: Int
+    row: Int
+    mark: Int
+
+
+class Lift(Record):
+    x: float  # the top left corner at the start
+    y: float
+    travel_x: float
+    travel_y: float
+    width: float
+    leftmost: float
+    frames_each_way: Int
+
+
+class Column(Record):
+    """Where to start looking in the homes, prizes and lifts, which are sorted from the left."""
+
+    first_home: Int
+    first_prize: Int
+    first_lift: Int
+
+
+class Terrain(NamedTuple):
+    """A side-view game's world."""
+
+    cells: Table  # [row, column] -> Cell
+    homes: Table
+    prizes: Table
+    lifts: Table
+    columns: Table
+    motion: Motion
+
+
+class Body(Record):
+    x: float  # the middle of the feet
+    y: float
+    vx: float
+    vy: float
+    half_width: float
+    height: float
+    grounded: bool
+
+
+class Hero(Record):
+    body: Body
+    facing: Int
+    lift: Int  # the one being ridden, or NONE
+    coyote: Int  # frames left in which a jump works
+    buffered: Int  # frames left for which a press is remembered
+    air_frames: Int
+    jump_held: bool
+    jumping: bool  # rising in a way that letting go cuts short
+
+
+class Actor(Record):
+    body: Body
+    kind: Int
+    home: Int  # or NONE
+    facing: Int
+    timer: Int
+    harmful: bool
+    armoured: bool  # hurts even from above
+    gone: bool
+
+
+class SideViewState(State):
+    hero: Hero
+    saved_hero: Hero  # the real one, while a player imagines the next few frames
+    reshaped_column: Int  # the last tile to change the way through, which the solver tells states apart by
+    reshaped_row: Int
+    scanned_column: Int  # where the hero was when homes were last searched
+    scanned_row: Int
+    actor_count: Int
+    actors: Annotated[list[Actor], POOL_SIZE]
+    marks: Annotated[list[Byte], MOST_MARKS // 8]

@@ -1,0 +1,274 @@
+"""The model behind `no-route`: an outer bound on where the hero can get.
+
+From each perch (a floor, a lift's track, an enemy's head) it floods the open cells under the arc of the best
+possible jump: at top speed from the first frame, from the very edge, at the end of coyote time, and free to
+bend around anything in the way. Enemies never hurt and time never runs out.
+"""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.compiling import entry, inner
+from engines.graph import UNREACHED, distances_to
+from engines.records import Int, Record, Table, new, table
+from engines.route import Bounds, Mask
+from engines.sideview.collision import SKIN
+from engines.sideview.data import (
+    DEADLY,
+    FLOOR,
+    FLOOR_SPIKES,
+    FLOOR_SPIKES_HEIGHT,
+    FULL_SPIKES,
+    GOAL,
+    NONE,
+    SOLID,
+    SPRING,
+    Terrain,
+)
+from engines.sideview.terrain import SWEEP_SAMPLES, swept_by
+
+Heights = NDArray[np.float64]  # [place row, column] -> the least y of the feet; infinite for never
+
+FALLING, JUMPING, SPRUNG = range(3)
+MOST_VISITS = 60_000_000  # past this the model gives up, which is never wrong
+MOST_LINKS = 4_000_000
+SLACK_FRAMES = 1
+
+
+class Flier(NamedTuple):
+    """Upper limits on a body's flight, in tiles and frames."""
+
+    speed: float
+    gravity: float
+    fall_gravity: float
+    fall_cap: float
+    jump_speed: float
+    spring_speed: float
+    coyote_frames: int
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Help:
+    """What a game's own rules could do for the hero."""
+
+    breakable: Mask  # [row, column]
+    bounces: Heights
+
+
+class Perch(Record):
+    """A run of cells from which flights start alike."""
+
+    y: float
+    row: Int  # a place row
+    first: Int
+    last: Int
+    launch: Int
+    reached: bool
+    wins: bool
+
+
+class Spot(Record):
+    highest: float  # the least y of the feet here
+    perch: Int
+    visitor: Int  # the last perch whose flood came here, from 1
+    open: bool  # the feet can be here
+    solid: bool
+    goal: bool
+    touched: bool
+
+
+class Flood(Record):
+    height: float
+    sag: Int  # rows below its perch from which a flight can still rise
+    visits: Int
+    links: Int
+    queued: Int
+
+
+class Ground(NamedTuple):
+    spots: Table
+    perches: Table
+    arcs: NDArray[np.float64]  # [launch, columns from the perch] -> the most that the feet can be above it
+    links: NDArray[np.int32]  # pairs of perches: from, to
+    queue: NDArray[np.int32]
+    stack: NDArray[np.int32]
+
+
+@inner
+def _ceiling(ground: Ground, perch: Perch, column: int) -> float:
+    return float(perch.y - ground.arcs[perch.launch, max(perch.first - column, column - perch.last, 0)])
+
+
+@inner
+def _touch(ground: Ground, flood: Flood, perch: Perch, column: int, row: int) -> None:
+    """Mark all that a body could overlap with its feet in this cell."""
+    spots = ground.spots
+    for beside in range(max(column - 1, 0), min(column + 2, spots.shape[1])):
+        head = max(_ceiling(ground, perch, beside), row - 1.0) - flood.height
+        above = row
+        while above >= 0 and above > head and not spots[above, beside].solid:
+            spots[above, beside].touched = True
+            perch.wins |= spots[above, beside].goal
+            above -= 1
+
+
+@inner
+def _land(ground: Ground, flood: Flood, source: int, target: int) -> None:
+    is_repeat = flood.links > 0 and ground.links[flood.links - 1, 0] == source
+    if target == source or (is_repeat and ground.links[flood.links - 1, 1] == target):
+        return
+    if flood.links < len(ground.links):
+        ground.links[flood.links, 0], ground.links[flood.links, 1] = source, target
+        flood.links += 1
+    if not ground.perches[target].reached:
+        ground.perches[target].reached = True
+        ground.queue[flood.queued] = target
+        flood.queued += 1
+
+
+@inner
+def _flood_from(ground: Ground, flood: Flood, index: int) -> None:
+    spots, stack, perch = ground.spots, ground.stack, ground.perches[index]
+    rows, columns = spots.shape
+    size = 0
+    for column in range(perch.first, perch.last + 1):
+        spots[perch.row, column].visitor = index + 1
+        stack[size] = perch.row * columns + column
+        size += 1
+    while size:
+        size -= 1
+        row, column = divmod(int(stack[size]), columns)
+        spot = spots[row, column]
+        flood.visits += 1
+        spot.highest = min(spot.highest, _ceiling(ground, perch, column))
+        _touch(ground, flood, perch, column, row)
+        if spot.perch != NONE:
+            _land(ground, flood, index, int(spot.perch))
+        for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+            x, y = column + dx, row + dy
+            if 0 <= x < columns and 0 <= y < rows and (dy >= 0 or row <= perch.row + flood.sag):
+                # The floor of place row y is at height y.
+                is_new = spots[y, x].open and spots[y, x].visitor != index + 1
+                if is_new and _ceiling(ground, perch, x) <= y + SKIN:
+                    spots[y, x].visitor = index + 1
+                    stack[size] = y * columns + x
+                    size += 1
+
+
+@entry
+def _explore(spots: Table, ground: Ground, flood: Flood) -> bool:
+    """Flood from each queued perch and each that they lead to. False if that would take too long."""
+    done = 0
+    while done < flood.queued:
+        _flood_from(ground, flood, int(ground.queue[done]))
+        done += 1
+        if flood.visits > MOST_VISITS or flood.links == len(ground.links):
+            return False
+    return True
+
+
+def _arc(flier: Flier, rise_speed: float, columns: int) -> NDArray[np.float64]:
+    """For each column from a perch, the most that the feet can be above it on getting there or later."""
+    heights, vy = [0.0], -rise_speed
+    while vy < flier.fall_cap:
+        vy = min(vy + (flier.gravity if vy < 0 else flier.fall_gravity), flier.fall_cap)
+        heights.append(heights[-1] - vy)
+    from_then_on = np.maximum.accumulate(heights[::-1])[::-1]
+    frames = np.floor((np.arange(columns) - 1 - flier.width) / flier.speed) - flier.coyote_frames - SLACK_FRAMES
+    known = np.clip(frames, 0, len(heights) - 1).astype(int)
+    return np.asarray(from_then_on[known] - np.maximum(frames - known, 0) * flier.fall_cap)
+
+
+def _perches(heights: Heights, launches: NDArray[np.int64]) -> tuple[Table, NDArray[np.int64]]:
+    """The runs of equal height and launch, and each cell's run."""
+    is_perch = np.isfinite(heights)
+    same = (heights[:, 1:] == heights[:, :-1]) & (launches[:, 1:] == launches[:, :-1])
+    begins = is_perch & ~np.pad(same, ((0, 0), (1, 0)))
+    perches = table(Perch, int(begins.sum()))
+    perches["row"], perches["first"] = np.nonzero(begins)
+    perches["last"] = np.nonzero(is_perch & ~np.pad(same, ((0, 0), (0, 1))))[1]
+    perches["y"], perches["launch"] = heights[begins], launches[begins]
+    return perches, np.where(is_perch, begins.cumsum().reshape(begins.shape) - 1, NONE)
+
+
+def explore(spots: Table, flier: Flier, perch_heights: Heights, springs: Mask, starts: Heights) -> Ground | None:
+    """Fill in the spots that a body can reach from the finite cells of `starts`. None if that is too much work."""
+    is_start = np.isfinite(starts)
+    launches = np.where(np.isfinite(perch_heights), np.where(springs, SPRUNG, JUMPING), FALLING)
+    perches, spots["perch"] = _perches(np.minimum(perch_heights, starts), launches)
+    spots["highest"] = np.inf
+    fall, jump, spring = (_arc(flier, v, spots.shape[1]) for v in (0, flier.jump_speed, flier.spring_speed))
+    first = np.unique(spots["perch"][is_start])
+    perches["reached"][first] = True
+    queue = np.resize(first, len(perches)).astype(np.int32)
+    links, stack = np.empty((MOST_LINKS, 2), np.int32), np.empty(spots.size, np.int32)
+    ground = Ground(spots, perches, np.array([fall, jump, np.maximum(jump, spring)]), links, queue, stack)
+    sag = 1 + ceil(min(flier.fall_gravity * (flier.coyote_frames + 1), flier.fall_cap) * flier.coyote_frames)
+    flood = new(Flood, height=flier.height, sag=sag, queued=len(first))
+    return ground._replace(links=links[: flood.links]) if _explore(spots, ground, flood) else None
+
+
+def with_sky(cells: Mask) -> Mask:
+    """Adds the row of places above the level, which stands for all the sky."""
+    return np.pad(cells, ((1, 0), (0, 0)))
+
+
+def open_spots(world: Terrain, breakable: Mask) -> tuple[Table, Heights]:
+    """The level with every changeable tile both there and not, and the height of each floor."""
+    traits = world.cells["traits"]
+    spots = table(Spot, (len(traits) + 1, traits.shape[1]))
+    spots["solid"] = with_sky((traits & SOLID != 0) & ~breakable)
+    spots["open"] = ~spots["solid"]
+    over_floor = np.pad((traits | world.cells["marked_traits"]) & FLOOR != 0, ((0, 1), (0, 0)))
+    return spots, np.where(over_floor & spots["open"], np.arange(len(spots))[:, None], np.inf)
+
+
+def _lift_heights(world: Terrain) -> Heights:
+    heights = np.full((len(world.cells) + 1, world.cells.shape[1]), np.inf)
+    for lift in world.lifts:
+        columns, ys = swept_by(lift)
+        between_samples = 1 / SWEEP_SAMPLES if lift.travel_y else 0
+        np.minimum.at(heights, (np.ceil(ys - SKIN).astype(int), columns), ys - between_samples)
+    return heights
+
+
+def hero_bounds(world: Terrain, spawn: tuple[int, int], help: Help) -> Bounds | None:
+    motion, traits = world.motion, world.cells["traits"]
+    spots, floors = open_spots(world, help.breakable)
+    goals = traits & GOAL != 0
+    spots["goal"] = np.vstack([goals[:1], goals])
+    floors[with_sky(traits & DEADLY != 0)] = np.inf
+    blocked = spots["solid"] | with_sky(traits & FULL_SPIKES != 0)
+    spots["open"] = ~blocked
+    for above in range(1, ceil(motion.height)):
+        spots["open"][above:] &= ~blocked[:-above]
+    if motion.height > 1 - FLOOR_SPIKES_HEIGHT:
+        spots["open"][1:] &= ~((traits & FLOOR_SPIKES != 0) & blocked[:-1])
+
+    heights = np.where(spots["open"], np.minimum.reduce([floors, _lift_heights(world), help.bounces]), np.inf)
+    starts = np.full(spots.shape, np.inf)
+    starts[spawn[1] + 1, spawn[0]] = spawn[1] + 1
+    flier = Flier(
+        motion.run_speed,
+        motion.gravity,
+        motion.fall_gravity,
+        motion.fall_cap,
+        motion.jump_speed,
+        motion.spring_speed,
+        int(motion.coyote_frames),
+        2 * motion.half_width,
+        motion.height,
+    )
+    ground = explore(spots, flier, heights, np.pad(traits & SPRING != 0, ((0, 1), (0, 0))), starts)
+    if ground is None:
+        return None
+    sources, targets = ground.links.T
+    can_win = distances_to(np.where(ground.perches["wins"], 0, UNREACHED), sources, targets, 1) != UNREACHED
+    is_dead_end = np.append(ground.perches["reached"] & ~can_win, False)  # the last stands for NONE
+    return Bounds(bool(can_win.any()), spots["touched"][1:].copy(), is_dead_end[spots["perch"]].ravel())

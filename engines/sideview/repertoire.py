@@ -1,0 +1,82 @@
+"""The fixed set of leaps that the survey tries from every place. A move's plan is a row of this table."""
+
+from itertools import product
+
+import numpy as np
+
+from engines.compiling import inner
+from engines.records import Int, Record, dtype_of
+from engines.sideview.data import JUMP, LEFT, RIGHT, SPRINT
+from engines.sideview.settings import Motion
+
+STANDING, WALKING, RUNNING = range(3)
+FROM_MIDDLE, FROM_EDGE, AT_LAST_MOMENT = range(3)
+FORWARD, COAST, BACK = 1, 0, -1
+THROUGHOUT = 1e6
+
+
+class Plan(Record):
+    """Times are in units of the time to a jump's apex, so plans suit any physics."""
+
+    hold: float  # how long jump is held; 0 walks off
+    switch: float  # when the steering changes
+    steer: Int
+    then_steer: Int
+    gait: Int
+    takeoff: Int
+
+
+_FULL, _HALF, _TAP = THROUGHOUT, 0.4, 0.1
+_STRAIGHT = (THROUGHOUT, FORWARD, FORWARD)
+_MOVING_STEERS = (_STRAIGHT, (0.5, FORWARD, COAST), (1.1, FORWARD, BACK))
+_STANDING_STEERS = (
+    _STRAIGHT,
+    (THROUGHOUT, COAST, COAST),  # straight up, through a one-way platform
+    (0.45, COAST, FORWARD),  # up first, then onto a ledge
+    (0.8, COAST, FORWARD),
+    (0.6, FORWARD, COAST),
+    (0.4, FORWARD, BACK),  # out from under a ledge and back onto it
+    (0.65, FORWARD, BACK),
+)
+_DROP_STEERS = (_STRAIGHT, (0.25, FORWARD, COAST), (0.3, FORWARD, BACK), (0.8, FORWARD, BACK))
+
+
+def _plans() -> list[tuple[float, float, int, int, int, int]]:
+    moving, safely = (WALKING, RUNNING), (FROM_MIDDLE, FROM_EDGE)
+    groups = (
+        ([_FULL], [_STRAIGHT], [RUNNING], [FROM_EDGE]),  # row 0 also stands for IMPROVISED
+        ([_FULL, _HALF, _TAP], _MOVING_STEERS, moving, safely),
+        ([_FULL, _HALF, _TAP], [_STRAIGHT], moving, [AT_LAST_MOMENT]),
+        ([_FULL], _STANDING_STEERS, [STANDING], safely),
+        ([_HALF], _STANDING_STEERS[:3], [STANDING], [FROM_MIDDLE]),
+        ([0.0], _DROP_STEERS, [STANDING, *moving], [FROM_EDGE]),
+    )
+    return [(hold, *steer, gait, at) for group in groups for hold, steer, gait, at in product(*group)]
+
+
+PLANS = np.array(_plans(), dtype_of(Plan))
+
+
+@inner
+def planned_steer(plan: Plan, motion: Motion, frame: int) -> int:
+    return int(plan.steer if frame * motion.gravity < plan.switch * motion.jump_speed else plan.then_steer)
+
+
+@inner
+def plans_to_hold(plan: Plan, motion: Motion, frame: int) -> bool:
+    return frame * motion.gravity < plan.hold * motion.jump_speed
+
+
+@inner
+def planned_action(plan: Plan, motion: Motion, heading: int, frame: int) -> int:
+    """`frame` counts from the take-off, and is negative during the approach."""
+    steer = heading * (planned_steer(plan, motion, frame) if frame >= 0 else FORWARD)
+    action = RIGHT if steer > 0 else LEFT if steer < 0 else 0
+    if frame >= 0 and plans_to_hold(plan, motion, frame):
+        action |= JUMP
+    return action | SPRINT if plan.gait == RUNNING else action
+
+
+@inner
+def top_speed_of(plan: Plan, motion: Motion) -> float:
+    return motion.run_speed if plan.gait == RUNNING else motion.walk_speed

@@ -1,0 +1,99 @@
+"""How the hero moves: the designer's tiles and seconds, and the kernels' tiles and frames."""
+
+import math
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from engines.records import Int, Record, new
+from engines.state import FRAMES_PER_SECOND
+from levels.level import Settings
+
+# Collisions look one tile ahead, so nothing may move a whole tile in a frame.
+TOP_SPEED = 55.0  # tiles a second
+
+
+class MovementSettings(Settings):
+    jump_height: float = Field(4.3, ge=0.5, le=16, description="Tiles that a held jump rises")
+    time_to_apex: float = Field(0.38, ge=0.1, le=2, description="Seconds from take-off to the top of a jump")
+    fall_gravity: float = Field(1.5, ge=0.25, le=5, description="Gravity on the way down, times that going up")
+    fall_cap: float = Field(26, ge=2, le=TOP_SPEED, description="Fastest fall, in tiles a second")
+    jump_cut: float = Field(0.45, ge=0, le=1, description="Share of upward speed kept when jump is let go")
+    coyote_time: float = Field(0.083, ge=0, le=0.5, description="Seconds past a ledge in which jump still works")
+    jump_buffer: float = Field(0.1, ge=0, le=0.5, description="Seconds before landing in which a press counts")
+    walk_speed: float = Field(6.8, ge=0.5, le=40, description="Tiles a second")
+    run_speed: float = Field(13.7, ge=0.5, le=40, description="Tiles a second with sprint held")
+    acceleration: float = Field(42, ge=1, le=2400, description="Tiles a second gained each second")
+    friction: float = Field(55, ge=0, le=2400, description="Tiles a second lost each second with nothing held")
+    skid: float = Field(95, ge=1, le=2400, description="Tiles a second lost each second when turning round")
+    air_control: float = Field(0.7, ge=0, le=2, description="Share of acceleration and skid left in the air")
+    air_friction: float = Field(12, ge=0, le=2400, description="Friction in the air")
+    spring_height: float = Field(8, ge=0.5, le=32, description="Tiles that a spring throws the player")
+    body_width: float = Field(0.75, ge=0.25, le=1, description="Tiles")
+    body_height: float = Field(0.9, ge=0.25, le=3, description="Tiles")
+
+    @property
+    def gravity(self) -> float:
+        return 2 * self.jump_height / (self.time_to_apex * self.time_to_apex)
+
+    def speed_to_rise(self, tiles: float) -> float:
+        """Half a frame's gravity makes up for gravity acting before the first frame's move."""
+        return math.sqrt(2 * self.gravity * tiles) + self.gravity / FRAMES_PER_SECOND / 2
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> Self:
+        if self.run_speed < self.walk_speed:
+            raise ValueError("run_speed is below walk_speed")
+        for name in ("jump_height", "spring_height"):
+            if self.speed_to_rise(getattr(self, name)) > TOP_SPEED:
+                raise ValueError(f"{name} needs over {TOP_SPEED:.0f} tiles a second at this time_to_apex")
+        return self
+
+
+class Motion(Record):
+    """`MovementSettings` per frame."""
+
+    gravity: float
+    fall_gravity: float
+    fall_cap: float
+    jump_speed: float
+    jump_height: float
+    jump_cut: float
+    spring_speed: float
+    walk_speed: float
+    run_speed: float
+    acceleration: float
+    friction: float
+    skid: float
+    air_control: float
+    air_friction: float
+    half_width: float
+    height: float
+    coyote_frames: Int
+    buffer_frames: Int
+
+
+def motion_of(settings: MovementSettings) -> Motion:
+    per_frame = 1 / FRAMES_PER_SECOND
+    per_frame_squared = per_frame * per_frame
+    return new(
+        Motion,
+        gravity=settings.gravity * per_frame_squared,
+        fall_gravity=settings.gravity * settings.fall_gravity * per_frame_squared,
+        fall_cap=settings.fall_cap * per_frame,
+        jump_speed=settings.speed_to_rise(settings.jump_height) * per_frame,
+        jump_height=settings.jump_height,
+        jump_cut=settings.jump_cut,
+        spring_speed=settings.speed_to_rise(settings.spring_height) * per_frame,
+        walk_speed=settings.walk_speed * per_frame,
+        run_speed=settings.run_speed * per_frame,
+        acceleration=settings.acceleration * per_frame_squared,
+        friction=settings.friction * per_frame_squared,
+        skid=settings.skid * per_frame_squared,
+        air_control=settings.air_control,
+        air_friction=settings.air_friction * per_frame_squared,
+        half_width=settings.body_width / 2,
+        height=settings.body_height,
+        coyote_frames=round(settings.coyote_time * FRAMES_PER_SECOND),
+        buffer_frames=round(settings.jump_buffer * FRAMES_PER_SECOND),
+    )

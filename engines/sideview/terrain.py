@@ -1,0 +1,132 @@
+"""Turns a level into the arrays that side-view kernels read."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.records import Table, table
+from engines.sideview.collision import SKIN
+from engines.sideview.data import (
+    DEADLY,
+    FLOOR,
+    FLOOR_SPIKES,
+    FULL_SPIKES,
+    MOST_MARKS,
+    NONE,
+    PRIZE,
+    SOLID,
+    Cell,
+    Column,
+    Home,
+    Lift,
+    Prize,
+    Terrain,
+)
+from engines.sideview.settings import MovementSettings, motion_of
+from engines.state import FRAMES_PER_SECOND
+from levels.errors import InputError
+from levels.level import Level
+
+MOST_OPEN_RUN = 255
+MOST_FLOOR_RUN = 8
+SWEEP_SAMPLES = 8  # for each tile that a lift travels
+
+
+class Nature(NamedTuple):
+    """What a tile is to the rules."""
+
+    traits: int = 0
+    marked_traits: int | None = None  # if play can change it
+    enemy: int = NONE  # the kind of actor whose home it is
+
+
+def build_terrain(level: Level, natures: Mapping[str, Nature]) -> Terrain:
+    by_code = [natures.get(tile.name, Nature()) for tile in level.rulebook.legend.tiles]
+    changes = np.array([nature.marked_traits is not None for nature in by_code])[level.tiles]
+    enemies = np.array([nature.enemy for nature in by_code], np.int16)[level.tiles]
+    change_count, enemy_count = int(changes.sum()), int((enemies != NONE).sum())
+    if change_count + enemy_count > MOST_MARKS:
+        problem = f"the level has {change_count + enemy_count:,} pickups, blocks, bricks and enemies"
+        raise InputError(f"{problem}, past the limit of {MOST_MARKS:,}", "Remove some, or split the level.")
+
+    cells = table(Cell, level.tiles.shape)
+    cells["tile"] = level.tiles
+    cells["traits"] = _with_floor_spikes(np.array([nature.traits for nature in by_code], np.int16)[level.tiles])
+    cells["marked_traits"] = np.array([nature.marked_traits or 0 for nature in by_code], np.int16)[level.tiles]
+    cells["mark"] = NONE
+    cells["mark"].T[changes.T] = np.arange(change_count)
+    never_floor = (cells["traits"] | cells["marked_traits"]) & FLOOR == 0
+    cells["open_left"], cells["open_right"] = _runs(never_floor, beside=False, most=MOST_OPEN_RUN)
+    standing = standing_room(cells["traits"])[1:]
+    cells["floor_left"], cells["floor_right"] = _runs(standing, beside=True, most=MOST_FLOOR_RUN)
+
+    homes = table(Home, enemy_count)
+    homes["column"], homes["row"] = np.nonzero(enemies.T != NONE)
+    homes["kind"] = enemies[homes["row"], homes["column"]]
+    homes["mark"] = change_count + np.arange(enemy_count)
+
+    holds_prize = cells["traits"].T & PRIZE != 0
+    prizes = table(Prize, int(holds_prize.sum()))
+    prizes["column"], prizes["row"] = np.nonzero(holds_prize)
+    prizes["mark"] = cells["mark"].T[holds_prize]
+
+    lifts = _lifts(level)
+    cells["track"] = NONE
+    for number, lift in enumerate(lifts):
+        columns, heights = swept_by(lift)
+        rows = np.floor(heights + 0.5).astype(int) - 1
+        cells["track"][rows[rows >= 0], columns[rows >= 0]] = number
+    cells["track"][standing | (cells["traits"] & SOLID != 0)] = NONE
+
+    rightmost = lifts["leftmost"] + abs(lifts["travel_x"]) + lifts["width"]
+    index = table(Column, level.columns)
+    index["first_home"] = np.searchsorted(homes["column"], np.arange(level.columns))
+    index["first_prize"] = np.searchsorted(prizes["column"], np.arange(level.columns))
+    index["first_lift"] = np.searchsorted(np.maximum.accumulate(rightmost), np.arange(level.columns))
+    return Terrain(cells, homes, prizes, lifts, index, motion_of(cast(MovementSettings, level.settings)))
+
+
+def _with_floor_spikes(traits: NDArray[np.int16]) -> NDArray[np.int16]:
+    """Spikes on a floor, or along the bottom of the level, are low. Any others fill their cell."""
+    on_floor = np.pad(traits[1:] & FLOOR != 0, ((0, 1), (0, 0)), constant_values=True)
+    traits[on_floor & (traits & FULL_SPIKES != 0)] ^= FULL_SPIKES | FLOOR_SPIKES
+    return traits
+
+
+def standing_room(traits: NDArray[np.int16]) -> NDArray[np.bool_]:
+    """[place row, column]: safe cells over a floor, from the row above the level down."""
+    free = np.pad(traits & (SOLID | DEADLY) == 0, ((1, 0), (0, 0)), constant_values=True)
+    return np.asarray(free & np.pad(traits & FLOOR != 0, ((0, 1), (0, 0))))
+
+
+def _runs(cells: NDArray[np.bool_], beside: bool, most: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """How many true cells in a row lie to the left and to the right, from each cell or from beside it."""
+
+    def leftward(rows: NDArray[np.bool_]) -> NDArray[np.int64]:
+        columns = np.arange(rows.shape[1])
+        last_break = np.maximum.accumulate(np.where(rows, -1, columns), axis=1)
+        return np.asarray(np.clip(columns - last_break - beside, 0, most))
+
+    return leftward(cells), leftward(cells[:, ::-1])[:, ::-1]
+
+
+def swept_by(lift: Lift) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """The column and surface height of points all along a lift, all along its way."""
+    shares = np.linspace(0, 1, math.ceil((abs(lift.travel_x) + abs(lift.travel_y)) * SWEEP_SAMPLES) + 1)[:, None]
+    along = np.linspace(SKIN, lift.width - SKIN, math.ceil(lift.width) + 1)
+    columns = np.floor(lift.x + lift.travel_x * shares + along).astype(np.int64)
+    return columns.ravel(), np.broadcast_to(lift.y + lift.travel_y * shares, columns.shape).ravel()
+
+
+def _lifts(level: Level) -> Table:
+    lifts = table(Lift, len(level.platforms))
+    for lift, platform in zip(lifts, sorted(level.platforms, key=lambda p: min(p.start[0], p.end[0])), strict=True):
+        lift.x, lift.y = platform.start
+        lift.travel_x, lift.travel_y = platform.end[0] - lift.x, platform.end[1] - lift.y
+        lift.width, lift.leftmost = platform.width, min(platform.start[0], platform.end[0])
+        length = math.sqrt(lift.travel_x * lift.travel_x + lift.travel_y * lift.travel_y)
+        lift.frames_each_way = max(math.ceil(length / platform.speed * FRAMES_PER_SECOND), 1)
+    return lifts

@@ -1,0 +1,82 @@
+"""Measures what the hero can do by playing it: for the physics panel and the arc under the pointer."""
+
+from dataclasses import replace
+from math import ceil, floor
+from typing import cast
+
+import numpy as np
+
+from engines.records import Table
+from engines.route import NOWHERE
+from engines.sideview.data import JUMP, LEFT, RIGHT, SPRINT
+from engines.sideview.settings import MovementSettings
+from engines.stage import Stage
+from engines.state import FRAMES_PER_SECOND, PLAYING
+from levels.legend import AIR, Role
+from levels.level import Level, Rulebook, Settings
+from levels.shapes import Box
+
+FLIGHT_FRAMES = 8 * FRAMES_PER_SECOND
+MOST_RUN_UP, OPEN_AIR = 1000, 400  # tiles
+ARC_REACH = 40  # tiles around the pointer that an arc takes account of
+_NO_TIME_LIMIT = {"time_limit": 3600}
+
+
+def _cliff(rulebook: Rulebook, settings: MovementSettings) -> tuple[Stage, int]:
+    """A runway long enough for top speed, then nothing. Also the column at which it ends."""
+    edge = min(ceil(settings.run_speed * settings.run_speed / settings.acceleration / 2) + 4, MOST_RUN_UP)
+    tiles = np.zeros((2, edge + OPEN_AIR), np.uint8)
+    tiles[1, :edge] = rulebook.legend.first(Role.SOLID)
+    tiles = np.pad(tiles, ((0, 32), (0, 0)))
+    return Stage(Level(rulebook, tiles, settings.model_copy(update=_NO_TIME_LIMIT))), edge
+
+
+def _widest_gap(stage: Stage, edge: int, settings: MovementSettings, run: int) -> float:
+    """From the best of the last frames at which a jump still works."""
+    feet_level = 1 - settings.body_height / 2 + 1e-9
+    leaves = int(np.argmax(stage.advance(stage.start(), np.full(stage.frame_limit // 20, run))["y"] > feet_level))
+    widest = 0.0
+    for takeoff in range(max(leaves - 1, 1), leaves + ceil(settings.coyote_time * FRAMES_PER_SECOND) + 2):
+        trace = stage.advance(stage.start(), np.repeat([run, run | JUMP], [takeoff, FLIGHT_FRAMES]))
+        last_above = np.flatnonzero(trace["y"] <= feet_level)[-1]
+        widest = max(widest, trace["x"][min(last_above + 1, len(trace) - 1)] + settings.body_width / 2 - edge)
+    return widest
+
+
+def abilities(rulebook: Rulebook, given: Settings) -> list[tuple[str, str]]:
+    settings = cast(MovementSettings, given)
+    stage, edge = _cliff(rulebook, settings)
+    heights = stage.advance(stage.start(), np.repeat([0, JUMP], [2, FLIGHT_FRAMES]))["y"]
+    measured = {
+        "Highest ledge": heights[0] - heights.min(),
+        "Widest gap, walking": _widest_gap(stage, edge, settings, RIGHT),
+        "Widest gap, sprinting": _widest_gap(stage, edge, settings, RIGHT | SPRINT),
+    }
+    return [(label, f"{floor(tiles)} tiles") for label, tiles in measured.items()]
+
+
+def arcs(level: Level, cell: tuple[int, int]) -> list[Table]:
+    """Full jumps both ways, walking and sprinting, each at its top speed."""
+    legend, (column, row) = level.rulebook.legend, cell
+    box = Box(column - ARC_REACH, row - ARC_REACH, column + ARC_REACH, row + ARC_REACH).within(
+        level.columns, level.rows
+    )
+    if box is None or not box.holds(cell) or legend.tiles[level.tiles[row, column]].role is Role.SOLID:
+        return []
+    tiles = level.tiles[box.slices].copy()
+    tiles[legend.where(tiles, Role.ENEMY, Role.GOAL)] = AIR
+    stage = Stage(replace(level, tiles=tiles, platforms=()))
+    motion, found = stage.world.motion, []
+    for run in (RIGHT, RIGHT | SPRINT, LEFT, LEFT | SPRINT):
+        states = stage.start(stage.starts([0], (column - box.left, row - box.top))[0])
+        hero = states[0].hero
+        hero.body.vx = (motion.run_speed if run & SPRINT else motion.walk_speed) * (1 if run & RIGHT else -1)
+        hero.coyote = 1
+        trace = stage.advance(states, np.full(FLIGHT_FRAMES, run | JUMP))
+        landings = np.flatnonzero(trace["place"] != NOWHERE)
+        ends = FLIGHT_FRAMES if states["status"][0] == PLAYING else int(states["frame"][0])
+        trace = trace[: min(ends, landings[0] + 1 if len(landings) else ends)]
+        trace["x"] += box.left
+        trace["y"] += box.top + motion.height / 2
+        found.append(trace)
+    return found

@@ -1,0 +1,36 @@
+"""What every game's state begins with, and how an episode ends."""
+
+from engines.compiling import inner
+from engines.luck import Luck
+from engines.records import Int, Record
+
+FRAMES_PER_SECOND = 60
+
+PLAYING, WON, LOST = range(3)
+# Every game's causes start with these two. A stall is called by whoever runs the episode, not by the rules.
+TIMEOUT, STALL = range(2)
+FIRST_OWN_CAUSE = 2
+
+
+class State(Record):
+    """All that changes during play, so that a copy is a snapshot."""
+
+    x: float  # the player's centre, in tiles from the top left
+    y: float
+    advance: float  # progress as the game's source system scores it
+    luck: Luck
+    frame: Int  # frames played
+    frame_limit: Int
+    clock: Int  # frames for which the world has run, which is more if the player joined it part-way
+    status: Int
+    cause: Int
+    pickups: Int
+    kills: Int
+    crowded: bool  # some enemy had to wait because too many were near at once
+
+
+@inner
+def lose(state: State, cause: int) -> None:
+    if state.status != LOST:
+        state.status = LOST
+        state.cause = cause

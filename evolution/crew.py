@@ -1,0 +1,72 @@
+"""How long jobs spread over workers, report progress and stop."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from evolution.players.sight import Showing
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class CancelledError(Exception):
+    """The job was asked to stop."""
+
+
+class Progress(NamedTuple):
+    activity: str
+    share: float | None = None  # of the whole job; None while unknown
+
+
+class Generation(NamedTuple):
+    """One learner's latest generation."""
+
+    persona: str
+    section: str
+    learner: int
+    number: int  # from 1
+    best: float
+    mean: float
+    encore: Callable[[], Showing]  # plays it again, for someone to watch
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass
+class Crew:
+    executor: Executor
+    listener: Callable[[Progress | Generation], None] = lambda _: None  # called from any thread
+    stop: threading.Event = field(default_factory=threading.Event)
+
+    def check(self) -> None:
+        if self.stop.is_set():
+            raise CancelledError
+
+    def tell(self, news: Progress | Generation) -> None:
+        self.check()
+        self.listener(news)
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Results in order. However it ends, none of the work is left running."""
+        futures = [self.executor.submit(work, item) for item in items]
+        try:
+            for future in futures:
+                yield future.result()
+                self.check()
+        except BaseException:
+            self.stop.set()
+            wait([future for future in futures if not future.cancel()])
+            raise
+
+
+@contextmanager
+def threads(workers: int | None = None) -> Iterator[Crew]:
+    with ThreadPoolExecutor(workers or usable_cores(), "playprobe") as executor:
+        yield Crew(executor)

@@ -1,0 +1,1 @@
+"""The compiled loops that play and search, written once for every game."""

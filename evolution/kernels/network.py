@@ -1,0 +1,100 @@
+"""A network with one hidden layer, in float32.
+
+A genome is: the input-by-hidden matrix by rows, the hidden biases, the hidden-by-output matrix, the output
+biases, then LANES spare weights that a wide load may read and that have no effect.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+
+from engines.compiling import inner
+from engines.hooks import Vector
+from engines.records import Int, Record
+
+LANES = 16
+TANH_LIMIT = np.float32(3)  # where the rational tanh reaches 1
+_NINE, _TWENTY_SEVEN, _HALF = np.float32(9), np.float32(27), np.float32(0.5)
+
+
+class Wiring(Record):
+    senses: Int
+    inputs: Int  # senses, then the echo of the last action, then memory
+    hidden: Int
+    actions: Int
+    memory: Int  # outputs after the actions, which come back as inputs
+    echoes: bool
+    knows_route: bool
+
+
+def weighted_sums(weights: Vector, start: int, stride: int, inputs: Vector, count: int, sums: Vector, at: int) -> None:
+    """LANES neighbouring units' sums: their biases, plus each input in turn times its row of weights."""
+    total = weights[start + count * stride :][:LANES].copy()
+    for index in range(count):
+        total += inputs[index] * weights[start + index * stride :][:LANES]
+    sums[at : at + LANES] = total
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _vector_sums(_: Any, weights: Any, start: Any, stride: Any, inputs: Any, count: Any, sums: Any, at: Any) -> Any:
+    """`weighted_sums` in one vector register. LLVM's own vectoriser gives up on loops this short."""
+    signature = types.void(weights, types.intp, types.intp, inputs, types.intp, sums, types.intp)
+    vector = ir.VectorType(ir.FloatType(), LANES)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        _, start, stride, _, count, _, at = arguments
+        weights, inputs, sums = (
+            context.make_array(signature.args[n])(context, builder, arguments[n]).data for n in (0, 3, 5)
+        )
+
+        def lanes_at(data: Any, index: Any) -> Any:
+            return builder.bitcast(builder.gep(data, [index]), vector.as_pointer())
+
+        def row(index: Any) -> Any:
+            return builder.load(lanes_at(weights, builder.add(start, builder.mul(index, stride))), align=4)
+
+        total = cgutils.alloca_once_value(builder, row(count))
+        with cgutils.for_range(builder, count) as loop:
+            value = builder.load(builder.gep(inputs, [loop.index]))
+            first = builder.insert_element(vector(ir.Undefined), value, ir.IntType(32)(0))
+            spread = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+            builder.store(builder.fadd(builder.load(total), builder.fmul(spread, row(loop.index))), total)
+        builder.store(builder.load(total), lanes_at(sums, at), align=4)
+        return context.get_dummy_value()
+
+    return signature, generate
+
+
+@overload(weighted_sums, strict=False, jit_options={"_nrt": False, "forceinline": True})  # type: ignore[untyped-decorator]
+def _compiled_sums(*_: Any) -> Any:
+    return lambda weights, start, stride, inputs, count, sums, at: _vector_sums(
+        weights, start, stride, inputs, count, sums, at
+    )
+
+
+@inner
+def tanh(value: np.float32) -> np.float32:
+    """Within 0.024 of the real one, and the same on every processor."""
+    clipped = min(max(value, -TANH_LIMIT), TANH_LIMIT)
+    square = clipped * clipped
+    return clipped * (_TWENTY_SEVEN + square) / (_TWENTY_SEVEN + _NINE * square)
+
+
+@inner
+def forward(wiring: Wiring, genome: Vector, inputs: Vector, hidden: Vector, outputs: Vector) -> None:
+    """Outputs come before their sigmoid, so above 0 is on. Memory goes straight back into `inputs`."""
+    input_count, hidden_count = int(wiring.inputs), int(wiring.hidden)
+    output_count = int(wiring.actions + wiring.memory)
+    for unit in range(0, hidden_count, LANES):
+        weighted_sums(genome, unit, hidden_count, inputs, input_count, hidden, unit)
+        for lane in range(LANES):
+            hidden[np.uint64(unit + lane)] = tanh(hidden[np.uint64(unit + lane)])  # unsigned, so no wrap-around test
+    second_layer = (input_count + 1) * hidden_count
+    for unit in range(0, output_count, LANES):
+        weighted_sums(genome, second_layer + unit, output_count, hidden, hidden_count, outputs, unit)
+    for unit in range(wiring.memory):
+        inputs[input_count - wiring.memory + unit] = _HALF + _HALF * tanh(_HALF * outputs[wiring.actions + unit])

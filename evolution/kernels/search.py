@@ -1,0 +1,177 @@
+"""The solver's loop: keep one real snapshot for each kind of state, return to a rarely tried one, play at random."""
+
+from math import floor
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.compiling import entry, inner
+from engines.hooks import World, foothold, random_action, search_key, step
+from engines.luck import Luck, below, chance, scramble
+from engines.records import Int, Record, Table
+from engines.route import NOWHERE
+from engines.stage import Actions
+from engines.state import PLAYING, WON, State
+
+RUN_FRAMES = 110
+SHORT_HOLD, LONG_HOLD = 10, 45  # frames
+RECENT = 24  # snapshots that count as the frontier
+CANDIDATES = 3
+WORTH_RETRYING = 30  # frames saved by a quicker way to a known state
+REFRESH_CHANCE = 0.02  # of keeping a slower way, so that an unlucky enemy position is not kept for ever
+REFRESH_FRAMES = 90  # and by how much it may be slower
+
+
+class Trail(Record):
+    """A state, as a random run from an earlier one."""
+
+    seed: int
+    parent: Int
+    frames: Int
+
+
+class Known(Record):
+    """A hash table's entry."""
+
+    key: int  # plus one, so that zero is empty
+    slot: Int
+
+
+class Slot(Record):
+    key: int
+    trail: Int
+    tries: Int
+
+
+class Wander(Record):
+    luck: Luck
+    heading: Int
+    action: Int
+    hold: Int
+
+
+class Tally(Record):
+    luck: Luck
+    wander: Wander
+    steps: int
+    last_find: int  # the step at which a new place was last stood on
+    kept: int  # snapshots ever kept; the oldest slots are reused
+    trails: Int
+    winner: Int  # a trail, or NOWHERE
+
+
+class Archive(NamedTuple):
+    slots: Table  # one for each snapshot but the last, which is the working state
+    known: Table  # its length is a power of two
+    trails: Table
+    trail_to: NDArray[np.int32]  # [place] -> a trail that stands there; 0 for none
+    visited: NDArray[np.bool_]  # [row, column]
+
+
+@inner
+def _begin_wander(wander: Wander, seed: int) -> None:
+    wander.luck.counter = scramble(seed)
+    wander.heading = 2 * below(wander.luck, 2) - 1
+    wander.hold = 0
+
+
+@inner
+def _wander(state: State, wander: Wander) -> int:
+    if wander.hold == 0:
+        wander.action = random_action(state, wander.luck, int(wander.heading))
+        wander.hold = 1 + below(wander.luck, SHORT_HOLD if chance(wander.luck, 0.5) else LONG_HOLD)
+    wander.hold -= 1
+    return int(wander.action)
+
+
+@inner
+def _choose_slot(slots: Table, tally: Tally) -> int:
+    among = min(tally.kept, len(slots) if chance(tally.luck, 0.5) else RECENT)
+    best = NOWHERE
+    for _ in range(CANDIDATES):
+        slot = (tally.kept - 1 - below(tally.luck, among)) % len(slots)
+        if best == NOWHERE or slots[slot].tries < slots[best].tries:
+            best = slot
+    slots[best].tries += 1
+    return best
+
+
+@inner
+def _add_trail(trails: Table, tally: Tally, parent: int, seed: int, frames: int) -> int:
+    trail = trails[tally.trails]
+    trail.parent, trail.seed, trail.frames = parent, seed, frames
+    tally.trails += 1
+    return int(tally.trails) - 1
+
+
+@inner
+def _slot_for(snapshots: Table, slots: Table, known: Table, tally: Tally, key: int) -> int:
+    """Where to keep the working state, or NOWHERE if a snapshot as good is kept."""
+    index = scramble(key ^ (key >> 32)) & (len(known) - 1)
+    while known[index].key != 0 and known[index].key != key + 1:
+        index = (index + 1) & (len(known) - 1)
+    if known[index].key == 0:
+        slot = tally.kept % len(slots)
+        known[index].key, known[index].slot = key + 1, slot
+        slots[slot].key, slots[slot].tries = key, 0
+        tally.kept += 1
+        return slot
+    slot = int(known[index].slot)
+    saved = snapshots[slot].frame - snapshots[len(slots)].frame
+    if slots[slot].key != key or saved < -REFRESH_FRAMES:
+        return NOWHERE
+    if saved >= WORTH_RETRYING:
+        slots[slot].tries = 0
+    return slot if saved > 0 or chance(tally.luck, REFRESH_CHANCE) else NOWHERE
+
+
+@inner
+def is_full(archive: Archive, tally: Tally) -> bool:
+    return tally.trails + RUN_FRAMES >= len(archive.trails) or 2 * (tally.kept + RUN_FRAMES) >= len(archive.known)
+
+
+@entry
+def search(snapshots: Table, world: World, archive: Archive, tally: Tally, until_step: int) -> None:
+    """Stops at the first win, and carries on from there when called again."""
+    working, visited = len(archive.slots), archive.visited
+    while tally.steps < until_step and not is_full(archive, tally):
+        origin = _choose_slot(archive.slots, tally)
+        parent, seed = int(archive.slots[origin].trail), tally.steps
+        snapshots[working] = snapshots[origin]
+        state, last_key = snapshots[working], archive.slots[origin].key
+        _begin_wander(tally.wander, seed)
+        for frames in range(1, RUN_FRAMES + 1):
+            step(state, world, _wander(state, tally.wander))
+            tally.steps += 1
+            column, row = floor(state.x), floor(state.y)
+            if 0 <= row < visited.shape[0] and 0 <= column < visited.shape[1]:
+                visited[row, column] = True
+            if state.status != PLAYING:
+                if state.status == WON and tally.winner == NOWHERE:
+                    tally.winner = _add_trail(archive.trails, tally, parent, seed, frames)
+                    return
+                break
+            key = search_key(state, world)
+            if key == NOWHERE or key == last_key:
+                continue
+            last_key, slot = key, _slot_for(snapshots, archive.slots, archive.known, tally, key)
+            if slot != NOWHERE:
+                snapshots[slot] = snapshots[working]
+                archive.slots[slot].trail = _add_trail(archive.trails, tally, parent, seed, frames)
+                place = foothold(state, world)
+                if place != NOWHERE:
+                    if archive.trail_to[place] == 0:
+                        tally.last_find = tally.steps
+                    archive.trail_to[place] = archive.slots[slot].trail
+
+
+@entry
+def unroll(states: Table, trails: Table, wander: Wander, actions: Actions) -> None:
+    """Write out the actions of a chain of trails, first to last."""
+    frame = 0
+    for index in range(len(trails)):
+        _begin_wander(wander, trails[index].seed)
+        for _ in range(trails[index].frames):
+            actions[frame] = _wander(states[0], wander)
+            frame += 1

@@ -1,0 +1,1 @@
+"""Personas, their networks, and how they learn."""

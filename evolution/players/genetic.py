@@ -1,0 +1,59 @@
+"""PEAK's genetic algorithm: elitism, tournaments, uniform crossover and Gaussian mutation."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+from evolution.players.brain import Genomes
+from levels.yaml_file import Strict
+
+
+class GeneticSettings(Strict):
+    """The defaults are PEAK's."""
+
+    population: int = Field(10, ge=2, le=1000)
+    elite: int = Field(4, ge=0)
+    tournament: int = Field(5, ge=1, le=1000)
+    crossover_rate: float = Field(0.7, ge=0, le=1)
+    mutation_rate: float = Field(0.15, ge=0, le=1)
+    mutation_sigma: float = Field(0.15, ge=0, le=10)
+    initial_sigma: float = Field(0.5, gt=0, le=10)
+    anneal_factor: float = Field(0.5, gt=0, le=1, description="Scales rate and sigma from the first win on")
+
+    @model_validator(mode="after")
+    def _leaves_room_for_children(self) -> Self:
+        if self.elite >= self.population:
+            raise ValueError("elite must be smaller than population")
+        return self
+
+
+class Population:
+    """Evaluate `genomes`, then `tell` their fitness."""
+
+    def __init__(self, settings: GeneticSettings, weight_count: int, random: np.random.Generator) -> None:
+        self._settings, self._random = settings, random
+        self.annealed = False
+        self.genomes = self._noise((settings.population, weight_count), settings.initial_sigma)
+
+    def _noise(self, shape: tuple[int, ...], sigma: float) -> Genomes:
+        return (self._random.standard_normal(shape) * sigma).astype(np.float32)
+
+    def _parents(self, fitness: NDArray[np.float64], count: int) -> Genomes:
+        entrants = self._random.integers(len(fitness), size=(count, self._settings.tournament))
+        winners: Genomes = self.genomes[entrants[np.arange(count), fitness[entrants].argmax(axis=1)]]
+        return winners
+
+    def tell(self, fitness: NDArray[np.float64], has_won: bool) -> None:
+        settings, random = self._settings, self._random
+        self.annealed |= has_won
+        scale = settings.anneal_factor if self.annealed else 1.0
+        count = settings.population - settings.elite
+        first, second = self._parents(fitness, count), self._parents(fitness, count)
+        crosses = random.random((count, 1)) < settings.crossover_rate
+        children = np.where(crosses & (random.random(first.shape) < 0.5), second, first)
+        mutates = random.random(children.shape) < settings.mutation_rate * scale
+        children += mutates * self._noise(children.shape, settings.mutation_sigma * scale)
+        elite = self.genomes[np.argsort(-fitness, kind="stable")[: settings.elite]]
+        self.genomes = np.vstack([elite, children])

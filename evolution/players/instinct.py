@@ -1,0 +1,44 @@
+"""The instinct: one network with a feel for a game, from which every persona starts on every section.
+
+A person brings years of play to a new level. Without that head start, a probe would mostly measure how
+lucky its learner was. The instinct is trained once, by `evolution.players.school`.
+"""
+
+import json
+from functools import cache
+
+import numpy as np
+
+from engines.game import Game
+from engines.hooks import Vector
+from evolution.players.brain import Brain
+from levels.files import write_atomically
+from levels.yaml_file import FORMAT_VERSION
+
+NEWBORN_SIGMA = 0.1
+
+
+def newborn(game: Game) -> Vector:
+    count = Brain.knowing_the_route(game).weight_count
+    return (np.random.default_rng(0).standard_normal(count) * NEWBORN_SIGMA).astype(np.float32)
+
+
+@cache
+def instinct_of(game: Game) -> Vector:
+    if not game.instinct.exists():
+        return newborn(game)
+    stored = json.loads(game.instinct.read_bytes())
+    if stored["senses"] != list(game.route_labels) or stored["outputs"] != list(game.outputs):
+        raise RuntimeError(f"{game.instinct.name} is for other senses; run `playprobe school --game {game.name}`")
+    return np.array(stored["weights"], np.float32)
+
+
+def save_instinct(game: Game, weights: Vector) -> None:
+    stored = {
+        "version": FORMAT_VERSION,
+        "senses": game.route_labels,
+        "outputs": game.outputs,
+        "weights": [round(weight, 4) for weight in weights.tolist()],
+    }
+    write_atomically({game.instinct: json.dumps(stored).encode() + b"\n"})
+    instinct_of.cache_clear()

@@ -1,0 +1,144 @@
+"""Personas: kinds of player, each a YAML file."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from platformdirs import user_config_path
+from pydantic import Field, model_validator
+
+from engines.game import Game
+from engines.records import new
+from engines.registry import GAMES
+from engines.state import FRAMES_PER_SECOND
+from evolution.kernels.hands import MOST_FINGERS, Habits
+from levels.errors import InputError, suggest
+from levels.files import write_atomically
+from levels.project import Project
+from levels.yaml_edit import edited_yaml, plain
+from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict, YamlFile
+from resources import RESOURCES
+
+USUAL_PANEL = ("novice", "experienced", "speedrunner")
+MOST_PERSONAS = 12
+FRAMES_PER_MS = FRAMES_PER_SECOND / 1000
+FINGER_REST_FRAMES = 4  # people manage about 7.7 presses a second
+HESITATION_FRAMES = 24
+LEAD_IN_ERRORS = 2.0  # so that an early press is nearly always possible
+
+
+class ClassicPersona(Strict):
+    """The persona as PEAK defines it, for the `classic` preset."""
+
+    never: tuple[str, ...] = ("sprint",)
+    always: tuple[str, ...] = ()
+    sense_frames: int = Field(1, ge=1, le=60)
+    bonus_per_second_left: float = Field(0, ge=0, le=1000)
+    bonus_for_all_pickups: float = Field(0, ge=0, le=100_000)
+
+
+class Persona(Strict):
+    version: FormatVersion = FORMAT_VERSION
+    name: str = Field("", max_length=60, description="The file's name unless given")
+    description: str = ""
+    colour: str = Field(
+        "#f0e442", pattern=r"^#[0-9a-fA-F]{6}$", description="Such as #56b4e9; in a file, put it in quotes"
+    )
+    never: tuple[str, ...] = Field((), description="Controls that it does not use")
+    always: tuple[str, ...] = Field((), description="Controls that it holds down")
+    timing_error_ms: float = Field(35, ge=0, le=200, description="Standard deviation of each press and release")
+    aim_error: float = Field(0.3, ge=0, le=3, description="Tiles by which it misjudges a landing: a standard deviation")
+    thinking_ms: float = Field(50, ge=10, le=500, description="Time between decisions")
+    lapse_chance: float = Field(0.02, ge=0, le=1, description="Share of presses with three times the error")
+    caution: float = Field(1, ge=0, le=10, description="How far it goes round to avoid a risky leap")
+    haste: float = Field(0.1, ge=0, le=1, description="What speed is worth beside surviving")
+    greed: float = Field(0, ge=0, le=1, description="What pickups are worth beside surviving")
+    classic: ClassicPersona = ClassicPersona()
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if both := set(self.never) & set(self.always):
+            raise ValueError(f"'{min(both)}' is in both never and always")
+        return self
+
+    @property
+    def play(self) -> str:
+        """All that decides how it plays, and nothing that only labels it."""
+        return self.model_dump_json(exclude={"version", "name", "description", "colour"})
+
+    def habits(self, game: Game, clumsiness: float = 1.0) -> Habits:
+        error = self.timing_error_ms * FRAMES_PER_MS
+        fingers = np.zeros(MOST_FINGERS, np.int32)
+        for control in game.controls:
+            fingers[control.finger] |= control.bits
+        return new(
+            Habits,
+            timing_error=error * clumsiness,
+            aim_error=self.aim_error,
+            lapse_chance=self.lapse_chance,
+            think_frames=max(round(self.thinking_ms * FRAMES_PER_MS), 1),
+            lead=math.ceil(LEAD_IN_ERRORS * error),
+            finger_rest=FINGER_REST_FRAMES,
+            hesitation=HESITATION_FRAMES,
+            forbidden=game.bits_of(self.never),
+            forced=game.bits_of(self.always),
+            finger_count=1 + max(control.finger for control in game.controls),
+            fingers=fingers,
+        )
+
+    def classic_habits(self, game: Game) -> Habits:
+        never, always = game.bits_of(self.classic.never), game.bits_of(self.classic.always)
+        return new(Habits, think_frames=self.classic.sense_frames, forbidden=never, forced=always)
+
+
+def load_persona(path: Path) -> Persona:
+    source = YamlFile(path)
+    persona = source.read(Persona)
+    known = {control.name for game in GAMES.values() for control in game.controls}
+    for under, part in (([], persona), (["classic"], persona.classic)):
+        for key in ("never", "always"):
+            for index, name in enumerate(getattr(part, key)):
+                if name not in known:
+                    raise source.error([*under, key, index], f"there is no control '{name}'", suggest(name, known))
+    return persona.model_copy(update={"name": persona.name or path.stem})
+
+
+def save_persona(path: Path, persona: Persona) -> None:
+    old = load_persona(path) if path.exists() else Persona()
+    changes = {
+        name: value for name, value in persona.model_dump().items() if getattr(persona, name) != getattr(old, name)
+    }
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(
+        {path: edited_yaml(path, lambda root: root.update({name: plain(it) for name, it in changes.items()}))}
+    )
+
+
+def user_personas() -> Path:
+    return user_config_path("playprobe") / "personas"
+
+
+def persona_files(project: Project | None = None) -> dict[str, Path]:
+    """By name. A project's own overrule the user's, which overrule the shipped ones."""
+    folders = [RESOURCES / "personas", user_personas(), *([project.folder / "personas"] if project else [])]
+    found = {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
+    return {name: found[name] for name in (*USUAL_PANEL, *found)}
+
+
+def choose_personas(names: Sequence[str] = (), project: Project | None = None) -> list[Persona]:
+    """Each name is a persona or a YAML file. With none: the project's personas, or else the usual three."""
+    files = persona_files(project)
+    personas: dict[str, Persona] = {}
+    for index, name in enumerate(names or (project and project.options.personas) or USUAL_PANEL):
+        path = files.get(name) or files.get(name.lower()) or (Path(name) if name.endswith(".yaml") and names else None)
+        if path is None:
+            fault = f"there is no persona '{name}'", suggest(name, files)
+            raise (project.source.error(["personas", index], *fault) if project and not names else InputError(*fault))
+        persona = load_persona(path)
+        if personas.setdefault(persona.name, persona) != persona:
+            raise InputError(f"two personas are named '{persona.name}'", "Rename one.", path)
+    if len(personas) > MOST_PERSONAS:
+        raise InputError(f"a probe takes at most {MOST_PERSONAS} personas", "Choose fewer.")
+    return list(personas.values())

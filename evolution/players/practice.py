@@ -1,0 +1,54 @@
+"""A persona at work on one section: where it starts, and what an episode is worth to it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.records import Table
+from engines.route import cell_of
+from engines.stage import Stage
+from engines.state import FRAMES_PER_SECOND
+from evolution.players.brain import Arena, Brain, Genomes, episodes_from, limits
+from evolution.players.personas import Persona
+from evolution.routes.sections import Lesson
+from levels.legend import Role
+
+PROGRESS_WORTH = 0.4  # of getting all the way, beside 1 for passing
+BRISK_FRAMES_PER_TILE = 10  # this pace earns half of what speed can
+MOST_CLOCK = 3600 * FRAMES_PER_SECOND
+
+
+class Score(NamedTuple):
+    fitness: NDArray[np.float64]  # each genome's mean
+    passed: NDArray[np.bool_]  # each episode
+    progress: float  # the best share of the way
+
+
+class Practice:
+    def __init__(self, lesson: Lesson, persona: Persona, clumsiness: float = 1.0) -> None:
+        self._lesson, self._persona = lesson, persona
+        stage = Stage(lesson.level)
+        ends = limits(stage.frame_limit, lesson.stall_frames, lesson.finish_at)
+        brain = Brain.knowing_the_route(stage.game)
+        self.arena = Arena(stage, lesson.guide, brain, persona.habits(stage.game, clumsiness), ends)
+        self._pickups = max(len(lesson.level.cells(Role.PICKUP)), 1)
+
+    def starts(self, count: int, random: np.random.Generator) -> Table:
+        places = random.choice(self._lesson.entries, count)
+        starts = self.arena.stage.starts(
+            random.integers(1 << 32, size=count), cell_of(places, self._lesson.level.columns)
+        )
+        starts["clock"] = random.integers(MOST_CLOCK, size=count)
+        return episodes_from(starts, places)
+
+    def score(self, genomes: Genomes, starts: Table) -> Score:
+        episodes = self.arena.tournament(genomes, starts).episodes
+        length = np.maximum(episodes["first_remaining"], 1)
+        brisk = length * BRISK_FRAMES_PER_TILE
+        pay = self._persona.haste * brisk / (brisk + episodes["frames"])
+        pay += self._persona.greed * np.minimum(episodes["pickups"] / self._pickups, 1)
+        progress = 1 - episodes["least_remaining"] / length
+        fitness = np.where(episodes["won"], 1 + pay, PROGRESS_WORTH * progress)
+        farthest = 1.0 if episodes["won"].any() else float(progress.max())
+        return Score(fitness.reshape(len(genomes), -1).mean(axis=1), episodes["won"], farthest)

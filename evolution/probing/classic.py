@@ -1,0 +1,130 @@
+"""PEAK's method: one population plays the whole level, and its training episodes are the measure."""
+
+import time
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.records import Table
+from engines.stage import Stage
+from engines.state import FRAMES_PER_SECOND
+from evolution.crew import Crew, Generation
+from evolution.players.brain import Arena, Brain, Genomes, Played, episodes_from, joined, limits
+from evolution.players.genetic import Population
+from evolution.players.personas import Persona
+from evolution.players.sight import ClassicSight, Showing, showing_of
+from evolution.probing.deaths import death_spots, runs_of
+from evolution.probing.presets import Classic
+from evolution.probing.statistics import difficulty_of, student, wilson
+from evolution.probing.trails import find_routes
+from evolution.results.model import Curve, PersonaResult, SectionResult
+from levels.legend import Role
+
+WHOLE_LEVEL = "whole level"
+
+
+class Yardstick(NamedTuple):
+    """The route along which progress is reported. These players never see it."""
+
+    guide: Table
+    entrance: int
+
+    @property
+    def length(self) -> int:
+        return int(self.guide["remaining"][self.entrance])
+
+
+class Trained(NamedTuple):
+    played: Played
+    curve: Curve
+    seconds: float
+
+
+def classic_arena(stage: Stage, guide: Table, persona: Persona, settings: Classic) -> tuple[Arena, Brain]:
+    brain = Brain.classic(stage.game, settings.network)
+    ends = limits(settings.episode_frames, settings.stall_frames, by_advance=True)
+    return Arena(stage, guide, brain, persona.classic_habits(stage.game), ends), brain
+
+
+def fitness_of(stage: Stage, persona: Persona, settings: Classic, episodes: Table) -> NDArray[np.float64]:
+    seconds_left = (stage.frame_limit - episodes["frames"]) / FRAMES_PER_SECOND
+    fitness = episodes["advance"] + episodes["won"] * (
+        settings.win_bonus + persona.classic.bonus_per_second_left * seconds_left
+    )
+    if persona.classic.bonus_for_all_pickups:
+        share = np.minimum(episodes["pickups"] / max(len(stage.level.cells(Role.PICKUP)), 1), 1)
+        fitness += persona.classic.bonus_for_all_pickups * share
+    return np.asarray(fitness)
+
+
+def train(stage: Stage, route: Yardstick, persona: Persona, settings: Classic, seed: int, crew: Crew) -> Trained:
+    began = time.perf_counter()
+    arena, brain = classic_arena(stage, route.guide, persona, settings)
+    population = Population(settings.genetic, brain.weight_count, np.random.default_rng(seed))
+    start = episodes_from(stage.starts([seed]), route.entrance)
+
+    def encore(genomes: Genomes) -> Showing:
+        own, _ = classic_arena(stage, route.guide, persona, settings)
+        return showing_of(own, genomes, start, ClassicSight(brain.senses))
+
+    generations: list[Played] = []
+    history, last = [], settings.generations
+    while len(generations) < last:
+        generations.append(arena.tournament(population.genomes, start, logged=True))
+        episodes = generations[-1].episodes
+        fitness, wins = fitness_of(stage, persona, settings, episodes), episodes["won"]
+        history.append(
+            (fitness.max(), fitness.mean(), wins.mean(), runs_of(generations[-1], route.length).got_to.max())
+        )
+        crew.tell(
+            Generation(
+                persona.name,
+                WHOLE_LEVEL,
+                seed,
+                len(history),
+                *history[-1][:2],
+                partial(encore, population.genomes),
+            )
+        )
+        if wins.any():
+            last = min(last, len(generations) + settings.generations_after_win)
+        population.tell(fitness, bool(wins.any()))
+    best, mean, win_share, progress = np.array(history).T.tolist()
+    curve = Curve(best=best, mean=mean, win_share=win_share, progress=progress)
+    return Trained(joined(generations), curve, time.perf_counter() - began)
+
+
+def summarise(
+    stage: Stage, route: Yardstick, persona: Persona, settings: Classic, seeds: list[Trained]
+) -> PersonaResult:
+    counted = [trained.curve.win_share[-settings.generations_after_win :] for trained in seeds]
+    rates = [float(np.mean(shares)) for shares in counted]
+    rate, attempts = float(np.mean(rates)), sum(map(len, counted)) * settings.genetic.population
+    interval = student(rates) if len(rates) > 1 else wilson(rate, attempts)
+    played = joined([trained.played for trained in seeds])
+    runs = runs_of(played, route.length)
+    section = SectionResult(
+        key=stage.level.fingerprint,
+        label=WHOLE_LEVEL,
+        entry=stage.spawn,
+        exit=(stage.level.cells(Role.GOAL) or [stage.spawn])[-1],
+        weight=1,
+        pass_rate=rate,
+        difficulty=difficulty_of(rate),
+        variance=float(np.var([difficulty_of(one) for one in rates], ddof=min(len(rates) - 1, 1))) / len(rates),
+        curves=[trained.curve for trained in seeds],
+    )
+    return PersonaResult(
+        persona=persona,
+        attempts=attempts,
+        clear_rate=rate,
+        interval=interval,
+        difficulty=section.difficulty,
+        deaths=death_spots(stage, runs),
+        routes=find_routes(stage.level, runs, played.points),
+        sections=[section],
+        runs=runs,
+        learning_seconds=sum(trained.seconds for trained in seeds),
+    )

@@ -1,0 +1,167 @@
+"""Stage 4: what a designer should look at, in plain words, worst first."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.game import Game
+from engines.route import cell_of
+from engines.stage import Stage
+from evolution.probing.deaths import visits_to
+from evolution.results.model import Finding, Jump, PersonaResult, Runs
+from evolution.routes.chart import Way
+from evolution.routes.solver import Cell, Solution
+
+SPOT_ACROSS, SPOT_DOWN = 4, 8  # tiles from its middle to which a trouble spot reaches
+LEAST_RATE, LEAST_DEATHS = 0.02, 3
+MOST_OF_A_KIND = 30
+NEARLY_ALL = 0.97
+
+BLOCKED, TRAP, ABILITY, CROWD, PICKUP = 3.0, 2.0, 1.0, 0.03, 0.025
+
+
+def controls_in(game: Game, bits: int) -> tuple[str, ...]:
+    return tuple(control.name for control in game.controls if control.bits & bits)
+
+
+def about_the_solution(solution: Solution, spawn: Cell, is_won: bool) -> Iterator[Finding]:
+    if not is_won:
+        x, y = solution.farthest or spawn
+        if solution.verdict == "no-route":
+            text = f"No route to the goal: the way ends at column {x}, row {y}"
+        else:
+            text = f"No win found, though one is not ruled out: the search got to column {x}, row {y}"
+        yield Finding(kind="blocked", severity=BLOCKED, text=text, x=x, y=y, replay=solution.replay)
+    for trap in solution.traps:
+        text = f"Trap at {trap.x}: a player who gets here lives on, but can never finish"
+        yield Finding(kind="trap", severity=TRAP, text=text, x=trap.x, y=trap.y, replay=trap.replay)
+    pickups = list(solution.unreachable) if is_won else []
+    for _ in range(MOST_OF_A_KIND):
+        if pickups:
+            x, y = pickups[0]
+            rest = [cell for cell in pickups if max(abs(cell[0] - x), abs(cell[1] - y)) > 2 * SPOT_ACROSS]
+            count, pickups = len(pickups) - len(rest), rest
+            text = f"{'A pickup' if count == 1 else f'{count} pickups'} at {x} cannot be reached"
+            yield Finding(kind="pickup", severity=PICKUP, text=text, x=x, y=y)
+
+
+def _missing_abilities(
+    stage: Stage, result: PersonaResult, way: Way, spoken_for: NDArray[np.bool_]
+) -> Iterator[Finding]:
+    """Leaps that need a control which the persona never uses, and that did stop it. Marks those failures."""
+    runs, forbidden = result.runs, stage.game.bits_of(result.persona.never)
+    remaining = way.guide["remaining"]
+    for leap in way.path[way.path["needs"] & forbidden != 0][:MOST_OF_A_KIND]:
+        before, after = remaining[leap.source], max(remaining[leap.target], 0) * (not leap.wins)
+        episodes = runs.episodes
+        met = (episodes["first_remaining"] >= before) & (episodes["least_remaining"] <= before + SPOT_ACROSS)
+        stopped = met & ~episodes["won"] & (episodes["least_remaining"] > after)
+        if stopped.sum() >= NEARLY_ALL * met.sum():
+            spoken_for |= stopped
+            x, y = cell_of(int(leap.source), way.columns)
+            needs = " and ".join(controls_in(stage.game, leap.needs & forbidden))
+            yield Finding(
+                kind="ability",
+                severity=ABILITY,
+                text=f"{result.persona.name} needs {needs} at {x}",
+                x=x,
+                y=y,
+                persona=result.persona.name,
+                replay=runs.replay(int(np.argmax(stopped))) if stopped.any() else None,
+            )
+
+
+class _Failures(NamedTuple):
+    name: str
+    runs: Runs
+    x: NDArray[np.int64]
+    y: NDArray[np.int64]
+    left: NDArray[np.bool_]  # not yet part of a finding
+
+    def near(self, x: int, y: int, cause: int) -> NDArray[np.int64]:
+        is_near = (abs(self.x - x) <= SPOT_ACROSS) & (abs(self.y - y) <= SPOT_DOWN)
+        return np.flatnonzero(self.left & is_near & (self.runs.episodes["cause"] == cause))
+
+
+def _window_near(jumps: list[Jump], x: int, y: int) -> str:
+    """Of the tight jump that passes over a cell, if there is one."""
+    over = [
+        jump
+        for jump in jumps
+        if min(jump.takeoff[0], jump.landing[0]) <= x <= max(jump.takeoff[0], jump.landing[0])
+        and y >= jump.takeoff[1] - 1
+    ]
+    tightest = min(over, key=lambda jump: (y - jump.takeoff[1], jump.frames), default=None)
+    return f". The jump has a {tightest.frames}-frame window ({tightest.ms} ms)" if tightest else ""
+
+
+def _trouble_spots(stage: Stage, failures: list[_Failures], jumps: list[Jump]) -> Iterator[Finding]:
+    for _ in range(3 * MOST_OF_A_KIND):
+        ends = np.vstack([np.column_stack([one.x, one.y, one.runs.episodes["cause"]])[one.left] for one in failures])
+        if not len(ends):
+            return
+        spots, counts = np.unique(ends, axis=0, return_counts=True)
+        x, y, cause = spots[np.argmax(counts)].tolist()
+        rates = []
+        for one in failures:
+            if len(failed := one.near(x, y, cause)):
+                one.left[failed] = False
+                rate = len(failed) / visits_to(one.runs, failed)
+                if rate >= LEAST_RATE and len(failed) >= LEAST_DEATHS:
+                    rates.append((rate, one, int(failed[np.argmin(abs(one.x[failed] - x))])))
+        if rates:
+            rates.sort(key=lambda item: -item[0])
+            shares = ", ".join(f"{rate:.0%} of {one.name} runs" for rate, one, _ in rates)
+            _, worst, run = rates[0]
+            window = _window_near(jumps, x, y) if stage.game.causes[cause].follows_a_leap else ""
+            yield Finding(
+                kind="deaths",
+                severity=min(sum(rate for rate, *_ in rates) / len(failures), 0.999),
+                text=f"Players {stage.game.causes[cause].phrase} at {x}: {shares}{window}",
+                x=x,
+                y=y,
+                persona=worst.name,
+                replay=worst.runs.replay(run),
+            )
+
+
+def _crowds(failures: list[_Failures]) -> Iterator[Finding]:
+    """Reported at the earliest end of a run that had met the crowd."""
+    for one in failures:
+        if (crowded := one.runs.episodes["crowded"]).any():
+            run = int(np.argmin(np.where(crowded, one.runs.got_to, np.inf)))
+            x, y = int(one.x[run]), int(one.y[run])
+            text = f"Too many enemies are near at once, at or before {x}: the farthest wait their turn"
+            yield Finding(
+                kind="crowd",
+                severity=CROWD,
+                text=text,
+                x=x,
+                y=y,
+                persona=one.name,
+                replay=one.runs.replay(run),
+            )
+            return
+
+
+def explain(
+    stage: Stage,
+    solution: Solution,
+    is_won: bool,
+    results: Mapping[str, PersonaResult],
+    ways: Mapping[str, Way],
+    jumps: list[Jump],
+) -> list[Finding]:
+    """`ways` has the plainest way of each persona that followed one."""
+    findings, failures = list(about_the_solution(solution, stage.spawn, is_won)), []
+    for name, result in results.items():
+        spoken_for = result.runs.episodes["won"].copy()
+        if name in ways:
+            findings += _missing_abilities(stage, result, ways[name], spoken_for)
+        ends = result.runs.end_cells(stage.level.columns, stage.level.rows)
+        failures.append(_Failures(name, result.runs, *ends, ~spoken_for))
+    findings += _crowds(failures)
+    findings += sorted(_trouble_spots(stage, failures, jumps), key=lambda spot: -spot.severity)[:MOST_OF_A_KIND]
+    return sorted(findings, key=lambda finding: -finding.severity)

@@ -1,0 +1,90 @@
+"""Stage 2: a persona learns one section, starting from the game's instinct."""
+
+import time
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import cast
+
+import numpy as np
+
+from engines.game import Game
+from engines.hooks import Vector
+from engines.records import Table
+from evolution.crew import Crew, Generation
+from evolution.players.brain import Genomes
+from evolution.players.instinct import instinct_of
+from evolution.players.personas import Persona
+from evolution.players.practice import Practice
+from evolution.players.sight import RouteSight, Showing, showing_of
+from evolution.players.strategy import Strategy
+from evolution.probing.presets import Learning
+from evolution.results.model import Curve, Singles
+from evolution.results.replay import Result
+from evolution.routes.sections import Lesson
+from evolution.seeds import key_of, seed_of
+
+SIGMA = 0.08
+STEP = 0.08
+LEAST_SPREAD = 0.15  # of fitness; when nearly all mutants pass there is little to learn, and steps shrink
+PRACTICE_CLUMSINESS = 1.3  # practising with more timing error than it has makes a rare failure show
+EXAM_EVERY = 5  # generations
+
+
+class Learned(Result):
+    weights: Singles
+    curve: Curve
+    steps: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Homework:
+    lesson: Lesson
+    persona: Persona
+    learning: Learning
+    seed: int
+    learner: int
+    label: str
+
+    @property
+    def instinct(self) -> Vector:
+        return instinct_of(cast(Game, self.lesson.level.rulebook))
+
+    @cached_property
+    def key(self) -> str:
+        return key_of(self.lesson.key, self.persona.play, self.learning, self.instinct, self.seed, self.learner)
+
+
+def _encore(work: Homework, mutants: Genomes, start: Table) -> Showing:
+    arena = Practice(work.lesson, work.persona, PRACTICE_CLUMSINESS).arena
+    sight = RouteSight(work.lesson.guide, work.persona.habits(arena.stage.game, PRACTICE_CLUMSINESS))
+    return showing_of(arena, mutants, start, sight, work.lesson.origin)
+
+
+def learn(work: Homework, crew: Crew) -> Learned:
+    """The parent sits an exam now and then, always on the same starts, and the best so far is kept."""
+    began, settings = time.perf_counter(), work.learning
+    random = np.random.default_rng(seed_of(work.seed, work.lesson.seed, work.learner))
+    practice = Practice(work.lesson, work.persona, PRACTICE_CLUMSINESS)
+    exam = practice.starts(settings.exam_starts, random)
+    parent = kept = work.instinct
+    record = practice.score(parent[None], exam)
+    is_paid = max(work.persona.haste, work.persona.greed) > LEAST_SPREAD
+
+    strategy, history = Strategy(settings.pairs, SIGMA, random), []
+    for generation in range(1, settings.generations + 1):
+        mutants, starts = strategy.ask(parent), practice.starts(settings.starts, random)
+        score = practice.score(mutants, starts)
+        history.append((score.fitness.max(), score.fitness.mean(), score.passed.mean(), score.progress))
+        encore = partial(_encore, work, mutants, starts[:1])
+        crew.tell(Generation(work.persona.name, work.label, work.learner, generation, *history[-1][:2], encore))
+        if record.passed.all() and not (is_paid and generation <= EXAM_EVERY):
+            break
+        parent = parent + np.float32(STEP) * strategy.slope(score.fitness, LEAST_SPREAD)
+        if generation % EXAM_EVERY == 0 or generation == settings.generations:
+            sat = practice.score(parent[None], exam)
+            if sat.fitness[0] > record.fitness[0]:
+                kept, record = parent, sat
+    best, mean, win_share, progress = np.array(history).T.tolist()
+    curve = Curve(best=best, mean=mean, win_share=win_share, progress=progress)
+    return Learned(weights=kept, curve=curve, steps=practice.arena.steps, seconds=time.perf_counter() - began)

@@ -1,0 +1,66 @@
+"""How much work a probe does, and by which method."""
+
+from pydantic import Field
+
+from evolution.players.brain import NetworkSettings
+from evolution.players.genetic import GeneticSettings
+from levels.errors import InputError, suggest
+from levels.yaml_file import Strict
+
+
+class Learning(Strict):
+    """For each section and persona."""
+
+    learners: int = Field(2, ge=2, le=16, description="Their disagreement shows how much is luck")
+    generations: int = Field(10, ge=1, le=1000)
+    pairs: int = Field(12, ge=1, le=500, description="Of mirrored mutants")
+    starts: int = Field(3, ge=1, le=100, description="Played by each mutant")
+    exam_starts: int = Field(48, ge=1, le=10_000)
+
+
+class Classic(Strict):
+    """PEAK's published method."""
+
+    genetic: GeneticSettings = GeneticSettings()
+    network: NetworkSettings = NetworkSettings()
+    seeds: tuple[int, ...] = Field((1234, 2025, 31337), min_length=1, max_length=100)
+    generations: int = Field(40, ge=1, le=10_000)
+    generations_after_win: int = Field(10, ge=1, le=10_000, description="Also those that the win rate is taken from")
+    episode_frames: int = Field(3600, ge=1, le=216_000)
+    stall_frames: int = Field(300, ge=1, le=216_000)
+    win_bonus: float = Field(5000, ge=0, le=1e9)
+
+
+class Preset(Strict):
+    name: str
+    solver_steps: int = Field(12_000_000, ge=1)
+    attempts: int = Field(360, ge=1, le=100_000)
+    learning: Learning = Learning()
+    classic: Classic | None = None  # set to use that method in place of sections and fresh attempts
+
+
+PRESETS = {
+    preset.name: preset
+    for preset in (
+        Preset(
+            name="quick",
+            solver_steps=3_000_000,
+            attempts=120,
+            learning=Learning(generations=2, exam_starts=24),
+        ),
+        Preset(name="standard"),
+        Preset(
+            name="thorough",
+            solver_steps=60_000_000,
+            attempts=1200,
+            learning=Learning(learners=4, generations=25, exam_starts=128),
+        ),
+        Preset(name="classic", classic=Classic()),
+    )
+}
+
+
+def find_preset(name: str) -> Preset:
+    if name.lower() not in PRESETS:
+        raise InputError(f"there is no preset '{name}'", suggest(name, PRESETS))
+    return PRESETS[name.lower()]

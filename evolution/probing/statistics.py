@@ -1,0 +1,41 @@
+"""From counts to rates, intervals and difficulty."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+Z_95 = 1.96
+T_95 = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365)  # for 2 to 8 samples
+LEAST_PASS_RATE = 0.01  # so an impassable section adds 6.6 to difficulty, and not infinity
+DECIMALS = 6  # hides the last bits, in which one machine's logarithm differs from another's
+
+
+def wilson(rate: float, count: float) -> tuple[float, float]:
+    """The 95% interval of a share."""
+    pull = Z_95 * Z_95 / count
+    middle = (rate + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * rate * (1 - rate) + pull * pull / 4) / (1 + pull)
+    return min(max(round(middle - half, DECIMALS), 0.0), rate), max(min(round(middle + half, DECIMALS), 1.0), rate)
+
+
+def with_luck(rate: float, attempts: int, relative_variance: float) -> tuple[float, float]:
+    """Wilson's interval for the fewer attempts that would be as uncertain as these and the learners' luck together."""
+    shrink = 1 + attempts * rate * relative_variance / max(1 - rate, 1 / attempts)
+    return wilson(rate, attempts / shrink)
+
+
+def student(rates: Sequence[float]) -> tuple[float, float]:
+    """The 95% interval of the mean of two or more rates."""
+    factor = T_95[len(rates) - 2] if len(rates) - 2 < len(T_95) else Z_95
+    mean, half = float(np.mean(rates)), factor * float(np.std(rates, ddof=1)) / math.sqrt(len(rates))
+    return max(mean - half, 0.0), min(mean + half, 1.0)
+
+
+def floored(pass_rate: float) -> float:
+    return LEAST_PASS_RATE + (1 - LEAST_PASS_RATE) * pass_rate
+
+
+def difficulty_of(pass_rate: float) -> float:
+    """Each point halves the chance of getting through."""
+    return abs(round(math.log2(floored(pass_rate)), DECIMALS))

@@ -1,0 +1,44 @@
+"""A level narrowed to one stretch of its route."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engines.route import cell_of
+from engines.stage import Stage
+from evolution.players.personas import Persona
+from evolution.routes.chart import chart, has_route
+from levels.errors import InputError
+from levels.legend import AIR, Role
+from levels.level import Level
+from levels.shapes import Box
+
+GOAL_HEIGHT = 6  # tiles, so that a jump does not pass over it
+
+
+def stretch_of(stage: Stage, box: Box) -> Level:
+    """The same tiles, with the spawn where the route enters the box and the goal where it leaves.
+
+    On a level with no route, they go to the places in the box nearest to and farthest from the spawn.
+    """
+    level, survey = stage.level, stage.game.survey(stage.world, stage.spawn)
+
+    def inside(places: np.ndarray) -> list[tuple[int, int]]:
+        cells = (cell_of(place, level.columns) for place in places[survey.rests[places]].tolist())
+        return [cell for cell in cells if box.holds(cell)]
+
+    cells = inside(chart(stage, survey, Persona())[0].path["source"]) if has_route(survey) else []
+    if len(cells) < 2:
+        cells = inside(np.flatnonzero(survey.rests))
+        cells.sort(key=lambda cell: (abs(cell[0] - stage.spawn[0]), -cell[1]))
+    if len(cells) < 2:
+        raise InputError("the selection has nowhere to start and finish", "Include some floor at both ends.")
+    (start_x, start_y), (x, y), legend = cells[0], cells[-1], level.rulebook.legend
+    tiles = level.tiles.copy()
+    tiles[legend.where(tiles, Role.SPAWN, Role.GOAL)] = AIR
+    for row in range(y, max(y - GOAL_HEIGHT, -1), -1):
+        if legend.tiles[tiles[row, x]].role in (Role.SOLID, Role.PLATFORM):
+            break
+        tiles[row, x] = legend.first(Role.GOAL)
+    tiles[start_y, start_x] = legend.first(Role.SPAWN)
+    return replace(level, tiles=tiles)

@@ -1,0 +1,1 @@
+"""What a probe returns, and where that is kept."""

@@ -1,0 +1,148 @@
+"""Everything that a probe finds. Positions are tiles from the top left, from 0."""
+
+from functools import cached_property
+from typing import Annotated, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.records import Table
+from engines.state import FRAMES_PER_SECOND
+from evolution.kernels.play import Episode
+from evolution.players.personas import Persona
+from evolution.results.replay import Presses, Replay, Result, stored_as
+from evolution.routes.solver import Cell, Solution, Verdict
+from evolution.seeds import key_of
+
+Singles = Annotated[NDArray[np.float32], *stored_as(np.float32)]
+
+
+class Curve(Result):
+    """One learner's generations."""
+
+    best: list[float]
+    mean: list[float]
+    win_share: list[float]
+    progress: list[float]  # the best share of the way
+
+
+class SectionResult(Result):
+    key: str  # equal for sections that play alike, wherever they are
+    label: str
+    entry: Cell
+    exit: Cell
+    weight: float  # the share of attempts whose way goes through it
+    pass_rate: float
+    difficulty: float
+    variance: float  # of `difficulty`, from the luck of attempts and learners
+    curves: list[Curve]
+
+
+class DeathSpot(Result):
+    x: int
+    y: int
+    cause: str
+    count: int
+    visits: int  # runs that played this point of the route
+
+
+class Route(Result):
+    share: float  # of the wins; 0 for the farthest attempt of a persona that never won
+    seconds: float
+    run: int  # a typical one
+    points: Singles  # x, y, x, y...
+
+
+class Runs(Result):
+    """Every measured episode: whole attempts from the spawn, and their restarts after a failure."""
+
+    episodes: Annotated[Table, *stored_as(Episode)]
+    presses: Presses
+    began_at: Singles  # shares of the route
+    got_to: Singles
+
+    @property
+    def is_whole(self) -> NDArray[np.bool_]:
+        return np.asarray(self.episodes["first_section"] == 0)
+
+    def replay(self, run: int) -> Replay:
+        return Replay.logged(self.episodes[run], self.presses)
+
+    def end_cells(self, columns: int, rows: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Where each ended; a fall out of the level counts for the bottom row."""
+        x, y = (np.floor(self.episodes[axis]).astype(np.int64) for axis in "xy")
+        return np.clip(x, 0, columns - 1), np.clip(y, 0, rows - 1)
+
+    def typical(self) -> int:
+        """The middle one of the whole attempts, ranked from earliest failure to quickest win."""
+        whole = np.flatnonzero(self.is_whole)
+        return int(whole[np.argsort(self._merit()[whole], kind="stable")[len(whole) // 2]])
+
+    def best(self) -> int:
+        """The whole attempt that got farthest, then gathered most."""
+        scores = self.got_to.astype(float) + self.episodes["won"] * (1.0 + self.episodes["pickups"])
+        return int(np.argmax(np.where(self.is_whole, scores, -1)))
+
+    def fastest(self) -> int | None:
+        wins = np.flatnonzero(self.is_whole & self.episodes["won"])
+        return int(wins[np.argmin(self.episodes["frames"][wins])]) if len(wins) else None
+
+    def _merit(self) -> NDArray[np.float64]:
+        return np.asarray(np.where(self.episodes["won"], 1 + 1 / self.episodes["frames"], self.got_to))
+
+
+class PersonaResult(Result):
+    persona: Persona
+    attempts: int
+    clear_rate: float
+    interval: tuple[float, float]
+    difficulty: float | None
+    deaths: list[DeathSpot]
+    routes: list[Route]
+    sections: list[SectionResult]
+    runs: Runs
+    learning_seconds: float
+
+
+class Jump(Result):
+    """A leap whose timing is tight."""
+
+    takeoff: Cell
+    landing: Cell
+    frames: int
+    needs: tuple[str, ...]  # the controls held for it
+
+    @property
+    def ms(self) -> int:
+        return round(self.frames * 1000 / FRAMES_PER_SECOND)
+
+
+class Finding(Result):
+    kind: Literal["blocked", "trap", "ability", "deaths", "pickup", "crowd"]
+    severity: float  # 1 or more for a fault in the level; below that, roughly the share of players hurt
+    text: str
+    x: int
+    y: int
+    persona: str | None = None
+    replay: Replay | None = None
+
+
+class ProbeResult(Result):
+    preset: str
+    seed: int | None
+    verdict: Verdict
+    difficulty: float | None
+    solution: Solution
+    personas: dict[str, PersonaResult]
+    jumps: list[Jump]
+    findings: list[Finding]
+
+    @cached_property
+    def digest(self) -> str:
+        """Of the results alone: no time, path or name of a store."""
+        played = [
+            (name, result.clear_rate, result.interval, key_of(result.runs.episodes, result.runs.presses))
+            for name, result in self.personas.items()
+        ]
+        found = [(finding.text, finding.x, finding.y) for finding in self.findings]
+        return key_of(self.verdict, self.difficulty, self.solution.visited, played, self.jumps, found)[:16]

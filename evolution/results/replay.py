@@ -1,0 +1,66 @@
+"""Replays: a start and the buttons pressed, which the engine turns back into every frame."""
+
+import base64
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
+
+from engines.records import Record, Table, dtype_of, new, table
+from engines.stage import Actions, Stage, Start
+from engines.state import WON
+from evolution.kernels.play import Episode, Press
+
+
+def stored_as(kind: type[Record] | type[np.generic]) -> tuple[PlainValidator, PlainSerializer]:
+    """Annotations that let a flat array of this type be a field of a result."""
+    dtype = dtype_of(kind) if issubclass(kind, Record) else np.dtype(kind)
+
+    def load(value: Any) -> Any:
+        return np.frombuffer(bytearray(base64.b64decode(value)), dtype) if isinstance(value, str) else value
+
+    return PlainValidator(load), PlainSerializer(lambda array: base64.b64encode(array.tobytes()).decode())
+
+
+Presses = Annotated[Table, *stored_as(Press)]
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Replay(Result):
+    column: int
+    row: int
+    seed: int = 0
+    clock: int = 0
+    frames: int
+    presses: Presses
+
+    @classmethod
+    def of(cls, actions: Actions, cell: tuple[int, int]) -> "Replay":
+        changes = np.flatnonzero(np.diff(actions, prepend=0))
+        presses = table(Press, len(changes))
+        presses["frame"], presses["action"] = changes, actions[changes]
+        return cls(column=cell[0], row=cell[1], frames=len(actions), presses=presses)
+
+    @classmethod
+    def logged(cls, episode: Episode, presses: Table) -> "Replay":
+        start = {name: getattr(episode.start, name) for name in ("column", "row", "seed", "clock")}
+        return cls(**start, frames=episode.frames, presses=presses[episode.first_press :][: episode.press_count])
+
+    @property
+    def actions(self) -> Actions:
+        lengths = np.diff(self.presses["frame"], prepend=0, append=self.frames)
+        return np.insert(self.presses["action"], 0, 0).repeat(lengths)
+
+    def start(self, stage: Stage) -> Table:
+        return stage.start(new(Start, seed=self.seed, column=self.column, row=self.row, clock=self.clock))
+
+    def end(self, stage: Stage) -> Table:
+        states = self.start(stage)
+        stage.advance(states, self.actions)
+        return states
+
+    def wins(self, stage: Stage) -> bool:
+        return bool(self.end(stage)["status"][0] == WON)

@@ -1,0 +1,96 @@
+"""Results kept between runs, in SQLite. It is only a cache: whatever goes wrong costs a recompute."""
+
+import os
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from platformdirs import user_cache_path
+
+import engines
+import evolution
+import levels
+from engines.compiling import sources_hash
+from evolution.results.replay import Result
+from evolution.seeds import key_of
+from levels.files import MEGABYTE
+
+Stored = TypeVar("Stored", bound=Result)
+Answer = TypeVar("Answer")
+
+FILE_NAME = "results-1.sqlite"  # the number is the format's version
+MOST_BYTES = 512 * MEGABYTE
+BUSY_SECONDS = 10
+
+# Part of every key, so that no result outlives the code that made it.
+_CODE = [
+    np.__version__,
+    *(sources_hash(Path(package.__path__[0])) for package in (levels, engines, evolution)),
+]
+
+
+class Store:
+    """Any thread or process may use it."""
+
+    def __init__(self, folder: Path | None = None, fresh: bool = False) -> None:
+        """A `fresh` store finds nothing, so everything is recomputed and replaced."""
+        usual = os.environ.get("PLAYPROBE_STORE") or user_cache_path("playprobe")
+        self.path, self._fresh = (folder or Path(usual)) / FILE_NAME, fresh
+
+    def get(self, kind: type[Stored], keys: Iterable[str]) -> dict[str, Stored]:
+        """Those of the keys that are stored and undamaged."""
+        wanted = {} if self._fresh else {key_of(_CODE, key): key for key in keys}
+
+        def read(database: sqlite3.Connection) -> list[tuple[str, bytes]]:
+            query = "SELECT key, data FROM results WHERE key = ?"
+            return [row for key in wanted for row in database.execute(query, (key,))]
+
+        found = {}
+        for key, data in (self._use(read) if wanted else None) or ():
+            with suppress(zlib.error, ValueError, TypeError, KeyError):
+                found[wanted[key]] = kind.model_validate_json(zlib.decompress(data))
+        return found
+
+    def put(self, results: Mapping[str, Result]) -> None:
+        now = time.time()
+        rows = [
+            (key_of(_CODE, key), now, zlib.compress(it.model_dump_json().encode(), 1)) for key, it in results.items()
+        ]
+
+        def write(database: sqlite3.Connection) -> None:
+            database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", rows)
+            pages, free, size = (
+                database.execute(f"PRAGMA {name}").fetchone()[0]
+                for name in ("page_count", "freelist_count", "page_size")
+            )
+            if (pages - free) * size > MOST_BYTES:
+                older_half = "SELECT key FROM results ORDER BY stored LIMIT (SELECT count(*) / 2 FROM results)"
+                database.execute(f"DELETE FROM results WHERE key IN ({older_half})")
+
+        if rows:
+            self._use(write)
+
+    def _use(self, action: Callable[[sqlite3.Connection], Answer], may_reset: bool = True) -> Answer | None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self.path, BUSY_SECONDS)) as database, database:
+                database.execute("PRAGMA synchronous = OFF")
+                database.execute("CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, stored REAL, data BLOB)")
+                return action(database)
+        except OSError:
+            return None
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            is_healthy = getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE)
+            if is_healthy or not may_reset:
+                return None
+            with suppress(OSError):
+                self.path.unlink()
+            return self._use(action, may_reset=False)
+
+
+_NOT_DAMAGE = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_READONLY", "SQLITE_FULL", "SQLITE_CANTOPEN")

@@ -1,0 +1,170 @@
+"""Cuts a way into sections, each a small level of its own that knows nothing of where it lies.
+
+So sections are learnt in parallel, and an edit leaves all but its neighbours exactly as they were.
+"""
+
+from bisect import bisect
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engines.graph import Integers
+from engines.records import Table, table
+from engines.route import NOWHERE, WALK, Mask, Survey, Waypoint, cell_of, place_of
+from engines.state import FRAMES_PER_SECOND
+from evolution.routes.chart import Way, offsets
+from evolution.seeds import key_of, seed_of
+from levels.legend import Role
+from levels.level import Level, MovingPlatform
+
+LEAST_LENGTH = 10  # tiles along the route
+JUDGED_PAST = 6  # tiles past its end, so that it leaves the player fit to go on
+LEAD_IN = 3  # earlier places from which practice also starts
+AMPLE_RUN_UP, LEAST_RUN_UP = 8, 3
+ENEMY_BERTH = 2
+MARGIN_ACROSS, MARGIN_ABOVE, MARGIN_BELOW = 6, 10, 10
+STALL_FRAMES = 4 * FRAMES_PER_SECOND
+LESSON_SECONDS = 120
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two exclusive
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A section cut out of its level."""
+
+    level: Level
+    guide: Table
+    entries: Integers  # places to start from
+    finish_at: int
+    stall_frames: int
+    seed: int  # from the leaps alone, so that a harmless edit keeps the same luck
+    origin: tuple[int, int]  # where it was cut from, only for showing it there
+
+    @cached_property
+    def key(self) -> str:
+        return key_of(self.level.fingerprint, self.guide, self.entries, self.finish_at, self.stall_frames, self.seed)
+
+
+@dataclass(frozen=True)
+class Section:
+    entry: int  # places in the whole level
+    exit: int
+    lesson: Lesson
+
+
+@dataclass(frozen=True)
+class Course:
+    """A way and its sections."""
+
+    way: Way
+    sections: list[Section]
+    guide: Table
+    stall_frames: int
+
+
+def _fair_starts(level: Level, survey: Survey, way: Way) -> Mask:
+    """[step]: a player can be set down there, with no enemy right beside it."""
+    enemies = np.pad(level.rulebook.legend.where(level.tiles, Role.ENEMY), ENEMY_BERTH + 1)
+    x, y = cell_of(way.path["source"], level.columns)
+    berth = range(1, 2 * ENEMY_BERTH + 2)
+    is_crowded = np.any([enemies[y + dy, x + dx] for dy in berth for dx in berth], axis=0)
+    return np.asarray(survey.rests[way.path["source"]] & ~is_crowded)
+
+
+def _boundaries(way: Way, is_fair: Mask) -> list[int]:
+    """Steps of the path at which sections start: by preference, landings with room ahead."""
+    places, walks = way.path["source"], way.path["plan"] == WALK
+    steps = np.arange(len(places))
+    next_leap = np.minimum.accumulate(np.where(walks, len(places), steps)[::-1])[::-1]
+    run_up = next_leap - steps
+    is_landing = ~np.insert(walks[:-1], 0, False)
+    scores = np.minimum(run_up, AMPLE_RUN_UP) + is_landing
+
+    remaining = way.guide["remaining"][places]
+    is_eligible = is_fair & (is_landing | (run_up >= LEAST_RUN_UP)) & (remaining >= LEAST_LENGTH // 2)
+    chosen = [0]
+    for step in np.argsort(-scores, kind="stable").tolist():
+        at = bisect(chosen, step)
+        if is_eligible[step] and all(
+            abs(remaining[step] - remaining[n]) >= LEAST_LENGTH for n in chosen[at - 1 : at + 1]
+        ):
+            chosen.insert(at, step)
+    return chosen
+
+
+def _box_around(level: Level, moves: Table) -> tuple[Box, list[MovingPlatform]]:
+    """All that these moves pass and see, with every lift that comes into it."""
+    x, y = cell_of(np.concatenate([moves["source"], moves["target"]]), level.columns)
+    seen = (
+        x.min() - MARGIN_ACROSS,
+        y.min() - MARGIN_ABOVE,
+        x.max() + 1 + MARGIN_ACROSS,
+        y.max() + 1 + MARGIN_BELOW,
+    )
+    platforms = [
+        platform
+        for platform in level.platforms
+        if all(platform.bounds[n] < seen[n + 2] and platform.bounds[n + 2] > seen[n] for n in (0, 1))
+    ]
+    boxes = np.array([seen, *(platform.bounds for platform in platforms)])
+    left, top = np.maximum(boxes[:, :2].min(axis=0), 0).tolist()
+    right, bottom = np.minimum(boxes[:, 2:].max(axis=0), (level.columns, level.rows)).tolist()
+    return (left, top, right, bottom), platforms
+
+
+def _moved(platform: MovingPlatform, dx: int, dy: int) -> MovingPlatform:
+    # Rounding hides the last bits, which depend on where the platform was.
+    start, end = ((round(x + dx, 9), round(y + dy, 9)) for x, y in (platform.start, platform.end))
+    return platform.model_copy(update={"start": start, "end": end})
+
+
+def _lesson(level: Level, survey: Survey, way: Way, is_fair: Mask, first: int, last: int) -> Lesson:
+    """For the path's steps from `first` up to `last`."""
+    remaining = way.guide["remaining"][way.path["source"]]
+    past = int(np.searchsorted(-remaining, JUDGED_PAST - remaining[last])) if last < len(remaining) else last
+    finish = int(remaining[past]) if past < len(remaining) else 0
+    lead_in = first
+    while lead_in > max(first - LEAD_IN, 0) and is_fair[lead_in - 1] and not way.path["needs"][lead_in - 1]:
+        lead_in -= 1
+    (left, top, right, bottom), platforms = _box_around(level, way.path[lead_in:past])
+
+    guide = way.guide.reshape(-1, level.columns)[top : bottom + 1, left:right].copy()
+    if finish:
+        # Places past the finish all count alike, whatever lies beyond the cut.
+        is_past = (guide["remaining"] != NOWHERE) & (guide["remaining"] <= finish)
+        guide["remaining"] = np.where(is_past, 0, np.maximum(guide["remaining"] - finish, NOWHERE))
+    x, y = cell_of(way.path["source"][lead_in : first + 1], level.columns)
+    entries = place_of(x - left, y - top, right - left).astype(np.int64)
+    cut = replace(
+        level,
+        tiles=level.tiles[top:bottom, left:right].copy(),
+        settings=level.settings.model_copy(update={"time_limit": LESSON_SECONDS}),
+        platforms=tuple(_moved(platform, -left, -top) for platform in platforms),
+    )
+    leaps = way.path[first:last][way.path["plan"][first:last] != WALK]
+    stall_frames = STALL_FRAMES + survey.longest_wait * bool(platforms)
+    seed = seed_of(*offsets(leaps, level.columns))
+    return Lesson(cut, guide.ravel(), entries, 0 if finish else NOWHERE, stall_frames, seed, (left, top))
+
+
+def divide(level: Level, survey: Survey, way: Way) -> Course:
+    is_fair = _fair_starts(level, survey, way)
+    starts = _boundaries(way, is_fair)
+    places = [*way.path["source"].tolist(), int(way.path["target"][-1])]
+    sections = [
+        Section(places[first], places[last], _lesson(level, survey, way, is_fair, first, last))
+        for first, last in zip(starts, [*starts[1:], len(way.path)], strict=True)
+    ]
+    guide = way.guide.copy()
+    entries = guide["remaining"][[section.entry for section in sections[1:]]]
+    guide["section"] = np.searchsorted(-entries, -guide["remaining"], side="right") * (guide["remaining"] != NOWHERE)
+    return Course(way, sections, guide, STALL_FRAMES + survey.longest_wait)
+
+
+def without_a_way(level: Level) -> Table:
+    """A guide for players who need none, on a level that has none."""
+    guide = table(Waypoint, (level.rows + 1) * level.columns)
+    guide["remaining"] = NOWHERE
+    return guide

@@ -1,0 +1,1 @@
+"""The level model, legends, file formats, projects and the shipped campaigns."""

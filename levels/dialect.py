@@ -1,0 +1,126 @@
+"""Dialects: another tool's legend, physics, and defaults for spawn and goal."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from levels.errors import InputError, suggest
+from levels.legend import AIR, Legend, Role, Tiles
+from levels.text_grid import Glyphs
+from levels.yaml_file import Strict, YamlFile
+from resources import RESOURCES
+
+NATIVE = "playprobe"
+SPACES = " \u00a0\u2007\u202f"  # air in every dialect; the last three are non-breaking
+SPAWN_SEARCH_COLUMNS = 4
+_UNKNOWN = 255
+
+
+class Reading(Strict):
+    """How a dialect reads one game's files."""
+
+    glyphs: dict[str, str]  # tile name -> its characters, the first being the one that we write
+    physics: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies defaults)
+    spawn_defaults_to_left_floor: bool = False
+    goal_defaults_to_last_column: bool = False
+    goal_fills_its_column: bool = False
+
+
+class _DialectFile(Strict):
+    games: dict[str, Reading]
+
+
+def dialect_names() -> list[str]:
+    return [NATIVE, *sorted(path.stem for path in (RESOURCES / "dialects").glob("*.yaml"))]
+
+
+def readings(name: str) -> dict[str, Reading]:
+    """A dialect's reading of each game that it covers. Our own covers every game and lists none."""
+    if name not in dialect_names():
+        raise InputError(f"there is no dialect '{name}'", suggest(name, dialect_names()))
+    return {} if name == NATIVE else YamlFile(RESOURCES / "dialects" / f"{name}.yaml").read(_DialectFile).games
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """A dialect applied to one game's legend."""
+
+    name: str
+    legend: Legend
+    reading: Reading = field(repr=False)
+
+    @classmethod
+    def load(cls, name: str, game: str, legend: Legend) -> "Dialect":
+        if name == NATIVE:
+            return cls(name, legend, Reading(glyphs={tile.name: tile.glyph for tile in legend.tiles}))
+        known = readings(name)
+        if game not in known:
+            raise InputError(f"the {name} dialect has no game '{game}'", suggest(game, known))
+        return cls(name, legend, known[game])
+
+    @cached_property
+    def glyph_of(self) -> dict[int, str]:
+        """The character that paints each tile which this dialect can write."""
+        return {self.legend.codes[name]: glyphs[0] for name, glyphs in self.reading.glyphs.items()}
+
+    @property
+    def implies_tiles(self) -> bool:
+        reading = self.reading
+        return (
+            reading.spawn_defaults_to_left_floor
+            or reading.goal_defaults_to_last_column
+            or reading.goal_fills_its_column
+        )
+
+    @cached_property
+    def _table(self) -> Tiles:
+        """Code point -> tile. The last entry stands for every higher code point."""
+        codes = dict.fromkeys(map(ord, SPACES), AIR)
+        for name, glyphs in self.reading.glyphs.items():
+            codes |= dict.fromkeys(map(ord, glyphs), self.legend.codes[name])
+        table = np.full(max(codes) + 2, _UNKNOWN, np.uint8)
+        table[list(codes)] = list(codes.values())
+        return table
+
+    def read(self, glyphs: Glyphs, path: Path | None = None) -> Tiles:
+        """The tiles as written, before any default spawn or goal."""
+        tiles: Tiles = self._table.take(glyphs.view(np.uint32), mode="clip")
+        if (tiles == _UNKNOWN).any():
+            row, column = divmod(int(np.argmax(tiles == _UNKNOWN)), tiles.shape[1])
+            known = " ".join("".join(self.reading.glyphs.values()))
+            raise InputError(
+                f"{str(glyphs[row, column])!r} is not a tile in the {self.name} dialect",
+                f"Use one of {known} or name the file's dialect ({', '.join(dialect_names())}).",
+                path,
+                row + 1,
+                column + 1,
+            )
+        return tiles
+
+    def complete(self, written: Tiles) -> Tiles:
+        """A copy with the spawn and goal that this dialect implies."""
+        tiles, legend = written.copy(), self.legend
+        if not (self.implies_tiles and tiles.any()):
+            return tiles
+        finish = np.asarray(legend.where(tiles, Role.GOAL).any(axis=0))
+        if self.reading.goal_defaults_to_last_column and not finish.any():
+            finish[np.flatnonzero(tiles.any(axis=0))[-1]] = True
+        if self.reading.goal_fills_its_column and finish.any():
+            open_cells = legend.where(tiles, Role.EMPTY, Role.PICKUP, Role.ENEMY)
+            open_cells[np.flatnonzero(tiles.any(axis=1))[-1] + 1 :] = False
+            tiles[open_cells & finish] = legend.first(Role.GOAL)
+        if self.reading.spawn_defaults_to_left_floor and not legend.where(tiles, Role.SPAWN).any():
+            self._spawn_on_left_floor(tiles)
+        return tiles
+
+    def _spawn_on_left_floor(self, tiles: Tiles) -> None:
+        """The lowest standing place near the left edge, which is under a roof and not on it."""
+        legend = self.legend
+        standing = legend.where(tiles[:-1], Role.EMPTY) & legend.where(tiles[1:], Role.SOLID, Role.PLATFORM)
+        columns = np.flatnonzero(standing.any(axis=0))[:SPAWN_SEARCH_COLUMNS]
+        if len(columns):
+            row = np.flatnonzero(standing[:, columns].any(axis=1))[-1]
+            tiles[row, columns[np.argmax(standing[row, columns])]] = legend.first(Role.SPAWN)

@@ -1,0 +1,54 @@
+"""What each character of a level means in one game."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Tiles = NDArray[np.uint8]  # [row, column] -> position in the legend
+AIR = 0
+
+
+class Role(Enum):
+    """As much of a tile's meaning as code outside its game needs."""
+
+    EMPTY = "empty"
+    SOLID = "solid"
+    PLATFORM = "platform"
+    HAZARD = "hazard"
+    PICKUP = "pickup"
+    ENEMY = "enemy"
+    SPAWN = "spawn"
+    GOAL = "goal"
+
+
+@dataclass(frozen=True)
+class Tile:
+    name: str
+    glyph: str
+    role: Role
+    help: str
+    mirror_image: str | None = None  # the tile that it becomes when flipped left to right, if another
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+
+@dataclass(frozen=True)
+class Legend:
+    """A game's tiles, in palette order. The first is air."""
+
+    tiles: tuple[Tile, ...]
+
+    @cached_property
+    def codes(self) -> dict[str, int]:
+        return {tile.name: code for code, tile in enumerate(self.tiles)}
+
+    def first(self, role: Role) -> int:
+        return next(code for code, tile in enumerate(self.tiles) if tile.role is role)
+
+    def where(self, tiles: Tiles, *roles: Role) -> NDArray[np.bool_]:
+        return np.array([tile.role in roles for tile in self.tiles])[tiles]

@@ -1,0 +1,85 @@
+"""A level, ready to play: tiles, settings and moving parts, with no trace of how its file was saved."""
+
+import hashlib
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from levels.legend import Legend, Role, Tiles
+from levels.text_grid import MOST_TILES_A_SIDE, check_size
+from levels.yaml_file import Strict
+
+Coordinate = Annotated[float, Field(ge=0, lt=MOST_TILES_A_SIDE)]
+
+
+class Settings(Strict):
+    """What a designer can tune in a game, in tiles and seconds. Each game adds its own."""
+
+    time_limit: float = Field(300, ge=1, le=3600, description="Seconds until the player runs out of time")
+
+
+class MovingPlatform(Strict):
+    """Shuttles between two positions of its top left corner."""
+
+    start: tuple[Coordinate, Coordinate]
+    end: tuple[Coordinate, Coordinate]
+    width: float = Field(3, ge=1, le=32, description="Tiles")
+    speed: float = Field(3, ge=0.1, le=15, description="Tiles a second")
+
+    @property
+    def bounds(self) -> tuple[int, int, int, int]:
+        """Left, top, right and bottom of the whole cells that it sweeps; right and bottom are exclusive."""
+        xs, ys = zip(self.start, self.end, strict=True)
+        return int(min(xs)), int(min(ys)), math.ceil(max(xs) + self.width), int(max(ys)) + 1
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    """As much of a game as reading its levels needs."""
+
+    name: str
+    legend: Legend
+    settings: type[Settings]
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    rulebook: Rulebook
+    tiles: Tiles
+    settings: Settings
+    platforms: tuple[MovingPlatform, ...] = ()
+
+    @property
+    def columns(self) -> int:
+        return int(self.tiles.shape[1])
+
+    @property
+    def rows(self) -> int:
+        return int(self.tiles.shape[0])
+
+    def cells(self, *roles: Role) -> list[tuple[int, int]]:
+        """The column and row of each tile with one of these roles, in reading order."""
+        return [(x, y) for y, x in np.argwhere(self.rulebook.legend.where(self.tiles, *roles)).tolist()]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for levels that play alike, however they were typed."""
+        parts = (self.rulebook.name, self.tiles.shape, self.settings, self.platforms)
+        return hashlib.sha256(repr(parts).encode() + self.tiles.tobytes()).hexdigest()
+
+    def trimmed(self, path: Path | None = None) -> "Level":
+        """Cut off air at the right and bottom, which a text editor can add or drop unseen."""
+        columns, rows = (int(np.flatnonzero(self.tiles.any(axis=axis)).max(initial=0)) + 1 for axis in (0, 1))
+        for platform in self.platforms:
+            _, _, right, bottom = platform.bounds
+            columns, rows = max(columns, right), max(rows, bottom)
+        check_size(columns, rows, path)
+        tiles = np.zeros((rows, columns), np.uint8)
+        kept = self.tiles[:rows, :columns]
+        tiles[: kept.shape[0], : kept.shape[1]] = kept
+        return replace(self, tiles=tiles)

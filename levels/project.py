@@ -1,0 +1,120 @@
+"""A project: a folder whose `playprobe.yaml` lists levels and the settings that they share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from levels.errors import InputError
+from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict, YamlFile
+
+PROJECT_FILE = "playprobe.yaml"
+CAMPAIGNS = Path(__file__).parent / "campaigns"
+
+
+class LevelOptions(BaseModel):
+    """The keys that a project sets for all its levels and a sidecar for one."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    version: FormatVersion = FORMAT_VERSION
+    game: str | None = None
+    dialect: str | None = None
+    time_limit: float | None = None
+    physics: dict[str, Any] = Field(default_factory=dict)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.physics | ({} if self.time_limit is None else {"time_limit": self.time_limit})
+
+
+class Entry(Strict):
+    file: str
+    enabled: bool = True
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_bare_name(cls, value: Any) -> Any:
+        return {"file": value} if isinstance(value, str) else value
+
+
+def _in_order(band: tuple[float, float]) -> tuple[float, float]:
+    if band[0] > band[1]:
+        raise ValueError("a band is [least, most]")
+    return band
+
+
+Band = Annotated[tuple[float, float], AfterValidator(_in_order)]
+
+
+class Bands(Strict):
+    """The least and most that the designer wants of each figure."""
+
+    completion: Band = (0.4, 1.0)
+    win_seconds: Band = (4, 90)
+    deaths_per_run: Band = (0, 1.5)
+    death_spread: Band = (0.15, 0.9)
+    strategies: Band = (1, 3)
+    dominant_share: Band = (0.3, 0.9)
+
+
+class ProjectOptions(LevelOptions):
+    name: str | None = None
+    levels: tuple[Entry, ...] | None = None
+    personas: tuple[str, ...] | None = Field(None, min_length=1)
+    bands: Bands = Bands()
+
+
+@dataclass(frozen=True)
+class Project:
+    source: YamlFile
+    options: ProjectOptions
+
+    @classmethod
+    def load(cls, folder: Path) -> "Project":
+        source = YamlFile(folder / PROJECT_FILE)
+        return cls(source, source.read(ProjectOptions))
+
+    @classmethod
+    def containing(cls, level: Path) -> "Project | None":
+        """The project in the nearest folder at or above a level's."""
+        folders = (folder for folder in level.resolve().parents if (folder / PROJECT_FILE).is_file())
+        return next(map(cls.load, folders), None)
+
+    @property
+    def folder(self) -> Path:
+        return self.source.path.parent
+
+    @property
+    def name(self) -> str:
+        return self.options.name or self.folder.resolve().name
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        """In play order: as listed, or else every level in the folder by name."""
+        if self.options.levels is None:
+            return tuple(Entry(file=path.name) for path in sorted(self.folder.glob("*.txt")))
+        return self.options.levels
+
+    def path_of(self, entry: Entry) -> Path:
+        return self.folder / entry.file.replace("\\", "/")
+
+    def enabled_levels(self) -> list[Path]:
+        for index, entry in enumerate(self.entries):
+            if entry.enabled and not self.path_of(entry).is_file():
+                problem = f"the level '{entry.file}' does not exist"
+                raise self.source.error(["levels", index], problem, "Correct or remove the entry.")
+        return [self.path_of(entry) for entry in self.entries if entry.enabled]
+
+
+def level_paths(path: Path) -> list[Path]:
+    """The levels that a path names: one file, a project or a plain folder."""
+    folder = path.parent if path.name == PROJECT_FILE else path
+    if not folder.is_dir():
+        return [path]
+    is_project = (folder / PROJECT_FILE).is_file()
+    paths = Project.load(folder).enabled_levels() if is_project else sorted(folder.glob("*.txt"))
+    if not paths:
+        raise InputError("there are no levels here", "Add a .txt level, or enable one.", path)
+    return paths

@@ -1,0 +1,110 @@
+"""YAML files checked against a model, with errors that point at the line."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import yaml
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+
+from levels.errors import InputError, suggest
+from levels.files import MEGABYTE, decode, read_bytes
+
+FORMAT_VERSION = 1
+MOST_BYTES = 2 * MEGABYTE
+
+Key = str | int
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def _readable(version: int) -> int:
+    if version > FORMAT_VERSION:
+        raise ValueError(f"format {version} needs a newer Playprobe (this one reads {FORMAT_VERSION})")
+    return version
+
+
+FormatVersion = Annotated[int, AfterValidator(_readable)]
+
+
+class Strict(BaseModel):
+    """Settings in which a misspelt key is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Keeps scalars as text for the model to convert, so that `010` is ten and `no.txt` a name."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        mapping = super().construct_mapping(node, deep)
+        seen: set[str] = set()
+        for key, _ in node.value:
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"'{key.value}' is set twice", problem_mark=key.start_mark)
+            seen.add(key.value)
+        return {key: value for key, value in mapping.items() if value not in ("", "~", "null")}
+
+
+class YamlFile:
+    """A parsed file that remembers where each key stands."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        text = decode(read_bytes(path, MOST_BYTES), path).replace("\u00a0", " ")
+        try:
+            loader = _TextLoader(text)
+            self._root = loader.get_single_node()
+            self.data: Any = (self._root and loader.construct_document(self._root)) or {}
+        except yaml.MarkedYAMLError as error:
+            mark = error.problem_mark
+            place = (mark.line + 1, mark.column + 1) if mark else ()
+            raise InputError(str(error.problem), "Correct the YAML there.", path, *place) from error
+        except (yaml.YAMLError, RecursionError) as error:
+            raise InputError("this is not readable YAML", "Save it as plain UTF-8 text.", path) from error
+
+    def read(self, model: type[Model]) -> Model:
+        return self.check(model, self.data)
+
+    def check(self, model: type[Model], data: Any, under: Sequence[Key] = ()) -> Model:
+        """Validate `data`, which came from the key path `under` of this file."""
+        try:
+            return model.model_validate(data)
+        except ValidationError as error:
+            keys, problem, remedy = explain(error, model)
+            raise self.error([*under, *keys], problem, remedy) from error
+
+    def error(self, keys: Sequence[Key], problem: str, remedy: str) -> InputError:
+        node, line, column = self._root, 0, 0
+        for key in keys:
+            if isinstance(node, yaml.MappingNode):
+                found = [(name, value) for name, value in node.value if name.value == key]
+            elif isinstance(node, yaml.SequenceNode) and isinstance(key, int):
+                found = [(item, item) for item in node.value[key : key + 1]]
+            else:
+                break
+            if found:
+                marked, node = found[0]
+                line, column = marked.start_mark.line, marked.start_mark.column
+        return InputError(problem, remedy, self.path, line + 1, column + 1)
+
+    def ignored_keys(self, known: Mapping[str, Any]) -> list[str]:
+        """Notes on top-level keys that mean nothing to us; other tools may own them."""
+        unknown = [key for key in self.data if key not in known]
+        return [str(self.error([key], f"'{key}' is ignored", suggest(key, known))) for key in unknown]
+
+
+def explain(error: ValidationError, model: type[BaseModel]) -> tuple[tuple[Key, ...], str, str]:
+    """The key path, problem and remedy of a validation's first fault."""
+    fault = error.errors()[0]
+    keys = fault["loc"]
+    name = ".".join(map(str, keys))
+    if fault["type"] == "extra_forbidden":
+        remedy = suggest(name, model.model_fields) if len(keys) == 1 else "Remove or respell it."
+        return keys, f"'{name}' is not a setting", remedy
+    if fault["type"] == "missing":
+        return keys, f"'{name}' is missing", "Add it."
+    if fault["type"] in ("model_type", "dict_type"):
+        return keys, f"{name or 'the file'} must hold 'key: value' lines", "Put a space after each colon."
+    message = fault["msg"].removeprefix("Value error, ")
+    message = message[0].lower() + message[1:]
+    return keys, f"{name}: {message}" if name else message, "Change the value."

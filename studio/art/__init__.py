@@ -1,0 +1,1 @@
+"""Pixel art, colours and pictures of levels."""

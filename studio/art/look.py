@@ -1,0 +1,111 @@
+"""A game's pixel art, from its YAML file to arrays of RGBA."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import yaml
+from numpy.typing import NDArray
+
+from engines.game import Game
+from levels.legend import Role, Tiles
+from levels.shapes import Box
+from levels.yaml_file import FormatVersion, Strict
+
+Pixels = NDArray[np.uint8]  # [row, column, RGBA]
+
+TILE_PIXELS = 16
+CLEAR = "."
+
+
+class _Sprite(Strict):
+    pixels: str = ""  # rows of palette letters, standing on the sprite's lower edge
+    from_top: bool = False  # or hanging from its upper edge
+    symmetric: bool = False  # the rows give only the left half
+    base: str | None = None  # a sprite to draw these pixels over
+    wearing: str | None = None  # and one to draw over them
+    recolour: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
+    top: str | None = None  # a tile's sprite when the tile above is another
+    unsupported: str | None = None  # and when there is no floor below
+
+
+class _LookFile(Strict):
+    version: FormatVersion
+    sky: tuple[str, str]  # top and bottom
+    palette: dict[str, str]
+    sprites: dict[str, _Sprite]
+
+
+def _letters(sprites: dict[str, _Sprite], name: str) -> NDArray[np.str_]:
+    sprite = sprites[name]
+    rows = [row + row[::-1] if sprite.symmetric else row for row in sprite.pixels.split()]
+    if any(len(row) != TILE_PIXELS for row in rows) or len(rows) > TILE_PIXELS:
+        raise ValueError(f"the sprite '{name}' is not {TILE_PIXELS} pixels wide, or is taller")
+    blank = [CLEAR * TILE_PIXELS] * (TILE_PIXELS - len(rows))
+    letters = np.array([list(row) for row in (rows + blank if sprite.from_top else blank + rows)])
+    for lower, upper in ((sprite.base, None), (None, sprite.wearing)):
+        if lower or upper:
+            under, over = (_letters(sprites, layer) if layer else letters for layer in (lower, upper))
+            letters = np.where(over == CLEAR, under, over)
+    return np.array([[sprite.recolour.get(letter, letter) for letter in row] for row in letters.tolist()])
+
+
+class Look:
+    def __init__(self, path: Path, game: Game) -> None:
+        file = _LookFile.model_validate(yaml.safe_load(path.read_bytes()))
+        colours = {letter: tuple(bytes.fromhex(code[1:].ljust(8, "f"))) for letter, code in file.palette.items()}
+        colours[CLEAR] = (0, 0, 0, 0)
+        self.sky = file.sky
+        self.numbers = {name: number for number, name in enumerate(file.sprites)}
+        self.atlas: Pixels = np.array(
+            [
+                [[colours[letter] for letter in row] for row in _letters(file.sprites, name).tolist()]
+                for name in file.sprites
+            ],
+            np.uint8,
+        )
+        tiles = game.legend.tiles
+        self._plain, self._top, self._unsupported = (
+            np.array([self.numbers[getattr(file.sprites[tile.name], variant, None) or tile.name] for tile in tiles])
+            for variant in ("", "top", "unsupported")
+        )
+        self._is_floor = np.array([tile.role in (Role.SOLID, Role.PLATFORM) for tile in tiles])
+        self._is_actor = np.array([tile.role in (Role.SPAWN, Role.ENEMY) for tile in tiles])
+        self._shrunk = {TILE_PIXELS: self.atlas}
+
+    def sprite(self, name: str) -> Pixels:
+        return np.asarray(self.atlas[self.numbers[name]])
+
+    def sprite_numbers(self, tiles: Tiles, box: Box, with_actors: bool = True) -> NDArray[np.int64]:
+        """[row, column] of the box -> its sprite. Without actors, spawns and enemies are air."""
+        rows, columns = np.arange(box.top, box.bottom), slice(box.left, box.right)
+        own, above, below = (tiles[np.clip(rows + dy, 0, len(tiles) - 1), columns] for dy in (0, -1, 1))
+        is_covered = (above == own) | (
+            self._is_floor[above] & self._is_floor[own] & (self._top[above] == self._plain[above])
+        )
+        numbers = np.where(is_covered & (rows > 0)[:, None], self._plain[own], self._top[own])
+        is_hanging = (
+            ~self._is_floor[below] & (rows < len(tiles) - 1)[:, None] & (self._unsupported[own] != self._plain[own])
+        )
+        numbers = np.where(is_hanging, self._unsupported[own], numbers)
+        return numbers if with_actors else np.where(self._is_actor[own], self.numbers["air"], numbers)
+
+    def picture(self, numbers: NDArray[np.int64], tile_pixels: int = TILE_PIXELS) -> Pixels:
+        """`tile_pixels` is 16, 8, 4, 2 or 1."""
+        words = self._atlas_at(tile_pixels).view(np.uint32)[..., 0]
+        rows, columns = numbers.shape
+        joined = words[numbers].transpose(0, 2, 1, 3).reshape(rows * tile_pixels, columns * tile_pixels)
+        return np.ascontiguousarray(joined).view(np.uint8).reshape(*joined.shape, 4)
+
+    def _atlas_at(self, size: int) -> Pixels:
+        if size not in self._shrunk:
+            blocks = self.atlas.reshape(len(self.atlas), size, TILE_PIXELS // size, size, TILE_PIXELS // size, 4)
+            alpha = blocks[..., 3:].astype(float)
+            colour = (blocks[..., :3] * alpha).sum(axis=(2, 4)) / np.maximum(alpha.sum(axis=(2, 4)), 1)
+            self._shrunk[size] = np.concatenate([colour, alpha.mean(axis=(2, 4))], axis=-1).astype(np.uint8)
+        return self._shrunk[size]
+
+
+@cache
+def look_of(game: Game) -> Look:
+    return Look(game.look, game)

@@ -1,0 +1,68 @@
+"""The `playprobe` command."""
+
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from levels.errors import InputError
+from studio.cli import commands
+from studio.cli.commands import Dialect, GameOption
+from studio.cli.session import ERRORS
+
+BAD_INPUT = 2
+
+app = Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"Playprobe {version('playprobe')}")
+        raise Exit
+
+
+@app.callback()
+def _about(
+    _: Annotated[bool, Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Playprobe playtests a level as you design it. With no command, or with only a path, it opens the studio."""
+
+
+@app.command("open")
+def open_studio(
+    path: Annotated[Path | None, Argument(help="A level or a project.")] = None,
+    game: GameOption = None,
+    dialect: Dialect = None,
+) -> None:
+    """Open the studio."""
+    from studio.launch import launch
+
+    raise Exit(launch(path, game, dialect))
+
+
+for _command in (commands.probe, commands.solve, commands.compare, commands.bench):
+    app.command()(_command)
+for _chore in (commands.school, commands.rate):
+    app.command(rich_help_panel="For maintainers")(_chore)
+
+
+def _with_default_command(words: list[str]) -> list[str]:
+    """A first word that looks like neither a path nor an option is left for Typer to report."""
+    first = words[0] if words else "--"
+    names = {command.name or getattr(command.callback, "__name__", "") for command in app.registered_commands}
+    is_for_typer = first in {*names, "-h", "--help", "--version"} or (first.isalpha() and not Path(first).exists())
+    return words if is_for_typer else ["open", *words]
+
+
+def main() -> None:
+    try:
+        app(_with_default_command(sys.argv[1:]), prog_name="playprobe")
+    except InputError as error:
+        ERRORS.print(str(error), style="red")
+        sys.exit(BAD_INPUT)

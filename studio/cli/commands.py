@@ -1,0 +1,177 @@
+"""The commands that need no window."""
+
+import json
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+from rich.console import Console, RenderableType
+from typer import Argument, Option
+
+from engines.game import Game
+from engines.registry import GAMES, find_game
+from evolution.bench import steps_per_second
+from evolution.crew import usable_cores
+from evolution.players import school as schooling
+from evolution.players.instinct import instinct_of, newborn, save_instinct
+from evolution.players.personas import USUAL_PANEL, choose_personas
+from evolution.probing import compare as comparing
+from evolution.probing.presets import PRESETS, find_preset
+from evolution.probing.probe import Prober
+from evolution.probing.scale import save_ratings
+from evolution.results.store import Store
+from evolution.routes import solver
+from levels.errors import InputError
+from studio.cli import documents, tables
+from studio.cli.session import Loaded, load, shift
+
+MOST_WORKERS = 256
+
+Levels = Annotated[list[Path], Argument(help="Level files, or projects.", show_default=False)]
+GameOption = Annotated[str | None, Option(help="The game, if no sidecar, project, dialect or folder names it.")]
+Dialect = Annotated[str | None, Option(help="Read another tool's legend, such as vglc or mario-ai.")]
+Personas = Annotated[list[str] | None, Option("--persona", help="A persona's name or YAML file. Repeat for more.")]
+PresetOption = Annotated[str, Option(help=f"One of {', '.join(PRESETS)}.")]
+Seed = Annotated[int | None, Option(min=0, max=2**32 - 1, help="Another seed gives other learners and attempts.")]
+Workers = Annotated[int | None, Option(min=1, max=MOST_WORKERS, help="Threads; every core by default.")]
+Fresh = Annotated[bool, Option("--fresh", help="Recompute and replace stored results.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON in place of tables.")]
+
+
+def _print(as_json: bool, document: Any, *readable: RenderableType) -> None:
+    if as_json:
+        print(json.dumps(document))
+    else:
+        Console(highlight=False).print(*readable)
+
+
+def _games(levels: Iterable[Loaded]) -> list[Game]:
+    return [GAMES[level.file.rulebook.name] for level in levels]
+
+
+def probe(
+    levels: Levels,
+    persona: Personas = None,
+    preset: PresetOption = "standard",
+    seed: Seed = None,
+    workers: Workers = None,
+    fresh: Fresh = False,
+    game: GameOption = None,
+    dialect: Dialect = None,
+    as_json: AsJson = False,
+) -> None:
+    """Can each level be finished, how hard is it for whom, and where do players fail?"""
+    loaded, budget, store = load(levels, game, dialect), find_preset(preset), Store(fresh=fresh)
+    panels = [choose_personas(persona or (), level.file.project) for level in loaded]
+    reports, readable, steps = [], [], 0
+    with shift(_games(loaded), len(loaded), workers) as work:
+        began = time.perf_counter()
+        for level, panel in zip(loaded, panels, strict=True):
+            work.begin(level.path.name)
+            stage, prober = level.stage(), Prober(panel, budget, seed, work.crew, store)
+            result = prober.probe(stage)
+            steps += prober.steps
+            if as_json:
+                reports.append(documents.probed(level.path, stage, result, level.bands))
+            else:
+                readable.append(tables.probed(level.path, stage, result))
+        seconds = time.perf_counter() - began
+    footer = f"These are figures for bots. {steps:,} frames played in {seconds:.1f} s."
+    _print(as_json, {"steps": steps, "seconds": seconds, "levels": reports}, *readable, footer)
+
+
+def solve(
+    levels: Levels,
+    preset: PresetOption = "standard",
+    game: GameOption = None,
+    dialect: Dialect = None,
+    as_json: AsJson = False,
+) -> None:
+    """Only the verdict, with traps and pickups out of reach."""
+    loaded, budget = load(levels, game, dialect), find_preset(preset).solver_steps
+    solutions = []
+    with shift(_games(loaded), len(loaded), 1) as work:
+        for level in loaded:
+            work.begin(level.path.name)
+            solutions.append((level.path, solver.solve(level.stage(), budget, work.crew)))
+    _print(as_json, {"levels": [documents.solved(*pair) for pair in solutions]}, tables.solved(solutions))
+
+
+def compare(
+    before: Path,
+    after: Path,
+    persona: Personas = None,
+    preset: PresetOption = "standard",
+    seed: Seed = None,
+    workers: Workers = None,
+    fresh: Fresh = False,
+    game: GameOption = None,
+    dialect: Dialect = None,
+    as_json: AsJson = False,
+) -> None:
+    """Did an edit make the level harder or easier, break it or fix it, and where?"""
+    for path in (before, after):
+        if path.is_dir():
+            raise InputError("this is a folder", "Compare two level files.", path)
+    loaded, budget = load([before, after], game, dialect), find_preset(preset)
+    if len(set(_games(loaded))) > 1:
+        raise InputError("this level is for another game than the first", "Compare levels of one game.", after)
+    panel, pair = choose_personas(persona or (), loaded[-1].file.project), []
+    with shift(_games(loaded), len(loaded), workers) as work:
+        prober = Prober(panel, budget, seed, work.crew, Store(fresh=fresh))
+        for level in loaded:
+            work.begin(level.path.name)
+            stage = level.stage()
+            pair.append(comparing.Probed(stage.level, prober.probe(stage)))
+    comparison = comparing.compare(*pair)
+    _print(as_json, documents.compared(comparison, *pair), tables.compared(comparison, *pair))
+
+
+def bench(workers: Workers = None, game: GameOption = None, as_json: AsJson = False) -> None:
+    """Frames a second, with senses and a network on every frame."""
+    games, count = [find_game(game)] if game else list(GAMES.values()), workers or usable_cores()
+    speeds = {}
+    with shift(games, len(games), count) as work:
+        for one in games:
+            work.begin(one.name)
+            speeds[one.name] = steps_per_second(one, count, work.crew)
+    document = {
+        "workers": count,
+        "games": {name: {"steps_per_second": speed} for name, speed in speeds.items()},
+    }
+    rows: list[Any] = [[name, str(count), f"{speed:,.0f}"] for name, speed in speeds.items()]
+    _print(as_json, document, tables.table(["Game", "Workers", "Frames a second"], rows))
+
+
+def school(
+    game: Annotated[str, Option()],
+    rounds: Annotated[int, Option(min=1)] = 3000,
+    resume: Annotated[bool, Option("--resume", help="Start from the present instinct.")] = False,
+    workers: Workers = None,
+) -> None:
+    """For a game's maintainer: train its instinct again, and replace the shipped file."""
+    rules = find_game(game)
+    with shift([rules], 1, workers) as work:
+        work.begin(rules.name)
+        start = instinct_of(rules) if resume else newborn(rules)
+        save_instinct(rules, schooling.school(rules, start, rounds, work.crew))
+
+
+def rate(game: Annotated[str, Option()], workers: Workers = None) -> None:
+    """For a game's maintainer: measure its shipped levels again, as the scale for other levels."""
+    rules = find_game(game)
+    loaded, difficulties = load([rules.campaign], None, None), {}
+    with shift([rules], len(loaded), workers) as work:
+        prober = Prober(choose_personas(USUAL_PANEL), PRESETS["standard"], None, work.crew, Store())
+        for level in loaded:
+            work.begin(level.path.name)
+            if (difficulty := prober.probe(level.stage()).difficulty) is None:
+                raise InputError("a shipped level must be beatable", "Mend it.", level.path)
+            difficulties[level.path.stem] = difficulty
+    save_ratings(rules, difficulties)
+    _print(
+        False,
+        None,
+        tables.table(["Level", "Difficulty"], [[name, f"{it:.2f}"] for name, it in difficulties.items()]),
+    )

@@ -1,0 +1,87 @@
+"""What `--json` prints."""
+
+from pathlib import Path
+from typing import Any
+
+from engines.stage import Stage
+from evolution.probing.compare import Comparison, Probed
+from evolution.probing.metrics import grade, metrics_of, skill_gap
+from evolution.probing.scale import nearest_shipped, word_for
+from evolution.results.model import PersonaResult, ProbeResult
+from evolution.routes.solver import Cell, Solution
+from levels.level import Level
+from levels.project import Bands
+
+Json = dict[str, Any]
+
+
+def _cells(cells: list[Cell]) -> list[Json]:
+    return [{"x": x, "y": y} for x, y in cells]
+
+
+def _faults(solution: Solution) -> Json:
+    return {
+        "traps": [{"x": trap.x, "y": trap.y, "cells": _cells(trap.cells)} for trap in solution.traps],
+        "unreachable": _cells(solution.unreachable),
+        "farthest": _cells([solution.farthest])[0] if solution.farthest else None,
+    }
+
+
+def solved(path: Path, solution: Solution) -> Json:
+    first_win = solution.first_win_seconds
+    return {
+        "path": str(path),
+        "verdict": solution.verdict,
+        "first_win_seconds": first_win,
+        **_faults(solution),
+    }
+
+
+def _persona(result: PersonaResult, level: Level, bands: Bands) -> Json:
+    metrics = metrics_of(result, level)
+    return {
+        "clear_rate": result.clear_rate,
+        "interval": result.interval,
+        "attempts": result.attempts,
+        "difficulty": result.difficulty,
+        "deaths": [spot.model_dump() for spot in result.deaths],
+        "routes": [route.model_dump(include={"share", "seconds"}) for route in result.routes],
+        "sections": [
+            section.model_dump(include={"entry", "exit", "weight", "pass_rate"}) for section in result.sections
+        ],
+        "metrics": {name: value for name, value in metrics._asdict().items() if name != "learning_seconds"},
+        "bands": grade(metrics, bands),
+    }
+
+
+def probed(path: Path, stage: Stage, result: ProbeResult, bands: Bands) -> Json:
+    return {
+        "path": str(path),
+        "verdict": result.verdict,
+        "difficulty": result.difficulty,
+        "difficulty_word": None if result.difficulty is None else word_for(result.difficulty),
+        "nearest_shipped": nearest_shipped(stage.game, result),
+        "skill_gap": skill_gap(result),
+        "digest": result.digest,
+        "personas": {name: _persona(one, stage.level, bands) for name, one in result.personas.items()},
+        "findings": [finding.model_dump(exclude={"replay"}) for finding in result.findings],
+        "jumps": [jump.model_dump() | {"ms": jump.ms} for jump in result.jumps],
+        **_faults(result.solution),
+        # Apart from the personas, whose figures are the same on every run.
+        "learning_seconds": {name: one.learning_seconds for name, one in result.personas.items()},
+    }
+
+
+def compared(comparison: Comparison, before: Probed, after: Probed) -> Json:
+    def summary(result: ProbeResult) -> Json:
+        rates = {name: one.clear_rate for name, one in result.personas.items()}
+        return {"verdict": result.verdict, "difficulty": result.difficulty, "clear_rates": rates}
+
+    return {
+        "change": comparison.change,
+        "where": _cells(comparison.where),
+        "difficulty_change": comparison.shift._asdict() if comparison.shift else None,
+        "personas": {name: shift._asdict() for name, shift in comparison.personas.items()},
+        "before": summary(before.result),
+        "after": summary(after.result),
+    }

@@ -1,0 +1,72 @@
+"""What every command does first: read its levels, start its workers, and show their progress."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from rich.console import Console
+from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as ProgressBar
+
+from engines.game import Game
+from engines.registry import GAMES, stage_of
+from engines.stage import Stage
+from evolution.crew import Crew, Generation, Progress, threads
+from evolution.warm_up import warm_up
+from levels.level_file import LevelFile, open_level
+from levels.project import Bands, level_paths
+
+ERRORS = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+class Loaded(NamedTuple):
+    path: Path
+    file: LevelFile
+
+    @property
+    def bands(self) -> Bands:
+        return self.file.project.options.bands if self.file.project else Bands()
+
+    def stage(self) -> Stage:
+        return stage_of(self.file)
+
+
+def load(paths: Iterable[Path], game: str | None, dialect: str | None) -> list[Loaded]:
+    """Every level is checked before any is played."""
+    levels = [Loaded(path, open_level(path, GAMES, game, dialect)) for given in paths for path in level_paths(given)]
+    for level in levels:
+        level.stage()
+    for note in dict.fromkeys(note for level in levels for note in level.file.notes):
+        ERRORS.print(f"Note: {note}", style="yellow")
+    return levels
+
+
+class Shift:
+    """A crew, with one progress bar for a number of jobs."""
+
+    def __init__(self, crew: Crew, bar: ProgressBar, jobs: int) -> None:
+        self.crew, self._bar = crew, bar
+        self._task, self._done, self._name = bar.add_task("", total=jobs), -1, ""
+        crew.listener = self._hear
+
+    def begin(self, name: str) -> None:
+        self._done, self._name = self._done + 1, f"{name}: "
+        self._bar.update(self._task, description=name, completed=self._done)
+
+    def _hear(self, news: Progress | Generation) -> None:
+        if isinstance(news, Progress):
+            done = max(self._done, 0) + (news.share or 0)
+            self._bar.update(self._task, description=self._name + news.activity, completed=done)
+
+
+@contextmanager
+def shift(games: Iterable[Game], jobs: int, workers: int | None) -> Iterator[Shift]:
+    """Ready once the games are compiled, so that no timing includes that."""
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    bar = ProgressBar(*columns, console=ERRORS, transient=True, redirect_stdout=False, disable=not ERRORS.is_terminal)
+    with bar, threads(workers) as crew:
+        started = Shift(crew, bar, jobs)
+        for game in dict.fromkeys(games):
+            warm_up(game, crew)
+        yield started

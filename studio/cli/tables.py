@@ -1,0 +1,79 @@
+"""What the command line prints for people. Every user's text goes through `Text`, so none is read as markup."""
+
+from pathlib import Path
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from engines.stage import Stage
+from evolution.probing.compare import Comparison, Probed
+from evolution.probing.metrics import metrics_of
+from evolution.results.model import ProbeResult
+from evolution.routes.solver import Solution
+from studio import wording
+
+MOST_FINDINGS = 8
+VERDICT_STYLES = {"beatable": "bold green", "no-route": "bold red", "unknown": "bold yellow"}
+SHOWN_METRICS = ("win_seconds", "deaths_per_generation", "dominant_cause")
+
+
+def table(headings: list[str], rows: list[list[str | Text]]) -> Table:
+    made = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for heading in headings:
+        made.add_column(heading, overflow="fold")
+    for row in rows:
+        made.add_row(*(Text(cell) if isinstance(cell, str) else cell for cell in row))
+    return made
+
+
+def _verdict(verdict: str) -> Text:
+    return Text(wording.VERDICTS[verdict], VERDICT_STYLES[verdict])
+
+
+def probed(path: Path, stage: Stage, result: ProbeResult) -> RenderableType:
+    parts: list[RenderableType] = [
+        Text.assemble((str(path), "bold"), "  ", _verdict(result.verdict), "  ", wording.difficulty(stage.game, result))
+    ]
+    rows: list[list[str | Text]] = []
+    for name, one in result.personas.items():
+        metrics = metrics_of(one, stage.level)._asdict()
+        figures = ["" if metrics[key] is None else wording.METRICS[key].show(metrics[key]) for key in SHOWN_METRICS]
+        if one.attempts:
+            rows.append([name, f"{wording.percent(one.clear_rate)} ({wording.interval(one)})", *figures])
+    if rows:
+        parts.append(table(["Persona", "Clear rate", *(wording.METRICS[key].label for key in SHOWN_METRICS)], rows))
+    parts += [Text(f" - {finding.text}") for finding in result.findings[:MOST_FINDINGS]]
+    if len(result.findings) > MOST_FINDINGS:
+        parts.append(Text(f"   and {len(result.findings) - MOST_FINDINGS} smaller findings, which --json lists", "dim"))
+    return Group(*parts, "")
+
+
+def solved(solutions: list[tuple[Path, Solution]]) -> RenderableType:
+    def notes(solution: Solution) -> str:
+        found = [f"trap at {trap.x},{trap.y}" for trap in solution.traps]
+        if solution.farthest:
+            found.insert(0, "the way ends at {},{}".format(*solution.farthest))
+        elif solution.unreachable:
+            found.append(f"pickups out of reach: {len(solution.unreachable)}")
+        return "; ".join(found)
+
+    rows: list[list[str | Text]] = [
+        [
+            str(path),
+            _verdict(it.verdict),
+            f"{it.first_win_seconds * 1000:.0f} ms" if it.first_win_seconds else "",
+            notes(it),
+        ]
+        for path, it in solutions
+    ]
+    return table(["Level", "Verdict", "First win", "Notes"], rows)
+
+
+def compared(comparison: Comparison, before: Probed, after: Probed) -> RenderableType:
+    rows: list[list[str | Text]] = [["Verdict", _verdict(before.result.verdict), _verdict(after.result.verdict)]]
+    for name in after.result.personas:
+        results = before.result.personas[name], after.result.personas[name]
+        rows.append([name, *(f"{wording.percent(one.clear_rate)} ({wording.interval(one)})" for one in results)])
+    return Group(Text(wording.change(comparison), "bold"), table(["", "Before", "After"], rows))

@@ -1,0 +1,127 @@
+"""A project's levels in play order: open, add, rename, reorder and enable."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem
+
+from levels.errors import InputError
+from levels.project import Entry, Project
+from levels.saving import is_shipped, save_entries
+from studio import wording
+from studio.art.theme import VERDICT_COLOURS, icon
+from studio.model.desk import Desk
+from studio.shell.workspace import Workspace
+from studio.widgets import Panel, action_button, column, configured, label, row, tip, tool_button
+
+FILE = Qt.ItemDataRole.UserRole
+
+
+class LevelsPanel(Panel):
+    def __init__(self, desk: Desk, workspace: Workspace, new_level: QAction) -> None:
+        super().__init__()
+        self._desk, self._workspace, self._title = desk, workspace, label(role="dim")
+        self._title.setIndent(6)
+        self._title.setMinimumWidth(1)
+        self.levels = configured(
+            QListWidget(), uniformItemSizes=True, focusPolicy=Qt.FocusPolicy.NoFocus, minimumHeight=40
+        )
+        self.levels.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._buttons = [
+            tool_button("rename-box", "Rename the level", self.rename_current),
+            tool_button("arrow-up", "Play it earlier", lambda: self.move_current(-1)),
+            tool_button("arrow-down", "Play it later", lambda: self.move_current(1)),
+        ]
+        top = row(self._title, action_button(new_level), *self._buttons, spacing=0)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self.levels, margin=3, spacing=0))
+        self.levels.itemClicked.connect(self._open)
+        self.levels.itemChanged.connect(self._save_soon)
+        self.levels.model().rowsMoved.connect(self._save_soon)
+        desk.project_changed.connect(self._fill)
+        desk.learnt.connect(self._annotate)
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.levels.item(index) for index in range(self.levels.count())]
+
+    def _fill(self) -> None:
+        project = self._desk.project
+        is_editable = project is not None and not is_shipped(project.folder)
+        self._title.setText(project.name if project else "No project")
+        self._title.setToolTip(
+            tip(str(project.folder)) if project else "File > New Project keeps levels in order, with shared physics."
+        )
+        self.levels.setDragDropMode(
+            QListWidget.DragDropMode.InternalMove if is_editable else QListWidget.DragDropMode.NoDragDrop
+        )
+        for button in self._buttons:
+            button.setVisible(is_editable)
+        with QSignalBlocker(self.levels):
+            self.levels.clear()
+            for entry in project.entries if project else ():
+                item = QListWidgetItem(self.levels)
+                item.setData(FILE, entry.file)
+                if is_editable:
+                    item.setCheckState(Qt.CheckState.Checked if entry.enabled else Qt.CheckState.Unchecked)
+                    item.setToolTip("Untick to leave it out when the whole project is probed. Drag to reorder.")
+        self._annotate()
+
+    def _annotate(self) -> None:
+        """Open levels show their verdict, and their difficulty once probed."""
+        documents = {document.path: document for document in self._workspace.documents}
+        with QSignalBlocker(self.levels):
+            for item in self._items():
+                path = self._path_of(item)
+                document, text = documents.get(path), wording.title_of(path.stem)
+                verdict, outcome = (document.verdict, document.outcome) if document else (None, None)
+                if (
+                    document
+                    and outcome
+                    and outcome.result.difficulty is not None
+                    and not (document.is_stale or outcome.stretch)
+                ):
+                    text += f"  ·  {outcome.result.difficulty:.1f}"
+                item.setText(text)
+                item.setIcon(icon("circle-medium", VERDICT_COLOURS[verdict] if verdict else "disabled"))
+                if document and document is self._desk.document:
+                    self.levels.setCurrentItem(item)
+
+    def _entry_of(self, item: QListWidgetItem) -> Entry:
+        return Entry(file=item.data(FILE), enabled=item.checkState() == Qt.CheckState.Checked)
+
+    def _path_of(self, item: QListWidgetItem) -> Path:
+        return self._desk.project.path_of(self._entry_of(item)) if self._desk.project else Path()
+
+    def _open(self, item: QListWidgetItem) -> None:
+        QTimer.singleShot(0, self, partial(self._workspace.open, self._path_of(item)))
+
+    def _change(self, change: Callable[[Project], object]) -> None:
+        try:
+            if self._desk.project:
+                change(self._desk.project)
+        except (InputError, OSError) as error:
+            self._desk.failed.emit(f"The project was not changed. {error}", "")
+        self._desk.files_changed.emit()
+        self._fill()
+
+    def _save_soon(self) -> None:
+        """Not at once: saving refills the list, whose own event is still being handled."""
+        entries = [self._entry_of(item) for item in self._items()]
+        QTimer.singleShot(0, self, lambda: self._change(lambda project: save_entries(project, entries)))
+
+    def move_current(self, step: int) -> None:
+        entries, index = [self._entry_of(item) for item in self._items()], self.levels.currentRow()
+        if index >= 0 and 0 <= index + step < len(entries):
+            entries.insert(index + step, entries.pop(index))
+            self._change(lambda project: save_entries(project, entries))
+            self.levels.setCurrentRow(index + step)
+
+    def rename_current(self) -> None:
+        if item := self.levels.currentItem():
+            entry, old = self._entry_of(item), self._path_of(item).stem
+            name, is_given = QInputDialog.getText(self, "Rename level", "New name:", text=old)
+            if is_given and name != old:
+                self._change(lambda project: self._workspace.rename(project, entry, name))

@@ -1,0 +1,128 @@
+"""The designer's own jump: every setting that the game declares, for one level or the whole project."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from pydantic import ValidationError
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QScrollArea
+
+from evolution.warm_up import is_warm
+from levels.errors import InputError
+from levels.level import Settings
+from levels.project import Project
+from levels.saving import is_shipped, save_project_settings
+from levels.yaml_file import explain
+from studio.docks.plots import LazyPanel
+from studio.forms import Form
+from studio.model.desk import Desk
+from studio.model.document import Document
+from studio.model.edits import Switch
+from studio.widgets import Panel, action_button, column, configured, label, row, tool_button
+
+THIS_LEVEL, WHOLE_PROJECT = "This level", "Whole project"
+
+
+class PhysicsPanel(LazyPanel):
+    def __init__(self, desk: Desk, arc: QAction) -> None:
+        super().__init__(desk, desk.learnt, desk.engine_ready)
+        self.scope, self.fault, self.abilities = (
+            QComboBox(),
+            label(role="banner", wraps=True),
+            label(wraps=True),
+        )
+        self.scope.setToolTip("Where changes are kept. Settings made there are shown in bold.")
+        self.abilities.setToolTip("Measured by playing these settings in the engine.")
+        self.scope.addItems([THIS_LEVEL, WHOLE_PROJECT])
+        self.form: Form | None = None
+        self._model: type[Settings] | None = None
+        self._scroll = configured(
+            QScrollArea(), widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        )
+        top = row(
+            self.scope,
+            action_button(arc),
+            tool_button("restore", "Forget the settings made here", self._reset),
+        )
+        self.setLayout(column(top, self.abilities, self.fault, self._scroll, margin=6))
+        self.fault.hide()
+        self.scope.activated.connect(self.invalidate)
+
+    def _project(self, document: Document) -> Project | None:
+        """If changes are to go there."""
+        project = document.file.project
+        return (
+            project
+            if project and self.scope.currentText() == WHOLE_PROJECT and not is_shipped(project.folder)
+            else None
+        )
+
+    def _set_here(self, document: Document) -> Mapping[str, Any]:
+        project = self._project(document)
+        return project.options.settings if project else document.own_settings
+
+    def subject(self) -> object:
+        document = self.desk.document
+        return document and (
+            document.file,
+            document.own_settings,
+            self.scope.currentText(),
+            is_warm(document.game),
+        )
+
+    def refresh(self) -> None:
+        if (document := self.desk.document) is None:
+            return
+        project = document.file.project
+        self.scope.setEnabled(project is not None and not is_shipped(project.folder))
+        if not self.scope.isEnabled():
+            self.scope.setCurrentText(THIS_LEVEL)
+        if self.form is None or self._model is not document.game.settings:
+            self._model, self.form = document.game.settings, Form(document.game.settings)
+            self.form.changed.connect(lambda name, value: self._change(f"Set {name.replace('_', ' ')}", {name: value}))
+            holder = Panel()
+            holder.setLayout(column(self.form))
+            self._scroll.setWidget(holder)
+        settings = document.file.settings({} if self._project(document) else document.own_settings)
+        self.form.show_values(settings)
+        for name, caption in self.form.labels.items():
+            caption.setStyleSheet("font-weight: 700" if name in self._set_here(document) else "")
+        measured = document.game.abilities(settings) if is_warm(document.game) else []
+        self.abilities.setText("\n".join(f"{name}: {value}" for name, value in measured))
+
+    def _reset(self) -> None:
+        if document := self.desk.document:
+            self._change("Reset physics", dict.fromkeys(self._set_here(document)))
+
+    def _change(self, text: str, changes: dict[str, Any]) -> None:
+        """A value of None forgets the setting."""
+        if not (changes and (document := self.desk.document)):
+            return
+        before, project = self._set_here(document), self._project(document)
+        after = {name: value for name, value in {**before, **changes}.items() if value is not None}
+        inherited = document.file.dialect.reading.physics | after if project else document.file.inherited_settings
+        try:
+            for own in ({}, document.own_settings) if project else (after,):
+                document.game.settings.model_validate(inherited | own)
+        except ValidationError as error:
+            self.fault.setText(f"Not changed: {explain(error, document.game.settings)[1].replace('_', ' ')}.")
+            self.fault.show()
+            self.refresh()
+            return
+        self.fault.hide()
+        if project:
+            old = {name: float(before[name]) if name in before else None for name in changes}
+            document.undo_stack.push(Switch(f"{text} for the project", partial(self._save, project), old, changes))
+        else:
+            document.change(text, replace(document.draft(), settings=after))
+
+    def _save(self, project: Project, changes: dict[str, Any]) -> None:
+        try:
+            save_project_settings(project, changes)
+        except (InputError, OSError) as error:
+            self.desk.failed.emit(f"The project's physics could not be saved. {error}", "")
+        self.desk.files_changed.emit()
+        self.refresh()

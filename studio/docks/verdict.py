@@ -1,0 +1,171 @@
+"""The answer at a glance: can it be finished, how hard is it for whom, and what to look at."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFont, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from evolution.probing.metrics import skill_gap
+from evolution.results.model import Finding, PersonaResult
+from evolution.warm_up import is_warm
+from studio import wording
+from studio.art.theme import COLOURS, VERDICT_COLOURS, colour
+from studio.docks.compare import CHANGE_COLOURS
+from studio.editor.overlays import MOST_PINS, severity_colour
+from studio.model.desk import Desk
+from studio.model.document import Document
+from studio.playback import casting
+from studio.widgets import Panel, clear, column, configured, label, tip
+
+BAR_HEIGHT = 5
+BADGE_PIXELS = 40
+
+
+class RateBar(QWidget):
+    """A persona's clear rate, with its interval."""
+
+    def __init__(self, result: PersonaResult, is_stale: bool) -> None:
+        super().__init__(
+            toolTip=tip(f"{result.persona.description}\n{wording.CLEAR_RATE_HELP}\n{result.attempts} attempts.")
+        )
+        self._result, self._is_stale = result, is_stale
+        self.text = f"{wording.percent(result.clear_rate)}  ({wording.interval(result)})"
+        self.setFixedHeight(self.fontMetrics().height() + BAR_HEIGHT + 7)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        result, width, top = self._result, self.width(), self.fontMetrics().height() + 2
+        with QPainter(self) as painter:
+            painter.setOpacity(0.45 if self._is_stale else 1)
+            painter.setPen(colour(result.persona.colour))
+            room = width - self.fontMetrics().horizontalAdvance(self.text) - 8
+            name = self.fontMetrics().elidedText(result.persona.name, Qt.TextElideMode.ElideRight, room)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignLeft, name)
+            painter.setPen(colour("text"))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignRight, self.text)
+            for share, tint, opacity in (
+                (1, "line", 1),
+                (result.interval[1], result.persona.colour, 0.35),
+                (result.clear_rate, result.persona.colour, 1),
+            ):
+                painter.fillRect(QRectF(0, top, width * share, BAR_HEIGHT), colour(tint, opacity))
+
+
+def _badge(number: int, finding: Finding) -> QIcon:
+    pixmap = QPixmap(BADGE_PIXELS, BADGE_PIXELS)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour(severity_colour(finding)))
+        margin = 1 if number <= MOST_PINS else BADGE_PIXELS // 3
+        painter.drawEllipse(pixmap.rect().adjusted(margin, margin, -margin, -margin))
+        font = painter.font()
+        font.setPixelSize(BADGE_PIXELS * 2 // 3)
+        font.setWeight(QFont.Weight.Bold)
+        painter.setFont(font)
+        painter.setPen(colour("void"))
+        painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, str(number) if number <= MOST_PINS else "")
+    made = QIcon(pixmap)
+    made.addPixmap(pixmap, QIcon.Mode.Selected)
+    return made
+
+
+class VerdictPanel(Panel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._shown, self._listed = desk, object(), list[Finding]()
+        self.verdict, self.difficulty, self.change = (
+            label(role="heading"),
+            label(wraps=True),
+            label(wraps=True),
+        )
+        self.note, self._gap, self._heading = (
+            label(role="dim", wraps=True),
+            label(role="dim"),
+            label(role="dim"),
+        )
+        self.difficulty.setToolTip(tip(wording.DIFFICULTY_HELP))
+        self._gap.setToolTip(tip(wording.SKILL_GAP_HELP))
+        self._bars = column(spacing=2)
+        self.findings = configured(
+            QListWidget(), objectName="findings", wordWrap=True, focusPolicy=Qt.FocusPolicy.NoFocus
+        )
+        self.findings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.findings.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.findings.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.findings.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.findings.itemClicked.connect(
+            lambda item: casting.show_finding(desk, self._listed[self.findings.row(item)])
+        )
+        parts = (
+            self.verdict,
+            self.difficulty,
+            self.change,
+            self.note,
+            self._bars,
+            self._gap,
+            self._heading,
+            self.findings,
+        )
+        self.setLayout(column(*parts, margin=10, spacing=5))
+        desk.learnt.connect(self._refresh)
+        desk.engine_ready.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        if (document := self._desk.document) is None:
+            return
+        verdict, outcome, is_stale = document.verdict, document.outcome, document.is_stale
+        waiting = (
+            "Not playable yet" if document.problem else "Checking…" if is_warm(document.game) else "Getting ready…"
+        )
+        self.verdict.setText(wording.VERDICTS[verdict] if verdict else waiting)
+        self.verdict.setStyleSheet(f"color: {VERDICT_COLOURS[verdict] if verdict else COLOURS['dim']}")
+        self.verdict.setToolTip(tip(wording.VERDICT_HELP.get(verdict or "", "")))
+        described = wording.difficulty(document.game, outcome.result) if outcome else ""
+        comparison = None if is_stale else self._desk.comparison
+        if comparison:
+            self.change.setStyleSheet(f"color: {COLOURS[CHANGE_COLOURS[comparison.change]]}")
+        is_gap_known = outcome and len(outcome.result.personas) > 1 and outcome.result.verdict == "beatable"
+        texts = {
+            self.difficulty: described[:1].upper() + described[1:],
+            self.change: wording.change(comparison) if comparison else "",
+            self.note: _note(document),
+            self._gap: f"Skill gap {skill_gap(outcome.result) * 100:.0f} points. Figures are for bots."
+            if outcome and is_gap_known
+            else "",
+        }
+        for part, text in texts.items():
+            part.setText(text)
+            part.setVisible(bool(text))
+        self.difficulty.setEnabled(not is_stale)
+        if (outcome, is_stale) != self._shown:
+            self._shown = outcome, is_stale
+            clear(self._bars)
+            for result in outcome.shown(frozenset()) if outcome else ():
+                self._bars.addWidget(RateBar(result, is_stale))
+        self._list_findings()
+
+    def _list_findings(self) -> None:
+        findings, is_stale = self._desk.findings, self._desk.findings_are_stale
+        if list(map(id, findings)) != list(map(id, self._listed)):
+            self._listed = findings
+            self.findings.clear()
+            for number, finding in enumerate(findings, 1):
+                QListWidgetItem(_badge(number, finding), finding.text[:1].upper() + finding.text[1:], self.findings)
+        self.findings.setEnabled(not is_stale)
+        is_clean = self._desk.outcome and not is_stale
+        self._heading.setText(
+            "Findings (click to watch)" if findings else "No trouble spots found." if is_clean else ""
+        )
+
+
+def _note(document: Document) -> str:
+    outcome, notes = document.outcome, []
+    if document.own_win_holds:
+        notes.append("Your own win proves it.")
+    if document.is_stale:
+        notes.append("Stale: the figures below are from before your last edit. F5 updates them.")
+    elif outcome and outcome.stretch:
+        notes.append(f"Figures are for columns {outcome.stretch.left}–{outcome.stretch.right - 1} only.")
+    elif not outcome and not document.problem:
+        notes.append("Press F5 to learn how hard it is, and where players fail.")
+    return " ".join(notes)

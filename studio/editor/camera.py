@@ -1,0 +1,49 @@
+"""Between tiles and a widget's pixels."""
+
+from dataclasses import dataclass
+from math import ceil, floor
+
+from PySide6.QtCore import QPointF, QRectF, QSize
+
+from levels.shapes import Box
+
+LEAST_ZOOM, MOST_ZOOM = 0.2, 96.0
+
+
+@dataclass
+class Camera:
+    zoom: float = 24.0  # pixels to a tile
+    left: float = 0.0  # the tile position of the top left pixel
+    top: float = 0.0
+
+    def point(self, x: float, y: float) -> QPointF:
+        return QPointF((x - self.left) * self.zoom, (y - self.top) * self.zoom)
+
+    def rect(self, x: float, y: float, width: float = 1, height: float = 1) -> QRectF:
+        return QRectF((x - self.left) * self.zoom, (y - self.top) * self.zoom, width * self.zoom, height * self.zoom)
+
+    def area(self, box: Box) -> QRectF:
+        return self.rect(box.left, box.top, box.width, box.height)
+
+    def tile_at(self, point: QPointF) -> tuple[float, float]:
+        return self.left + point.x() / self.zoom, self.top + point.y() / self.zoom
+
+    def seen(self, size: QSize) -> Box:
+        right, bottom = self.tile_at(QPointF(size.width(), size.height()))
+        return Box(floor(self.left), floor(self.top), ceil(right), ceil(bottom))
+
+    def zoom_about(self, point: QPointF, zoom: float) -> None:
+        x, y = self.tile_at(point)
+        self.zoom = min(max(zoom, LEAST_ZOOM), MOST_ZOOM)
+        self.left, self.top = x - point.x() / self.zoom, y - point.y() / self.zoom
+
+    def centre_on(self, x: float, y: float, size: QSize, bounds: Box, margin: float = 0.0) -> None:
+        """As nearly as shows no more than `margin` tiles outside the bounds; a level that fits is centred."""
+
+        def start(middle: float, seen: float, length: int) -> float:
+            if seen >= length + 2 * margin:
+                return (length - seen) / 2
+            return min(max(middle - seen / 2, -margin), length + margin - seen)
+
+        self.left = start(x, size.width() / self.zoom, bounds.right)
+        self.top = start(y, size.height() / self.zoom, bounds.bottom)

@@ -1,0 +1,359 @@
+"""The level on screen: pan, zoom, and the pointer handed to the tools."""
+
+from math import hypot
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engines.records import Table
+from evolution.warm_up import is_warm
+from levels.legend import Role
+from levels.shapes import Box
+from studio.art.theme import colour
+from studio.editor import overlays
+from studio.editor.camera import MOST_ZOOM, Camera
+from studio.editor.easel import Easel
+from studio.editor.layers import Layers
+from studio.editor.platform_tool import PlatformTool, handle_at, put_platform
+from studio.editor.tools import Brush, Picker, Pointer, Tool
+from studio.forms import edit_in_dialog
+from studio.model.desk import Desk, Highlight
+from studio.playback import casting
+
+MARGIN_TILES = 1.0
+COMFORTABLE_ZOOMS = 16.0, 40.0
+ZOOM_STEP = 1.25
+WHEEL_NOTCH = 120
+FOLLOW_BAND = 0.2  # share of the view, each side of its middle, in which the lead moves freely
+EDGE_SCROLL_MS, EDGE_SCROLL_SHARE = 30, 0.25
+
+
+class Canvas(QWidget):
+    pointed = Signal(str)  # what is under the pointer
+    panned = Signal()
+
+    def __init__(self, desk: Desk, easel: Easel) -> None:
+        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.ClickFocus, minimumWidth=240, minimumHeight=120)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._desk, self._picker = desk, Picker(easel)
+        self.tool: Tool = Brush(easel)
+        self.camera = Camera()
+        self._cameras: dict[str, Camera] = {}
+        self._hover: QPointF | None = None
+        self._shift = self._space = False
+        self._is_placed = self._is_following = False  # placed: by the designer, so a resize leaves it alone
+        self._at_work: Tool | None = None
+        self._pan_from: QPointF | None = None
+        self._clicked_result: Pointer | None = None  # a press on a hot cell: a click, unless it becomes a drag
+        self._arcs: tuple[object, list[Table]] = None, []
+        self._edge_scroll = QTimer(self, interval=EDGE_SCROLL_MS)
+        self._edge_scroll.timeout.connect(self._scroll_toward_pointer)
+        for signal in (
+            desk.edited,
+            desk.learnt,
+            desk.selected,
+            desk.highlighted,
+            desk.options.changed,
+            easel.stamp_changed,
+        ):
+            signal.connect(self.update)
+        desk.switched.connect(self._switch)
+        desk.look_at.connect(self.look_at)
+        desk.show.recast.connect(self._start_following)
+        desk.show.moved.connect(self._follow)
+
+    # The view
+
+    def _switch(self) -> None:
+        self.cancel()
+        if document := self._desk.document:
+            self._is_placed = document.identity in self._cameras
+            self.camera = self._cameras.setdefault(document.identity, Camera())
+            if not self._is_placed:
+                self._frame_the_start()
+
+    def _fitting_zooms(self, bounds: Box) -> tuple[float, float]:
+        return self.width() / (bounds.right + 2 * MARGIN_TILES), self.height() / (bounds.bottom + 2 * MARGIN_TILES)
+
+    def _frame_the_start(self) -> None:
+        """The whole level if its tiles stay a comfortable size, or else as much as does, from the spawn."""
+        if document := self._desk.document:
+            fits = self._fitting_zooms(document.bounds)
+            self.camera.zoom = min(
+                max(min(fits), min(COMFORTABLE_ZOOMS[0] * 1.25, max(fits)), COMFORTABLE_ZOOMS[0] / 2),
+                COMFORTABLE_ZOOMS[1],
+            )
+            spawn = (document.sketch().cells(Role.SPAWN) or [(0, 0)])[0]
+            self.camera.centre_on(*spawn, self.size(), document.bounds, MARGIN_TILES)
+            self._moved()
+
+    def fit(self) -> None:
+        if document := self._desk.document:
+            self.camera.zoom_about(QPointF(), min(*self._fitting_zooms(document.bounds), MOST_ZOOM))
+            self.look_at(0, 0)
+
+    def zoom_by(self, steps: float, about: QPointF | None = None) -> None:
+        self.camera.zoom_about(about or QRectF(self.rect()).center(), self.camera.zoom * ZOOM_STEP**steps)
+        self.pan_by(QPointF())
+
+    def look_at(self, x: float, y: float) -> None:
+        if document := self._desk.document:
+            self.camera.centre_on(x, y, self.size(), document.bounds, MARGIN_TILES)
+            self.pan_by(QPointF())
+
+    def pan_by(self, pixels: QPointF) -> None:
+        """Some of the level always stays in view."""
+        if document := self._desk.document:
+            camera, bounds = self.camera, document.bounds
+            camera.left = min(
+                max(camera.left - pixels.x() / camera.zoom, 2 - self.width() / camera.zoom), bounds.right - 2
+            )
+            camera.top = min(
+                max(camera.top - pixels.y() / camera.zoom, 2 - self.height() / camera.zoom), bounds.bottom - 2
+            )
+            self._is_placed, self._is_following = True, False
+            self._moved()
+
+    def _moved(self) -> None:
+        self.update()
+        self.panned.emit()
+
+    def _start_following(self) -> None:
+        self._is_following = True
+
+    def _follow(self) -> None:
+        lead, document, choices = self._desk.show.lead, self._desk.document, self._desk.options.now
+        if (
+            lead
+            and document
+            and self._is_following
+            and choices.follow
+            and not choices.free_camera
+            and not self._at_work
+        ):
+            (x, y), middle = lead.position, self.camera.tile_at(QRectF(self.rect()).center())
+            across, down = (FOLLOW_BAND * length / self.camera.zoom for length in (self.width(), self.height()))
+            x, y = min(max(middle[0], x - across), x + across), min(max(middle[1], y - down), y + down)
+            self.camera.centre_on(x, y, self.size(), document.bounds, MARGIN_TILES)
+        self._moved()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if not self._is_placed:
+            self._frame_the_start()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """A plain wheel scrolls sideways when the level's whole height is in view."""
+        notches, document = QPointF(event.angleDelta()) / WHEEL_NOTCH, self._desk.document
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom_by(notches.y(), event.position())
+        elif document:
+            pixels = (
+                QPointF(event.pixelDelta())
+                if not event.pixelDelta().isNull()
+                else notches * 3 * max(self.camera.zoom, 24)
+            )
+            area = self.camera.area(document.bounds)
+            is_flat = area.top() >= 0 and area.bottom() <= self.height()
+            is_sideways = is_flat or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self.pan_by(QPointF(pixels.x() + pixels.y(), 0) if is_sideways else pixels)
+
+    # The pointer
+
+    @property
+    def pointer(self) -> Pointer | None:
+        document = self._desk.document
+        return (
+            Pointer(document, *self.camera.tile_at(self._hover), self._shift)
+            if document and self._hover is not None
+            else None
+        )
+
+    def position_of(self, x: int, y: int) -> QPoint:
+        return self.camera.point(x + 0.5, y + 0.5).toPoint()
+
+    def use(self, tool: Tool) -> None:
+        self.cancel()
+        self.tool = tool
+        self.update()
+
+    def cancel(self) -> None:
+        if self._at_work:
+            self._at_work.cancel()
+        self._at_work = self._clicked_result = None
+        self._edge_scroll.stop()
+
+    def _track(self, event: QMouseEvent) -> Pointer | None:
+        self._hover, self._shift = (
+            event.position(),
+            bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier),
+        )
+        self.update()
+        return self.pointer
+
+    def _pin_under_pointer(self) -> int | None:
+        if self._hover is not None and self._desk.options.now.markers and not self._desk.findings_are_stale:
+            for number, finding in enumerate(self._desk.findings[: overlays.MOST_PINS]):
+                offset = overlays.pin_position(self.camera, finding) - self._hover
+                if hypot(offset.x(), offset.y()) <= overlays.PIN_RADIUS:
+                    return number
+        return None
+
+    def _is_on_a_result(self, pointer: Pointer) -> bool:
+        is_hot = self._desk.options.now.heatmap and not pointer.document.is_stale and pointer.cell in self._desk.heat
+        return not self._shift and (is_hot or self._pin_under_pointer() is not None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pointer, button = self._track(event), event.button()
+        if pointer is None or self._at_work or self._pan_from is not None:
+            return
+        self._is_placed = True
+        if button == Qt.MouseButton.MiddleButton or self._space:
+            self._pan_from = event.position()
+        elif button == Qt.MouseButton.RightButton and isinstance(self.tool, PlatformTool):
+            if handle := handle_at(pointer):
+                put_platform(pointer.document, "Remove platform", handle.number, None)
+        elif button == Qt.MouseButton.RightButton:
+            self._begin(self._picker, pointer)
+        elif button == Qt.MouseButton.LeftButton and self._is_on_a_result(pointer):
+            self._clicked_result = pointer
+        elif button == Qt.MouseButton.LeftButton:
+            self._begin(self.tool, pointer)
+
+    def _begin(self, tool: Tool, pointer: Pointer) -> None:
+        self._desk.show.stop()
+        self._desk.point_out(Highlight())
+        self._at_work, self._clicked_result = tool, None
+        self._edge_scroll.start()
+        tool.press(pointer)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        pointer = self._track(event)
+        if pointer and isinstance(self.tool, PlatformTool) and (handle := handle_at(pointer)):
+            document = pointer.document
+            edit_in_dialog(
+                self,
+                "Moving platform",
+                document.platforms[handle.number],
+                lambda platform: put_platform(document, "Change platform", handle.number, platform),
+                names=("width", "speed"),
+            )
+        else:
+            self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if (pointer := self._track(event)) is None:
+            return
+        if self._pan_from is not None:
+            self.pan_by(event.position() - self._pan_from)
+            self._pan_from = event.position()
+        elif self._clicked_result and self._clicked_result.cell != pointer.cell:
+            self._begin(self.tool, self._clicked_result)
+        if self._at_work:
+            self._at_work.drag(pointer)
+        self._describe(pointer)
+
+    def _scroll_toward_pointer(self) -> None:
+        if self._at_work and self._hover is not None and not self.rect().contains(self._hover.toPoint()):
+            x, y = min(max(self._hover.x(), 0), self.width()), min(max(self._hover.y(), 0), self.height())
+            self.pan_by((QPointF(x, y) - self._hover) * EDGE_SCROLL_SHARE)
+            if pointer := self.pointer:
+                self._at_work.drag(pointer)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pointer, tool, clicked = self._track(event), self._at_work, self._clicked_result
+        if event.buttons() or pointer is None:
+            return
+        self._pan_from = self._at_work = self._clicked_result = None
+        self._edge_scroll.stop()
+        if tool:
+            tool.release(pointer)
+        elif clicked and (pin := self._pin_under_pointer()) is not None:
+            casting.show_finding(self._desk, self._desk.findings[pin])
+        elif clicked:
+            casting.show_failure_at(self._desk, *clicked.cell)
+
+    def _describe(self, pointer: Pointer) -> None:
+        (x, y), document, text = pointer.cell, pointer.document, ""
+        is_result = not self._at_work and self._is_on_a_result(pointer)
+        if pointer.is_on_the_level:
+            text = f"{x}, {y}   {document.game.legend.tiles[document.tiles[y, x]].label}"
+        if is_result:
+            spots = [
+                (one, spot) for one in self._desk.shown_personas for spot in one.deaths if (spot.x, spot.y) == (x, y)
+            ]
+            counts = [f"{one.persona.name}: {spot.count} of {spot.visits} ({spot.cause})" for one, spot in spots]
+            text = "   ".join([text, *counts, "Click to watch, drag to paint."])
+        self.pointed.emit(text)
+        shape = Qt.CursorShape.PointingHandCursor if is_result else Qt.CursorShape.ArrowCursor
+        self.setCursor(Qt.CursorShape.OpenHandCursor if self._space or self._pan_from is not None else shape)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover = None
+        self.pointed.emit("")
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        arrows = {
+            Qt.Key.Key_Left: (1, 0),
+            Qt.Key.Key_Right: (-1, 0),
+            Qt.Key.Key_Up: (0, 1),
+            Qt.Key.Key_Down: (0, -1),
+        }
+        if direction := arrows.get(Qt.Key(event.key())):
+            self.pan_by(QPointF(*direction) * 2 * max(self.camera.zoom, 24))
+        else:
+            self._note_key(event, True)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        self._note_key(event, False)
+
+    def _note_key(self, event: QKeyEvent, is_down: bool) -> None:
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self._space = is_down
+        elif event.key() == Qt.Key.Key_Shift:
+            self._shift = is_down
+        self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._space = self._shift = False
+
+    # Drawing
+
+    def _arcs_at(self, pointer: Pointer) -> list[Table]:
+        document = pointer.document
+        key = document.identity, document.revision, pointer.cell
+        if self._arcs[0] != key and is_warm(document.game):
+            self._arcs = key, document.game.arcs(document.sketch(), pointer.cell)
+        return self._arcs[1]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colour("void"))
+            if (document := self._desk.document) is None:
+                return
+            layers, tool = (
+                Layers(painter, self.camera, self.size(), self._desk, document),
+                self._at_work or self.tool,
+            )
+            layers.level(shows_handles=isinstance(tool, PlatformTool))
+            layers.results()
+            layers.performers()
+            pointer = self.pointer if self._pan_from is None and not self._space else None
+            if pointer and (self._at_work or not self._is_on_a_result(pointer)) and (patch := tool.preview(pointer)):
+                layers.preview(patch)
+            if pointer and self._desk.options.now.arc and not self._at_work:
+                layers.arcs(self._arcs_at(pointer))
+            for box in (document.selection, pointer and isinstance(tool, Picker) and tool.box(pointer)):
+                if box:
+                    layers.marquee(box)
+            layers.ruler()

@@ -1,0 +1,233 @@
+"""All that the canvas shows, from the back to the front."""
+
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPen
+
+from engines.game import Figure, Game
+from levels.legend import Tiles
+from levels.shapes import Box
+from studio.art.look import look_of
+from studio.art.pictures import detail_for, image_of, paint_sky, sprite_image
+from studio.art.theme import colour
+from studio.editor import overlays
+from studio.editor.camera import Camera
+from studio.editor.platform_tool import draw_platforms
+from studio.model.desk import Desk
+from studio.model.document import Document
+from studio.model.edits import Patch
+from studio.playback.performer import Performer
+
+STALE_OPACITY = 0.35
+LEAST_GRID_ZOOM = 6
+TAIL_FRAMES = 24
+GHOST_EVERY = 12  # frames of the designer's own trail
+RULER_PIXELS = 70  # at least this far between column numbers
+MOST_OUTLINES = 2000
+
+
+class Layers:
+    """Draws one frame."""
+
+    def __init__(self, painter: QPainter, camera: Camera, size: QSize, desk: Desk, document: Document) -> None:
+        self._painter, self._camera, self._size = painter, camera, size
+        self._desk, self._document, self._choices = desk, document, desk.options.now
+        self._seen = camera.seen(size)
+        self._box = self._seen.within(document.bounds.right, document.bounds.bottom)
+
+    def level(self, shows_handles: bool) -> None:
+        painter, camera, document, lead = self._painter, self._camera, self._document, self._desk.show.lead
+        paint_sky(painter, document.game, camera.area(document.bounds))
+        if self._box:
+            painter.drawImage(camera.area(self._box), self._tiles(self._box, lead))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        near = [it for it in document.platforms if it.bounds[0] < self._seen.right and it.bounds[2] > self._seen.left]
+        painter.setOpacity(0.25 if lead else 1)
+        draw_platforms(painter, camera, document.game, tuple(near), shows_handles)
+        painter.setOpacity(1)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self._beyond_the_end()
+        if self._choices.grid and self._box and camera.zoom >= LEAST_GRID_ZOOM:
+            self._grid(self._box)
+
+    def _tiles(self, box: Box, lead: Performer | None) -> QImage:
+        """During a replay, as its lead has changed them, and without the enemies that it draws itself."""
+        look = look_of(self._document.game)
+        numbers = look.sprite_numbers(self._document.tiles, box, with_actors=lead is None)
+        for x, y, name in lead.scene(box.left, box.right).changed if lead else ():
+            if lead and box.holds(cell := (x + lead.origin[0], y + lead.origin[1])):
+                numbers[cell[1] - box.top, cell[0] - box.left] = look.numbers[name]
+        return image_of(
+            look.picture(numbers, detail_for(self._camera.zoom * self._painter.device().devicePixelRatioF()))
+        )
+
+    def _beyond_the_end(self) -> None:
+        """A level ends at its last tile, so the air past that is dimmed."""
+        bounds, stage = self._document.bounds, self._document.stage
+        if stage:
+            level = stage.level
+            for box in (
+                Box(level.columns, 0, bounds.right, bounds.bottom),
+                Box(0, level.rows, level.columns, bounds.bottom),
+            ):
+                if box.width > 0 and box.height > 0:
+                    self._painter.fillRect(self._camera.area(box), colour("void", 0.45))
+
+    def _grid(self, box: Box) -> None:
+        point = self._camera.point
+        lines = [QLineF(point(x, box.top), point(x, box.bottom)) for x in range(box.left, box.right + 1)]
+        lines += [QLineF(point(box.left, y), point(box.right, y)) for y in range(box.top, box.bottom + 1)]
+        self._painter.setPen(QPen(colour("text", 0.12), 0))
+        self._painter.drawLines(lines)
+
+    def results(self) -> None:
+        painter, camera, seen, desk, choices = (
+            self._painter,
+            self._camera,
+            self._seen,
+            self._desk,
+            self._choices,
+        )
+        self._reach()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if outcome := desk.outcome:
+            painter.setOpacity(choices.opacity * (STALE_OPACITY if self._document.is_stale else 1))
+            if choices.routes or desk.highlight.route:
+                overlays.draw_routes(painter, camera, seen, desk.shown_personas, desk.highlight.route)
+            if choices.difference and desk.comparison:
+                overlays.draw_difference(painter, camera, seen, desk.comparison.difference)
+            elif choices.heatmap:
+                overlays.draw_heat(painter, camera, seen, desk.heat)
+            painter.setOpacity(1)
+            if choices.markers and not self._document.is_stale:
+                overlays.draw_jumps(painter, camera, seen, outcome.result.jumps)
+        if choices.difference and desk.comparison:
+            changed = np.argwhere(desk.comparison.changed_tiles)[:MOST_OUTLINES, ::-1].tolist()
+            overlays.outline_cells(painter, camera, seen, map(tuple, changed), QPen(colour("good"), 1.5))
+        if choices.markers:
+            self._faults()
+            overlays.draw_pins(painter, camera, [] if desk.findings_are_stale else desk.findings)
+        overlays.outline_cells(painter, camera, seen, desk.highlight.cells, QPen(colour("player"), 2.5))
+        self._own_trail()
+
+    def _reach(self) -> None:
+        """Shown unasked when the goal is out of reach, since then it is the answer."""
+        solved, is_blocked = self._document.solved, self._document.verdict in ("no-route", "unknown")
+        if solved and (self._choices.reachable or is_blocked):
+            level = solved.stage.level
+            if box := self._seen.within(level.columns, level.rows):
+                overlays.draw_mask(self._painter, self._camera, box, solved.reachable[box.slices], colour("good", 0.2))
+
+    def _faults(self) -> None:
+        if live := self._document.live:
+            cells = [cell for trap in live.solution.traps for cell in trap.cells]
+            cells += live.solution.unreachable[:MOST_OUTLINES] if self._document.verdict == "beatable" else []
+            overlays.outline_cells(
+                self._painter, self._camera, self._seen, cells, QPen(colour("bad"), 1.5, Qt.PenStyle.DotLine)
+            )
+
+    def _own_trail(self) -> None:
+        trail, game = self._document.trail, self._document.game
+        if trail is not None and self._desk.show.lead is None:
+            overlays.draw_trail(
+                self._painter,
+                self._camera,
+                self._seen,
+                trail["x"],
+                trail["y"],
+                overlays.line_pen(colour("player", 0.5), 1),
+            )
+            ghosts = trail[::GHOST_EVERY]
+            ghosts = ghosts[(ghosts["x"] > self._seen.left) & (ghosts["x"] < self._seen.right)]
+            self._painter.setOpacity(0.3)
+            for x, y in zip(ghosts["x"].tolist(), ghosts["y"].tolist(), strict=True):
+                self._painter.drawImage(self._camera.rect(x - 0.5, y - 0.55), sprite_image(game, "spawn"))
+            self._painter.setOpacity(1)
+
+    def performers(self) -> None:
+        """The lead's world, with everyone else as a ghost in it."""
+        show, painter, game = self._desk.show, self._painter, self._document.game
+        for performer in reversed(show.cast):
+            is_lead = performer is show.lead
+            scene = performer.scene(self._seen.left, self._seen.right) if is_lead else performer.scene(0, 0)
+            for figure in scene.figures if is_lead else ():
+                self._figure(game, performer, figure, None)
+            tail = performer.trace[max(performer.frame - TAIL_FRAMES, 0) : performer.frame]
+            x, y = tail["x"] + performer.origin[0], tail["y"] + performer.origin[1]
+            if is_lead or not show.is_crowd:
+                overlays.draw_trail(
+                    painter,
+                    self._camera,
+                    self._seen,
+                    x,
+                    y,
+                    overlays.line_pen(colour(performer.colour, 0.6), 3),
+                )
+            painter.setOpacity(1 if is_lead else 0.7)
+            self._figure(game, performer, scene.player, performer.colour)
+            painter.setOpacity(1)
+            if not show.is_crowd:
+                above = self._camera.point(performer.position[0], performer.position[1] - 0.6) - QPointF(0, 10)
+                overlays.draw_tag(painter, above, performer.name, colour(performer.colour))
+
+    def _figure(self, game: Game, performer: Performer, figure: Figure, tint: str | None) -> None:
+        x, y = figure.x + performer.origin[0], figure.y + performer.origin[1]
+        self._painter.drawImage(
+            self._camera.rect(x - 0.5, y - 1), sprite_image(game, figure.sprite, bool(figure.mirrored), tint)
+        )
+        if self._choices.hitboxes:
+            self._painter.setPen(QPen(colour("good" if tint else "warning"), 1))
+            self._painter.setBrush(Qt.BrushStyle.NoBrush)
+            self._painter.drawRect(
+                self._camera.rect(x - figure.width / 2, y - figure.height, figure.width, figure.height)
+            )
+
+    def preview(self, patch: Patch) -> None:
+        if (box := self._box) is None:
+            return
+        columns, rows, values = patch
+        inside = (columns >= box.left) & (columns < box.right) & (rows >= box.top) & (rows < box.bottom)
+        if not inside.any():
+            return
+        columns, rows, values = columns[inside], rows[inside], values[inside]
+        box = Box(int(columns.min()), int(rows.min()), int(columns.max()) + 1, int(rows.max()) + 1)
+        tiles: Tiles = np.zeros((box.height, box.width), np.uint8)
+        mask = np.zeros(tiles.shape, bool)
+        tiles[rows - box.top, columns - box.left], mask[rows - box.top, columns - box.left] = values, True
+        look = look_of(self._document.game)
+        numbers = look.sprite_numbers(tiles, Box(0, 0, box.width, box.height))
+        overlays.draw_mask(self._painter, self._camera, box, mask, colour("accent", 0.35))
+        self._painter.setOpacity(0.65)
+        self._painter.drawImage(self._camera.area(box), image_of(look.picture(numbers, detail_for(self._camera.zoom))))
+        self._painter.setOpacity(1)
+
+    def marquee(self, box: Box) -> None:
+        self._painter.setPen(QPen(colour("text"), 1.2, Qt.PenStyle.DashLine))
+        self._painter.setBrush(colour("accent", 0.15))
+        self._painter.drawRect(self._camera.area(box))
+
+    def arcs(self, arcs: list[np.ndarray]) -> None:
+        for arc in arcs:
+            overlays.draw_trail(
+                self._painter,
+                self._camera,
+                self._seen,
+                arc["x"],
+                arc["y"],
+                overlays.line_pen(colour("good", 0.8), 1.5),
+            )
+
+    def ruler(self) -> None:
+        """Column numbers, which findings refer to."""
+        step = next(step for step in (5, 10, 20, 50, 100, 200, 500) if step * self._camera.zoom >= RULER_PIXELS)
+        top = max(self._camera.point(0, 0).y() - 17, 1)
+        self._painter.setPen(colour("dim", 0.8))
+        for x in range(
+            ceil(max(self._seen.left, 0) / step) * step,
+            min(self._seen.right, self._document.bounds.right),
+            step,
+        ):
+            middle = self._camera.point(x + 0.5, 0).x()
+            self._painter.drawText(QRectF(middle - 30, top, 60, 16), Qt.AlignmentFlag.AlignCenter, str(x))

@@ -1,0 +1,89 @@
+"""The key to the overlays, which is also where they are switched: personas, the heat scale and opacity."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QAction, QLinearGradient, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSlider, QToolButton, QWidget
+
+from studio.art.theme import colour, icon
+from studio.editor.overlays import heat_colour
+from studio.model.desk import Desk
+from studio.widgets import STRETCH, action_button, clear, configured, label, menu_text, row, tip
+
+SCALE_SIZE = 56, 8
+
+
+class _Scale(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedSize(*SCALE_SIZE)
+        self.shows_difference = False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        gradient = QLinearGradient(0, 0, self.width(), 0)
+        heat = [heat_colour(share / 8) for share in range(9)]
+        colours = [colour("fewer"), colour("void"), colour("more")] if self.shows_difference else heat
+        for number, tint in enumerate(colours):
+            gradient.setColorAt(number / (len(colours) - 1), tint)
+        with QPainter(self) as painter:
+            painter.fillRect(QRectF(self.rect()), gradient)
+
+
+class LegendBar(QWidget):
+    def __init__(self, desk: Desk, switches: Sequence[QAction]) -> None:
+        super().__init__()
+        self._desk, self._chips, self._names = desk, row(spacing=0), list[tuple[str, str]]()
+        self._scale, self._least, self._most = _Scale(), label(role="dim"), label(role="dim")
+        self.opacity = configured(
+            QSlider(Qt.Orientation.Horizontal), minimum=10, maximum=100, toolTip="Opacity of the overlays"
+        )
+        self.opacity.setFixedWidth(60)
+        self.opacity.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.opacity.setValue(round(desk.options.now.opacity * 100))
+        self.opacity.valueChanged.connect(lambda value: desk.options.choose("opacity", value / 100))
+        buttons = [action_button(switch) for switch in switches]
+        self.setLayout(
+            row(*buttons, self.opacity, self._chips, STRETCH, self._least, self._scale, self._most, spacing=3)
+        )
+        self.setContentsMargins(4, 1, 8, 1)
+        desk.learnt.connect(self._refresh)
+        desk.options.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        desk, choices = self._desk, self._desk.options.now
+        names = (
+            [(name, one.persona.colour) for name, one in desk.outcome.result.personas.items()] if desk.outcome else []
+        )
+        if names != self._names:
+            self._names = names
+            clear(self._chips)
+            for name, tint in names:
+                self._chips.addWidget(self._chip(name, tint))
+        most = max(desk.heat.values(), default=0)
+        self._scale.shows_difference = is_difference = choices.difference and desk.comparison is not None
+        self._least.setText("fewer" if is_difference else "0")
+        self._most.setText(
+            "more deaths" if is_difference else f"{most:.0%} of visits" if choices.per_visit else f"{most:g} deaths"
+        )
+        for part in (self._least, self._scale, self._most):
+            part.setVisible(is_difference or (choices.heatmap and most > 0))
+        self._scale.update()
+
+    def _chip(self, name: str, tint: str) -> QToolButton:
+        options = self._desk.options
+        chip = configured(
+            QToolButton(), text=menu_text(name), toolTip=tip(f"Show or hide {name} in the overlays and plots")
+        )
+        chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        chip.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+        def dress() -> None:
+            chip.setIcon(
+                icon("checkbox-blank-circle-outline" if name in options.now.hidden_personas else "circle", tint)
+            )
+
+        chip.clicked.connect(lambda: options.choose("hidden_personas", options.now.hidden_personas ^ {name}))
+        chip.clicked.connect(dress)
+        dress()
+        return chip

@@ -1,0 +1,156 @@
+"""Forms generated from settings models, so that a new setting appears with its limits and help."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLabel,
+    QLineEdit,
+    QWidget,
+)
+
+from levels.errors import InputError
+from levels.yaml_file import explain
+from studio.widgets import column, configured, label, row, tip
+
+Model = TypeVar("Model", bound=BaseModel)
+
+DECIMALS = 3
+NO_LIMIT = 1e9
+
+
+class _Number(QDoubleSpinBox):
+    def __init__(self, field: FieldInfo) -> None:
+        super().__init__()
+        configured(self, keyboardTracking=False, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        limits = {name: getattr(rule, name) for rule in field.metadata for name in ("ge", "le") if hasattr(rule, name)}
+        self._is_whole = field.annotation is int
+        self.setDecimals(0 if self._is_whole else DECIMALS)
+        self.setRange(limits.get("ge", -NO_LIMIT), limits.get("le", NO_LIMIT))
+        if not self._is_whole:
+            self.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
+        self.setMinimumWidth(64)
+        self.installEventFilter(self)
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:g}".replace(".", self.locale().decimalPoint())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Scrolling past a setting must not change it."""
+        if event.type() == QEvent.Type.Wheel and not self.hasFocus():
+            event.ignore()
+            return True
+        return False
+
+    def number(self) -> float:
+        return int(self.value()) if self._is_whole else self.value()
+
+
+class Form(QWidget):
+    """Numbers, flags and text. A field listed in `choices` is one of them, or several if it is a tuple."""
+
+    changed = Signal(str, object)
+
+    def __init__(
+        self,
+        model: type[BaseModel],
+        names: Collection[str] = (),
+        choices: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        super().__init__()
+        self.labels: dict[str, QLabel] = {}
+        self.editors: dict[str, QWidget] = {}
+        self._readers: dict[str, Callable[[], Any]] = {}
+        self._writers: dict[str, Callable[[Any], object]] = {}
+        layout = QFormLayout(
+            self, verticalSpacing=3, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow
+        )
+        layout.setContentsMargins(0, 0, 0, 0)
+        for name in names or model.model_fields:
+            field = model.model_fields[name]
+            self.labels[name] = label(field.title or name.replace("_", " ").capitalize())
+            self.editors[name] = self._editor(name, field, (choices or {}).get(name))
+            for widget in (self.labels[name], self.editors[name]):
+                widget.setToolTip(tip(field.description or ""))
+            layout.addRow(self.labels[name], self.editors[name])
+
+    def _editor(self, name: str, field: FieldInfo, choices: Sequence[str] | None) -> QWidget:
+        def report() -> None:
+            self.changed.emit(name, self._readers[name]())
+
+        if choices is not None and field.annotation is not str:
+            boxes, several = [QCheckBox(choice) for choice in choices], QWidget()
+            several.setLayout(row(*boxes))
+            self._readers[name] = lambda: tuple(box.text() for box in boxes if box.isChecked())
+            self._writers[name] = lambda chosen: [box.setChecked(box.text() in chosen) for box in boxes]  # type: ignore[func-returns-value]
+            return several
+        if choices is not None:
+            combo = QComboBox()
+            combo.addItems(choices)
+            combo.activated.connect(report)
+            self._readers[name], self._writers[name] = combo.currentText, combo.setCurrentText
+            return combo
+        if field.annotation is bool:
+            flag = QCheckBox()
+            flag.clicked.connect(report)
+            self._readers[name], self._writers[name] = flag.isChecked, flag.setChecked
+            return flag
+        if field.annotation is str:
+            text = QLineEdit()
+            text.editingFinished.connect(report)
+            self._readers[name], self._writers[name] = text.text, text.setText
+            return text
+        number = _Number(field)
+        number.valueChanged.connect(report)
+        self._readers[name], self._writers[name] = number.number, number.setValue
+        return number
+
+    def show_values(self, values: BaseModel) -> None:
+        with QSignalBlocker(self):
+            for name, write in self._writers.items():
+                write(getattr(values, name))
+
+    def values(self) -> dict[str, Any]:
+        return {name: read() for name, read in self._readers.items()}
+
+
+def edit_in_dialog(
+    parent: QWidget,
+    title: str,
+    values: Model,
+    use: Callable[[Model], object],
+    names: Collection[str] = (),
+    choices: Mapping[str, Sequence[str]] | None = None,
+) -> None:
+    """The dialog stays open, with the reason shown, while the values are invalid or `use` refuses them."""
+    dialog, model = configured(QDialog(parent), windowTitle=title, minimumWidth=360), type(values)
+    form, fault = Form(model, names, choices), label(role="banner", wraps=True)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    dialog.setLayout(column(form, fault, buttons, margin=14, spacing=10))
+    form.show_values(values)
+    fault.hide()
+
+    def accept() -> None:
+        try:
+            use(model.model_validate(dict(values) | form.values()))
+        except ValidationError as error:
+            fault.setText(explain(error, model)[1])
+        except (InputError, OSError) as error:
+            fault.setText(str(error))
+        else:
+            dialog.accept()
+        fault.show()
+
+    buttons.accepted.connect(accept)
+    buttons.rejected.connect(dialog.reject)
+    dialog.exec()
+    dialog.deleteLater()

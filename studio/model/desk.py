@@ -1,0 +1,140 @@
+"""What the whole window shares. Panels watch it, and know nothing of each other."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QSettings, Signal
+
+from evolution.players.personas import USUAL_PANEL, persona_files
+from evolution.probing.compare import Comparison, compare
+from evolution.results.model import Finding, PersonaResult
+from levels.project import Project
+from levels.shapes import Cell
+from studio.model.document import Document
+from studio.model.options import Options
+from studio.model.outcome import Outcome
+from studio.playback.show import Show
+
+
+class Highlight(NamedTuple):
+    cells: tuple[Cell, ...] = ()
+    route: tuple[str, int] | None = None  # a persona, and which of its routes
+    turn: int = 0  # which of the failures in the cell is on show
+
+
+class Desk(QObject):
+    # The first four follow whichever document is current.
+    switched = Signal()
+    edited = Signal()
+    learnt = Signal()
+    selected = Signal()
+    project_changed = Signal()
+    highlighted = Signal()
+    look_at = Signal(float, float)
+    files_changed = Signal()  # the studio has written a project's file
+    learning_changed = Signal()  # the generations so far no longer apply
+    generations_came = Signal(object)  # a list of `Generation`s
+    engine_ready = Signal()
+    said = Signal(str)  # a passing remark
+    failed = Signal(str, str)  # a message, and details for a bug report
+
+    def __init__(self, settings: QSettings) -> None:
+        super().__init__()
+        self.settings, self.options, self.show = settings, Options(settings), Show()
+        self.document: Document | None = None
+        self.project: Project | None = None
+        self.highlight = Highlight()
+        self.colours: dict[str, str] = {}  # of the personas in the running probe
+        self._compared: tuple[Outcome, Outcome, Comparison] | None = None
+        self._heat: tuple[object, dict[Cell, float]] = None, {}
+        self.edited.connect(self.show.stop)
+
+    def switch_to(self, document: Document | None) -> None:
+        if document is self.document:
+            return
+        relays = {"edited": self.edited, "learnt": self.learnt, "selected": self.selected}
+        for name, relay in relays.items():
+            if self.document:
+                getattr(self.document, name).disconnect(relay)
+            if document:
+                getattr(document, name).connect(relay)
+        self.show.stop()
+        self.document, self.highlight = document, Highlight()
+        self.switched.emit()
+        self.learnt.emit()
+
+    def set_project(self, project: Project | None) -> None:
+        self.project = project
+        self.project_changed.emit()
+
+    def point_out(self, highlight: Highlight) -> None:
+        self.highlight = highlight
+        self.highlighted.emit()
+        if highlight.cells:
+            self.look_at.emit(highlight.cells[0][0] + 0.5, highlight.cells[0][1] + 0.5)
+
+    def pin(self, outcome: Outcome | None) -> None:
+        if self.document:
+            self.document.baseline = outcome
+            self.document.learnt.emit()
+
+    def colour_of(self, name: str) -> str:
+        known = self.outcome.result.personas if self.outcome else {}
+        return self.colours.get(name) or known[name].persona.colour
+
+    @property
+    def panel(self) -> tuple[str, ...]:
+        """The personas that the next probe uses. One chosen in another project is left out."""
+        project = self.document.file.project if self.document else None
+        known = persona_files(project)
+        chosen = tuple(name for name in self.options.now.personas if name in known)
+        return chosen or (project and project.options.personas) or USUAL_PANEL
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.document.outcome if self.document else None
+
+    @property
+    def shown_personas(self) -> list[PersonaResult]:
+        return self.outcome.shown(self.options.now.hidden_personas) if self.outcome else []
+
+    @property
+    def heat(self) -> dict[Cell, float]:
+        outcome, choices = self.outcome, self.options.now
+        key = outcome, choices.hidden_personas, choices.per_visit
+        if self._heat[0] != key:
+            self._heat = key, outcome.heat(self.shown_personas, choices.per_visit) if outcome else {}
+        return self._heat[1]
+
+    @property
+    def _live_findings(self) -> list[Finding]:
+        """The solver's, which come within moments of an edit, for as long as there is no fresh probe."""
+        document = self.document
+        if document and document.live and (document.outcome is None or document.is_stale):
+            return document.live.findings(is_won=document.verdict == "beatable")
+        return []
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self._live_findings or (self.outcome.result.findings if self.outcome else [])
+
+    @property
+    def findings_are_stale(self) -> bool:
+        return bool(self.document and self.document.is_stale and not self._live_findings)
+
+    @property
+    def baseline(self) -> Outcome | None:
+        """The pinned probe, or else the last one of another version of the level."""
+        document, outcome = self.document, self.outcome
+        if not (document and outcome):
+            return None
+        others = (it for it in reversed(document.history) if it.fingerprint != outcome.fingerprint)
+        return document.baseline or next((it for it in others if it.is_comparable_with(outcome)), None)
+
+    @property
+    def comparison(self) -> Comparison | None:
+        before, after = self.baseline, self.outcome
+        if not (before and after and before is not after and before.is_comparable_with(after)):
+            return None
+        if not self._compared or self._compared[:2] != (before, after):
+            self._compared = before, after, compare(before.probed, after.probed)
+        return self._compared[2]

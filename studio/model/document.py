@@ -1,0 +1,206 @@
+"""One open level: its text, its undo stack, and what is known about it."""
+
+import itertools
+import uuid
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoStack
+
+from engines.game import Game
+from engines.stage import Stage
+from evolution.results.replay import Replay
+from levels.draft import Draft
+from levels.errors import InputError
+from levels.legend import AIR, Role
+from levels.level import Level, MovingPlatform
+from levels.level_file import LevelFile
+from levels.shapes import Box
+from studio.model.edits import Paint, Patch, Redraft
+from studio.model.outcome import Outcome, Solved
+
+NO_GESTURE = -1
+MOST_HISTORY = 20
+
+_gestures = itertools.count()
+
+
+def new_gesture() -> int:
+    return next(_gestures)
+
+
+class Document(QObject):
+    edited = Signal()  # at every change, also in the middle of a stroke
+    learnt = Signal()  # a verdict, a probe, a baseline or a problem has come or gone
+    selected = Signal()
+    refiled = Signal()  # saved, renamed or reloaded
+
+    def __init__(self, file: LevelFile, untitled: str = "Untitled") -> None:
+        super().__init__()
+        self.file, self.game, self._untitled = file, cast(Game, file.rulebook), untitled
+        self.identity = uuid.uuid4().hex
+        self.undo_stack = QUndoStack(self)
+        self.revision = 0
+        self.selection: Box | None = None
+        self.stage: Stage | None = None  # of this revision, once it has been checked and found playable
+        self.problem: InputError | None = None
+        self.solved: Solved | None = None
+        self.history: list[Outcome] = []  # the latest last
+        self.baseline: Outcome | None = None
+        self.own_win: Replay | None = None
+        self.own_win_holds = False
+        self.trail: np.ndarray | None = None  # of the designer's last play
+        self.adopt(file.draft)
+
+    @property
+    def name(self) -> str:
+        return self.file.path.stem if self.file.path else self._untitled
+
+    @property
+    def path(self) -> Path | None:
+        return self.file.path
+
+    @property
+    def is_modified(self) -> bool:
+        return not self._draft.equals(self.file.draft) or (self.path is not None and not self.path.exists())
+
+    @property
+    def bounds(self) -> Box:
+        return Box(0, 0, self.tiles.shape[1], self.tiles.shape[0])
+
+    @property
+    def air(self) -> str:
+        """The file's own way to write air."""
+        glyphs = self.file.draft.glyphs
+        usual = self.file.dialect.glyph_of[AIR]
+        return usual if (glyphs == usual).any() or not (glyphs == " ").any() else " "
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """The latest probe of this very level, or failing that the latest of all."""
+        fingerprint = self.stage and self.stage.level.fingerprint
+        return next(
+            (it for it in reversed(self.history) if it.fingerprint == fingerprint),
+            self.history[-1] if self.history else None,
+        )
+
+    @property
+    def is_stale(self) -> bool:
+        outcome = self.outcome
+        return outcome is not None and (self.stage is None or outcome.fingerprint != self.stage.level.fingerprint)
+
+    @property
+    def live(self) -> Solved | None:
+        """The solver's answer, if it is about the level as it is now."""
+        is_current = self.solved and self.stage and self.solved.stage.level.fingerprint == self.stage.level.fingerprint
+        return self.solved if is_current else None
+
+    @property
+    def verdict(self) -> str | None:
+        outcome = self.outcome
+        verdicts: set[str] = {self.live.solution.verdict} if self.live else set()
+        if outcome and not self.is_stale and outcome.stretch is None:
+            verdicts.add(outcome.result.verdict)
+        if self.stage and self.own_win_holds:
+            verdicts.add("beatable")
+        return next((verdict for verdict in ("beatable", "no-route", "unknown") if verdict in verdicts), None)
+
+    @property
+    def platforms(self) -> tuple[MovingPlatform, ...]:
+        return self._draft.platforms
+
+    @property
+    def own_settings(self) -> dict[str, Any]:
+        return dict(self._draft.settings)
+
+    def draft(self) -> Draft:
+        """A copy that later strokes leave alone."""
+        return replace(self._draft, glyphs=self._draft.glyphs.copy())
+
+    def sketch(self) -> Level:
+        """The level as it stands, playable or not."""
+        return Level(self.game, self.tiles, self.file.settings(self._draft.settings), self.platforms)
+
+    def check(self) -> None:
+        """Build the level, or find what stops it being played."""
+        if self.stage is None:
+            try:
+                self.stage, self.problem = Stage(self.file.level(self._draft)), None
+            except InputError as problem:
+                self.problem = problem
+            self.learnt.emit()
+
+    def remember(self, outcome: Outcome) -> None:
+        self.history = [*self.history, outcome][-MOST_HISTORY:]
+        self.learnt.emit()
+
+    def select(self, box: Box | None) -> None:
+        self.selection = box and box.within(self.bounds.right, self.bounds.bottom)
+        self.selected.emit()
+
+    def paint(self, text: str, tiles: Patch, gesture: int = NO_GESTURE) -> None:
+        """Later cells of the patch win. Cells off the grid, and tiles that the dialect cannot write, are left out."""
+        dialect, glyphs = self.file.dialect, self._draft.glyphs
+        columns, rows, codes = tiles
+        keep = (columns >= 0) & (columns < glyphs.shape[1]) & (rows >= 0) & (rows < len(glyphs))
+        columns, rows, codes = self._with_one_spawn(
+            Patch(*(part[keep & np.isin(codes, list(dialect.glyph_of))] for part in tiles))
+        )
+        _, last = np.unique((rows * glyphs.shape[1] + columns)[::-1], return_index=True)
+        columns, rows, codes = (part[::-1][last] for part in (columns, rows, codes))
+        changes = dialect.read(glyphs[rows, columns][None])[0] != codes
+        if changes.any():
+            columns, rows, codes = columns[changes], rows[changes], codes[changes]
+            writing = np.array(
+                [self._air if code == AIR else dialect.glyph_of.get(code, "") for code in range(codes.max() + 1)]
+            )
+            before, after = Patch(columns, rows, glyphs[rows, columns]), Patch(columns, rows, writing[codes])
+            self.undo_stack.push(Paint(text, self, before, after, gesture))
+
+    def _with_one_spawn(self, patch: Patch) -> Patch:
+        """Painting a spawn moves it."""
+        legend = self.game.legend
+        spawns = np.flatnonzero(legend.where(patch.values, Role.SPAWN))
+        if not len(spawns):
+            return patch
+        keep = ~np.isin(np.arange(len(patch.values)), spawns[:-1])
+        rows, columns = np.nonzero(legend.where(self.tiles, Role.SPAWN))
+        erased = Patch(columns, rows, np.full(len(rows), AIR, np.uint8))
+        return Patch(*(np.concatenate([old, new[keep]]) for old, new in zip(erased, patch, strict=True)))
+
+    def change(self, text: str, draft: Draft, gesture: int = NO_GESTURE) -> None:
+        if not draft.equals(self._draft):
+            self.undo_stack.push(Redraft(text, self, self.draft(), draft, gesture))
+
+    def write(self, patch: Patch) -> None:
+        """For edits only: change glyphs, outside the undo stack."""
+        dialect, glyphs = self.file.dialect, self._draft.glyphs
+        glyphs[patch.rows, patch.columns] = patch.values
+        if dialect.implies_tiles:
+            self.tiles = dialect.complete(dialect.read(glyphs))
+        else:
+            self.tiles[patch.rows, patch.columns] = dialect.read(patch.values[None])[0]
+        self.touch()
+
+    def adopt(self, draft: Draft) -> None:
+        """For edits only: replace everything, outside the undo stack."""
+        self._draft, self._air = replace(draft, glyphs=draft.glyphs.copy()), self.air
+        self.tiles = self.file.dialect.complete(self.file.dialect.read(draft.glyphs))
+        self.select(self.selection)
+        self.touch()
+
+    def refile(self, file: LevelFile) -> None:
+        """The file on disk is now this one. The text being edited stays as it is."""
+        self.file = file
+        self.touch()
+        self.refiled.emit()
+
+    def touch(self) -> None:
+        was_checked = self.stage is not None
+        self.revision, self.stage, self.own_win_holds = self.revision + 1, None, False
+        self.edited.emit()
+        if was_checked:
+            self.learnt.emit()

@@ -1,0 +1,70 @@
+"""A probe's result together with the version of the level that it is about."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.stage import Stage
+from evolution.players.sight import Sight
+from evolution.probing.compare import Probed
+from evolution.probing.findings import about_the_solution
+from evolution.results.model import Finding, PersonaResult, ProbeResult
+from evolution.routes.solver import Solution
+from levels.draft import Draft
+from levels.shapes import Box
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    stage: Stage
+    solution: Solution
+    _findings: dict[bool, list[Finding]] = field(default_factory=dict)
+
+    @cached_property
+    def reachable(self) -> NDArray[np.bool_]:
+        return self.solution.reachable(self.stage.level)
+
+    def findings(self, is_won: bool) -> list[Finding]:
+        if is_won not in self._findings:
+            self._findings[is_won] = list(about_the_solution(self.solution, self.stage.spawn, is_won))
+        return self._findings[is_won]
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    draft: Draft
+    fingerprint: str  # of the whole level, also when only a stretch was probed
+    stage: Stage
+    result: ProbeResult
+    sights: dict[str, list[Sight]]
+    stretch: Box | None = None
+    when: str = ""
+
+    @property
+    def probed(self) -> Probed:
+        return Probed(self.stage.level, self.result)
+
+    def is_comparable_with(self, other: "Outcome") -> bool:
+        def method(outcome: Outcome) -> tuple[object, ...]:
+            plays = {name: one.persona.play for name, one in outcome.result.personas.items()}
+            return outcome.result.preset, outcome.stretch, plays
+
+        return method(self) == method(other)
+
+    def shown(self, hidden: frozenset[str]) -> list[PersonaResult]:
+        return [one for name, one in self.result.personas.items() if name not in hidden and one.attempts]
+
+    def heat(self, personas: list[PersonaResult], per_visit: bool) -> dict[tuple[int, int], float]:
+        """Failures in each cell, or their share of the runs that got there."""
+        cells: dict[tuple[int, int], float] = {}
+        for result in personas:
+            for spot in result.deaths:
+                amount = spot.count / spot.visits / len(personas) if per_visit else spot.count
+                cells[spot.x, spot.y] = cells.get((spot.x, spot.y), 0) + amount
+        return cells
+
+    def failures_at(self, result: PersonaResult, x: int, y: int) -> NDArray[np.int64]:
+        columns, rows = result.runs.end_cells(self.stage.level.columns, self.stage.level.rows)
+        return np.flatnonzero(~result.runs.episodes["won"] & (columns == x) & (rows == y))

@@ -1,0 +1,123 @@
+"""The embedded pygame viewport: one pane for each performer, side by side and in step."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from levels.shapes import Box
+from studio.art.theme import colour
+from studio.editor import overlays
+from studio.editor.camera import Camera
+from studio.model.desk import Desk
+from studio.playback.performer import Performer
+from studio.playback.picture import Picture
+from studio.widgets import clear, label, row
+
+VIEW_TILES = 13, 11  # at least this many are in view, across and down
+WIDE_VIEW_TILES = 24, 15
+
+
+class Pane(QWidget):
+    """With the free camera on, dragging moves the view."""
+
+    def __init__(self, desk: Desk, view_tiles: tuple[int, int] = VIEW_TILES, shows_results: bool = False) -> None:
+        super().__init__(minimumWidth=40, minimumHeight=40)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._desk, self._view_tiles, self._shows_results = desk, view_tiles, shows_results
+        self.performer: Performer | None = None
+        self.camera, self._drag_from = Camera(), QPointF()
+        self._has_aimed = False
+        desk.show.moved.connect(self.update)
+        desk.options.changed.connect(self.update)
+
+    def _aim(self, performer: Performer) -> None:
+        """A level lower than the view stands on its bottom edge."""
+        ratio, level = self.devicePixelRatioF(), performer.stage.level
+        zoom = min(self.width() / self._view_tiles[0], self.height() / self._view_tiles[1])
+        self.camera.zoom = max(int(zoom * ratio), 2) / ratio
+        if not (self._desk.options.now.free_camera and self._has_aimed):
+            x, y = performer.position
+            self.camera.centre_on(
+                x - performer.origin[0],
+                y - performer.origin[1],
+                self.size(),
+                Box(0, 0, level.columns, level.rows),
+            )
+            self.camera.top = min(self.camera.top, level.rows - self.height() / self.camera.zoom)
+            self._has_aimed = True
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if (performer := self.performer) is None:
+                painter.fillRect(self.rect(), colour("panel"))
+                return
+            self._aim(performer)
+            ratio, camera, show = self.devicePixelRatioF(), self.camera, self._desk.show
+            size = round(self.width() * ratio), round(self.height() * ratio)
+            picture = Picture(performer, size, round(camera.zoom * ratio), (camera.left, camera.top))
+            crowd = show.cast[1:] if show.is_crowd else []
+            painter.drawImage(QRectF(self.rect()), picture.draw(self._desk.options.now, crowd))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._shows_results:
+                draw_results_of(painter, camera, self.size(), self._desk, performer.name)
+            self._caption(painter, performer)
+
+    def _caption(self, painter: QPainter, performer: Performer) -> None:
+        lines = [(performer.name, performer.colour), (performer.caption, "dim")]
+        if performer.frame >= performer.frames and performer.is_over:
+            lines[1] = (performer.ending, "good" if performer.has_won else "bad")
+        for number, (text, tint) in enumerate(line for line in lines if line[0]):
+            width = painter.fontMetrics().horizontalAdvance(text)
+            overlays.draw_tag(painter, QPointF(10 + width / 2, 13 + 19 * number), text, colour(tint))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._drag_from = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._desk.options.now.free_camera:
+            shift, self._drag_from = (event.position() - self._drag_from) / self.camera.zoom, event.position()
+            self.camera.left, self.camera.top = self.camera.left - shift.x(), self.camera.top - shift.y()
+            self.update()
+
+
+def draw_results_of(painter: QPainter, camera: Camera, size: QSize, desk: Desk, name: str) -> None:
+    """One persona's routes and heatmap."""
+    outcome, choices = desk.outcome, desk.options.now
+    if outcome and (result := outcome.result.personas.get(name)):
+        painter.setOpacity(choices.opacity)
+        if choices.routes:
+            overlays.draw_routes(painter, camera, camera.seen(size), [result])
+        if choices.heatmap:
+            overlays.draw_heat(painter, camera, camera.seen(size), outcome.heat([result], choices.per_visit))
+        painter.setOpacity(1)
+
+
+class Viewport(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._row = desk, row(spacing=2)
+        self.panes: list[Pane] = []
+        self.setLayout(self._row)
+        desk.show.recast.connect(self._recast)
+        self._recast()
+
+    def _recast(self) -> None:
+        show, outcome = self._desk.show, self._desk.outcome
+        order = list(outcome.result.personas) if outcome else []
+        cast = (
+            show.cast[:1]
+            if show.is_crowd
+            else sorted(show.cast, key=lambda it: order.index(it.name) if it.name in order else 0)
+        )
+        if len(cast) != len(self.panes) or not cast:
+            clear(self._row)
+            self.panes = [Pane(self._desk) for _ in cast]
+            for pane in self.panes:
+                self._row.addWidget(pane)
+        for pane, performer in zip(self.panes, cast, strict=True):
+            pane.performer = performer
+        if not cast:
+            hint = label("Each persona's replay plays here after a probe (F5).", "dim", wraps=True)
+            hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            self._row.addWidget(hint)

@@ -1,0 +1,85 @@
+"""One run on show: a replay, or a person playing."""
+
+import numpy as np
+
+from engines.game import Scene
+from engines.records import Table
+from engines.stage import Stage
+from engines.state import FRAMES_PER_SECOND, PLAYING, WON
+from evolution.players.sight import Glimpse, Sight
+from evolution.results.replay import Replay
+
+
+class Performer:
+    """Any frame is reached by playing up to it, which takes microseconds a second of replay."""
+
+    def __init__(
+        self,
+        stage: Stage,
+        replay: Replay,
+        name: str,
+        colour: str,
+        caption: str = "",
+        sight: Sight | None = None,
+        origin: tuple[int, int] = (0, 0),
+    ) -> None:
+        self.stage, self.replay, self.name, self.colour = stage, replay, name, colour
+        self.caption, self.sight, self.origin = caption, sight, origin
+        self.actions = replay.actions
+        self._last = replay.start(stage)
+        self.trace: Table = stage.advance(self._last, self.actions)
+        self.states, self.frame = replay.start(stage), 0
+        self.actions, self.trace = self.actions[: self.frames], self.trace[: self.frames]
+
+    @property
+    def frames(self) -> int:
+        return int(self._last["frame"][0])
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._last["status"][0] != PLAYING)
+
+    @property
+    def has_won(self) -> bool:
+        return bool(self._last["status"][0] == WON)
+
+    @property
+    def ending(self) -> str:
+        """Of a run that is over."""
+        seconds = f"{self.frames / FRAMES_PER_SECOND:.1f} s"
+        return (
+            f"won in {seconds}"
+            if self.has_won
+            else f"{self.stage.game.causes[self._last['cause'][0]].name} at {seconds}"
+        )
+
+    @property
+    def position(self) -> tuple[float, float]:
+        """In the whole level."""
+        return float(self.states["x"][0]) + self.origin[0], float(self.states["y"][0]) + self.origin[1]
+
+    def seek(self, frame: int) -> None:
+        frame = min(frame, self.frames)
+        if frame < self.frame:
+            self.states, self.frame = self.replay.start(self.stage), 0
+        self.stage.advance(self.states, self.actions[self.frame : frame])
+        self.frame = frame
+
+    def extend(self, action: int) -> None:
+        """Play one more frame at the end."""
+        if not self.is_over:
+            self.trace = np.concatenate([self.trace, self.stage.advance(self._last, action)], dtype=self.trace.dtype)
+            self.actions = np.append(self.actions, np.int32(action))
+
+    def so_far(self, frame: int) -> Replay:
+        kept = Replay.of(self.actions[:frame], (self.replay.column, self.replay.row))
+        return kept.model_copy(update={"seed": self.replay.seed, "clock": self.replay.clock})
+
+    def scene(self, left: float, right: float) -> Scene:
+        """In the stage's own tiles; the columns asked for are the whole level's."""
+        return self.stage.game.scene(self.states[0], self.stage.world, left - self.origin[0], right - self.origin[0])
+
+    def glimpse(self) -> Glimpse | None:
+        if self.sight is None:
+            return None
+        return self.sight.glimpse(self.stage, self.states, self.trace[: self.frame + 1], self.actions[self.frame :])

@@ -1,0 +1,140 @@
+"""Draws a moment of play with pygame, off screen. SDL opens no window and reads no input."""
+
+import os
+from functools import lru_cache
+from math import ceil, floor
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+import numpy as np
+import pygame
+from PySide6.QtGui import QImage
+
+from engines.game import Figure, Game, Ray, Scene
+from levels.shapes import Box
+from studio.art.look import TILE_PIXELS, look_of
+from studio.art.theme import COLOURS
+from studio.model.options import Choices
+from studio.playback.performer import Performer
+
+HILL_LAYERS = (
+    (0.15, 0.50, 5.0, 14),
+    (0.35, 0.66, 3.1, 26),
+)  # parallax, height on screen, tiles a hill, shade
+AGENT_VIEW_TILES = 7.8
+FOG = (0, 0, 0, 190)
+
+
+@lru_cache(maxsize=2048)
+def _sprite(game: Game, number: int, size: int, mirrored: bool = False) -> pygame.Surface:
+    pixels = look_of(game).atlas[number, :, :: -1 if mirrored else 1].tobytes()
+    surface = pygame.image.frombytes(pixels, (TILE_PIXELS, TILE_PIXELS), "RGBA")
+    scaled = (pygame.transform.scale if size >= TILE_PIXELS else pygame.transform.smoothscale)(surface, (size, size))
+    # In the screen's own layout, a blit takes SDL's fast path.
+    return scaled.convert(pygame.Surface((1, 1), pygame.SRCALPHA, 32))
+
+
+@lru_cache(maxsize=8)
+def _sky(game: Game, width: int, height: int) -> pygame.Surface:
+    top, bottom = (np.array(pygame.Color(code)[:3]) for code in look_of(game).sky)
+    column = pygame.surfarray.make_surface(np.linspace(top, bottom, height).astype(np.uint8)[None])
+    sky = pygame.Surface((width, height), 0, 32)
+    sky.blit(pygame.transform.scale(column, (width, height)), (0, 0))
+    return sky
+
+
+class Picture:
+    """One performer's stage at `zoom` whole pixels to a tile, with the tile position `corner` at the top left."""
+
+    def __init__(self, performer: Performer, size: tuple[int, int], zoom: int, corner: tuple[float, float]) -> None:
+        self._performer, self._game, self._zoom = performer, performer.stage.game, zoom
+        self._offset = round(corner[0] * zoom), round(corner[1] * zoom)
+        self._seen = Box(
+            floor(corner[0]),
+            floor(corner[1]),
+            ceil(corner[0] + size[0] / zoom),
+            ceil(corner[1] + size[1] / zoom),
+        )
+        self._surface = _sky(self._game, *size).copy()
+
+    def _point(self, x: float, y: float) -> tuple[int, int]:
+        return round(x * self._zoom) - self._offset[0], round(y * self._zoom) - self._offset[1]
+
+    def draw(self, choices: Choices, crowd: list[Performer]) -> QImage:
+        performer, origin = self._performer, self._performer.origin[0]
+        scene = performer.scene(self._seen.left + origin, self._seen.right + origin)
+        self._hills()
+        self._figures(scene.figures)
+        self._tiles(scene)
+        for other in crowd:
+            pygame.draw.circle(
+                self._surface,
+                other.colour,
+                self._point(other.states["x"][0], other.states["y"][0]),
+                self._zoom // 5,
+            )
+        if choices.agent_view:
+            self._fog()
+        if (choices.rays or choices.agent_view) and (glimpse := performer.glimpse()):
+            self._rays(glimpse.rays)
+        self._figures([scene.player])
+        if choices.hitboxes:
+            self._hitboxes(scene)
+        size, pixels = self._surface.get_size(), self._surface.get_buffer().raw
+        return QImage(pixels, *size, self._surface.get_pitch(), QImage.Format.Format_RGB32).copy()
+
+    def _hills(self) -> None:
+        width, height = self._surface.get_size()
+        across = np.linspace(0, width, 48)
+        for parallax, level, length, shade in HILL_LAYERS:
+            phase = (across + self._offset[0] * parallax) / self._zoom / length
+            tops = height * (level + 0.07 * np.sin(phase) + 0.03 * np.sin(2.3 * phase + 1))
+            colour = pygame.Color(look_of(self._game).sky[1]).lerp("black", shade / 100)
+            pygame.draw.polygon(
+                self._surface,
+                colour,
+                [(0, height), *np.column_stack([across, tops]).tolist(), (width, height)],
+            )
+
+    def _tiles(self, scene: Scene) -> None:
+        level, look = self._performer.stage.level, look_of(self._game)
+        if box := self._seen.within(level.columns, level.rows):
+            numbers = look.sprite_numbers(level.tiles, box, with_actors=False)
+            for x, y, name in scene.changed:
+                if box.holds((x, y)):
+                    numbers[y - box.top, x - box.left] = look.numbers[name]
+            rows, columns = np.nonzero(numbers != look.numbers["air"])
+            cells = zip(
+                numbers[rows, columns].tolist(),
+                (columns + box.left).tolist(),
+                (rows + box.top).tolist(),
+                strict=True,
+            )
+            self._surface.blits([(_sprite(self._game, n, self._zoom), self._point(x, y)) for n, x, y in cells], False)
+
+    def _figures(self, figures: list[Figure]) -> None:
+        numbers = look_of(self._game).numbers
+        for figure in figures:
+            sprite = _sprite(self._game, numbers[figure.sprite], self._zoom, bool(figure.mirrored))
+            self._surface.blit(sprite, self._point(figure.x - 0.5, figure.y - 1))
+
+    def _eye(self) -> tuple[int, int]:
+        return self._point(self._performer.states["x"][0], self._performer.states["y"][0])
+
+    def _fog(self) -> None:
+        fog = pygame.Surface(self._surface.get_size(), pygame.SRCALPHA, 32)
+        fog.fill(FOG)
+        pygame.draw.circle(fog, (0, 0, 0, 0), self._eye(), AGENT_VIEW_TILES * self._zoom)
+        self._surface.blit(fog, (0, 0))
+
+    def _rays(self, rays: list[Ray]) -> None:
+        for ray in rays:
+            colour, end = COLOURS["bad"] if ray.hit else self._performer.colour, self._point(ray.x, ray.y)
+            pygame.draw.aaline(self._surface, colour, self._eye(), end)
+            pygame.draw.circle(self._surface, colour, end, max(self._zoom // 8, 2))
+
+    def _hitboxes(self, scene: Scene) -> None:
+        for figure in (*scene.figures, scene.player):
+            corner = self._point(figure.x - figure.width / 2, figure.y - figure.height)
+            size = round(figure.width * self._zoom), round(figure.height * self._zoom)
+            pygame.draw.rect(self._surface, COLOURS["good" if figure is scene.player else "warning"], (corner, size), 1)

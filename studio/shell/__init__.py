@@ -1,0 +1,1 @@
+"""The window, its commands, and its dealings with files and workers."""

@@ -1,0 +1,90 @@
+"""Chooses who plays, and edits personas."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from evolution.players.personas import Persona, load_persona, persona_files, save_persona, user_personas
+from levels.errors import InputError
+from levels.files import plain_name
+from levels.project import Project
+from levels.saving import is_shipped
+from resources import RESOURCES
+from studio.art.theme import icon
+from studio.forms import edit_in_dialog
+from studio.model.desk import Desk
+from studio.widgets import menu_text, tip
+
+EDITED = [name for name in Persona.model_fields if name not in ("version", "classic")]
+SPARE_COLOURS = (
+    "#f0e442",
+    "#d55e00",
+    "#a7a0ff",
+    "#dddddd",
+    "#7fd8c8",
+)  # apart from the shipped ones for all colour vision
+
+
+class PersonaMenu(QMenu):
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        super().__init__("Personas", parent, toolTipsVisible=True)
+        self._desk, self._window = desk, parent
+        self.aboutToShow.connect(self.fill)
+
+    @property
+    def _project(self) -> Project | None:
+        return self._desk.document.file.project if self._desk.document else None
+
+    def fill(self) -> None:
+        for menu in self.findChildren(QMenu):
+            menu.deleteLater()
+        self.clear()
+        duplicate, edit = QMenu("Duplicate", self), QMenu("Edit", self)
+        for key, path in persona_files(self._project).items():
+            try:
+                persona = load_persona(path)
+            except InputError as error:
+                self.addAction(menu_text(f"{key} (cannot be read)"), partial(self._desk.failed.emit, str(error), ""))
+                continue
+            name, is_chosen = menu_text(persona.name), key in self._desk.panel
+            choice = self.addAction(
+                icon("checkbox-marked" if is_chosen else "checkbox-blank-outline", persona.colour), name
+            )
+            choice.setToolTip(tip(persona.description))
+            choice.triggered.connect(lambda _=False, key=key: self._toggle(key))
+            duplicate.addAction(name, partial(self.duplicate, persona))
+            if not path.is_relative_to(RESOURCES):
+                edit.addAction(name, partial(self._edit, "Edit persona", persona, partial(save_persona, path)))
+        self.addSeparator()
+        self.addMenu(duplicate)
+        self.addMenu(edit).setEnabled(not edit.isEmpty())
+
+    def _toggle(self, key: str) -> None:
+        wanted = set(self._desk.panel) ^ {key}
+        if wanted:
+            self._desk.options.choose(
+                "personas", tuple(name for name in persona_files(self._project) if name in wanted)
+            )
+
+    def _edit(self, title: str, persona: Persona, save: Callable[[Persona], object]) -> None:
+        document = self._desk.document
+        controls = [control.name for control in document.game.controls] if document else []
+        edit_in_dialog(self._window, title, persona, save, EDITED, {"never": controls, "always": controls})
+
+    def duplicate(self, original: Persona) -> None:
+        """The copy belongs to the project if there is one, and otherwise to the user."""
+        project, known = self._project, persona_files(self._project)
+        folder = project.folder / "personas" if project and not is_shipped(project.folder) else user_personas()
+        copy = original.model_copy(
+            update={"name": f"my {original.name}", "colour": SPARE_COLOURS[len(known) % len(SPARE_COLOURS)]}
+        )
+
+        def save(persona: Persona) -> None:
+            path = folder / f"{plain_name(persona.name)}.yaml"
+            if path.stem in known:
+                raise InputError(f"there is already a persona '{path.stem}'", "Choose another name.")
+            save_persona(path, persona)
+            self._toggle(path.stem)
+
+        self._edit("New persona", copy, save)

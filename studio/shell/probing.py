@@ -1,0 +1,211 @@
+"""Starts probes, and keeps the verdict fresh while the designer paints."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from engines.game import Game
+from engines.stage import Stage
+from evolution.crew import Crew, usable_cores
+from evolution.players.personas import Persona, choose_personas
+from evolution.probing.presets import PRESETS
+from evolution.probing.probe import Prober
+from evolution.probing.stretch import stretch_of
+from evolution.results.model import ProbeResult
+from evolution.results.store import Store
+from evolution.routes.solver import solve
+from evolution.warm_up import is_warm, warm_up
+from levels.errors import InputError
+from levels.shapes import Box
+from studio.model.desk import Desk
+from studio.model.document import Document
+from studio.model.outcome import Outcome, Solved
+from studio.playback import casting
+from studio.shell.jobs import Job, Jobs
+from studio.shell.spectator import Spectator
+
+SETTLE_MS = 180  # after the last change, before the level is checked
+NEWS_MS = 120
+
+Fetch = Callable[[Prober, Stage], ProbeResult | None]
+
+
+class Probing(QObject):
+    progressed = Signal(object)  # a `Progress`, or None when idle
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self.jobs, self._spectator = desk, Jobs(), Spectator(desk)
+        self.probe_job: Job | None = None
+        self._probed: Document | None = None
+        self._checks: list[Job] = []
+        self._warming: dict[Game, Job] = {}
+        self._is_after_an_edit = False
+        self._settle, self._news = (
+            QTimer(self, interval=SETTLE_MS, singleShot=True),
+            QTimer(self, interval=NEWS_MS),
+        )
+        self._settle.timeout.connect(self.check)
+        self._news.timeout.connect(self._pass_on_news)
+        self.jobs.failed.connect(desk.failed)
+        self.jobs.ended.connect(self._note_the_end)
+        desk.edited.connect(self._note_an_edit)
+        desk.switched.connect(self._note_a_switch)
+
+    def stop(self) -> None:
+        self._settle.stop()
+        self._news.stop()
+        self.jobs.stop_all()
+
+    def get_ready(self, game: Game) -> None:
+        if not is_warm(game) and game not in self._warming:
+            self._warming[game] = self.jobs.start(
+                Job(partial(warm_up, game), lambda _: self._desk.engine_ready.emit(), 0)
+            )
+            self._news.start()
+
+    def personas(self, document: Document) -> list[Persona]:
+        return choose_personas(self._desk.panel if self._desk.options.now.personas else (), document.file.project)
+
+    # The live verdict
+
+    def _note_an_edit(self) -> None:
+        self._is_after_an_edit = True
+        self._drop_checks()
+        self._settle.start()
+
+    def _note_a_switch(self) -> None:
+        self._is_after_an_edit = False
+        self._desk.learning_changed.emit()
+        self.check()
+
+    def _drop_checks(self) -> None:
+        while self._checks:
+            self._checks.pop().cancel()
+
+    def check(self) -> None:
+        """Solve the current level, and look for a stored probe of it."""
+        self._settle.stop()
+        self._drop_checks()
+        if (document := self._desk.document) is None:
+            return
+        self.get_ready(document.game)
+        document.check()
+        if (stage := document.stage) is None:
+            return
+        own_win, known = document.own_win, document.live
+
+        def work(crew: Crew) -> tuple[Solved, bool]:
+            warm_up(stage.game, crew)
+            solved = known or Solved(stage, solve(stage, PRESETS["standard"].solver_steps, crew))
+            return solved, own_win is not None and (
+                own_win.column,
+                own_win.row,
+            ) == stage.spawn and own_win.wins(stage)
+
+        def then(answer: tuple[Solved, bool]) -> None:
+            document.solved, document.own_win_holds = answer
+            document.learnt.emit()
+
+        self._checks.append(self.jobs.start(Job(work, then, 0)))
+        if self._is_after_an_edit and self._desk.options.now.probe_after_edits:
+            self.probe(shows_replay=False)
+        elif (document.outcome is None or document.is_stale) and (
+            job := self._job(document, Prober.stored, None, 0, False)
+        ):
+            self._checks.append(self.jobs.start(job))
+        self._is_after_an_edit = False
+
+    # Probes
+
+    def _job(
+        self,
+        document: Document,
+        fetch: Fetch,
+        stretch: Box | None,
+        workers: int,
+        shows_replay: bool,
+        fresh: bool = False,
+    ) -> Job | None:
+        """The result belongs to the level as it is now, whatever is painted meanwhile."""
+        whole, draft, preset = (
+            document.stage,
+            document.draft(),
+            PRESETS.get(self._desk.options.now.preset, PRESETS["standard"]),
+        )
+        try:
+            personas = self.personas(document)
+        except InputError as error:
+            self._desk.failed.emit(str(error), "") if workers else self._desk.said.emit(str(error))
+            return None
+        if whole is None:
+            return None
+        if workers:
+            self._desk.colours = {persona.name: persona.colour for persona in personas}
+
+        def work(crew: Crew) -> Outcome | None:
+            warm_up(whole.game, crew)
+            stage = Stage(stretch_of(whole, stretch)) if stretch else whole
+            prober = Prober(personas, preset, None, crew, Store(fresh=fresh))
+            if (result := fetch(prober, stage)) is None:
+                return None
+            when = time.strftime("%H:%M:%S")
+            return Outcome(draft, whole.level.fingerprint, stage, result, prober.sights(stage, result), stretch, when)
+
+        def then(outcome: Outcome | None) -> None:
+            if outcome:
+                document.remember(outcome)
+                is_idle = self._desk.show.held is None
+                if shows_replay and is_idle and document is self._desk.document and not document.is_stale:
+                    self._spectator.end()
+                    casting.show_attempts(self._desk)
+
+        return Job(work, then, workers)
+
+    def probe(self, stretch: Box | None = None, is_watched: bool = False, shows_replay: bool = True) -> None:
+        if (document := self._desk.document) is None:
+            return
+        document.check()
+        if document.problem:
+            self._desk.said.emit(f"Cannot probe yet: {document.problem.problem}. {document.problem.remedy}")
+            return
+        self.cancel()
+        if job := self._job(
+            document,
+            Prober.probe,
+            stretch,
+            1 if is_watched else usable_cores(),
+            shows_replay,
+            fresh=is_watched,
+        ):
+            if is_watched:
+                self._spectator.begin()
+                job.spectator = self._spectator.watch
+            self.probe_job, self._probed = self.jobs.start(job), document
+            self._news.start()
+            self._pass_on_news()
+
+    def cancel(self) -> None:
+        if self.probe_job:
+            self.probe_job.cancel()
+            self._note_the_end(self.probe_job)
+
+    def _note_the_end(self, job: Job) -> None:
+        if job is self.probe_job:
+            self.probe_job = self._probed = None
+            self._spectator.end()
+            self._desk.learning_changed.emit()
+        self._warming = {game: other for game, other in self._warming.items() if other is not job}
+        self._pass_on_news()
+
+    def _pass_on_news(self) -> None:
+        job = next(iter(self._warming.values()), self.probe_job)
+        self.progressed.emit(job.progress if job else None)
+        if job is None:
+            self._news.stop()
+        elif job.generations:
+            generations = [job.generations.popleft() for _ in range(len(job.generations))]
+            if self._probed is self._desk.document:
+                self._desk.generations_came.emit(generations)

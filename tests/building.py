@@ -1,0 +1,97 @@
+"""Small levels for tests."""
+
+import subprocess
+import sys
+from dataclasses import replace
+from os import environ
+from pathlib import Path
+
+import numpy as np
+
+from engines.registry import GAMES
+from engines.stage import Stage
+from evolution.players.personas import choose_personas
+from evolution.probing.presets import PRESETS
+from evolution.probing.probe import Prober
+from evolution.results.store import Store
+from levels.draft import Draft
+from levels.legend import Role
+from levels.level import Level, MovingPlatform
+from levels.level_file import LevelFile
+
+ROOT = Path(__file__).parent.parent
+MARIO = GAMES["mario"]
+SKY, DEPTH = 10, 3
+
+
+def stage(text, platforms=(), **settings):
+    """Rows may be indented; only dots are air."""
+    file = LevelFile.from_text("\n".join(text.split()), MARIO)
+    return Stage(file.level(Draft(file.draft.glyphs, settings, tuple(MovingPlatform(**it) for it in platforms))))
+
+
+def course(*parts):
+    """A strip of columns between a spawn and a finish line: `_` ground, ` ` pit, a digit a wall that high,
+    `v` a deep well, and any other glyph that tile standing on the ground."""
+
+    def column(part):
+        if part == " ":
+            return "." * (SKY + DEPTH + 6)
+        if part == "v":
+            return "." * (SKY + DEPTH + 5) + "#"
+        over = "G" * SKY if part == "G" else "#" * int(part) if part.isdigit() else part.replace("_", "")
+        return over.rjust(SKY, ".") + "#" * (DEPTH + 6)
+
+    columns = [column(part) for part in "_P__________" + "".join(parts) + "________G_"]
+    return "".join("".join(row) + "\n" for row in zip(*columns, strict=True))
+
+
+def put(text, x, y, glyphs):
+    rows = text.splitlines()
+    rows[y] = rows[y][:x] + glyphs + rows[y][x + len(glyphs) :]
+    return "\n".join(rows) + "\n"
+
+
+def prober(crew, *personas, preset="quick", seed=None, fresh=False):
+    return Prober(choose_personas(personas), PRESETS[preset], seed, crew, Store(fresh=fresh))
+
+
+def scribble(game, random, most=(22, 12)):
+    """Random tiles of a few kinds, with one spawn and a goal, and sometimes a moving platform."""
+    columns, rows = random.integers((2, 1), most)
+    legend = game.legend
+    usable = [code for code, tile in enumerate(legend.tiles) if tile.role not in (Role.SPAWN, Role.GOAL)]
+    kinds = [legend.first(Role.SOLID)] * 3 + list(random.choice(usable, 3))
+    tiles = np.where(
+        random.random((rows, columns)) < random.uniform(0.05, 0.45), random.choice(kinds, (rows, columns)), 0
+    )
+    tiles.flat[random.choice(tiles.size, 2, replace=False)] = legend.first(Role.SPAWN), legend.first(Role.GOAL)
+    level = Level(game, tiles.astype(np.uint8), game.settings())
+    if random.random() < 0.3:
+        start, end = (tuple(random.uniform(0, (columns, rows)).round(1)) for _ in range(2))
+        level = replace(level, platforms=(MovingPlatform(start=start, end=end, speed=random.uniform(1, 15)),))
+    return level.trimmed()
+
+
+def random_settings(game, random):
+    """A few settings anywhere within their limits."""
+    while True:
+        values = {}
+        for name, field in game.settings.model_fields.items():
+            if name != "time_limit" and random.random() < 0.25:
+                least, most = (
+                    next(getattr(it, key) for it in field.metadata if hasattr(it, key)) for key in ("ge", "le")
+                )
+                values[name] = least + (most - least) * random.random() ** 2
+        try:
+            return game.settings(**values)
+        except ValueError:
+            continue
+
+
+def python(*arguments, cwd=ROOT, **variables):
+    """Runs a fresh interpreter."""
+    environment = environ | {name: str(value) for name, value in variables.items()}
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)], capture_output=True, text=True, cwd=cwd, env=environment
+    )

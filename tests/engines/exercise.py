@@ -1,0 +1,79 @@
+"""Run in a fresh interpreter by the contract tests, under numba's switches."""
+
+import sys
+from dataclasses import replace
+
+import numpy as np
+
+from engines.records import new
+from engines.registry import GAMES
+from engines.route import Mind
+from engines.senses import SenseSettings
+from engines.stage import Stage
+from evolution.crew import threads
+from evolution.players.brain import Arena, Brain, NetworkSettings, episodes_from, limits
+from evolution.players.instinct import instinct_of
+from evolution.players.personas import Persona, choose_personas
+from evolution.probing.presets import Learning, Preset
+from evolution.probing.probe import Prober
+from evolution.results.store import Store
+from evolution.routes.chart import chart, has_route
+from evolution.routes.sections import without_a_way
+from evolution.seeds import key_of
+from tests.building import random_settings, scribble
+
+NETWORKS = (
+    NetworkSettings(),
+    NetworkSettings(hidden=5, memory=2, action_feedback=True, senses=SenseSettings(kind="grid", grid_reach=2)),
+)
+
+
+def play_classic(stage, random, frames):
+    for settings in NETWORKS:
+        brain = Brain.classic(stage.game, settings)
+        habits, ends = Persona().classic_habits(stage.game), limits(frames, frames, by_advance=True)
+        genomes = random.standard_normal((1, brain.weight_count)).astype(np.float32)
+        arena = Arena(stage, without_a_way(stage.level), brain, habits, ends)
+        yield from arena.tournament(genomes, episodes_from(stage.starts([1]), 0), logged=True)
+
+
+def digest(game):
+    """Of random buttons, classic networks and the instinct, on random levels."""
+    random, parts = np.random.default_rng(0), []
+    for seed in range(10):
+        stage = Stage(scribble(game, random))
+        states = stage.start()
+        parts += [stage.advance(states, stage.random_actions(150, seed)), states, *play_classic(stage, random, 30)]
+    for _ in range(40):
+        stage = Stage(scribble(game, random, most=(7, 4)))
+        survey = game.survey(stage.world, stage.spawn)
+        if has_route(survey) and len(survey.moves) > 20:
+            guide = chart(stage, survey, Persona())[0].guide
+            arena = Arena(stage, guide, Brain.knowing_the_route(game), Persona().habits(game), limits(90, 90))
+            starts = episodes_from(stage.starts([1, 2, 3]), survey.entrance)
+            return key_of(*parts, survey.moves, *arena.tournament(instinct_of(game)[None], starts, logged=True))
+    raise AssertionError("no level had a route")
+
+
+def roam(game):
+    """Every kernel, on random levels with random settings."""
+    random = np.random.default_rng(1)
+    learning = Learning(generations=1, pairs=1, starts=1, exam_starts=2)
+    preset = Preset(name="tiny", solver_steps=1, attempts=6, learning=learning)
+    with threads(1) as crew:
+        for seed in range(120):
+            level = scribble(game, random) if seed % 8 else game.practice_level(random)
+            stage = Stage(replace(level, settings=random_settings(game, random)) if seed % 2 else level)
+            stage.advance(stage.start(), random.integers(0, 1 << 31, 600).repeat(5))
+            list(play_classic(stage, random, 200))
+            Prober(choose_personas(["experienced"]), preset, 0, crew, Store(fresh=True)).probe(stage)
+    stage = Stage(scribble(game, random))
+    try:
+        stage.perceive(stage.start(), without_a_way(stage.level)[:0], new(Mind))
+    except IndexError:
+        return "in bounds, and the check works"
+    return "bounds are not being checked"
+
+
+if __name__ == "__main__":
+    print({"digest": digest, "roam": roam}[sys.argv[1]](GAMES[sys.argv[2]]))

@@ -1,0 +1,45 @@
+import pytest
+
+from evolution.probing.compare import Probed, compare
+from tests.building import course, prober, put, stage
+
+FLAT = "_" * 14
+
+
+def gaps(middle, between=FLAT):
+    """The middle gap starts at column 29."""
+    return course("   ", FLAT, middle, between, "    ")
+
+
+def compared(crew, before, after, **settings):
+    stages = stage(before), stage(after, **settings)
+    return compare(*(Probed(it.level, prober(crew).probe(it)) for it in stages))
+
+
+@pytest.mark.parametrize(
+    "after",
+    [gaps("  "), put(gaps("  "), 22, 9, "C"), put(gaps("  "), 35, 0, "#"), gaps("  ", FLAT + "___")],
+    ids=range(4),
+)
+def test_a_harmless_edit_is_no_change(crew, after):
+    assert compared(crew, gaps("  "), after).change == "none"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "change"),
+    [("  ", " " * 9, "harder"), (" " * 9, "  ", "easier"), ("  ", "88", "broken"), ("88", "  ", "fixed")],
+)
+def test_a_real_change_is_named_and_located(crew, before, after, change):
+    comparison = compared(crew, gaps(before), gaps(after))
+    assert comparison.change == change
+    assert 27 <= comparison.where[0][0] <= 38
+
+
+def test_only_the_edit_counts_as_changed_tiles_when_columns_are_inserted(crew):
+    changed = compared(crew, gaps("  "), gaps("  ", FLAT + "__")).changed_tiles
+    assert changed.any(axis=0).sum() == 2
+
+
+def test_a_tighter_time_limit_is_harder_though_no_tile_changed(crew):
+    comparison = compared(crew, gaps("  "), gaps("  "), time_limit=7)
+    assert (comparison.change, comparison.changed_tiles.any()) == ("harder", False)

@@ -1,0 +1,47 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from evolution.results.model import Curve
+from evolution.results.store import Store
+
+CURVES = {str(n): Curve(best=[n / 7] * 400, mean=[0.5], win_share=[], progress=[]) for n in range(60)}
+
+
+def scrambled(data):
+    return bytes(byte ^ 0x5A if index > 200 and index % 13 == 0 else byte for index, byte in enumerate(data))
+
+
+@pytest.mark.parametrize("damage", [lambda _: b"not a database" * 99, lambda data: data[: len(data) // 2], scrambled])
+def test_a_damaged_store_gives_nothing_wrong_and_then_works_again(tmp_path, damage):
+    store = Store(tmp_path)
+    store.put(CURVES)
+    store.path.write_bytes(damage(store.path.read_bytes()))
+    assert all(CURVES[key] == curve for key, curve in store.get(Curve, CURVES).items())
+    store.put(CURVES)
+    assert Store(tmp_path).get(Curve, CURVES) == CURVES
+
+
+def test_a_damaged_row_is_a_miss(tmp_path):
+    store = Store(tmp_path)
+    store.put(CURVES)
+    with closing(sqlite3.connect(store.path)) as database, database:
+        database.execute("UPDATE results SET data = 'text' WHERE rowid = 1")
+    assert len(store.get(Curve, CURVES)) == len(CURVES) - 1
+
+
+def test_with_nowhere_to_write_nothing_is_kept(tmp_path):
+    (tmp_path / "file").touch()
+    store = Store(tmp_path / "file" / "store")
+    store.put(CURVES)
+    assert store.get(Curve, CURVES) == {}
+
+
+def test_a_full_store_forgets_the_oldest(tmp_path, monkeypatch):
+    store = Store(tmp_path)
+    store.put(CURVES)
+    monkeypatch.setattr("evolution.results.store.MOST_BYTES", 1)
+    store.put({"new": CURVES["1"]})
+    assert len(store.get(Curve, CURVES)) == 30
+    assert store.get(Curve, ["new"])

@@ -1,0 +1,147 @@
+import gc
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt, QThread, QTimer
+from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog
+
+from levels.text_grid import rows_of
+from studio.art.theme import apply_theme
+from studio.shell.window import Window
+
+PATIENCE_MS = 120_000
+LEFT, RIGHT, NO_KEY = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.KeyboardModifier.NoModifier
+
+
+def running_threads():
+    return [it for it in gc.get_objects() if type(it).__name__ in ("Job", "_Worker") and QThread.isRunning(it)]
+
+
+class Designer:
+    """Uses the window through mouse and key events."""
+
+    def __init__(self, qtbot, folder):
+        self.qtbot, self.folder, self.window = qtbot, folder, Window(folder / "state")
+        self.desk, self.canvas, self.workspace = self.window.desk, self.window.area.canvas, self.window.workspace
+        self.desk.options.choose("preset", "quick")
+        self.window.resize(1366, 768)
+        self.window.open_up()
+        self.window.activateWindow()
+        self.wait_for(self.window.isActiveWindow)
+
+    def open(self, text, name="level", sidecar="game: mario\n"):
+        path = self.folder / f"{name}.txt"
+        path.write_bytes(text.encode())
+        if sidecar:
+            path.with_suffix(".yaml").write_bytes(sidecar.encode())
+        self.workspace.open(path)
+        self.qtbot.wait(1)
+        self.press("Ctrl+/")
+        return path
+
+    @property
+    def document(self):
+        return self.desk.document
+
+    @property
+    def rows(self):
+        return rows_of(self.document.draft().glyphs)
+
+    def wait_for(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+    def press(self, *keys):
+        for key in keys:
+            if not self.window.isActiveWindow():
+                self.window.activateWindow()
+                self.wait_for(self.window.isActiveWindow)
+            combination = QKeySequence(key)[0]
+            QTest.keyClick(self.window.focusWidget() or self.window, combination.key(), combination.keyboardModifiers())
+
+    def hover(self, x, y):
+        QTest.mouseMove(self.canvas, self.canvas.position_of(x, y) + QPoint(1, 0))
+        QTest.mouseMove(self.canvas, self.canvas.position_of(x, y))
+
+    def drag(self, *cells, button=LEFT, key=NO_KEY, release=True):
+        points = [self.canvas.position_of(*cell) for cell in cells]
+        QTest.mousePress(self.canvas, button, key, points[0])
+        for point in points[1:]:
+            QTest.mouseMove(self.canvas, point)
+        if release:
+            QTest.mouseRelease(self.canvas, button, key, points[-1])
+
+    def panel(self, name):
+        self.window.dock_layout.bring_up(name)
+        self.qtbot.wait(20)
+        return self.window.panels[name]
+
+    def click_item(self, view, row):
+        view.scrollToItem(view.item(row))
+        QTest.mouseClick(view.viewport(), LEFT, NO_KEY, view.visualItemRect(view.item(row)).center())
+        self.qtbot.wait(1)
+
+    def pick(self, label):
+        tiles = self.panel("Tiles").tiles
+        self.click_item(tiles, tiles.row(tiles.findItems(label, Qt.MatchFlag.MatchExactly)[0]))
+
+    def probe(self, key="F5"):
+        self.press(key)
+        assert self.window.probing.probe_job
+        self.wait_for(lambda: not self.window.probing.probe_job)
+
+    def pixels(self, widget=None):
+        image = (widget or self.canvas).grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+        return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+
+    def fill_in(self, **values):
+        """Answers the next form that opens."""
+
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            form = next(it for it in dialog.children() if hasattr(it, "editors"))
+            for name, value in values.items():
+                form.editors[name].setText(value) if isinstance(value, str) else form.editors[name].setValue(value)
+            QTest.keyClick(dialog, Qt.Key.Key_Return)
+            if dialog.result() != QDialog.DialogCode.Accepted:
+                dialog.reject()
+
+        QTimer.singleShot(0, answer)
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """The questions put to the designer. Put answers in `asked.answers`; without one, the last choice is taken."""
+
+    class Questions(list):
+        answers = []  # noqa: RUF012 (the class is new for each test)
+
+    def ask(_, question, *choices, details=""):
+        questions.append(question)
+        answer = questions.answers.pop(0) if questions.answers else choices[-1]
+        assert answer in choices
+        return answer
+
+    questions = Questions()
+    monkeypatch.setattr("studio.widgets.ask", ask)
+    return questions
+
+
+@pytest.fixture(scope="session")
+def themed(qapp, warm):
+    apply_theme(qapp)
+
+
+@pytest.fixture
+def designer(qtbot, themed, tmp_path, asked):
+    gc.disable()  # as the studio does: a widget must not be collected in a worker's thread
+    designer = Designer(qtbot, tmp_path.resolve())
+    yield designer
+    asked.answers[:] = ["Discard"] * sum(document.is_modified for document in designer.workspace.documents)
+    assert designer.window.close()
+    assert running_threads() == []
+    designer.window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.enable()
+    gc.collect()

@@ -1,0 +1,97 @@
+import json
+import sys
+
+import pytest
+
+from studio.cli.app import main
+from studio.preflight import debian_package
+from tests.building import MARIO, course, python
+
+pytestmark = pytest.mark.usefixtures("warm")
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "200")
+    for name, middle in (("easy", "  "), ("[red]hard", " " * 9), ("wall", "88"), ("well", "vvv")):
+        (tmp_path / f"{name}.txt").write_text(course(middle))
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["playprobe", *words])
+        with pytest.raises(SystemExit) as end:
+            main()
+        return end.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_probe_prints_json_in_the_order_given(run):
+    status, out, _ = run(
+        "probe", "wall.txt", "easy.txt", "--game", "mario", "--preset", "quick", "--persona", "novice", "--json"
+    )
+    wall, easy = json.loads(out)["levels"]
+    assert (status, wall["path"], wall["verdict"], wall["difficulty"]) == (0, "wall.txt", "no-route", None)
+    ((name, novice),) = easy["personas"].items()
+    assert (easy["verdict"], name, novice["attempts"]) == ("beatable", "novice", 120)
+    assert novice["interval"][0] <= novice["clear_rate"] <= novice["interval"][1]
+
+
+def test_probe_prints_a_table_in_which_names_stay_text(run):
+    out = run("probe", "[red]hard.txt", "--game", "mario", "--preset", "quick")[1]
+    for words in ("[red]hard.txt", "Beatable", "nearest to", "speedrunner", "novice needs sprint at 11"):
+        assert words in out
+
+
+def test_solve_and_compare(run):
+    (well,) = json.loads(run("solve", "well.txt", "--game", "mario", "--json")[1])["levels"]
+    assert [(trap["x"], trap["y"]) for trap in well["traps"]] == [(13, 17)]
+    assert "trap at 13,17" in run("solve", "well.txt", "--game", "mario")[1]
+    pair = "compare", "easy.txt", "wall.txt", "--game", "mario", "--preset", "quick"
+    assert json.loads(run(*pair, "--json")[1])["change"] == "broken"
+    assert run(*pair)[1].startswith("Broken, at column 12")
+
+
+def test_bench_reports_each_game(run, monkeypatch):
+    monkeypatch.setattr("evolution.bench.SECONDS", 0.05)
+    assert json.loads(run("bench", "--json")[1])["games"]["mario"]["steps_per_second"] > 0
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("probe easy.txt", "easy.txt: nothing says which game"),
+        ("probe easy.txt missing.txt --game mario", "missing.txt: cannot be read"),
+        ("probe easy.txt --game maro", "Did you mean 'mario'"),
+        ("probe easy.txt --game mario --persona novise", "Did you mean 'novice'"),
+        ("probe easy.txt --game mario --preset fast", "no preset 'fast'"),
+        ("probe easy.txt --dialect vglc", "easy.txt:1:1: '.' is not a tile in the vglc dialect"),
+        ("probe easy.txt --workers 0", "--workers"),
+        ("prob easy.txt", "probe"),
+    ],
+)
+def test_bad_input_is_status_two_and_a_message(run, words, message):
+    status, out, err = run(*words.split())
+    assert (status, out) == (2, "")
+    assert message in err
+
+
+def test_the_command_line_loads_no_window_library():
+    script = "import sys, atexit; from studio.cli.app import main; atexit.register(lambda: print(*sys.modules)); main()"
+    done = python("-c", script, "solve", MARIO.campaign)
+    assert "Beatable" in done.stdout, done.stderr
+    assert not {"PySide6", "pygame", "pyqtgraph"} & set(done.stdout.split())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+def test_no_display_gets_a_remedy_and_no_abort():
+    done = python("-m", "studio", QT_QPA_PLATFORM="", DISPLAY="", WAYLAND_DISPLAY="")
+    assert (done.returncode, "xvfb-run" in done.stderr) == (2, True)
+    done = python("-m", "studio", QT_QPA_PLATFORM="no-such-platform")
+    assert (done.returncode, "Qt cannot open a window" in done.stderr) == (2, True)
+
+
+def test_missing_libraries_map_to_debians_packages():
+    libraries = "libxcb-cursor.so.0 libEGL.so.1 libxkbcommon-x11.so.0 libdbus-1.so.3 libglib-2.0.so.0 libX11.so.6"
+    wanted = "libxcb-cursor0 libegl1 libxkbcommon-x11-0 libdbus-1-3 libglib2.0-0 libx11-6"
+    assert list(map(debian_package, libraries.split())) == wanted.split()
