@@ -15,6 +15,7 @@ from pathlib import Path
 import numba
 import numpy as np
 
+import engines
 from engines.compiling import cache_folder, sources_hash
 from engines.game import Game
 from engines.records import new
@@ -27,6 +28,7 @@ from evolution.kernels.hands import Habits
 from evolution.players.brain import Arena, Brain, episodes_from, limits
 from evolution.routes.sections import without_a_way
 from evolution.routes.solver import solve
+from evolution.seeds import key_of
 from levels.level_file import open_level
 from levels.project import level_paths
 
@@ -77,13 +79,20 @@ def _compile_elsewhere(game: Game, crew: Crew) -> bool:
         return not any(child.returncode for child in children)
 
 
+def _marker(game: Game) -> Path | None:
+    """The file that says the cache is filled. numba also recompiles a source that has moved or been touched."""
+    kernels = Path(__file__).parent / "kernels"
+    folder = cache_folder(game.states, sources_hash(kernels))
+    sources = sorted([*kernels.glob("*.py"), *Path(engines.__path__[0]).rglob("*.py")])
+    return folder and folder / f"filled-{key_of([(str(path), path.stat().st_mtime) for path in sources])[:12]}"
+
+
 def _prepare(game: Game, crew: Crew) -> None:
     """If a child fails, the same work is done here, where its error can be seen."""
-    folder = cache_folder(game.states, sources_hash(Path(__file__).parent / "kernels"))
-    if folder and not (folder / "filled").exists():
+    if (marker := _marker(game)) and not marker.exists():
         crew.tell(Progress(COMPILING))
         if _compile_elsewhere(game, crew):
-            (folder / "filled").touch()
+            marker.touch()
     crew.tell(Progress("Loading the engine"))
     stage = _sample(game)
     for exercise in chain(*_PARTS.values()):

@@ -70,11 +70,15 @@ class ProjectOptions(LevelOptions):
 class Project:
     source: YamlFile
     options: ProjectOptions
+    entries: tuple[Entry, ...]  # in play order: as listed, or else every level in the folder by name
 
     @classmethod
     def load(cls, folder: Path) -> "Project":
         source = YamlFile(folder / PROJECT_FILE)
-        return cls(source, source.read(ProjectOptions))
+        options = source.read(ProjectOptions)
+        if options.levels is None:
+            return cls(source, options, tuple(Entry(file=path.name) for path in sorted(folder.glob("*.txt"))))
+        return cls(source, options, options.levels)
 
     @classmethod
     def containing(cls, level: Path) -> "Project | None":
@@ -89,13 +93,6 @@ class Project:
     @property
     def name(self) -> str:
         return self.options.name or self.folder.resolve().name
-
-    @property
-    def entries(self) -> tuple[Entry, ...]:
-        """In play order: as listed, or else every level in the folder by name."""
-        if self.options.levels is None:
-            return tuple(Entry(file=path.name) for path in sorted(self.folder.glob("*.txt")))
-        return self.options.levels
 
     def path_of(self, entry: Entry) -> Path:
         return self.folder / entry.file.replace("\\", "/")

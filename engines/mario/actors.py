@@ -117,6 +117,7 @@ def _lurk(state: MarioState, actor: Actor, home: Home) -> None:
 @inner
 def move_actor(state: MarioState, world: Terrain, actor: Actor) -> None:
     actor.timer += 1
+    actor.dazed = max(actor.dazed - 1, 0)
     if actor.kind == SHELL and actor.timer >= SHELL_REVIVES_AFTER:
         become(state, actor, SHELLBACK)
     if actor.kind == FLYER:

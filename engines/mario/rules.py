@@ -42,7 +42,7 @@ from engines.state import FRAMES_PER_SECOND, PLAYING, WON, lose
 SAFE_FRAMES = 2 * FRAMES_PER_SECOND
 STAR_FRAMES = 10 * FRAMES_PER_SECOND
 FIRE_RELOAD_FRAMES = 21
-KICK_GRACE_FRAMES = 10  # a shell just stomped or kicked ignores the hero
+DAZE_FRAMES = 10
 BOUNCE = 0.9  # share of the jump's speed that a stomp gives
 
 BRICK = LEGEND.codes["brick"]
@@ -163,15 +163,14 @@ def _meet(state: MarioState, actor: Actor, feet_before: float) -> bool:
         _grant(state, int(actor.kind))
         actor.gone = True
         return False
-    is_shell = actor.kind == SHELL or actor.kind == SLIDING_SHELL
-    if not (actor.harmful or is_shell) or (is_shell and actor.timer < KICK_GRACE_FRAMES):
+    if not (actor.harmful or actor.kind == SHELL) or actor.dazed > 0:
         return False
     from_above = hero.y - feet_before > body.vy and feet_before <= body.y - body.vy - body.height / 2
     if state.star_frames > 0:
         _defeat(state, actor)
     elif actor.kind == SHELL:
         become(state, actor, SLIDING_SHELL)
-        actor.facing = 1 if body.x >= hero.x else -1
+        actor.facing, actor.dazed = 1 if body.x >= hero.x else -1, DAZE_FRAMES
     elif not from_above or actor.armoured:
         _hurt(state, int(species.cause))
     else:
@@ -179,7 +178,7 @@ def _meet(state: MarioState, actor: Actor, feet_before: float) -> bool:
             _defeat(state, actor)
         else:
             become(state, actor, int(species.stomped_into))
-            body.vy = 0.0
+            body.vy, actor.dazed = 0.0, DAZE_FRAMES
         return True
     return False
 

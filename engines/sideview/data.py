@@ -115,6 +115,7 @@ class Actor(Record):
     home: Int  # or NONE
     facing: Int
     timer: Int
+    dazed: Int  # frames for which it ignores the hero, who has just stomped or kicked it
     harmful: bool
     armoured: bool  # hurts even from above
     gone: bool

@@ -22,7 +22,7 @@ class MovementSettings(Settings):
     coyote_time: float = Field(0.083, ge=0, le=0.5, description="Seconds past a ledge in which jump still works")
     jump_buffer: float = Field(0.1, ge=0, le=0.5, description="Seconds before landing in which a press counts")
     walk_speed: float = Field(6.8, ge=0.5, le=40, description="Tiles a second")
-    run_speed: float = Field(13.7, ge=0.5, le=40, description="Tiles a second with sprint held")
+    run_speed: float = Field(13.3, ge=0.5, le=40, description="Tiles a second with sprint held")
     acceleration: float = Field(42, ge=1, le=2400, description="Tiles a second gained each second")
     friction: float = Field(55, ge=0, le=2400, description="Tiles a second lost each second with nothing held")
     skid: float = Field(95, ge=1, le=2400, description="Tiles a second lost each second when turning round")

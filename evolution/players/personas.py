@@ -68,14 +68,14 @@ class Persona(Strict):
         """All that decides how it plays, and nothing that only labels it."""
         return self.model_dump_json(exclude={"version", "name", "description", "colour"})
 
-    def habits(self, game: Game, clumsiness: float = 1.0) -> Habits:
+    def habits(self, game: Game) -> Habits:
         error = self.timing_error_ms * FRAMES_PER_MS
         fingers = np.zeros(MOST_FINGERS, np.int32)
         for control in game.controls:
             fingers[control.finger] |= control.bits
         return new(
             Habits,
-            timing_error=error * clumsiness,
+            timing_error=error,
             aim_error=self.aim_error,
             lapse_chance=self.lapse_chance,
             think_frames=max(round(self.thinking_ms * FRAMES_PER_MS), 1),

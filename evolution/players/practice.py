@@ -26,12 +26,12 @@ class Score(NamedTuple):
 
 
 class Practice:
-    def __init__(self, lesson: Lesson, persona: Persona, clumsiness: float = 1.0) -> None:
+    def __init__(self, lesson: Lesson, persona: Persona) -> None:
         self._lesson, self._persona = lesson, persona
         stage = Stage(lesson.level)
         ends = limits(stage.frame_limit, lesson.stall_frames, lesson.finish_at)
         brain = Brain.knowing_the_route(stage.game)
-        self.arena = Arena(stage, lesson.guide, brain, persona.habits(stage.game, clumsiness), ends)
+        self.arena = Arena(stage, lesson.guide, brain, persona.habits(stage.game), ends)
         self._pickups = max(len(lesson.level.cells(Role.PICKUP)), 1)
 
     def starts(self, count: int, random: np.random.Generator) -> Table:

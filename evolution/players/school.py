@@ -17,7 +17,7 @@ from evolution.players.backprop import Floats, Trainable
 from evolution.players.brain import Brain
 from evolution.players.personas import USUAL_PANEL, load_persona
 from evolution.players.practice import Practice
-from evolution.routes.chart import chart, has_route
+from evolution.routes.chart import TASTES, Charter, has_route
 from evolution.routes.sections import JUDGED_PAST, divide
 from resources import RESOURCES
 
@@ -59,8 +59,7 @@ def curriculum(game: Game, random: np.random.Generator, level_count: int) -> lis
         stage, persona = Stage(game.practice_level(random)), personas[index % len(personas)]
         survey = game.survey(stage.world, stage.spawn)
         if has_route(survey):
-            ways = chart(stage, survey, persona)
-            way = ways[random.integers(len(ways))]
+            way = Charter(stage, survey, persona).way(random.choice(TASTES))
             unable = way.guide["remaining"][way.path["source"][way.path["needs"] & game.bits_of(persona.never) != 0]]
             for section in divide(stage.level, survey, way).sections:
                 first, last = way.guide["remaining"][[section.entry, section.exit]]

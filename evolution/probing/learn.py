@@ -23,11 +23,10 @@ from evolution.results.replay import Result
 from evolution.routes.sections import Lesson
 from evolution.seeds import key_of, seed_of
 
-SIGMA = 0.08
-STEP = 0.08
+SIGMA = 0.2
+STEP = 0.3
 LEAST_SPREAD = 0.15  # of fitness; when nearly all mutants pass there is little to learn, and steps shrink
-PRACTICE_CLUMSINESS = 1.3  # practising with more timing error than it has makes a rare failure show
-EXAM_EVERY = 5  # generations
+EXAM_EVERY = 3  # generations
 
 
 class Learned(Result):
@@ -56,8 +55,8 @@ class Homework:
 
 
 def _encore(work: Homework, mutants: Genomes, start: Table) -> Showing:
-    arena = Practice(work.lesson, work.persona, PRACTICE_CLUMSINESS).arena
-    sight = RouteSight(work.lesson.guide, work.persona.habits(arena.stage.game, PRACTICE_CLUMSINESS))
+    arena = Practice(work.lesson, work.persona).arena
+    sight = RouteSight(work.lesson.guide, work.persona.habits(arena.stage.game))
     return showing_of(arena, mutants, start, sight, work.lesson.origin)
 
 
@@ -65,7 +64,7 @@ def learn(work: Homework, crew: Crew) -> Learned:
     """The parent sits an exam now and then, always on the same starts, and the best so far is kept."""
     began, settings = time.perf_counter(), work.learning
     random = np.random.default_rng(seed_of(work.seed, work.lesson.seed, work.learner))
-    practice = Practice(work.lesson, work.persona, PRACTICE_CLUMSINESS)
+    practice = Practice(work.lesson, work.persona)
     exam = practice.starts(settings.exam_starts, random)
     parent = kept = work.instinct
     record = practice.score(parent[None], exam)

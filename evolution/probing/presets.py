@@ -11,8 +11,8 @@ from levels.yaml_file import Strict
 class Learning(Strict):
     """For each section and persona."""
 
-    learners: int = Field(2, ge=2, le=16, description="Their disagreement shows how much is luck")
-    generations: int = Field(10, ge=1, le=1000)
+    learners: int = Field(3, ge=2, le=16, description="Their disagreement shows how much is luck")
+    generations: int = Field(12, ge=1, le=1000)
     pairs: int = Field(12, ge=1, le=500, description="Of mirrored mutants")
     starts: int = Field(3, ge=1, le=100, description="Played by each mutant")
     exam_starts: int = Field(48, ge=1, le=10_000)
@@ -46,14 +46,14 @@ PRESETS = {
             name="quick",
             solver_steps=3_000_000,
             attempts=120,
-            learning=Learning(generations=2, exam_starts=24),
+            learning=Learning(learners=2, generations=3, exam_starts=24),
         ),
         Preset(name="standard"),
         Preset(
             name="thorough",
             solver_steps=60_000_000,
             attempts=1200,
-            learning=Learning(learners=4, generations=25, exam_starts=128),
+            learning=Learning(learners=5, generations=24, exam_starts=128),
         ),
         Preset(name="classic", classic=Classic()),
     )

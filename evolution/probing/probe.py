@@ -21,7 +21,8 @@ from evolution.probing.presets import Classic, Preset
 from evolution.probing.statistics import DECIMALS
 from evolution.results.model import Jump, PersonaResult, ProbeResult, Runs
 from evolution.results.store import Store
-from evolution.routes.chart import Way, chart, has_route, with_improvised_moves
+from evolution.routes.chart import Way, has_route, with_improvised_moves
+from evolution.routes.scouting import Scout
 from evolution.routes.sections import Course, divide, without_a_way
 from evolution.routes.solver import Solution, solve
 from evolution.seeds import key_of, seed_of
@@ -57,18 +58,16 @@ class Prober:
         if self.preset.classic:
             return {persona.name: [ClassicSight(self.preset.classic.network.senses)] for persona in self.personas}
         survey = self._survey(stage, result.solution)
-        return {
-            persona.name: [RouteSight(way.guide, persona.habits(stage.game)) for way in chart(stage, survey, persona)]
-            for persona in self.personas
-            if survey
-        }
+        ways = self._scout(stage, survey) if survey else {}
+        habits = {persona.name: persona.habits(stage.game) for persona in self.personas}
+        return {name: [RouteSight(way.guide, habits[name]) for way in options] for name, options in ways.items()}
 
     def _probe(self, stage: Stage) -> ProbeResult:
         self.crew.tell(Progress("Solving", 0))
         solution = solve(stage, self.preset.solver_steps, self.crew)
         self.steps += solution.steps
         survey = self._survey(stage, solution)
-        ways = {persona.name: chart(stage, survey, persona) for persona in self.personas} if survey else {}
+        ways = self._scout(stage, survey) if survey else {}
         if self.preset.classic:
             results = self._train_classic(stage, next(iter(ways.values()), []), self.preset.classic)
         elif survey:
@@ -102,6 +101,12 @@ class Prober:
             return survey
         win = solution.replay if solution.verdict == "beatable" else None
         return with_improvised_moves(survey, stage, win) if win else None
+
+    def _scout(self, stage: Stage, survey: Survey) -> dict[str, list[Way]]:
+        scouts = [Scout(stage, survey, persona, self.crew) for persona in self.personas]
+        ways = list(self.crew.map(Scout.ways, scouts))
+        self.steps += sum(scout.steps for scout in scouts)
+        return {persona.name: own for persona, own in zip(self.personas, ways, strict=True)}
 
     def _learn(self, stage: Stage, survey: Survey, ways: dict[str, list[Way]]) -> list[measure.Troupe]:
         seed, learning = self.seed or 0, self.preset.learning

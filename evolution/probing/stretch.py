@@ -7,7 +7,7 @@ import numpy as np
 from engines.route import cell_of
 from engines.stage import Stage
 from evolution.players.personas import Persona
-from evolution.routes.chart import chart, has_route
+from evolution.routes.chart import Charter, has_route
 from levels.errors import InputError
 from levels.legend import AIR, Role
 from levels.level import Level
@@ -27,7 +27,7 @@ def stretch_of(stage: Stage, box: Box) -> Level:
         cells = (cell_of(place, level.columns) for place in places[survey.rests[places]].tolist())
         return [cell for cell in cells if box.holds(cell)]
 
-    cells = inside(chart(stage, survey, Persona())[0].path["source"]) if has_route(survey) else []
+    cells = inside(Charter(stage, survey, Persona()).way().path["source"]) if has_route(survey) else []
     if len(cells) < 2:
         cells = inside(np.flatnonzero(survey.rests))
         cells.sort(key=lambda cell: (abs(cell[0] - stage.spawn[0]), -cell[1]))

@@ -5,21 +5,22 @@ from numpy.typing import NDArray
 
 from engines.records import Table
 from engines.state import FRAMES_PER_SECOND
-from evolution.kernels.play import FRAMES_PER_POINT
 from evolution.results.model import Route, Runs
 from levels.level import Level
 
 SAME_ROUTE_TILES = 2
-DETOUR_POINTS = 36 // FRAMES_PER_POINT  # away from a route for this long is another route; one jump is not
+DETOUR_TILES = 10  # of progress made away from a route; one long jump is less
 MOST_ROUTES = 6
+LEAST_SHARE = 0.08  # a rarer route counts with the one nearest to it
 
 
-def _longest_absences(episodes: Table, is_away: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """For each episode, the most points in a row that are away."""
-    index = np.arange(len(is_away))
-    last_near = np.where(is_away, -1, index)
+def _longest_absences(episodes: Table, points: Table, is_away: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """For each episode, the most progress that it made at a stretch while away."""
+    last_near = np.where(is_away, 0, np.arange(len(is_away)))
     last_near[episodes["first_point"]] = episodes["first_point"]
-    return np.asarray(np.maximum.reduceat(index - np.maximum.accumulate(last_near), episodes["first_point"]))
+    left_at = np.minimum(np.maximum.accumulate(last_near) + 1, np.arange(len(is_away)))
+    gained = points["remaining"][left_at] - points["remaining"]
+    return np.asarray(np.maximum.reduceat(gained, episodes["first_point"]))
 
 
 def find_routes(level: Level, runs: Runs, points: Table) -> list[Route]:
@@ -44,7 +45,10 @@ def find_routes(level: Level, runs: Runs, points: Table) -> list[Route]:
         near = np.zeros((level.rows + 2 * reach, level.columns + 2 * reach), bool)
         for dy, dx in np.ndindex(2 * reach + 1, 2 * reach + 1):
             near[y[own] + dy - reach, x[own] + dx - reach] = True
-        absences.append(_longest_absences(episodes, ~near[y, x]))
-        left = left[absences[-1][left] >= DETOUR_POINTS]
-    counts = np.bincount(np.argmin(np.array(absences)[:, wins], axis=0), minlength=len(leaders))
-    return [route(leaders[n], counts[n] / len(wins)) for n in np.argsort(-counts, kind="stable") if counts[n]]
+        absences.append(_longest_absences(episodes, points, ~near[y, x]))
+        left = left[absences[-1][left] >= DETOUR_TILES]
+    apart = np.array(absences)[:, wins]
+    counts = np.bincount(apart.argmin(axis=0), minlength=len(leaders))
+    common = np.flatnonzero(counts >= LEAST_SHARE * len(wins))
+    counts = np.bincount(apart[common].argmin(axis=0), minlength=len(common))
+    return [route(leaders[common[n]], counts[n] / len(wins)) for n in np.argsort(-counts, kind="stable")]

@@ -3,7 +3,7 @@
 Costs are whole numbers and ties go by the survey's order, so a way changes only near an edit.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -22,10 +22,9 @@ PICKUP_WORTH = 100  # to a persona with all the greed that there is
 IMPROVISED_RISK = 3000
 UNABLE_COST = 1_000_000  # for a move that needs a control which the persona never uses
 
-TASTE = 0.06  # share of its cost by which a tile is cheaper for each row nearer the height that a player likes
+TASTES = 0.0, 0.06, -0.06  # plain, high and low: the share by which a tile costs more for each row down
 TASTE_ROWS = 10
 LEAST_DETOUR_TILES, LEAST_DETOUR_PLACES = 3, 6  # a way must differ this much from the others to count
-MOST_EXTRA_RISK = 1.25, 60  # and be no riskier than this times the plainest, plus this
 
 
 @dataclass(frozen=True)
@@ -72,14 +71,11 @@ class Way:
         guide["landing_x"][places], guide["landing_y"][places] = landing_x - x, landing_y - y
         return guide
 
-    def leap_from(self, place: int) -> Move | None:
-        """The next leap within the horizon of a place."""
-        for _ in range(HORIZON + 1):
-            move: Move = self.moves[self.next_move[place]]
-            if move.plan != WALK or move.wins:
-                return None if move.plan == WALK else move
-            place = move.target
-        return None
+    def following(self, other: "Way") -> "Way":
+        """On the other's path it does as the other does, so ways that agree somewhere share their sections there."""
+        next_move = self.next_move.copy()
+        next_move[other.path["source"]] = other.steps
+        return replace(self, next_move=next_move)
 
 
 def offsets(moves: Table, columns: int) -> tuple[Integers, Integers]:
@@ -123,15 +119,14 @@ def with_improvised_moves(survey: Survey, stage: Stage, win: Replay) -> Survey:
     return survey._replace(moves=np.concatenate([survey.moves, moves], dtype=moves.dtype))
 
 
-def _is_a_real_alternative(way: Way, others: list[Way], forbidden: int) -> bool:
-    def total(of: Way) -> tuple[int, int]:
-        return int(of.path["risk"].sum()), int(np.count_nonzero(of.path["needs"] & forbidden))
-
-    (risk, unable), (plain_risk, plain_unable) = total(way), total(others[0])
-    if risk > plain_risk * MOST_EXTRA_RISK[0] + MOST_EXTRA_RISK[1] or unable > plain_unable:
-        return False
-    x, y = cell_of(way.path["source"], way.columns)
-    return all(np.count_nonzero(~_near(other)[y + 1, x]) >= LEAST_DETOUR_PLACES for other in others)
+def distinct(ways: list[Way]) -> list[Way]:
+    """Without those that keep close to an earlier one."""
+    kept: list[Way] = []
+    for way in ways:
+        x, y = cell_of(way.path["source"], way.columns)
+        if all(np.count_nonzero(~_near(other)[y + 1, x]) >= LEAST_DETOUR_PLACES for other in kept):
+            kept.append(way)
+    return kept
 
 
 def _near(way: Way) -> NDArray[np.bool_]:
@@ -143,26 +138,27 @@ def _near(way: Way) -> NDArray[np.bool_]:
     return near
 
 
-def chart(stage: Stage, survey: Survey, persona: Persona) -> list[Way]:
-    """The persona's plainest way, then a high road and a low road where the level really offers them."""
-    moves, columns, place_count = survey.moves, stage.level.columns, len(survey.rests)
-    forbidden = stage.game.bits_of(persona.never)
-    dx, dy = offsets(moves, columns)
-    fixed = CLIMB_COST * abs(dy) + persona.caution * moves["risk"] - persona.greed * PICKUP_WORTH * moves["pickups"]
-    depth = np.maximum(cell_of(moves["source"], columns)[1], cell_of(moves["target"], columns)[1]) - stage.spawn[1]
+class Charter:
+    """Prices every move for one persona."""
 
-    def way_with(taste: float) -> Way:
-        travel = TILE_COST * abs(dx) * (1 + taste * np.clip(depth, -TASTE_ROWS, TASTE_ROWS))
-        costs = np.maximum(np.rint(travel + fixed), 1).astype(np.int64) + UNABLE_COST * (
-            moves["needs"] & forbidden != 0
+    def __init__(self, stage: Stage, survey: Survey, persona: Persona) -> None:
+        self._survey, self._columns, self._caution = survey, stage.level.columns, persona.caution
+        moves = survey.moves
+        dx, dy = offsets(moves, self._columns)
+        self._travel = TILE_COST * abs(dx)
+        self._rest = (
+            CLIMB_COST * abs(dy) + persona.caution * moves["risk"] - persona.greed * PICKUP_WORTH * moves["pickups"]
         )
-        return Way(columns, moves, _cheapest_moves(place_count, moves, costs), survey.entrance)
+        self._unable = UNABLE_COST * (moves["needs"] & stage.game.bits_of(persona.never) != 0)
+        lower_end = np.maximum(*(cell_of(moves[end], self._columns)[1] for end in ("source", "target")))
+        self._depth = np.clip(lower_end - stage.spawn[1], -TASTE_ROWS, TASTE_ROWS)
 
-    ways = [way_with(0)]
-    for way in (way_with(TASTE), way_with(-TASTE)):
-        if _is_a_real_alternative(way, ways, forbidden):
-            # Off its path it acts as the plainest way does, so the two share every section where they agree.
-            next_move = ways[0].next_move.copy()
-            next_move[way.path["source"]] = way.steps
-            ways.append(Way(columns, moves, next_move, survey.entrance))
-    return ways
+    def way(
+        self, taste: float = 0.0, extra_risk: NDArray[np.float64] | float = 0.0, extra_cost: Integers | int = 0
+    ) -> Way:
+        price = self._travel * (1 + taste * self._depth) + self._rest + self._caution * extra_risk
+        costs = np.maximum(np.rint(price), 1).astype(np.int64) + self._unable + extra_cost
+        survey = self._survey
+        return Way(
+            self._columns, survey.moves, _cheapest_moves(len(survey.rests), survey.moves, costs), survey.entrance
+        )

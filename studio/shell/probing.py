@@ -113,7 +113,7 @@ class Probing(QObject):
         if self._is_after_an_edit and self._desk.options.now.probe_after_edits:
             self.probe(shows_replay=False)
         elif (document.outcome is None or document.is_stale) and (
-            job := self._job(document, Prober.stored, None, 0, False)
+            job := self._job(document, Prober.stored, None, 1, False)
         ):
             self._checks.append(self.jobs.start(job))
         self._is_after_an_edit = False
@@ -138,11 +138,11 @@ class Probing(QObject):
         try:
             personas = self.personas(document)
         except InputError as error:
-            self._desk.failed.emit(str(error), "") if workers else self._desk.said.emit(str(error))
+            self._desk.failed.emit(str(error), "") if fetch is Prober.probe else self._desk.said.emit(str(error))
             return None
         if whole is None:
             return None
-        if workers:
+        if fetch is Prober.probe:
             self._desk.colours = {persona.name: persona.colour for persona in personas}
 
         def work(crew: Crew) -> Outcome | None:

@@ -17,7 +17,7 @@ from evolution.players.personas import Persona, choose_personas
 from evolution.probing.presets import Learning, Preset
 from evolution.probing.probe import Prober
 from evolution.results.store import Store
-from evolution.routes.chart import chart, has_route
+from evolution.routes.chart import Charter, has_route
 from evolution.routes.sections import without_a_way
 from evolution.seeds import key_of
 from tests.building import random_settings, scribble
@@ -48,7 +48,7 @@ def digest(game):
         stage = Stage(scribble(game, random, most=(7, 4)))
         survey = game.survey(stage.world, stage.spawn)
         if has_route(survey) and len(survey.moves) > 20:
-            guide = chart(stage, survey, Persona())[0].guide
+            guide = Charter(stage, survey, Persona()).way().guide
             arena = Arena(stage, guide, Brain.knowing_the_route(game), Persona().habits(game), limits(90, 90))
             starts = episodes_from(stage.starts([1, 2, 3]), survey.entrance)
             return key_of(*parts, survey.moves, *arena.tournament(instinct_of(game)[None], starts, logged=True))

@@ -68,7 +68,7 @@ def test_speed_builds_up_to_the_settings():
     run = Run(course("_" * 40)).hold(RIGHT, 3)
     assert run.body.vx * 60 == pytest.approx(42 * 3 / 60)
     assert run.hold(RIGHT, 30).body.vx * 60 == pytest.approx(6.8)
-    assert run.hold(RIGHT | SPRINT, 30).body.vx * 60 == pytest.approx(13.7)
+    assert run.hold(RIGHT | SPRINT, 30).body.vx * 60 == pytest.approx(13.3)
     assert run.hold(0, 30).body.vx == 0
 
 
@@ -135,7 +135,8 @@ def powered(block, rest="......"):
 
 def test_only_armour_breaks_bricks():
     for block, breaks in (("?", False), ("<", True)):
-        run = powered(block).until(RIGHT, lambda state: state.x > 2.1).hold(0, 10).hold(JUMP, 25)
+        run = powered(block).until(RIGHT, lambda state: state.x > 2.1).hold(0, 10)
+        run.hold(JUMP, 10).hold(0, 20).hold(JUMP, 25)
         assert (run.rise > 3) == breaks
 
 

@@ -54,7 +54,7 @@ def test_a_missing_ability_is_named_and_hides_nothing_after_it(crew):
 
 def test_timing_windows_narrow_by_the_time_to_run_a_tile(crew):
     windows = [prober(crew, "speedrunner").probe(stage(course(" " * gap))).jumps[0] for gap in (8, 9, 10)]
-    assert -np.diff([jump.frames for jump in windows]) == pytest.approx([60 / 13.7] * 2, abs=1)
+    assert -np.diff([jump.frames for jump in windows]) == pytest.approx([60 / 13.3] * 2, abs=1)
     assert (windows[2].takeoff, windows[2].needs, 50 <= windows[2].ms <= 100) == ((11, 9), ("sprint",), True)
 
 

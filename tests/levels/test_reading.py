@@ -116,7 +116,7 @@ def test_a_key_that_we_ignore_is_named(tmp_path):
 def test_the_sidecar_overrules_the_project(tmp_path):
     project = "game: mario\ntime_limit: 50\nphysics: {jump_height: 3, walk_speed: 5}\n"
     settings = read(write(tmp_path, playprobe=project, level="physics: {jump_height: 2}\n"), game=None).settings
-    assert (settings.jump_height, settings.walk_speed, settings.time_limit, settings.run_speed) == (2, 5, 50, 13.7)
+    assert (settings.jump_height, settings.walk_speed, settings.time_limit, settings.run_speed) == (2, 5, 50, 13.3)
 
 
 def test_the_game_comes_from_the_folder_or_is_asked_for(tmp_path):

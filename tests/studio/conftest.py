@@ -99,7 +99,9 @@ class Designer:
         """Answers the next form that opens."""
 
         def answer():
-            dialog = QApplication.activeModalWidget()
+            if (dialog := QApplication.activeModalWidget()) is None:
+                QTimer.singleShot(10, self.window, answer)
+                return
             form = next(it for it in dialog.children() if hasattr(it, "editors"))
             for name, value in values.items():
                 form.editors[name].setText(value) if isinstance(value, str) else form.editors[name].setValue(value)

@@ -134,4 +134,4 @@ def test_the_jump_arc_is_the_engines(designer):
     assert (designer.pixels() != before).any()
     walk, sprint, *_ = designer.document.game.arcs(designer.document.sketch(), (15, 9))
     assert (walk["y"].min(), walk["y"][-1]) == pytest.approx((10 - 4.3, 10), abs=0.01)
-    assert (sprint["x"][-1] - 15.5) / (walk["x"][-1] - 15.5) == pytest.approx(13.7 / 6.8)
+    assert (sprint["x"][-1] - 15.5) / (walk["x"][-1] - 15.5) == pytest.approx(13.3 / 6.8)
