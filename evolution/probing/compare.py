@@ -21,6 +21,7 @@ LEAST_PERSONA_CHANGE = 0.2
 SPOT_REACH = 2  # columns
 MOST_SPOTS, LEAST_SPOT_SHARE = 5, 0.2
 SECTION_REACH = 6
+EDIT_REACH = 8
 
 
 class Probed(NamedTuple):
@@ -125,11 +126,12 @@ def _peaks(excess: NDArray[np.float64]) -> list[Cell]:
     return cells
 
 
-def _at_the_blockage(blockage: Cell, changed: NDArray[np.bool_]) -> list[Cell]:
-    """The changed tile nearest to where the way ends, and that place."""
+def _at_the_edit(cell: Cell, changed: NDArray[np.bool_], reach: float) -> Cell:
+    """The changed tile nearest to where its effect shows, if one is within reach."""
     cells = np.argwhere(changed)[:, ::-1]
-    nearest = cells[np.argsort(abs(cells - blockage).sum(axis=1), kind="stable")[:1]].tolist()
-    return [*((x, y) for x, y in nearest if (x, y) != blockage), blockage]
+    across, down = abs(cells - cell).T
+    nearest = cells[np.argsort(2 * across + down, kind="stable")[:1]].tolist()
+    return next(((x, y) for x, y in nearest if abs(x - cell[0]) <= reach), cell)
 
 
 def _touched_columns(before: Probed, after: Probed, alignment: Alignment, names: list[str]) -> NDArray[np.bool_]:
@@ -153,7 +155,8 @@ def compare(before: Probed, after: Probed) -> Comparison:
         change: Change = "broken" if was else "fixed" if now else "none"
         blocked = after if was else before
         x, y = blocked.result.solution.farthest or (0, 0)
-        where = _at_the_blockage((x, y) if was else alignment.cell(x, y), alignment.changed_tiles)
+        end = (x, y) if was else alignment.cell(x, y)
+        where = list(dict.fromkeys([_at_the_edit(end, alignment.changed_tiles, math.inf), end]))
         return Comparison(change, None, {}, where if was or now else [], alignment.changed_tiles, difference)
 
     np.subtract.at(difference, np.ix_(alignment.rows, alignment.columns), _death_map(before, names))
@@ -166,6 +169,7 @@ def compare(before: Probed, after: Probed) -> Comparison:
     )
     if not is_real:
         return Comparison("none", shift, shifts, [], alignment.changed_tiles, difference)
-    where = _peaks(difference * np.sign(shift.amount) * _touched_columns(before, after, alignment, names))
+    peaks = _peaks(difference * np.sign(shift.amount) * _touched_columns(before, after, alignment, names))
+    where = list(dict.fromkeys(_at_the_edit(peak, alignment.changed_tiles, EDIT_REACH) for peak in peaks))
     change = "harder" if shift.amount > 0 else "easier"
     return Comparison(change, shift, shifts, where, alignment.changed_tiles, difference)

@@ -18,7 +18,7 @@ from studio.playback.show import Show
 class Highlight(NamedTuple):
     cells: tuple[Cell, ...] = ()
     route: tuple[str, int] | None = None  # a persona, and which of its routes
-    turn: int = 0  # which of the failures in the cell is on show
+    turn: int = -1  # which of the failures in the cell is on show, if any
 
 
 class Desk(QObject):

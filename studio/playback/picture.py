@@ -27,11 +27,10 @@ FOG = (0, 0, 0, 190)
 
 @lru_cache(maxsize=2048)
 def _sprite(game: Game, number: int, size: int, mirrored: bool = False) -> pygame.Surface:
-    pixels = look_of(game).atlas[number, :, :: -1 if mirrored else 1].tobytes()
-    surface = pygame.image.frombytes(pixels, (TILE_PIXELS, TILE_PIXELS), "RGBA")
-    scaled = (pygame.transform.scale if size >= TILE_PIXELS else pygame.transform.smoothscale)(surface, (size, size))
-    # In the screen's own layout, a blit takes SDL's fast path.
-    return scaled.convert(pygame.Surface((1, 1), pygame.SRCALPHA, 32))
+    # In the picture's own byte order, a blit takes SDL's fast path.
+    pixels = look_of(game).atlas[number, :, :: -1 if mirrored else 1][..., [2, 1, 0, 3]].tobytes()
+    surface = pygame.image.frombytes(pixels, (TILE_PIXELS, TILE_PIXELS), "BGRA")
+    return (pygame.transform.scale if size >= TILE_PIXELS else pygame.transform.smoothscale)(surface, (size, size))
 
 
 @lru_cache(maxsize=8)

@@ -94,8 +94,10 @@ def test_an_edit_relearns_only_its_neighbourhood_and_gives_the_fresh_result(crew
 
 
 def test_a_section_does_not_know_where_it_is(crew):
-    shifted = "\n".join(["." * 200] * 3 + ["." * 7 + row for row in MIXED.split()])
-    here, there = (prober(crew, "novice").probe(stage(text)).personas["novice"].sections for text in (MIXED, shifted))
+    shifted = "\n".join(["."] * 9 + ["." * 7 + row for row in MIXED.split()])
+    here, there = (
+        prober(crew, "novice").probe(stage(text)).personas["novice"].sections for text in (". " * 5 + MIXED, shifted)
+    )
     assert [it.key for it in here[2:]] == [it.key for it in there[2:]]
 
 
