@@ -10,7 +10,7 @@ from pathlib import Path
 
 from levels.errors import InputError
 
-_TRIAL = "from PySide6.QtGui import QGuiApplication; QGuiApplication([])"
+_TRIAL = "from PySide6.QtWidgets import QApplication; QApplication([])"
 # Debian names most packages after their library; these are the exceptions among Qt's.
 _DEBIAN_PACKAGES = {
     "libglib-2.0.so.0": "libglib2.0-0",

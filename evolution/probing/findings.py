@@ -75,6 +75,7 @@ def _missing_abilities(
 
 class _Failures(NamedTuple):
     name: str
+    never: tuple[str, ...]
     runs: Runs
     x: NDArray[np.int64]
     y: NDArray[np.int64]
@@ -85,16 +86,22 @@ class _Failures(NamedTuple):
         return np.flatnonzero(self.left & is_near & (self.runs.episodes["cause"] == cause))
 
 
-def _window_near(jumps: list[Jump], x: int, y: int) -> str:
-    """Of the tight jump that passes over a cell, if there is one."""
-    over = [
+def _window_of(stage: Stage, jumps: list[Jump], failures: _Failures, run: int) -> str:
+    """Of the tight jump that a run was making, or about to make, when it failed."""
+    episode = failures.runs.episodes[run]
+    x, y = cell_of(int(episode.place), stage.level.columns)
+    tried = [
         jump
         for jump in jumps
-        if min(jump.takeoff[0], jump.landing[0]) <= x <= max(jump.takeoff[0], jump.landing[0])
-        and y >= jump.takeoff[1] - 1
+        if jump.takeoff[1] == y
+        and abs(jump.takeoff[0] - x) <= SPOT_ACROSS
+        and min(x, jump.landing[0]) - 1 <= episode.x <= max(x, jump.landing[0]) + 2
+        and not set(jump.needs) & set(failures.never)
     ]
-    tightest = min(over, key=lambda jump: (y - jump.takeoff[1], jump.frames), default=None)
-    return f". The jump has a {tightest.frames}-frame window ({tightest.ms} ms)" if tightest else ""
+    widest = max(tried, key=lambda jump: jump.frames, default=None)
+    if not (widest and stage.game.causes[episode.cause].follows_a_leap):
+        return ""
+    return f". The jump has a {widest.frames}-frame window ({widest.ms} ms)"
 
 
 def _trouble_spots(stage: Stage, failures: list[_Failures], jumps: list[Jump]) -> Iterator[Finding]:
@@ -115,7 +122,7 @@ def _trouble_spots(stage: Stage, failures: list[_Failures], jumps: list[Jump]) -
             rates.sort(key=lambda item: -item[0])
             shares = ", ".join(f"{rate:.0%} of {one.name} runs" for rate, one, _ in rates)
             _, worst, run = rates[0]
-            window = _window_near(jumps, x, y) if stage.game.causes[cause].follows_a_leap else ""
+            window = _window_of(stage, jumps, worst, run)
             yield Finding(
                 kind="deaths",
                 severity=min(sum(rate for rate, *_ in rates) / len(failures), 0.999),
@@ -161,7 +168,7 @@ def explain(
         if name in ways:
             findings += _missing_abilities(stage, result, ways[name], spoken_for)
         ends = result.runs.end_cells(stage.level.columns, stage.level.rows)
-        failures.append(_Failures(name, result.runs, *ends, ~spoken_for))
+        failures.append(_Failures(name, result.persona.never, result.runs, *ends, ~spoken_for))
     findings += _crowds(failures)
     findings += sorted(_trouble_spots(stage, failures, jumps), key=lambda spot: -spot.severity)[:MOST_OF_A_KIND]
     return sorted(findings, key=lambda finding: -finding.severity)

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.records import Table
-from engines.state import FRAMES_PER_SECOND
+from engines.route import NOWHERE, cell_of
+from engines.state import FRAMES_PER_SECOND, STALL
 from evolution.kernels.play import Episode
 from evolution.players.personas import Persona
 from evolution.results.replay import Presses, Replay, Result, stored_as
@@ -69,8 +70,12 @@ class Runs(Result):
         return Replay.logged(self.episodes[run], self.presses)
 
     def end_cells(self, columns: int, rows: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """Where each ended; a fall out of the level counts for the bottom row."""
-        x, y = (np.floor(self.episodes[axis]).astype(np.int64) for axis in "xy")
+        """A fall out of the level counts for the bottom row, and getting stuck for the last place stood on."""
+        episodes = self.episodes
+        is_stuck = ~episodes["won"] & (episodes["cause"] == STALL) & (episodes["first_remaining"] != NOWHERE)
+        x, y = np.where(is_stuck, cell_of(episodes["place"], columns), np.floor([episodes["x"], episodes["y"]])).astype(
+            np.int64
+        )
         return np.clip(x, 0, columns - 1), np.clip(y, 0, rows - 1)
 
     def typical(self) -> int:

@@ -11,6 +11,7 @@ from levels.errors import InputError
 from studio.cli import commands
 from studio.cli.commands import Dialect, GameOption
 from studio.cli.session import ERRORS
+from studio.preflight import check_for_a_window
 
 BAD_INPUT = 2
 
@@ -41,6 +42,7 @@ def open_studio(
     dialect: Dialect = None,
 ) -> None:
     """Open the studio."""
+    check_for_a_window()
     from studio.launch import launch
 
     raise Exit(launch(path, game, dialect))

@@ -16,7 +16,7 @@ from studio.model.outcome import Outcome
 from studio.playback.pane import Pane, draw_results_of
 from studio.widgets import STRETCH, Panel, clear, column, label, row, tip
 
-VIEW_TILES = 18, 13
+VIEW_TILES = 14, 13
 MAP_HEIGHTS = 40, 170
 SHOWN_METRICS = ("win_seconds", "dominant_cause", "strategies")
 

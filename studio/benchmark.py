@@ -1,0 +1,91 @@
+"""Times strokes and pans in the real window while a probe runs: `python -m studio.benchmark`.
+
+A sample is one mouse move, from the event until the window has repainted.
+"""
+
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engines.registry import GAMES
+from levels.legend import AIR, Role
+from levels.level_file import LevelFile, open_level
+from levels.project import level_paths
+from studio.launch import application
+from studio.shell.window import Window
+
+SIZES = ((200, 20), (2000, 200))
+SAMPLES = 240
+FRAME_MS = 16
+
+
+def _level(columns: int, rows: int) -> LevelFile:
+    """A late level of the first campaign, repeated to the right, under rows of scenery."""
+    game = next(iter(GAMES.values()))
+    level, legend = open_level(level_paths(game.campaign)[-2], GAMES).level(), game.legend
+    plain = np.where(legend.where(level.tiles, Role.SPAWN, Role.GOAL), AIR, level.tiles)
+    tiles = np.tile(plain, (rows // level.rows + 1, columns // level.columns + 1))[-rows:, :columns]
+    tiles[: -level.rows][~legend.where(tiles[: -level.rows], Role.SOLID)] = AIR
+    spawn_x, spawn_y = level.cells(Role.SPAWN)[0]
+    tiles[spawn_y - level.rows, spawn_x], tiles[-level.rows :, -1] = legend.first(Role.SPAWN), legend.first(Role.GOAL)
+    glyphs = np.array([tile.glyph for tile in legend.tiles])[tiles]
+    return LevelFile.from_text("\n".join(map("".join, glyphs)), game)
+
+
+def _idle(ms: int) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(ms, loop.quit)
+    loop.exec()
+
+
+def _keep_a_probe_learning(window: Window) -> None:
+    probing = window.probing
+    while not (probing.probe_job and probing.probe_job.progress.activity == "Learning"):
+        if not probing.probe_job:
+            probing.probe(shows_replay=False)
+        _idle(FRAME_MS)
+
+
+def _drag(window: Window, button: Qt.MouseButton) -> Iterator[float]:
+    """Back and forth across the sky, a tile or so at a time."""
+    canvas = window.area.canvas
+    QTest.mousePress(canvas, button, pos=QPoint(40, 30))
+    for sample in range(SAMPLES):
+        lap, step = divmod(sample, 40)
+        began = time.perf_counter()
+        QTest.mouseMove(canvas, QPoint(40 + 20 * (40 - step if lap % 2 else step), 30 + 12 * lap))
+        QApplication.processEvents()
+        yield (time.perf_counter() - began) * 1000
+        _idle(FRAME_MS // 2)
+    QTest.mouseRelease(canvas, button)
+
+
+def main() -> None:
+    with application(), tempfile.TemporaryDirectory() as folder:
+        os.environ["PLAYPROBE_STORE"] = folder
+        window = Window(Path(folder))
+        window.resize(1366, 768)
+        window.open_up()
+        window.desk.options.choose("preset", "thorough")
+        for columns, rows in SIZES:
+            document = window.workspace.add(_level(columns, rows))
+            window.workspace.switch_to(document)
+            for name, button in (("pan", Qt.MouseButton.MiddleButton), ("stroke", Qt.MouseButton.LeftButton)):
+                _keep_a_probe_learning(window)
+                median, slow = np.percentile(list(_drag(window, button)), (50, 95))
+                during = "during a probe" if window.probing.probe_job else "BUT THE PROBE ENDED FIRST"
+                print(f"{columns}x{rows} {name}: median {median:.1f} ms, 95th percentile {slow:.1f} ms, {during}")
+            window.probing.cancel()
+            document.undo_stack.setIndex(0)
+        window.close()
+
+
+if __name__ == "__main__":
+    main()
