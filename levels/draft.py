@@ -23,6 +23,19 @@ class Draft:
         is_same_sidecar = (self.settings, self.platforms) == (other.settings, other.platforms)
         return is_same_sidecar and np.array_equal(self.glyphs, other.glyphs)
 
+    def merged(self, base: "Draft", theirs: "Draft") -> "Draft":
+        """What this draft changed from `base`, and everything else as in `theirs`."""
+        own = {name: self.settings.get(name) for name in {**base.settings, **self.settings}}
+        settings = {**theirs.settings, **{name: it for name, it in own.items() if it != base.settings.get(name)}}
+        return Draft(
+            theirs.glyphs if np.array_equal(self.glyphs, base.glyphs) else self.glyphs,
+            {name: value for name, value in settings.items() if value is not None},
+            theirs.platforms if self.platforms == base.platforms else self.platforms,
+        )
+
+    def inheriting(self, settings: Mapping[str, Any]) -> "Draft":
+        return replace(self, settings={**settings, **self.settings})
+
     def inserted(self, axis: int, at: int, count: int, air: str) -> "Draft":
         """With empty rows or columns before `at`."""
         shape = list(self.glyphs.shape)

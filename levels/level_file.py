@@ -1,7 +1,8 @@
 """A level on disk: its grid, its sidecar and its project, resolved into one `Level`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,12 @@ class LevelFile:
     draft: Draft  # as saved
     project: Project | None = None
     notes: tuple[str, ...] = ()  # what the files ask for and we do not act on
+    sidecar: bytes | None = None  # as it was read
+    overrides: Mapping[str, str] = field(default_factory=dict)  # the game or dialect, if given from outside its files
+
+    @property
+    def stored_bytes(self) -> tuple[bytes | None, bytes | None]:
+        return self.text.bytes, self.sidecar
 
     @classmethod
     def from_text(cls, text: str, rulebook: Rulebook, dialect: str = NATIVE) -> "LevelFile":
@@ -83,6 +90,17 @@ def sidecar_path(level: Path) -> Path:
     return level.with_suffix(".yaml")
 
 
+def bytes_on_disk(path: Path) -> tuple[bytes | None, bytes | None]:
+    """Of a level and its sidecar, to compare with `LevelFile.stored_bytes`."""
+
+    def read(file: Path) -> bytes | None:
+        with suppress(InputError):
+            return read_bytes(file, MOST_BYTES)
+        return None
+
+    return read(path), read(sidecar_path(path))
+
+
 def open_level(
     path: Path, rulebooks: Mapping[str, Rulebook], game: str | None = None, dialect: str | None = None
 ) -> LevelFile:
@@ -90,10 +108,11 @@ def open_level(
     text = TextGrid(read_bytes(path, MOST_BYTES), path)
     project = Project.containing(path)
     layers: list[Layer] = [(project.source, project.options)] if project else []
-    sidecar = Sidecar()
+    sidecar, sidecar_bytes = Sidecar(), None
+    overrides = {key: name for key, name in (("game", game), ("dialect", dialect)) if name}
     if sidecar_path(path).is_file() and sidecar_path(path).name not in (path.name, PROJECT_FILE):
         source = YamlFile(sidecar_path(path))
-        sidecar = source.read(Sidecar)
+        sidecar, sidecar_bytes = source.read(Sidecar), source.bytes
         layers.append((source, sidecar))
 
     dialect = _choose("dialect", dialect, layers, dialect_names()) or NATIVE
@@ -108,7 +127,7 @@ def open_level(
         {name: _typed(rulebook, name, it) for name, it in sidecar.settings.items()},
         sidecar.platforms,
     )
-    return LevelFile(path, text, rulebook, reader, draft, project, tuple(notes))
+    return LevelFile(path, text, rulebook, reader, draft, project, tuple(notes), sidecar_bytes, overrides)
 
 
 def _choose(key: str, option: str | None, layers: list[Layer], known: list[str]) -> str | None:

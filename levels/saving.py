@@ -1,6 +1,7 @@
 """Writes levels and projects. Only what changed is rewritten, and a failure leaves the old files."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,10 @@ from levels.dialect import NATIVE
 from levels.draft import Draft
 from levels.errors import InputError
 from levels.files import plain_name, write_atomically
-from levels.level_file import LevelFile, sidecar_path
+from levels.level_file import LevelFile, bytes_on_disk, sidecar_path
 from levels.project import CAMPAIGNS, PROJECT_FILE, Entry, LevelOptions, Project
-from levels.yaml_edit import edited_yaml, plain, set_settings
+from levels.text_grid import TextGrid
+from levels.yaml_edit import edited_file, edited_yaml, plain, set_settings
 
 
 def is_shipped(path: Path) -> bool:
@@ -20,85 +22,83 @@ def is_shipped(path: Path) -> bool:
 
 
 def _set_platforms(root: CommentedMap, before: Draft, draft: Draft) -> None:
-    """Entries that did not change keep their comments."""
-    listed = root.get("platforms") or CommentedSeq()
-    kept = list(before.platforms) if len(listed) == len(before.platforms) else [None] * len(listed)
+    """Entries are changed where they stand, so that they keep their layout and comments."""
+    listed, kept = root.get("platforms") or CommentedSeq(), list(before.platforms)
     for index in reversed(range(len(kept))):
         if len(kept) > len(draft.platforms) and kept[index] not in draft.platforms:
             del listed[index], kept[index]
     del listed[len(draft.platforms) :]
-    for index, platform in enumerate(draft.platforms):
-        if index >= len(listed):
-            listed.append(plain(platform.model_dump()))
-        elif kept[index] != platform:
-            listed[index] = plain(platform.model_dump())
-    root["platforms"] = listed or None
+    for entry, old, new in zip(listed, kept, draft.platforms, strict=False):
+        entry.update({name: plain(value) for name, value in new if value != getattr(old, name)})
+    listed.extend(plain(platform.model_dump()) for platform in draft.platforms[len(listed) :])
+    root["platforms"] = listed
+    if not listed:
+        del root["platforms"]
 
 
-def _sidecar(file: LevelFile, draft: Draft, path: Path) -> bytes | None:
-    """What the level at `path` needs beside it to play as `draft` does; None if that is already there."""
-    project = Project.containing(path)
-    there = project.options if project else LevelOptions()
-    is_in_place = file.path is not None and path.resolve() == file.path.resolve()
-    settings, names = dict(draft.settings), {}
-    if not is_in_place:
-        here, defaults = file.project.options.settings if file.project else {}, file.settings(draft.settings)
-        differing = [name for name in {*here, *there.settings} if here.get(name) != there.settings.get(name)]
-        if file.path is not None:
-            settings = {
-                name: getattr(defaults, name) for name in sorted(differing) if hasattr(defaults, name)
-            } | settings
-        wanted = {
-            "game": (file.rulebook.name, there.game),
-            "dialect": (file.dialect.name, there.dialect or NATIVE),
-        }
-        names = {key: own for key, (own, implied) in wanted.items() if own != implied}
-    before = file.draft
-    changes = {
-        name: settings.get(name)
-        for name in {**before.settings, **settings}
-        if settings.get(name) != before.settings.get(name)
-    }
+def _sidecar(file: LevelFile, draft: Draft, names: Mapping[str, str]) -> bytes | None:
+    """The one that was read, with the draft's changes, and `names` for the game and dialect."""
+    old, new = file.draft.settings, draft.settings
+    changes = {name: new.get(name) for name in {**old, **new} if new.get(name) != old.get(name)}
 
     def edit(root: CommentedMap) -> None:
         root.update(names)
-        set_settings(root, changes if source else settings)
-        if draft.platforms != (before.platforms if source else ()):
-            _set_platforms(root, before, draft)
+        set_settings(root, changes)
+        if draft.platforms != file.draft.platforms:
+            _set_platforms(root, file.draft, draft)
 
-    own = sidecar_path(file.path) if file.path else None
-    source = own if own and own.exists() else None
-    has_content = names or settings or draft.platforms
-    if is_in_place:
-        is_needed = bool(changes or draft.platforms != before.platforms or (has_content and not source))
-    else:
-        is_needed = bool(has_content or source or sidecar_path(path).exists())
-    return edited_yaml(source, edit) if is_needed else None
+    if not (names or changes or draft.platforms != file.draft.platforms):
+        return file.sidecar
+    return edited_yaml(file.sidecar or b"", edit, file.path and sidecar_path(file.path))
 
 
-def save_level(file: LevelFile, draft: Draft, path: Path) -> None:
-    """Saved elsewhere, a level takes along its sidecar and whatever its project gave it."""
+def _settings_to_carry(file: LevelFile, there: LevelOptions) -> dict[str, Any]:
+    """Those in which the old and new projects differ. An untitled level takes on its new project's."""
+    here, inherited = file.project.options.settings if file.project else {}, file.settings({})
+    differing = sorted(name for name in {*here, *there.settings} if here.get(name) != there.settings.get(name))
+    return {name: getattr(inherited, name) for name in differing if file.path and hasattr(inherited, name)}
+
+
+def save_level(file: LevelFile, draft: Draft, path: Path) -> LevelFile:
+    """Returns the file as it now is. Saved elsewhere, a level takes its sidecar and whatever its project gave it."""
+    is_in_place = file.path is not None and path.resolve() == file.path.resolve()
     if sidecar_path(path).name in (path.name, PROJECT_FILE):
-        raise InputError("a level cannot have this name", "Choose another that ends in .txt.", path)
-    files = {path: file.text.to_bytes(draft.glyphs)}
-    if path.is_file() and path.read_bytes() == files[path]:
-        files.clear()
-    if (sidecar := _sidecar(file, draft, path)) is not None:
-        files[sidecar_path(path)] = sidecar
-    write_atomically(files)
+        raise InputError("a level cannot have this name", "Choose another that ends in .txt.")
+    if not (is_in_place or path.exists()) and sidecar_path(path).exists():
+        problem = f"{sidecar_path(path).name} is already there, and would be read as this level's settings"
+        raise InputError(problem, "Choose another name.")
+    project = file.project if is_in_place else Project.containing(path)
+    there = project.options if project else LevelOptions()
+    own, implied = (file.rulebook.name, file.dialect.name), (there.game, there.dialect or NATIVE)
+    names = {key: name for key, name, other in zip(("game", "dialect"), own, implied, strict=True) if name != other}
+    if not is_in_place:
+        draft = draft.inheriting(_settings_to_carry(file, there))
+    elif file.sidecar is not None or (draft.settings, draft.platforms) == ({}, ()):
+        names = {}
+    text, sidecar = TextGrid(file.text.to_bytes(draft.glyphs), path), _sidecar(file, draft, names)
+    overrides = file.overrides if is_in_place and not names else {}
+    saved = replace(file, path=path, text=text, draft=draft, project=project, sidecar=sidecar, overrides=overrides)
+    saved.settings(draft.settings)  # raises if they clash with the new project's
+
+    on_disk = bytes_on_disk(path)
+    if sidecar is None and on_disk[1] is not None:  # another level's, or one that the designer chose to overwrite
+        saved = replace(saved, sidecar=edited_yaml(b"", lambda _: None))
+    pairs = zip((path, sidecar_path(path)), saved.stored_bytes, on_disk, strict=True)
+    write_atomically({target: data for target, data, old in pairs if data is not None and data != old})
+    return saved
 
 
 def create_project(folder: Path, game: str) -> Project:
     if (folder / PROJECT_FILE).exists():
         raise InputError("this folder is already a project", "Open it, or choose another.", folder)
     folder.mkdir(parents=True, exist_ok=True)
-    write_atomically({folder / PROJECT_FILE: edited_yaml(None, lambda root: root.update(name=folder.name, game=game))})
+    write_atomically({folder / PROJECT_FILE: edited_yaml(b"", lambda root: root.update(name=folder.name, game=game))})
     return Project.load(folder)
 
 
 def save_project_settings(project: Project, changes: Mapping[str, Any]) -> None:
     path = project.source.path
-    write_atomically({path: edited_yaml(path, lambda root: set_settings(root, changes))})
+    write_atomically({path: edited_file(path, lambda root: set_settings(root, changes))})
 
 
 def save_project_key(project: Project, key: str, values: Mapping[str, Any]) -> None:
@@ -107,7 +107,7 @@ def save_project_key(project: Project, key: str, values: Mapping[str, Any]) -> N
     def edit(root: CommentedMap) -> None:
         root[key] = {name: plain(value) for name, value in values.items()} or None
 
-    write_atomically({project.source.path: edited_yaml(project.source.path, edit)})
+    write_atomically({project.source.path: edited_file(project.source.path, edit)})
 
 
 def _listing(project: Project, entries: Sequence[Entry], renamed: Mapping[str, str]) -> bytes:
@@ -117,12 +117,15 @@ def _listing(project: Project, entries: Sequence[Entry], renamed: Mapping[str, s
         listed = root.get("levels") or CommentedSeq()
         names = [renamed.get(entry.file, entry.file) for entry in project.options.levels or ()]
         comments = {name: listed.ca.items.get(index) for index, name in enumerate(names)}
+        if names and (last := comments[names[-1]]) and last[0]:
+            # The lines after the last entry head the next key, and stay there.
+            last[0].value = last[0].value.partition("\n")[0] + "\n"
         listed.ca.items.clear()
         list.__setitem__(listed, slice(None), [it.file if it.enabled else plain(it.model_dump()) for it in entries])
         listed.ca.items.update({index: comments[it.file] for index, it in enumerate(entries) if comments.get(it.file)})
         root["levels"] = listed
 
-    return edited_yaml(project.source.path, edit)
+    return edited_file(project.source.path, edit)
 
 
 def save_entries(project: Project, entries: Sequence[Entry]) -> None:

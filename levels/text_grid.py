@@ -43,7 +43,7 @@ class TextGrid:
     """A file's characters, padded to a rectangle, with all that is needed to save it in its own style."""
 
     def __init__(self, data: bytes, path: Path | None = None) -> None:
-        self._data = data
+        self.bytes = data
         text = decode(data, path)
         if "\0" in text:
             raise InputError("the text is not UTF-8", "Save the file as UTF-8.", path)
@@ -61,7 +61,7 @@ class TextGrid:
     def to_bytes(self, glyphs: Glyphs) -> bytes:
         """The file with `glyphs` for its grid. Rows that did not change keep their bytes."""
         if np.array_equal(glyphs, self.glyphs):
-            return self._data
+            return self.bytes
         usual_end = self._line_ends[0] if self._line_ends else "\n"
         text = []
         old_rows = rows_of(self.glyphs)
@@ -72,5 +72,5 @@ class TextGrid:
             text.append(self._lines[index] if unchanged else row.rstrip(PADDING))
         if not "".join(text).strip():
             raise InputError("the level is empty", "Paint something first.")
-        mark = codecs.BOM_UTF8 if self._data.startswith(codecs.BOM_UTF8) else b""
+        mark = codecs.BOM_UTF8 if self.bytes.startswith(codecs.BOM_UTF8) else b""
         return mark + ("".join(text) + self._tail).encode()

@@ -2,45 +2,71 @@
 
 import codecs
 import io
+import re
+from collections import Counter
 from collections.abc import Callable, Mapping
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import YAMLError
-from ruamel.yaml.util import load_yaml_guess_indent
 
 from levels.errors import InputError
 from levels.files import decode, read_bytes
 from levels.yaml_file import FORMAT_VERSION, MOST_BYTES
 
+_COMMENT = re.compile(r"(?:^|\s)(#.*)")
+_FIRST_DASH = re.compile(r"^\S.*\n(?:\s*(?:#.*)?\n)*( *)-(?: |$)", re.MULTILINE)
 
-def edited_yaml(path: Path | None, edit: Callable[[CommentedMap], None]) -> bytes:
-    """The bytes of the file at `path`, or of a new one, after `edit` has changed its top mapping."""
-    data = read_bytes(path, MOST_BYTES) if path and path.exists() else b""
+
+def edited_yaml(data: bytes, edit: Callable[[CommentedMap], None], path: Path | None = None) -> bytes:
+    """A file's bytes, or a new file's if there are none, after `edit` has changed its top mapping."""
     text = decode(data, path).replace("\r\n", "\n").replace("\u00a0", " ")
     yaml = YAML()
     yaml.preserve_quotes, yaml.width = True, 1000
+    dash_offset = len(found[1]) if (found := _FIRST_DASH.search(text)) else 2
+    yaml.indent(mapping=2, sequence=dash_offset + 2, offset=dash_offset)
     try:
-        root, indent, dash_offset = load_yaml_guess_indent(text, yaml=yaml)
-    except YAMLError as error:
-        raise InputError("this is not readable YAML", "Correct it, then try again.", path) from error
+        root = yaml.load(text)
+    except (YAMLError, ValueError) as error:
+        raise InputError(f"the YAML cannot be rewritten: {error}", "Correct it, then try again.", path) from error
     if root is not None and not isinstance(root, CommentedMap):
         raise InputError("the file must hold 'key: value' lines", "Correct it, then try again.", path)
-    only_comments = text.rstrip() + "\n" if root is None and text.strip() else ""
     root = CommentedMap(version=FORMAT_VERSION) if root is None else root
     edit(root)
-    yaml.indent(
-        mapping=2,
-        sequence=4 if dash_offset is None else indent,
-        offset=2 if dash_offset is None else dash_offset,
-    )
-    out = io.StringIO(only_comments, newline="")
-    out.seek(0, io.SEEK_END)
+    out = io.StringIO()
     yaml.dump(root, out)
+    lines = _with_lost_comments(text.splitlines(), out.getvalue().splitlines())
     mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-    return mark + out.getvalue().replace("\n", "\r\n" if b"\r\n" in data else "\n").encode()
+    return mark + "".join(line + ("\r\n" if b"\r\n" in data else "\n") for line in lines).encode()
+
+
+def edited_file(path: Path, edit: Callable[[CommentedMap], None]) -> bytes:
+    return edited_yaml(read_bytes(path, MOST_BYTES) if path.exists() else b"", edit, path)
+
+
+def _with_lost_comments(old: list[str], new: list[str]) -> list[str]:
+    """ruamel hangs a comment on the value before it, and drops it with that value. Such a comment gets its own line."""
+    kept = Counter(found[1].strip() for line in new if (found := _COMMENT.search(line)))
+    for tag, first, last, *_ in (changes := SequenceMatcher(None, old, new, autojunk=False).get_opcodes()):
+        if tag == "equal":
+            kept.subtract(found[1].strip() for line in old[first:last] if (found := _COMMENT.search(line)))
+    lines = []
+    for tag, first, last, new_first, new_last in changes:
+        lost = []
+        for line in old[first:last] if tag != "equal" else ():
+            if found := _COMMENT.search(line):
+                kept[found[1].strip()] -= 1
+                if kept[found[1].strip()] < 0 and not _is_in_quotes(line[: found.start(1)]):
+                    lost.append(line[: len(line) - len(line.lstrip())] + found[1])
+        lines += lost + new[new_first:new_last] if first == 0 else new[new_first:new_last] + lost
+    return lines
+
+
+def _is_in_quotes(start_of_line: str) -> bool:
+    return any(start_of_line.count(quote) % 2 for quote in "'\"")
 
 
 def plain(value: Any) -> Any:
@@ -64,10 +90,11 @@ def set_settings(root: CommentedMap, changes: Mapping[str, Any]) -> None:
         physics = root.get("physics") or CommentedMap()
         holder = root if name == "time_limit" and (name in root or name not in physics) else physics
         if value is None:
+            physics.pop(name, None)
             holder.pop(name, None)
         else:
             holder[name] = plain(value)
         if physics:
             root["physics"] = physics
         elif "physics" in root:
-            root["physics"] = None  # an empty key keeps the comments around it
+            del root["physics"]

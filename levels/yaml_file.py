@@ -49,8 +49,8 @@ class YamlFile:
     """A parsed file that remembers where each key stands."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-        text = decode(read_bytes(path, MOST_BYTES), path).replace("\u00a0", " ")
+        self.path, self.bytes = path, read_bytes(path, MOST_BYTES)
+        text = decode(self.bytes, path).replace("\u00a0", " ")
         try:
             loader = _TextLoader(text)
             self._root = loader.get_single_node()

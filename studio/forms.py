@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QComboBox,
     QDialog,
@@ -53,6 +54,12 @@ class _Number(QDoubleSpinBox):
 
     def number(self) -> float:
         return int(self.value()) if self._is_whole else self.value()
+
+
+def accept_typing() -> None:
+    """A number that was typed without Enter counts before any command does."""
+    if isinstance(focused := QApplication.focusWidget(), QDoubleSpinBox):
+        focused.interpretText()
 
 
 class Form(QWidget):
@@ -140,6 +147,7 @@ def edit_in_dialog(
     fault.hide()
 
     def accept() -> None:
+        accept_typing()
         try:
             use(model.model_validate(dict(values) | form.values()))
         except ValidationError as error:

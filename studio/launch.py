@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from engines.registry import GAMES
 from levels.project import level_paths
 from studio.art.theme import apply_theme
+from studio.shell.restoring import offer_recovery
 from studio.shell.window import Window
 
 EXAMPLE = 6  # of the first campaign: a level on which a probe has much to show
@@ -52,5 +53,5 @@ def launch(path: Path | None, game: str | None, dialect: str | None) -> int:
         elif not window.workspace.recent:  # someone with work of their own gets the start page, which lists it
             examples = level_paths(first_game.campaign)
             window.workspace.open(examples[min(EXAMPLE, len(examples) - 1)])
-        window.workspace.offer_recovery()
+        offer_recovery(window, window.workspace)
         return app.exec() if window.isVisible() else 0

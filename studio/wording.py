@@ -97,4 +97,10 @@ def change(comparison: Comparison) -> str:
     text = CHANGES[comparison.change]
     if comparison.shift:
         text += f": difficulty {comparison.shift.amount:+.2f} ± {2 * comparison.shift.error:.2f}"
-    return text + (f", at column {comparison.where[0][0]}" if comparison.where else "")
+    if comparison.where:
+        text += f", at column {comparison.where[0][0]}"
+    if not comparison.is_proved:
+        text += " (no win was found in one version, though none is ruled out)"
+    for words, traps in (("New trap at", comparison.new_traps), ("No more trap at", comparison.gone_traps)):
+        text += f". {words} {', '.join(str(x) for x, _ in traps)}" if traps else ""
+    return text

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from os import environ
 from pathlib import Path
@@ -15,6 +16,7 @@ from evolution.probing.presets import PRESETS
 from evolution.probing.probe import Prober
 from evolution.results.store import Store
 from levels.draft import Draft
+from levels.errors import InputError
 from levels.legend import Role
 from levels.level import Level, MovingPlatform
 from levels.level_file import LevelFile
@@ -73,20 +75,18 @@ def scribble(game, random, most=(22, 12)):
     return level.trimmed()
 
 
-def random_settings(game, random):
-    """A few settings anywhere within their limits."""
+def retuned(level, random):
+    """Built with a few settings anywhere within their limits."""
     while True:
         values = {}
-        for name, field in game.settings.model_fields.items():
+        for name, field in level.rulebook.settings.model_fields.items():
             if name != "time_limit" and random.random() < 0.25:
                 least, most = (
                     next(getattr(it, key) for it in field.metadata if hasattr(it, key)) for key in ("ge", "le")
                 )
                 values[name] = least + (most - least) * random.random() ** 2
-        try:
-            return game.settings(**values)
-        except ValueError:
-            continue
+        with suppress(ValueError, InputError):
+            return Stage(replace(level, settings=level.rulebook.settings(**values)))
 
 
 def python(*arguments, cwd=ROOT, **variables):

@@ -4,7 +4,7 @@ import numpy as np
 
 from engines.mario import species
 from engines.mario.actors import BOB_HEIGHT, CANNON_RANGE, FALL_CAP, GRAVITY
-from engines.mario.rules import ARMOUR_BLOCK, BRICK, FLAME_BLOCK
+from engines.mario.rules import ARMOUR_BLOCK, BOUNCE, BRICK, FLAME_BLOCK
 from engines.mario.species import SPECIES
 from engines.route import Mask
 from engines.sideview.data import SOLID, Terrain
@@ -29,7 +29,8 @@ def helping_hands(world: Terrain) -> Help:
     for kinds, speed, hop in _ROAMERS:
         if np.isin(world.homes["kind"], kinds).any():
             bounces = np.minimum(bounces, _roamer_tops(world, breakable, kinds, speed, hop))
-    return Help(breakable, bounces)
+    # A bounce is slower than a jump, so a jump from this much lower still covers it.
+    return Help(breakable, bounces + (1 - BOUNCE * BOUNCE) * world.motion.jump_height)
 
 
 def _breakable(world: Terrain) -> Mask:

@@ -153,9 +153,10 @@ def _flood_from(ground: Ground, flood: Flood, index: int) -> None:
         for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
             x, y = column + dx, row + dy
             if 0 <= x < columns and 0 <= y < rows and (dy >= 0 or row <= perch.row + flood.sag):
-                # The floor of place row y is at height y.
+                # The floor of place row y is at height y. A body is in the last row until its head has left.
+                lowest = y + SKIN + (flood.height if y == rows - 1 else 0.0)
                 is_new = spots[y, x].open and spots[y, x].visitor != index + 1
-                if is_new and _ceiling(ground, perch, x) <= y + SKIN:
+                if is_new and _ceiling(ground, perch, x) <= lowest:
                     spots[y, x].visitor = index + 1
                     stack[size] = y * columns + x
                     size += 1
@@ -247,7 +248,7 @@ def hero_bounds(world: Terrain, spawn: tuple[int, int], help: Help) -> Bounds | 
     blocked = spots["solid"] | with_sky(traits & FULL_SPIKES != 0)
     spots["open"] = ~blocked
     for above in range(1, ceil(motion.height)):
-        spots["open"][above:] &= ~blocked[:-above]
+        spots["open"][above:-1] &= ~blocked[: -above - 1]
     if motion.height > 1 - FLOOR_SPIKES_HEIGHT:
         spots["open"][1:] &= ~((traits & FLOOR_SPIKES != 0) & blocked[:-1])
 

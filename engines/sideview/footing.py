@@ -12,6 +12,7 @@ from engines.sideview.lifts import first_lift_near, lift_position
 from engines.sideview.terrain import MOST_FLOOR_RUN
 
 SPEED_CLASSES = 7
+LONG_FLIGHT, FLIGHT_FRAMES_APART = 72, 12
 LIFT_NOTICE = 10.0  # tiles within which waiting for a lift makes a new state
 WAIT_CLASSES = 12
 RESHAPE_NOTICE = 6
@@ -38,9 +39,9 @@ def find_foothold(state: SideViewState, world: Terrain) -> int:
 
 @inner
 def movement_key(state: SideViewState, world: Terrain) -> int:
-    """Tells states apart by cell, speed, a lift's phase, and a tile just changed. Ignores those in flight."""
+    """Tells states apart by cell, speed, a lift's phase, and a tile just changed. In flight, only in a long fall."""
     hero, body = state.hero, state.hero.body
-    if hero.air_frames > 0:
+    if 0 < hero.air_frames < LONG_FLIGHT or hero.air_frames % FLIGHT_FRAMES_APART:
         return NOWHERE
     place = place_of(floor(body.x), max(floor(body.y - SKIN), -1), world.cells.shape[1])
     speed = floor((body.vx / world.motion.run_speed + 1) / 2 * (SPEED_CLASSES - 1) + 0.5)

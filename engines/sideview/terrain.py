@@ -28,6 +28,7 @@ from engines.sideview.data import (
 from engines.sideview.settings import MovementSettings, motion_of
 from engines.state import FRAMES_PER_SECOND
 from levels.errors import InputError
+from levels.legend import Role
 from levels.level import Level
 
 MOST_OPEN_RUN = 255
@@ -51,6 +52,8 @@ def build_terrain(level: Level, natures: Mapping[str, Nature]) -> Terrain:
     if change_count + enemy_count > MOST_MARKS:
         problem = f"the level has {change_count + enemy_count:,} pickups, blocks, bricks and enemies"
         raise InputError(f"{problem}, past the limit of {MOST_MARKS:,}", "Remove some, or split the level.")
+
+    _check_headroom(level)
 
     cells = table(Cell, level.tiles.shape)
     cells["tile"] = level.tiles
@@ -87,6 +90,15 @@ def build_terrain(level: Level, natures: Mapping[str, Nature]) -> Terrain:
     index["first_prize"] = np.searchsorted(prizes["column"], np.arange(level.columns))
     index["first_lift"] = np.searchsorted(np.maximum.accumulate(rightmost), np.arange(level.columns))
     return Terrain(cells, homes, prizes, lifts, index, motion_of(cast(MovementSettings, level.settings)))
+
+
+def _check_headroom(level: Level) -> None:
+    """A body that starts inside a tile could pass through it."""
+    height = math.ceil(cast(MovementSettings, level.settings).body_height)
+    for x, y in level.cells(Role.SPAWN):
+        if level.rulebook.legend.where(level.tiles[max(y - height + 1, 0) : y, x], Role.SOLID).any():
+            remedy = f"Leave {height} tiles open there, or lower body_height."
+            raise InputError("the player does not fit at the spawn", remedy, None, y + 1, x + 1)
 
 
 def _with_floor_spikes(traits: NDArray[np.int16]) -> NDArray[np.int16]:

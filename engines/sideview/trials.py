@@ -52,7 +52,7 @@ def abilities(rulebook: Rulebook, given: Settings) -> list[tuple[str, str]]:
         "Widest gap, walking": _widest_gap(stage, edge, settings, RIGHT),
         "Widest gap, sprinting": _widest_gap(stage, edge, settings, RIGHT | SPRINT),
     }
-    return [(label, f"{floor(tiles)} tiles") for label, tiles in measured.items()]
+    return [(label, f"{floor(tiles)} {'tile' if floor(tiles) == 1 else 'tiles'}") for label, tiles in measured.items()]
 
 
 def arcs(level: Level, cell: tuple[int, int]) -> list[Table]:
@@ -64,7 +64,7 @@ def arcs(level: Level, cell: tuple[int, int]) -> list[Table]:
     if box is None or not box.holds(cell) or legend.tiles[level.tiles[row, column]].role is Role.SOLID:
         return []
     tiles = level.tiles[box.slices].copy()
-    tiles[legend.where(tiles, Role.ENEMY, Role.GOAL)] = AIR
+    tiles[legend.where(tiles, Role.ENEMY, Role.SPAWN, Role.GOAL)] = AIR
     stage = Stage(replace(level, tiles=tiles, platforms=()))
     motion, found = stage.world.motion, []
     for run in (RIGHT, RIGHT | SPRINT, LEFT, LEFT | SPRINT):

@@ -61,7 +61,7 @@ class Point(Record):
 
 class Limits(Record):
     frames: Int
-    stall_frames: Int
+    stall_frames: Int  # along a route, a stall is not called in mid-flight
     finish_at: Int  # tiles from the goal that count as done; NOWHERE for the goal itself
     stalls_by_advance: bool  # the game's own measure, in place of the route
 
@@ -78,6 +78,7 @@ class Pilot(Record):
     heading: Int
     logged_action: Int
     first_thought: Int
+    has_looked: bool
 
 
 class Players(NamedTuple):
@@ -176,7 +177,7 @@ def _decide(
     wiring, habits, pilot, frame = players.wiring, players.habits, scratch.pilots[0], int(state.frame)
     looks = frame >= pilot.next_thought
     if looks:
-        pilot.next_thought += habits.think_frames
+        pilot.next_thought, pilot.has_looked = frame + habits.think_frames, True
         if wiring.knows_route:
             foresee(pilot.hands, pilot.mind, frame)
             pilot.heading = perceive(state, world, guide, pilot.mind, scratch.inputs)
@@ -194,7 +195,7 @@ def _decide(
 
 
 @inner
-def _judge(state: State, pilot: Pilot, limits: Limits, episode: Episode, is_nearer: bool) -> None:
+def _judge(state: State, pilot: Pilot, limits: Limits, episode: Episode, place: int, is_nearer: bool) -> None:
     episode.advance = max(episode.advance, state.advance)
     if episode.advance > pilot.advance_at_gain + LEAST_ADVANCE if limits.stalls_by_advance else is_nearer:
         pilot.gained_at, pilot.advance_at_gain = state.frame, episode.advance
@@ -202,7 +203,7 @@ def _judge(state: State, pilot: Pilot, limits: Limits, episode: Episode, is_near
         return
     if limits.finish_at != NOWHERE and episode.least_remaining <= limits.finish_at:
         state.status = WON
-    elif state.frame - pilot.gained_at >= limits.stall_frames:
+    elif state.frame - pilot.gained_at >= limits.stall_frames and (place != NOWHERE or limits.stalls_by_advance):
         lose(state, STALL)
     elif state.frame >= limits.frames:
         lose(state, TIMEOUT)
@@ -240,8 +241,10 @@ def play(
         while state.status == PLAYING:
             action = _decide(state, world, guide, players, scratch, episode, log)
             step(state, world, action)
-            is_nearer = _note_progress(foothold(state, world), guide, pilot, players, episode)
-            _judge(state, pilot, limits, episode, is_nearer)
+            place = foothold(state, world)
+            if place == NOWHERE and not pilot.has_looked:
+                pilot.next_thought = state.frame  # nobody hesitates while falling
+            _judge(state, pilot, limits, episode, place, _note_progress(place, guide, pilot, players, episode))
             if len(log.points):
                 _log_frame(state, action, pilot, episode, log)
         _record_end(state, pilot, episode)

@@ -17,7 +17,7 @@ from evolution.kernels.hands import MOST_FINGERS, Habits
 from levels.errors import InputError, suggest
 from levels.files import write_atomically
 from levels.project import Project
-from levels.yaml_edit import edited_yaml, plain
+from levels.yaml_edit import edited_file, plain
 from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict, YamlFile
 from resources import RESOURCES
 
@@ -112,7 +112,7 @@ def save_persona(path: Path, persona: Persona) -> None:
     }
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(
-        {path: edited_yaml(path, lambda root: root.update({name: plain(it) for name, it in changes.items()}))}
+        {path: edited_file(path, lambda root: root.update({name: plain(it) for name, it in changes.items()}))}
     )
 
 

@@ -3,6 +3,8 @@
 import math
 from collections import defaultdict
 from difflib import SequenceMatcher
+from functools import partial
+from os.path import commonprefix
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -46,6 +48,9 @@ class Comparison(NamedTuple):
     where: list[Cell]  # in the later level, most telling first
     changed_tiles: NDArray[np.bool_]
     difference: NDArray[np.float64]  # [row, column] -> more deaths for each attempt
+    new_traps: list[Cell]
+    gone_traps: list[Cell]
+    is_proved: bool  # false if a level only has no known win
 
 
 def _matches(before: Tiles, after: Tiles) -> NDArray[np.int64]:
@@ -53,9 +58,15 @@ def _matches(before: Tiles, after: Tiles) -> NDArray[np.int64]:
     if len(before) == len(after):
         return np.arange(len(before))
     old, new = ([row.tobytes().strip(bytes([AIR])) for row in tiles] for tiles in (before, after))
-    became = np.zeros(len(before), np.int64)
-    for _, first, last, new_first, new_last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        became[first:last] = np.minimum(np.arange(last - first) + new_first, max(new_last - 1, new_first))
+    # Most edits are in one place. Matching only what lies between the equal ends is quick, and never slips a repeat.
+    head = len(commonprefix([old, new]))
+    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    became = np.arange(len(old))
+    became[len(old) - tail :] += len(new) - len(old)
+    middles = old[head : len(old) - tail], new[head : len(new) - tail]
+    for _, first, last, new_first, new_last in SequenceMatcher(None, *middles).get_opcodes():
+        moved = np.minimum(np.arange(last - first) + new_first, max(new_last - 1, new_first))
+        became[head + first : head + last] = head + moved
     return np.minimum(became, len(after) - 1)
 
 
@@ -71,6 +82,9 @@ class Alignment:
         moved = np.full(after.tiles.shape, AIR, np.uint8)
         moved[np.ix_(self.rows, self.columns)] = before.tiles
         self.changed_tiles: NDArray[np.bool_] = moved != after.tiles
+        # Empty columns that came or went change no tile, but are an edit all the same.
+        is_seam = np.bincount(self.columns, minlength=after.columns) != 1
+        self.changed_tiles[:, is_seam & ~self.changed_tiles.any(axis=0)] = True
 
     def cell(self, x: int, y: int) -> Cell:
         return int(self.columns[x]), int(self.rows[max(y, 0)])
@@ -146,18 +160,33 @@ def _touched_columns(before: Probed, after: Probed, alignment: Alignment, names:
     return touched
 
 
+def _traps_not_in(traps: list[list[Cell]], others: list[list[Cell]]) -> list[Cell]:
+    known = {cell for trap in others for cell in trap}
+    return [trap[len(trap) // 2] for trap in traps if known.isdisjoint(trap)]
+
+
 def compare(before: Probed, after: Probed) -> Comparison:
     """Both must have been probed with the same personas, preset and seed."""
     alignment, names = Alignment(before.level, after.level), list(after.result.personas)
     was, now = (probed.result.verdict == "beatable" for probed in (before, after))
     difference = np.zeros(after.level.tiles.shape)
+    old_traps = [[alignment.cell(*cell) for cell in trap.cells] for trap in before.result.solution.traps]
+    traps = [trap.cells for trap in after.result.solution.traps]
+    comparison = partial(
+        Comparison,
+        changed_tiles=alignment.changed_tiles,
+        difference=difference,
+        new_traps=_traps_not_in(traps, old_traps),
+        gone_traps=_traps_not_in(old_traps, traps) if now else [],
+        is_proved="unknown" not in (before.result.verdict, after.result.verdict),
+    )
     if not (was and now):
         change: Change = "broken" if was else "fixed" if now else "none"
         blocked = after if was else before
         x, y = blocked.result.solution.farthest or (0, 0)
         end = (x, y) if was else alignment.cell(x, y)
         where = list(dict.fromkeys([_at_the_edit(end, alignment.changed_tiles, math.inf), end]))
-        return Comparison(change, None, {}, where if was or now else [], alignment.changed_tiles, difference)
+        return comparison(change, None, {}, where if was or now else [])
 
     np.subtract.at(difference, np.ix_(alignment.rows, alignment.columns), _death_map(before, names))
     difference += _death_map(after, names)
@@ -168,8 +197,8 @@ def compare(before: Probed, after: Probed) -> Comparison:
         one.exceeds(LEAST_PERSONA_CHANGE) and one.amount * shift.amount > 0 for one in shifts.values()
     )
     if not is_real:
-        return Comparison("none", shift, shifts, [], alignment.changed_tiles, difference)
+        return comparison("none", shift, shifts, [])
     peaks = _peaks(difference * np.sign(shift.amount) * _touched_columns(before, after, alignment, names))
     where = list(dict.fromkeys(_at_the_edit(peak, alignment.changed_tiles, EDIT_REACH) for peak in peaks))
     change = "harder" if shift.amount > 0 else "easier"
-    return Comparison(change, shift, shifts, where, alignment.changed_tiles, difference)
+    return comparison(change, shift, shifts, where)

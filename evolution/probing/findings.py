@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.game import Game
-from engines.route import cell_of
+from engines.route import IMPROVISED, cell_of
 from engines.stage import Stage
+from engines.state import TIMEOUT
 from evolution.probing.deaths import visits_to
 from evolution.results.model import Finding, Jump, PersonaResult, Runs
 from evolution.routes.chart import Way
@@ -53,7 +54,7 @@ def _missing_abilities(
     """Leaps that need a control which the persona never uses, and that did stop it. Marks those failures."""
     runs, forbidden = result.runs, stage.game.bits_of(result.persona.never)
     remaining = way.guide["remaining"]
-    for leap in way.path[way.path["needs"] & forbidden != 0][:MOST_OF_A_KIND]:
+    for leap in way.path[(way.path["needs"] & forbidden != 0) & (way.path["plan"] != IMPROVISED)][:MOST_OF_A_KIND]:
         before, after = remaining[leap.source], max(remaining[leap.target], 0) * (not leap.wins)
         episodes = runs.episodes
         met = (episodes["first_remaining"] >= before) & (episodes["least_remaining"] <= before + SPOT_ACROSS)
@@ -83,6 +84,7 @@ class _Failures(NamedTuple):
 
     def near(self, x: int, y: int, cause: int) -> NDArray[np.int64]:
         is_near = (abs(self.x - x) <= SPOT_ACROSS) & (abs(self.y - y) <= SPOT_DOWN)
+        is_near |= cause == TIMEOUT  # one finding, wherever the clock caught them
         return np.flatnonzero(self.left & is_near & (self.runs.episodes["cause"] == cause))
 
 

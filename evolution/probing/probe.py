@@ -135,6 +135,7 @@ class Prober:
     def _do(self, homework: dict[str, Homework]) -> dict[str, Learned]:
         learned = self.store.get(Learned, homework)
         due = [work for key, work in homework.items() if key not in learned]
+        self.crew.tell(Progress("Learning", SOLVED))
         unsaved: dict[str, Learned] = {}
         try:
             for done, result in enumerate(self.crew.map(partial(learn, crew=self.crew), due)):
@@ -174,6 +175,7 @@ class Prober:
         seeds = settings.seeds if self.seed is None else (self.seed,)
         tasks = [(persona, seed) for persona in self.personas for seed in seeds]
         trained = []
+        self.crew.tell(Progress("Learning", 0))
         for one in self.crew.map(
             lambda task: classic.train(stage, route, task[0], settings, task[1], self.crew), tasks
         ):

@@ -80,6 +80,8 @@ def compared(comparison: Comparison, before: Probed, after: Probed) -> Json:
     return {
         "change": comparison.change,
         "where": _cells(comparison.where),
+        "new_traps": _cells(comparison.new_traps),
+        "gone_traps": _cells(comparison.gone_traps),
         "difficulty_change": comparison.shift._asdict() if comparison.shift else None,
         "personas": {name: shift._asdict() for name, shift in comparison.personas.items()},
         "before": summary(before.result),

@@ -129,7 +129,7 @@ class VerdictPanel(Panel):
             self.difficulty: described[:1].upper() + described[1:],
             self.change: wording.change(comparison) if comparison else "",
             self.note: _note(document),
-            self._gap: f"Skill gap {skill_gap(outcome.result) * 100:.0f} points. Figures are for bots."
+            self._gap: f"Skill gap {skill_gap(outcome.result):.0%}. Figures are for bots."
             if outcome and is_gap_known
             else "",
         }

@@ -253,6 +253,7 @@ class Canvas(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if (pointer := self._track(event)) is None:
             return
+        self._is_following = False  # the level must hold still under someone who is aiming
         if self._pan_from is not None:
             self.pan_by(event.position() - self._pan_from)
             self._pan_from = event.position()

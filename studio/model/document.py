@@ -36,11 +36,10 @@ class Document(QObject):
     edited = Signal()  # at every change, also in the middle of a stroke
     learnt = Signal()  # a verdict, a probe, a baseline or a problem has come or gone
     selected = Signal()
-    refiled = Signal()  # saved, renamed or reloaded
 
     def __init__(self, file: LevelFile, untitled: str = "Untitled") -> None:
         super().__init__()
-        self.file, self.game, self._untitled = file, cast(Game, file.rulebook), untitled
+        self.file, self._untitled = file, untitled
         self.identity = uuid.uuid4().hex
         self.undo_stack = QUndoStack(self)
         self.revision = 0
@@ -54,6 +53,10 @@ class Document(QObject):
         self.own_win_holds = False
         self.trail: np.ndarray | None = None  # of the designer's last play
         self.adopt(file.draft)
+
+    @property
+    def game(self) -> Game:
+        return cast(Game, self.file.rulebook)
 
     @property
     def name(self) -> str:
@@ -73,10 +76,8 @@ class Document(QObject):
 
     @property
     def air(self) -> str:
-        """The file's own way to write air."""
-        glyphs = self.file.draft.glyphs
-        usual = self.file.dialect.glyph_of[AIR]
-        return usual if (glyphs == usual).any() or not (glyphs == " ").any() else " "
+        """For new rows and columns. Spaces would not do, since those that end a line do not count."""
+        return self.file.dialect.glyph_of[AIR]
 
     @property
     def outcome(self) -> Outcome | None:
@@ -187,16 +188,25 @@ class Document(QObject):
 
     def adopt(self, draft: Draft) -> None:
         """For edits only: replace everything, outside the undo stack."""
-        self._draft, self._air = replace(draft, glyphs=draft.glyphs.copy()), self.air
+        self._draft, saved = replace(draft, glyphs=draft.glyphs.copy()), self.file.draft.glyphs
+        self._air = " " if (saved == " ").any() and not (saved == self.air).any() else self.air  # the file's own way
         self.tiles = self.file.dialect.complete(self.file.dialect.read(draft.glyphs))
         self.select(self.selection)
         self.touch()
+
+    def inherit(self, settings: dict[str, Any]) -> None:
+        """Make these the level's own in every version of it, since it has left the project that gave them."""
+        for index in range(self.undo_stack.count()):
+            if isinstance(command := self.undo_stack.command(index), Redraft):
+                command.before, command.after = command.before.inheriting(settings), command.after.inheriting(settings)
+        outcomes = {it: replace(it, draft=it.draft.inheriting(settings)) for it in (*self.history, self.baseline) if it}
+        self.history, self.baseline = [outcomes[it] for it in self.history], self.baseline and outcomes[self.baseline]
+        self._draft = self._draft.inheriting(settings)
 
     def refile(self, file: LevelFile) -> None:
         """The file on disk is now this one. The text being edited stays as it is."""
         self.file = file
         self.touch()
-        self.refiled.emit()
 
     def touch(self) -> None:
         was_checked = self.stage is not None

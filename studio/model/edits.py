@@ -60,13 +60,13 @@ class Redraft(_Gesture):
 
     def __init__(self, text: str, document: Editable, before: Draft, after: Draft, gesture: int) -> None:
         super().__init__(text, document, gesture)
-        self._before, self.after = before, after
+        self.before, self.after = before, after
 
     def redo(self) -> None:
         self._document.adopt(self.after)
 
     def undo(self) -> None:
-        self._document.adopt(self._before)
+        self._document.adopt(self.before)
 
     def mergeWith(self, other: QUndoCommand) -> bool:
         if isinstance(other, Redraft):

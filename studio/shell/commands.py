@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QCursor, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from evolution.warm_up import is_warm
@@ -16,6 +16,7 @@ from studio.art.theme import icon
 from studio.editor import tools
 from studio.editor.easel import Easel
 from studio.editor.platform_tool import PlatformTool
+from studio.forms import accept_typing
 from studio.model.desk import Desk, Highlight
 from studio.model.document import Document
 from studio.playback import casting
@@ -108,6 +109,7 @@ class Commands:
         action.setToolTip(
             tip(name.rstrip("…") + (f" ({keys.split()[0]})" if keys else "") + (f"\n{help}" if help else ""))
         )
+        action.triggered.connect(accept_typing)
         action.triggered.connect(lambda: act())
         return action
 
@@ -306,7 +308,7 @@ class Commands:
         self._on_level(menu, "Probe the Selection", "Shift+F5", self._probe_selection)
         self.add(menu, "Cancel the Probe", "Ctrl+.", probing.cancel, "close")
         self._switch(menu, "probe_after_edits", "Probe after Every Edit")
-        menu.addMenu(self.personas)
+        self.add(menu, "Choose, Duplicate or Edit Personas…", "", lambda: self.personas.popup(QCursor.pos()))
         self._on_level(menu, "Target Bands…", "", lambda _: level_dialogs.edit_bands(self._window, desk))
         menu.addSeparator()
         self._on_level(

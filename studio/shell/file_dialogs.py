@@ -13,6 +13,7 @@ from levels.level_file import LevelFile, UnknownGameError, open_level
 from levels.project import Project
 from levels.saving import is_shipped
 from levels.yaml_file import Strict
+from studio import widgets
 from studio.forms import edit_in_dialog
 from studio.model.document import Document
 
@@ -68,7 +69,19 @@ def ask_where_to_save(parent: QWidget, document: Document, project: Project | No
     dialog.setDefaultSuffix("txt")
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
-    return chosen
+    return chosen and with_level_suffix(parent, chosen)
+
+
+def with_level_suffix(parent: QWidget, path: Path) -> Path | None:
+    """Qt takes the `.2` of `world1.2` for a suffix. Levels named so would all share `world1.yaml`."""
+    if path.suffix.lower() == ".txt":
+        return path
+    path = path.with_name(f"{path.name}.txt")
+    return (
+        None
+        if path.exists() and widgets.ask(parent, f"{path.name} exists.", "Replace it", "Cancel") == "Cancel"
+        else path
+    )
 
 
 def ask_for_a_folder(parent: QWidget, folder: Path) -> Path | None:

@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 from PySide6.QtCore import QLockFile
 
+from evolution.seeds import key_of
 from levels.draft import Draft
 from levels.files import write_atomically
 from levels.level import MovingPlatform
@@ -22,6 +23,8 @@ class Keepsake(Strict):
     version: FormatVersion = FORMAT_VERSION
     name: str
     path: Path | None
+    file_key: str  # of the bytes that the edits were made to
+    overrides: dict[str, str]
     game: str
     dialect: str
     rows: list[str]
@@ -65,6 +68,8 @@ class Recovery:
         keepsake = Keepsake(
             name=document.name,
             path=document.path,
+            file_key=key_of(*document.file.stored_bytes),
+            overrides=dict(document.file.overrides),
             game=document.game.name,
             dialect=document.file.dialect.name,
             rows=rows_of(document.draft().glyphs),

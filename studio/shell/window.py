@@ -26,6 +26,7 @@ from studio.docks.text import TextPanel
 from studio.docks.verdict import VerdictPanel
 from studio.editor.easel import Easel
 from studio.editor.legend_bar import LegendBar
+from studio.forms import accept_typing
 from studio.model.desk import Desk
 from studio.playback.pane import Viewport
 from studio.playback.transport import Transport
@@ -216,6 +217,7 @@ class Window(QMainWindow):
                 self.workspace.open(Path(url.toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        accept_typing()
         event.setAccepted(self.workspace.shut_down())
         if event.isAccepted():
             self.probing.stop()

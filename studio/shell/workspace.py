@@ -8,28 +8,21 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoGroup
 from PySide6.QtWidgets import QWidget
 
-from engines.registry import GAMES
 from evolution.results.replay import Replay
-from levels.dialect import Dialect
 from levels.errors import InputError
-from levels.legend import AIR
-from levels.level_file import LevelFile, open_level, sidecar_path
+from levels.level_file import LevelFile, bytes_on_disk
 from levels.project import PROJECT_FILE, Entry, Project
 from levels.saving import is_shipped, rename_level, save_entries, save_level
 from studio import widgets
 from studio.model.desk import Desk
 from studio.model.document import Document
 from studio.shell import file_dialogs
-from studio.shell.disk_watch import DiskWatch, contents
+from studio.shell.outside_changes import OutsideChanges
 from studio.shell.own_wins import OwnWins
-from studio.shell.recovery import Keepsake, Recovery
+from studio.shell.recovery import Recovery
 
 AUTOSAVE_MS = 700
 MOST_RECENT = 10
-
-
-def _own_files(path: Path) -> list[Path]:
-    return [path, sidecar_path(path)]
 
 
 class Workspace(QObject):
@@ -40,14 +33,12 @@ class Workspace(QObject):
         self._desk, self._window = desk, window
         self.documents: list[Document] = []
         self.undo_group = QUndoGroup(self)
-        self._recovery, self._wins = Recovery(state_folder / "recovery"), OwnWins(state_folder / "wins")
-        self._watch, self._is_asking = DiskWatch(), False
-        self._on_disk: dict[str, tuple[bytes | None, ...]] = {}  # by identity, as last seen
+        self.recovery, self._wins = Recovery(state_folder / "recovery"), OwnWins(state_folder / "wins")
+        self._outside = OutsideChanges(desk, window, self.documents)
         self._untitled = (f"Untitled {number}" for number in itertools.count(1))
         self._autosave = QTimer(self, interval=AUTOSAVE_MS, singleShot=True)
-        self._autosave.timeout.connect(self._keep_unsaved_work)
-        self._watch.stirred.connect(self.catch_up)
-        desk.files_changed.connect(self.catch_up)
+        self._autosave.timeout.connect(self.keep_unsaved_work)
+        self._outside.caught_up.connect(self._note_an_edit)
 
     # Opening
 
@@ -85,7 +76,7 @@ class Workspace(QObject):
         project = Project.load(folder)
         self._desk.set_project(project)
         self._note_recent(folder)
-        self._rewatch()
+        self._outside.rewatch()
         first = next((path for path in map(project.path_of, project.entries) if path.is_file()), None)
         return self.open(first, game, dialect) if first else None
 
@@ -94,7 +85,7 @@ class Workspace(QObject):
         self.documents.append(document)
         self.undo_group.addStack(document.undo_stack)
         document.edited.connect(self._note_an_edit)
-        self._note_the_disk(document)
+        self._outside.rewatch()
         return document
 
     def switch_to(self, document: Document | None) -> None:
@@ -109,7 +100,7 @@ class Workspace(QObject):
 
     def save(self, document: Document) -> bool:
         """A shipped level is saved as a copy."""
-        self.catch_up()
+        self._outside.catch_up()
         if self._would_overwrite_unseen_changes(document):
             question = f"“{document.name}” was changed outside Playprobe, and cannot be read as it now stands."
             if widgets.ask(self._window, question, "Overwrite it", "Cancel") == "Cancel":
@@ -122,7 +113,7 @@ class Workspace(QObject):
 
     def _would_overwrite_unseen_changes(self, document: Document) -> bool:
         path = document.path
-        return path is not None and path.exists() and contents(_own_files(path)) != self._on_disk[document.identity]
+        return path is not None and path.exists() and bytes_on_disk(path) != document.file.stored_bytes
 
     def save_as(self, document: Document) -> bool:
         path = file_dialogs.ask_where_to_save(self._window, document, self._desk.project, self.recent)
@@ -134,34 +125,35 @@ class Workspace(QObject):
             if any(other.path == path for other in self.documents if other is not document):
                 raise InputError("that level is open in another tab", "Close it first, or choose another name.")
             is_new = not path.exists()
-            save_level(document.file, draft, path)
-            file = open_level(path, GAMES, document.game.name, document.file.dialect.name)
+            file = save_level(document.file, draft, path)
         except (InputError, OSError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             self._desk.failed.emit(
                 f"{path.name} was not saved: {reason}\n\nYour edits are still here. Try File > Save As.", ""
             )
             return False
-        if file.draft.settings != draft.settings:
-            document.adopt(replace(draft, settings=file.draft.settings))  # with what its old project gave it
-        document.refile(replace(file, draft=replace(file.draft, glyphs=draft.glyphs)))
-        self._note_the_disk(document)
+        if carried := {name: value for name, value in file.draft.settings.items() if name not in draft.settings}:
+            document.inherit(carried)
+        document.refile(file)
+        self._outside.rewatch()
         self._note_recent(path)
         self.keep_win(document, document.own_win)
+        self.switch_to(document)
         if is_new and file.project:
             self._enlist(file.project, path)
-        self._keep_unsaved_work()
-        self.switch_to(document)
+        self.keep_unsaved_work()
         self._desk.said.emit(f"Saved {path}")
         return True
 
     def _enlist(self, project: Project, path: Path) -> None:
-        if path not in map(project.path_of, project.entries):
+        if (project.options.levels is not None or path.parent != project.folder) and path not in map(
+            project.path_of, project.entries
+        ):
             try:
                 save_entries(project, [*project.entries, Entry(file=path.relative_to(project.folder).as_posix())])
             except (InputError, OSError) as error:
                 self._desk.failed.emit(f"The level was saved, but not added to its project. {error}", "")
-        self.catch_up()
+        self._outside.catch_up()
 
     def keep_win(self, document: Document, replay: Replay | None) -> None:
         document.own_win = replay
@@ -176,7 +168,7 @@ class Workspace(QObject):
         for document in self.documents:
             if document.path == old:
                 document.refile(replace(document.file, path=new))
-                self._note_the_disk(document)
+                self._outside.rewatch()
                 self.keep_win(document, document.own_win)
         self.changed.emit()
 
@@ -192,121 +184,29 @@ class Workspace(QObject):
             position = self.documents.index(document)
             self.documents.remove(document)
             self.undo_group.removeStack(document.undo_stack)
-            del self._on_disk[document.identity]
             neighbour = self.documents[min(position, len(self.documents) - 1)] if self.documents else None
             self.switch_to(neighbour if document is self._desk.document else self._desk.document)
-            self._keep_unsaved_work()
-            self._rewatch()
+            self.keep_unsaved_work()
+            self._outside.rewatch()
 
     def shut_down(self) -> bool:
         """False if the designer would rather stay."""
         if not all(self._may_close(document) for document in list(self.documents)):
             return False
         self._autosave.stop()
-        self._watch.stop()
-        self._recovery.close()
+        self._outside.stop()
+        self.recovery.close()
         return True
-
-    # Recovery
 
     def _note_an_edit(self) -> None:
         if not self._autosave.isActive():
             self._autosave.start()
         self.changed.emit()
 
-    def _keep_unsaved_work(self) -> None:
+    def keep_unsaved_work(self) -> bool:
         try:
-            self._recovery.keep(self.documents)
+            self.recovery.keep(self.documents)
         except OSError as error:
             self._desk.said.emit(f"Unsaved work cannot be backed up, so save soon: {error}")
-
-    def offer_recovery(self) -> None:
-        with self._recovery.orphans() as found:
-            names = ", ".join(f"“{keepsake.name}”" for keepsake in found.values())
-            question = f"Playprobe was stopped with unsaved work in {names}. Your files are as you last saved them."
-            answer = widgets.ask(self._window, question, "Restore", "Discard", "Ask me later") if found else ""
-            for path, keepsake in found.items():
-                if answer == "Discard" or (answer == "Restore" and self._restore(keepsake)):
-                    path.unlink()
-
-    def _restore(self, keepsake: Keepsake) -> bool:
-        """True once this studio holds a copy of its own."""
-        if keepsake.game not in GAMES:
-            return False
-        path, draft = keepsake.path, keepsake.draft
-        document = self.open(path, keepsake.game, keepsake.dialect) if path and path.is_file() else None
-        if document is None or document.is_modified or document.file.dialect.name != keepsake.dialect:
-            game = GAMES[keepsake.game]
-            air = Dialect.load(keepsake.dialect, game.name, game.legend).glyph_of[AIR]
-            document = self.add(LevelFile.from_text(air, game, keepsake.dialect))
-            settings = game.settings.model_validate(keepsake.inherited_settings | keepsake.settings)
-            draft = replace(draft, settings=settings.model_dump(exclude_unset=True))
-        document.change("Restore unsaved work", draft)
-        self.switch_to(document)
-        try:
-            self._recovery.keep(self.documents)
-        except OSError:
             return False
         return True
-
-    # Changes made outside
-
-    def _rewatch(self) -> None:
-        projects = [self._desk.project, *(document.file.project for document in self.documents)]
-        levels = [file for document in self.documents if document.path for file in _own_files(document.path)]
-        self._watch.watch([*levels, *(project.source.path for project in projects if project)])
-
-    def _note_the_disk(self, document: Document) -> None:
-        self._on_disk[document.identity] = contents(_own_files(document.path) if document.path else [])
-        self._rewatch()
-
-    def catch_up(self) -> None:
-        if self._is_asking:
-            return
-        self._rewatch()
-        for document in list(self.documents):
-            if document.path and document.path.exists():
-                try:
-                    self._reload(document, document.path)
-                except InputError as error:
-                    self._desk.said.emit(f"Changed outside, and not reloaded: {error}")
-        self._reload_project()
-        self._note_an_edit()
-
-    def _reload_project(self) -> None:
-        if old := self._desk.project:
-            try:
-                new = Project.load(old.folder)
-            except InputError as error:
-                self._desk.said.emit(f"The project was not reloaded: {error}")
-                return
-            if (new.options, new.entries) != (old.options, old.entries):
-                self._desk.set_project(new)
-
-    def _reload(self, document: Document, path: Path) -> None:
-        now, project = contents(_own_files(path)), Project.containing(path)
-        has_changed = now != self._on_disk[document.identity]
-        if not has_changed and (project and project.options) == (
-            document.file.project and document.file.project.options
-        ):
-            return
-        file = open_level(path, GAMES, document.game.name, document.file.dialect.name)
-        takes_theirs = has_changed and (
-            document.draft().equals(file.draft) or not document.is_modified or self._prefers_theirs(document)
-        )
-        if not takes_theirs:
-            file.settings(document.own_settings)  # raises if the project's new physics clash with the edits
-        self._on_disk[document.identity] = now
-        document.refile(file if has_changed else replace(file, draft=document.file.draft))
-        if takes_theirs:
-            document.change("Reload", file.draft)
-
-    def _prefers_theirs(self, document: Document) -> bool:
-        self._is_asking = True
-        question = (
-            f"“{document.name}” was changed outside Playprobe, and you have unsaved edits. Loading it can be undone."
-        )
-        answer = widgets.ask(self._window, question, "Load from disk", "Keep my edits")
-        self._is_asking = False
-        self._watch.stir()
-        return answer == "Load from disk"

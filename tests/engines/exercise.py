@@ -1,7 +1,6 @@
 """Run in a fresh interpreter by the contract tests, under numba's switches."""
 
 import sys
-from dataclasses import replace
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from evolution.results.store import Store
 from evolution.routes.chart import Charter, has_route
 from evolution.routes.sections import without_a_way
 from evolution.seeds import key_of
-from tests.building import random_settings, scribble
+from tests.building import retuned, scribble
 
 NETWORKS = (
     NetworkSettings(),
@@ -63,7 +62,7 @@ def roam(game):
     with threads(1) as crew:
         for seed in range(120):
             level = scribble(game, random) if seed % 8 else game.practice_level(random)
-            stage = Stage(replace(level, settings=random_settings(game, random)) if seed % 2 else level)
+            stage = retuned(level, random) if seed % 2 else Stage(level)
             stage.advance(stage.start(), random.integers(0, 1 << 31, 600).repeat(5))
             list(play_classic(stage, random, 200))
             Prober(choose_personas(["experienced"]), preset, 0, crew, Store(fresh=True)).probe(stage)

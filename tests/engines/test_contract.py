@@ -15,7 +15,7 @@ from levels.legend import Role
 from levels.level_file import LevelFile, open_level
 from levels.project import level_paths
 from studio.art.look import look_of
-from tests.building import python, random_settings, scribble
+from tests.building import python, retuned, scribble
 from tests.engines import exercise
 
 pytestmark = [pytest.mark.usefixtures("warm"), pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)]
@@ -61,9 +61,9 @@ def test_random_levels_and_buttons_stay_in_bounds(game):
 def test_no_run_exceeds_the_bounds(game, crew):
     """So no level that any run wins can be called `no-route`, and no place on a winning run a trap."""
     random, ruled_out = np.random.default_rng(2), 0
-    for number in range(200):
+    for number in range(600):
         level = scribble(game, random)
-        stage = Stage(replace(level, settings=random_settings(game, random)) if number % 2 else level)
+        stage = retuned(level, random) if number % 2 else Stage(level)
         bounds, solution = game.bounds(stage.world, stage.spawn), solve(stage, 1, crew)
         visited = solution.reachable(level)
         visited[stage.spawn[::-1]] = False

@@ -6,6 +6,7 @@ import pytest
 from engines.mario.state import ARMOURED, BARE, FIERY
 from engines.sideview.data import FIRE, JUMP, LEFT, RIGHT, SPRINT
 from engines.state import LOST, PLAYING, WON
+from levels.errors import InputError
 from tests.building import MARIO, course, stage
 
 pytestmark = pytest.mark.usefixtures("warm")
@@ -221,3 +222,8 @@ def test_with_too_many_enemies_the_nearest_still_act_and_it_is_reported():
     crowd = " ".join(["y" * 11 + "...", "#" * 11 + "..."] * 3)
     run = Run(f"{crowd} G.......P...E. ##############").hold(0, 200)
     assert (run.state.crowded, run.end) == (True, "walker")
+
+
+def test_a_spawn_with_no_room_for_the_body_is_refused():
+    with pytest.raises(InputError, match="2:1: the player does not fit"):
+        stage("#.. P.G ###", body_height=1.5)

@@ -43,3 +43,8 @@ def test_only_the_edit_counts_as_changed_tiles_when_columns_are_inserted(crew):
 def test_a_tighter_time_limit_is_harder_though_no_tile_changed(crew):
     comparison = compared(crew, gaps("  "), gaps("  "), time_limit=7)
     assert (comparison.change, comparison.changed_tiles.any()) == ("harder", False)
+
+
+def test_a_new_trap_is_reported_though_nobody_falls_in(crew):
+    assert compared(crew, gaps("__"), gaps("vv")).new_traps == [(30, 17)]
+    assert compared(crew, gaps("vv"), gaps("__")).gone_traps == [(30, 17)]

@@ -128,7 +128,9 @@ def test_no_route_has_no_difficulty_and_says_where(crew):
 
 
 def test_a_time_limit_stops_the_slow(crew):
-    personas = prober(crew).probe(stage(course("_" * 40), time_limit=7)).personas
+    result = prober(crew).probe(stage(course("_" * 40), time_limit=7))
+    personas = result.personas
+    assert [finding.text[:24] for finding in result.findings] == ["Players run out of time "]
     assert (personas["novice"].clear_rate, personas["speedrunner"].clear_rate) == (0, 1)
     assert {spot.cause for spot in personas["novice"].deaths} == {"timeout"}
 
@@ -180,3 +182,11 @@ def test_a_stretch_starts_and_ends_inside_the_selection(crew):
     assert level.cells(Role.SPAWN) == [(50, 9)]
     assert {x for x, _ in level.cells(Role.GOAL)} == {71}
     assert all(58 <= spot.x <= 66 for spot in prober(crew, "novice").probe(Stage(level)).personas["novice"].deaths)
+
+
+@pytest.mark.parametrize(
+    "text", ["P...... ###.... " + "....... " * 130 + "......G #######", "P........ " + "......... " * 7 + "........G ...######"], ids=["shaft", "mid-air"]
+)
+def test_falling_is_neither_being_stuck_nor_a_time_to_hesitate(crew, text):
+    result = prober(crew, "experienced").probe(stage(text))
+    assert (result.solution.verdict, result.personas["experienced"].clear_rate > 0.5) == ("beatable", True)

@@ -20,12 +20,13 @@ BRIDGE = [{"start": (13, 10), "end": (27, 10)}]
         (course("S_77"), {}, "beatable"),
         (put(course("_77"), 12, 6, "I"), {}, "beatable"),
         (put(course(" " * 15), 19, 9, "K"), {}, "beatable"),
-        (course("E_88"), {}, "no-route"),
+        (course("E_55"), {}, "no-route"),
         (course("_" * 30), {"time_limit": 1}, "unknown"),
         ("...G.. RRRRRR ...... P.<... ...... ###### ", {}, "beatable"),
         ("...G.. RRRRRR ...... P.?... ...... ###### ", {}, "no-route"),
+        ("G...P", {"time_to_apex": 1.6}, "beatable"),  # by the head, with the feet already below the level
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_verdicts(crew, text, settings, verdict):
     level = stage(text, **settings)

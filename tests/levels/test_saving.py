@@ -1,5 +1,6 @@
 import errno
 import os
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -63,7 +64,7 @@ def test_a_sidecar_keeps_its_comments_and_unknown_keys(tmp_path, end):
     file = open_level(path, GAMES)
     draft = replace(file.draft, settings={"jump_height": 3.0, "time_limit": 20.0}, platforms=file.draft.platforms[1:])
     save_level(file, draft, path)
-    wanted = SIDECAR.replace("height: 4", "height: 3").replace("  - {start: [1, 0], end: [2, 0]}  # first\n", "")
+    wanted = SIDECAR.replace("height: 4", "height: 3").replace("- {start: [1, 0], end: [2, 0]}  # first", "# first")
     assert path.with_suffix(".yaml").read_bytes() == (wanted + "time_limit: 20\n").replace("\n", end).encode()
     assert open_level(path, GAMES).draft.equals(draft)
 
@@ -128,3 +129,64 @@ def test_a_rename_never_overwrites_or_leaves_the_folder(tmp_path, name):
     with pytest.raises(InputError):
         rename_level(Project.load(tmp_path), Entry(file="a.txt"), name)
     assert np.all([(tmp_path / "a.txt").exists(), (tmp_path / "b.txt").read_text() == "kept"])
+
+
+COMMENTED = """\
+# head
+---
+platforms:
+-
+  start: [1, 1]  # by the door
+  end: [3, 1]  # far bank
+
+# about physics
+physics:
+  time_limit: 5  # short
+# about the rest
+time_limit: 7
+colour: "#fff"
+"""
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda draft: draft.inserted(1, 0, 1, "."),
+        lambda draft: replace(draft, platforms=()),
+        lambda draft: replace(draft, settings={}),
+    ],
+)
+def test_no_edit_loses_a_comment(tmp_path, edit):
+    path = write(tmp_path, level=COMMENTED)
+    file = open_level(path, GAMES, "mario")
+    save_level(file, edit(file.draft), path)
+    text = path.with_suffix(".yaml").read_text()
+    assert sorted(re.findall("#.*", text)) == sorted(re.findall("#.*", COMMENTED))
+    assert open_level(path, GAMES, "mario").draft.equals(edit(file.draft))
+
+
+def test_reordering_leaves_the_next_keys_heading_in_place(tmp_path):
+    write(tmp_path, playprobe="levels:\n  - a.txt\n  - b.txt  # hard\n# about the game\ngame: mario\n")
+    save_entries(Project.load(tmp_path), [Entry(file="b.txt"), Entry(file="a.txt")])
+    assert (tmp_path / "playprobe.yaml").read_text().endswith("- a.txt\n# about the game\ngame: mario\n")
+
+
+def test_someone_elses_yaml_file_is_never_taken_for_a_new_levels_sidecar(tmp_path):
+    file = open_level(write(tmp_path, boss="hp: 300\n"), GAMES, "mario")
+    with pytest.raises(InputError, match=r"boss\.yaml is already there"):
+        save_level(file, file.draft, tmp_path / "boss.txt")
+    assert ((tmp_path / "boss.yaml").read_text(), (tmp_path / "boss.txt").exists()) == ("hp: 300\n", False)
+
+
+def test_a_copy_can_be_saved_though_the_old_sidecar_has_since_been_broken(tmp_path):
+    file = open_level(write(tmp_path, level=SIDECAR), GAMES)
+    (tmp_path / "level.yaml").write_text("[")
+    save_level(file, file.draft, tmp_path / "copy.txt")
+    assert (tmp_path / "copy.yaml").read_text() == SIDECAR
+
+
+def test_a_new_sidecar_names_the_dialect_that_was_given(tmp_path):
+    path = write(tmp_path, "----\nXXXX\n")
+    file = open_level(path, GAMES, dialect="vglc")
+    save_level(file, replace(file.draft, settings={"jump_height": 3.0}), path)
+    assert open_level(path, GAMES).dialect.name == "vglc"

@@ -9,6 +9,8 @@ from PySide6.QtCore import Qt
 from engines.registry import GAMES
 from levels.level_file import open_level
 from levels.project import Project, level_paths
+from studio.shell.file_dialogs import with_level_suffix
+from studio.shell.restoring import offer_recovery
 from studio.shell.window import Window
 from tests.building import MARIO, python
 
@@ -27,7 +29,8 @@ from tests.building import MARIO
 
 app, folder = QApplication([]), Path(sys.argv[1])
 window = Window(folder / "state")
-for document in (window.workspace.open(folder / "named.txt", "mario"), window.workspace.add(LevelFile.from_text("P.G", MARIO))):
+named = window.workspace.open(folder / "named.txt", "mario")
+for document in (named, window.workspace.add(LevelFile.from_text("P.G", MARIO))):
     document.paint("stroke", block(np.array([[MARIO.legend.codes["coin"]]], np.uint8), 1, 0))
 timer = QTimer(interval=20)
 timer.timeout.connect(lambda: len(list(folder.glob("state/recovery/*/*.json"))) == 2 and os._exit(9))
@@ -46,14 +49,14 @@ def test_after_a_kill_named_and_untitled_work_is_offered_back(designer, asked):
     path = designer.folder / "named.txt"
     path.write_text(LEVEL)
     assert python("-c", CRASH, designer.folder).returncode == 9
-    designer.workspace.offer_recovery()  # "Ask me later"
+    offer_recovery(designer.window, designer.workspace)  # "Ask me later"
     assert designer.workspace.documents == []
     asked.answers.append("Restore")
-    designer.workspace.offer_recovery()
+    offer_recovery(designer.window, designer.workspace)
     restored = {document.path: "".join(document.draft().glyphs[0]) for document in designer.workspace.documents}
     assert (restored, path.read_text(), "named" in asked[0]) == ({path: ".C..", None: "PCG"}, LEVEL, True)
     other = Window(designer.folder / "state")
-    other.workspace.offer_recovery()  # a living studio's work is its own
+    offer_recovery(other, other.workspace)  # a living studio's work is its own
     assert (len(asked), other.close()) == (2, True)
 
 
@@ -195,3 +198,59 @@ def test_the_layout_is_remembered_and_can_be_reset(designer):
     assert (docks["Verdict"].isVisible(), docks["Tiles"].isVisible()) == (False, True)
     again.commands["Reset the Layout"].trigger()
     assert (docks["Verdict"].isVisible(), again.close()) == (True, True)
+
+
+def test_recovered_work_never_replaces_a_file_that_has_changed_since(designer, asked):
+    path = designer.folder / "named.txt"
+    path.write_text(LEVEL)
+    assert python("-c", CRASH, designer.folder).returncode == 9
+    path.write_text("E" + LEVEL[1:])
+    asked.answers.append("Restore")
+    offer_recovery(designer.window, designer.workspace)
+    assert ([document.path for document in designer.workspace.documents], "has changed since" in asked[0]) == (
+        [None, None],
+        True,
+    )
+
+
+def test_keeping_your_edits_keeps_outside_changes_to_other_things(designer, asked):
+    path = designer.open(LEVEL)
+    designer.drag((0, 0))
+    path.with_suffix(".yaml").write_text("game: mario\ntime_limit: 9  # tuned\n")
+    designer.wait_for(lambda: asked)
+    designer.press("Ctrl+S")
+    assert (path.read_text()[0], path.with_suffix(".yaml").read_text()) == (
+        "#",
+        "game: mario\ntime_limit: 9  # tuned\n",
+    )
+
+
+def test_a_dialect_changed_outside_is_taken_up(designer):
+    path = designer.open("--Q-\nXXXX\n", sidecar="dialect: vglc\n")
+    path.with_suffix(".yaml").write_text("dialect: mario-ai\n")
+    designer.wait_for(lambda: designer.document.file.dialect.name == "mario-ai")
+
+
+def test_a_number_typed_without_enter_is_saved(designer):
+    path = designer.open(LEVEL)
+    field = designer.panel("Physics").form.editors["jump_height"]
+    field.setFocus()
+    field.selectAll()
+    designer.press("5", "Ctrl+S")
+    assert "jump_height: 5" in path.with_suffix(".yaml").read_text()
+
+
+def test_a_copy_keeps_its_old_projects_physics_through_undo(designer):
+    (designer.folder / "game").mkdir()
+    (designer.folder / "game" / "playprobe.yaml").write_text("physics: {jump_height: 6}\n")
+    designer.open(LEVEL, "game/level")
+    designer.hover(1, 0)
+    designer.press("Ctrl+I")
+    designer.workspace.save_to(designer.document, designer.folder / "copy.txt")
+    for key in ("Ctrl+Z", "Ctrl+Y"):
+        designer.press(key)
+        assert designer.document.sketch().settings.jump_height == 6
+
+
+def test_a_dot_in_a_name_is_not_a_suffix(designer):
+    assert with_level_suffix(designer.window, designer.folder / "world1.2").name == "world1.2.txt"

@@ -1,0 +1,112 @@
+"""Keeps open levels and their project in step with changes made outside the studio."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from engines.registry import GAMES
+from levels.errors import InputError
+from levels.level_file import LevelFile, bytes_on_disk, open_level, sidecar_path
+from levels.project import Project
+from studio import widgets
+from studio.model.desk import Desk
+from studio.model.document import Document
+
+SETTLE_MS = 150  # editors save in several steps
+
+
+class OutsideChanges(QObject):
+    caught_up = Signal()
+
+    def __init__(self, desk: Desk, window: QWidget, documents: list[Document]) -> None:
+        """`documents` is the workspace's own list, which changes."""
+        super().__init__()
+        self._desk, self._window, self._documents, self._is_asking = desk, window, documents, False
+        self._watcher, self._settle = QFileSystemWatcher(self), QTimer(self, interval=SETTLE_MS, singleShot=True)
+        self._watcher.fileChanged.connect(self._stir)
+        self._watcher.directoryChanged.connect(self._stir)
+        self._settle.timeout.connect(self.catch_up)
+        desk.files_changed.connect(self.catch_up)
+
+    def _stir(self) -> None:
+        self._settle.start()
+
+    def _forget(self) -> None:
+        if watched := self._watcher.files() + self._watcher.directories():
+            self._watcher.removePaths(watched)
+
+    def stop(self) -> None:
+        self._settle.stop()
+        self._forget()
+
+    def rewatch(self) -> None:
+        """Replacing a file by rename ends its watch, and only its folder's watch sees that."""
+        projects = [self._desk.project, *(document.file.project for document in self._documents)]
+        files = [project.source.path for project in projects if project]
+        files += [file for it in self._documents if it.path for file in (it.path, sidecar_path(it.path))]
+        self._forget()
+        if wanted := {str(path) for file in files for path in (file, file.parent) if path.exists()}:
+            self._watcher.addPaths(sorted(wanted))
+
+    def catch_up(self) -> None:
+        if self._is_asking:
+            return
+        self.rewatch()
+        for document in list(self._documents):
+            if document.path and document.path.exists():
+                try:
+                    self._reload(document, document.path)
+                except InputError as error:
+                    self._desk.said.emit(f"Changed outside, and not reloaded: {error}")
+        self._reload_project()
+        self.caught_up.emit()
+
+    def _reload_project(self) -> None:
+        if old := self._desk.project:
+            try:
+                new = Project.load(old.folder)
+            except InputError as error:
+                self._desk.said.emit(f"The project was not reloaded: {error}")
+                return
+            if (new.options, new.entries) != (old.options, old.entries):
+                self._desk.set_project(new)
+
+    def _reload(self, document: Document, path: Path) -> None:
+        old, project = document.file, Project.containing(path)
+        has_changed = bytes_on_disk(path) != old.stored_bytes
+        if not has_changed and (project and project.options) == (old.project and old.project.options):
+            return
+        new = open_level(path, GAMES, **old.overrides)
+        if (new.rulebook, new.dialect.name) != (old.rulebook, old.dialect.name):
+            self._start_afresh(document, new)
+        elif not has_changed:
+            new.settings(document.own_settings)  # raises if the project's new physics clash with the edits
+            document.refile(replace(new, draft=old.draft))
+        else:
+            mine = document.draft()
+            keeps_mine = document.is_modified and not mine.equals(new.draft) and not self._prefers_theirs(document)
+            draft = mine.merged(old.draft, new.draft) if keeps_mine else new.draft
+            new.settings(draft.settings)
+            document.refile(new)
+            document.change("Reload", draft)
+
+    def _start_afresh(self, document: Document, file: LevelFile) -> None:
+        """Edits made in one legend mean nothing in another, so neither do their undo steps."""
+        if document.is_modified:
+            raise InputError("its game or dialect has changed", "Save your edits under another name.", file.path)
+        document.undo_stack.clear()
+        document.refile(file)
+        document.adopt(file.draft)
+        self._desk.switched.emit()
+
+    def _prefers_theirs(self, document: Document) -> bool:
+        self._is_asking = True
+        question = (
+            f"“{document.name}” was changed outside Playprobe, and you have unsaved edits. Loading can be undone."
+        )
+        answer = widgets.ask(self._window, question, "Load from disk", "Keep my edits")
+        self._is_asking = False
+        self._stir()
+        return answer == "Load from disk"
