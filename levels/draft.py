@@ -21,14 +21,18 @@ class Draft:
 
     def equals(self, other: "Draft") -> bool:
         is_same_sidecar = (self.settings, self.platforms) == (other.settings, other.platforms)
-        return is_same_sidecar and np.array_equal(self.glyphs, other.glyphs)
+        return is_same_sidecar and self._has_glyphs_of(other)
+
+    def _has_glyphs_of(self, other: "Draft") -> bool:
+        """As numbers, which numpy compares far faster than text."""
+        return np.array_equal(self.glyphs.view(np.uint32), other.glyphs.view(np.uint32))
 
     def merged(self, base: "Draft", theirs: "Draft") -> "Draft":
         """What this draft changed from `base`, and everything else as in `theirs`."""
         own = {name: self.settings.get(name) for name in {**base.settings, **self.settings}}
         settings = {**theirs.settings, **{name: it for name, it in own.items() if it != base.settings.get(name)}}
         return Draft(
-            theirs.glyphs if np.array_equal(self.glyphs, base.glyphs) else self.glyphs,
+            theirs.glyphs if self._has_glyphs_of(base) else self.glyphs,
             {name: value for name, value in settings.items() if value is not None},
             theirs.platforms if self.platforms == base.platforms else self.platforms,
         )

@@ -185,7 +185,7 @@ def test_a_stretch_starts_and_ends_inside_the_selection(crew):
 
 
 @pytest.mark.parametrize(
-    "text", ["P...... ###.... " + "....... " * 130 + "......G #######", "P........ " + "......... " * 7 + "........G ...######"], ids=["shaft", "mid-air"]
+    "text", ["P...... ###.... " + "....... " * 130 + "......G #######", "P........ " + "......... " * 7 + "........G ..#######"], ids=["shaft", "mid-air"]
 )
 def test_falling_is_neither_being_stuck_nor_a_time_to_hesitate(crew, text):
     result = prober(crew, "experienced").probe(stage(text))
