@@ -64,6 +64,7 @@ class ProjectOptions(LevelOptions):
     levels: tuple[Entry, ...] | None = None
     personas: tuple[str, ...] | None = Field(None, min_length=1)
     bands: Bands = Bands()
+    classic: dict[str, Any] = Field(default_factory=dict)  # checked by the probe that uses it
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ FIREBALL_LIFE = FRAMES_PER_SECOND
 
 BOB_HEIGHT = 1.2  # tiles above and below a flyer's home
 BOB_FRAMES = 150
+BOB_TOP_SPEED = 0.08
 
 RELOAD_FRAMES = 75
 CANNON_RANGE = 14.0
@@ -47,6 +48,15 @@ def become(state: MarioState, actor: Actor, kind: int) -> None:
     actor.body.half_width, actor.body.height = species.half_width, species.height
     actor.harmful = species.cause != NONE and kind != BITER
     actor.armoured = species.armoured
+
+
+def wake(state: MarioState, actor: Actor, kind: int) -> None:
+    """Whatever works in cycles joins the world's clock, so its rhythm does not depend on when the hero came."""
+    become(state, actor, kind)
+    if kind == BITER:
+        actor.timer = state.clock % BITER_HIDDEN_FRAMES
+    elif kind == LOADED_CANNON:
+        actor.timer = state.clock % RELOAD_FRAMES
 
 
 @inner
@@ -71,8 +81,9 @@ def _walk(state: MarioState, cells: Table, actor: Actor) -> None:
 def _bob(state: MarioState, cells: Table, actor: Actor, home: Home) -> None:
     """Two parabolas stand in for a sine. A flyer stops short of the tiles above and below it."""
     body = actor.body
-    phase = 2.0 * (actor.timer % BOB_FRAMES) / BOB_FRAMES - 1.0
+    phase = 2.0 * (state.clock % BOB_FRAMES) / BOB_FRAMES - 1.0
     y = home.row + 1.0 + BOB_HEIGHT * 4.0 * phase * (1.0 - abs(phase))
+    y = min(max(y, body.y - BOB_TOP_SPEED), body.y + BOB_TOP_SPEED)  # it catches up on waking
     edge = y - body.height if y < body.y else y
     body.vy = 0.0 if traits_at(state, cells, int(home.column), floor(edge)) & SOLID else y - body.y
     body.y += body.vy

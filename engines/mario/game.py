@@ -8,7 +8,7 @@ from engines import hooks
 from engines.compiling import implement
 from engines.game import SHARED_CAUSES, Cause, Figure
 from engines.mario import rules
-from engines.mario.actors import become
+from engines.mario.actors import wake
 from engines.mario.helping_hands import helping_hands
 from engines.mario.legend import LEGEND, NATURES
 from engines.mario.practice import practice_level
@@ -84,7 +84,7 @@ implement_shared_hooks(STATES)
 implement(hooks.begin, STATES, rules.begin)
 implement(hooks.apply_rules, STATES, rules.apply_rules)
 implement(hooks.search_key, STATES, rules.search_key)
-implement(pool.dress, STATES, become)
+implement(pool.dress, STATES, wake)
 
 MARIO = Mario(
     name="mario",

@@ -177,6 +177,16 @@ def _try_leaps(states: Table, world: Terrain, places: NDArray[np.int64], moves: 
 
 
 @inner
+def _is_as_good(cells: Table, leap: Move, landing: int) -> bool:
+    """On the target's floor, or on another that is ahead and no lower, such as the top of what is jumped."""
+    from_x, from_y = cell_of(int(leap.source), cells.shape[1])
+    x, y = cell_of(landing, cells.shape[1])
+    is_ahead = (x - from_x) * leap.heading > 0 and not _share_a_floor(cells, int(leap.source), landing)
+    is_no_lower = y <= cell_of(int(leap.target), cells.shape[1])[1]
+    return _share_a_floor(cells, int(leap.target), landing) or bool(is_ahead and is_no_lower)
+
+
+@inner
 def _can_start_at(state: SideViewState, world: Terrain, leap: Move, approach: int, flight: Flight) -> bool:
     """Whether any handling in the air makes the leap, after `approach` frames from the back of its floor."""
     cells, heading = world.cells, int(leap.heading)
@@ -189,7 +199,7 @@ def _can_start_at(state: SideViewState, world: Terrain, leap: Move, approach: in
             state.hero.body.x -= heading * (0.5 - world.motion.half_width)
             state.hero.body.grounded, state.hero.coyote = True, 1
             _fly(state, world, plan, heading, approach, flight)
-            if flight.wins or (flight.landing != NOWHERE and _share_a_floor(cells, leap.target, flight.landing)):
+            if flight.wins or (flight.landing != NOWHERE and _is_as_good(cells, leap, int(flight.landing))):
                 return True
     return False
 

@@ -15,6 +15,7 @@ from engines.stage import Stage
 from evolution.crew import Crew, Progress
 from evolution.players.backprop import Floats, Trainable
 from evolution.players.brain import Brain
+from evolution.players.instinct import newborn
 from evolution.players.personas import USUAL_PANEL, load_persona
 from evolution.players.practice import Practice
 from evolution.routes.chart import TASTES, Charter, has_route
@@ -24,19 +25,19 @@ from resources import RESOURCES
 PRACTICE_LEVELS = 4000
 LESSONS_PER_ROUND, EPISODES_PER_LESSON, TASKS = 192, 5, 4
 LEAST_ATTENTION, HOPE, RATE_MEMORY = (
-    0.06,
+    0.1,
     0.15,
     0.4,
 )  # most practice goes to lessons that are passed half the time
 BATCH = 2048
 FIRST_STEP, LAST_STEP = 3e-3, 5e-5
 CRITIC_HIDDEN = 96
-FIRST_DISCOUNT, LAST_DISCOUNT = 0.985, 0.996  # for each decision; patience grows with skill
+FIRST_DISCOUNT, LAST_DISCOUNT = 0.985, 0.999  # for each decision; patience grows with skill
 TRACE_DECAY = 0.93
 CLIP = 0.2
 FIRST_CURIOSITY = 0.004  # the weight of entropy, which falls to nothing
-TILE_REWARD = 0.02
-FAILURE_PENALTY = 0.2  # mostly a failure costs the progress that it forfeits; more teaches standing still
+# A pass is worth 1 and a failure nothing; a penalty would teach a beginner to stand still.
+FIRST_TILE_REWARD, LAST_TILE_REWARD = 0.02, 0.002
 WHIMS = np.log(np.arange(1, 4096) / np.arange(4095, 0, -1)).astype(np.float32)  # logistic, so outputs are log-odds
 
 
@@ -47,7 +48,6 @@ class Experience(NamedTuple):
     pressed: NDArray[np.bool_]
     rewards: Floats
     lengths: NDArray[np.int64]  # of the episodes
-    passed: NDArray[np.bool_]
     pass_rates: NDArray[np.float64]  # of the lessons
 
 
@@ -68,7 +68,11 @@ def curriculum(game: Game, random: np.random.Generator, level_count: int) -> lis
     return lessons
 
 
-def _gather(lessons: list[Practice], weights: Vector, sense_count: int, seed: int) -> Experience:
+def _between(first: float, last: float, share: float) -> float:
+    return first + (last - first) * min(share, 1)
+
+
+def _gather(lessons: list[Practice], weights: Vector, sense_count: int, done: float, seed: int) -> Experience:
     random = np.random.default_rng(seed)
     played = [lesson.starts(EPISODES_PER_LESSON, random) for lesson in lessons]
     thoughts = np.vstack(
@@ -79,24 +83,23 @@ def _gather(lessons: list[Practice], weights: Vector, sense_count: int, seed: in
     last, remaining = episodes["thought_count"].cumsum() - 1, thoughts[:, -1]
     gains = -np.diff(remaining, append=0)
     gains[last] = remaining[last] - episodes["least_remaining"]
-    rewards = (TILE_REWARD * gains).astype(np.float32)
-    rewards[last] -= ~episodes["won"] * FAILURE_PENALTY
+    rewards = (_between(FIRST_TILE_REWARD, LAST_TILE_REWARD, 2 * done) * gains).astype(np.float32)
+    rewards[last] += episodes["won"]
     senses, pressed = thoughts[:, :sense_count], thoughts[:, sense_count:-1] > 0
     return Experience(
         senses,
         pressed,
         rewards,
         episodes["thought_count"],
-        episodes["won"],
         np.array([it["won"].mean() for it in played]),
     )
 
 
 def _advantages(experience: Experience, values: Floats, discount: float) -> Floats:
-    """Generalised advantage estimates. Life goes on after a lesson is passed, at an ordinary value."""
+    """Generalised advantage estimates."""
     lengths, last = experience.lengths, experience.lengths.cumsum() - 1
     later = np.roll(values, -1)
-    later[last] = values.mean() * experience.passed
+    later[last] = 0
     advantages: Floats = experience.rewards + discount * later - values
     for back in range(1, lengths.max()):
         rows = last[lengths > back] - back
@@ -116,10 +119,10 @@ def _improve(
     player: Trainable, critic: Trainable, experience: Experience, done: float, random: np.random.Generator
 ) -> None:
     values = critic.forward(experience.senses)[:, 0]
-    advantages = _advantages(experience, values, FIRST_DISCOUNT + (LAST_DISCOUNT - FIRST_DISCOUNT) * min(2 * done, 1))
+    advantages = _advantages(experience, values, _between(FIRST_DISCOUNT, LAST_DISCOUNT, 2 * done))
     targets, advantages = values + advantages, (advantages - advantages.mean()) / (advantages.std() + 1e-6)
     was_likely = _likelihood(_chances(player.forward(experience.senses)), experience.pressed)
-    step, curiosity = FIRST_STEP + (LAST_STEP - FIRST_STEP) * done, FIRST_CURIOSITY * (1 - done)
+    step, curiosity = _between(FIRST_STEP, LAST_STEP, done), FIRST_CURIOSITY * (1 - done)
     for rows in np.array_split(random.permutation(len(values)), max(len(values) // BATCH, 1)):
         senses, pressed, advantage = experience.senses[rows], experience.pressed[rows], advantages[rows]
         outputs = player.forward(senses)
@@ -130,24 +133,27 @@ def _improve(
         critic.climb(targets[rows, None] - critic.forward(senses), step)
 
 
-def school(game: Game, start: Vector, rounds: int, crew: Crew) -> Vector:
+def school(game: Game, start: Vector | None, rounds: int, crew: Crew) -> Vector:
+    """Given a trained network to start from, it skips the first half of the course, which is for beginners."""
     random = np.random.default_rng(0)
     crew.tell(Progress("Drawing practice levels"))
     lessons, wiring = curriculum(game, random, PRACTICE_LEVELS), Brain.knowing_the_route(game).wiring
     senses = int(wiring.inputs)
-    player = Trainable(start, senses, wiring.hidden)
+    player = Trainable(newborn(game) if start is None else start, senses, wiring.hidden)
     critic_size = (senses + 2) * CRITIC_HIDDEN + 1
     critic = Trainable(random.normal(0, 1 / np.sqrt(CRITIC_HIDDEN), critic_size), senses, CRITIC_HIDDEN)
     pass_rates = np.full(len(lessons), 0.5)
-    for number in range(rounds):
+    for number, done in enumerate(np.linspace(0 if start is None else 0.5, 1, rounds).tolist()):
         attention = LEAST_ATTENTION + (1 - pass_rates) * (pass_rates + HOPE)
         chosen = random.choice(
             len(lessons), min(LESSONS_PER_ROUND, len(lessons)), replace=False, p=attention / attention.sum()
         )
-        tasks = [([lessons[n] for n in part], int(random.integers(1 << 32))) for part in np.array_split(chosen, TASKS)]
-        parts = list(crew.map(lambda task: _gather(task[0], player.weights, senses, task[1]), tasks))
+        tasks = [
+            ([lessons[n] for n in part], int(random.integers(1 << 32)), done) for part in np.array_split(chosen, TASKS)
+        ]
+        parts = list(crew.map(lambda task: _gather(task[0], player.weights, senses, task[2], task[1]), tasks))
         experience = Experience(*map(np.concatenate, zip(*parts, strict=True)))
         pass_rates[chosen] += (experience.pass_rates - pass_rates[chosen]) * RATE_MEMORY
-        _improve(player, critic, experience, number / rounds, random)
+        _improve(player, critic, experience, done, random)
         crew.tell(Progress(f"Passing {pass_rates.mean():.0%} of practice", (number + 1) / rounds))
     return player.weights

@@ -1,10 +1,11 @@
 """How much work a probe does, and by which method."""
 
-from pydantic import Field
+from pydantic import Field, NonNegativeInt
 
 from evolution.players.brain import NetworkSettings
 from evolution.players.genetic import GeneticSettings
 from levels.errors import InputError, suggest
+from levels.project import Project
 from levels.yaml_file import Strict
 
 
@@ -23,7 +24,7 @@ class Classic(Strict):
 
     genetic: GeneticSettings = GeneticSettings()
     network: NetworkSettings = NetworkSettings()
-    seeds: tuple[int, ...] = Field((1234, 2025, 31337), min_length=1, max_length=100)
+    seeds: tuple[NonNegativeInt, ...] = Field((1234, 2025, 31337), min_length=1, max_length=100)
     generations: int = Field(40, ge=1, le=10_000)
     generations_after_win: int = Field(10, ge=1, le=10_000, description="Also those that the win rate is taken from")
     episode_frames: int = Field(3600, ge=1, le=216_000)
@@ -60,7 +61,13 @@ PRESETS = {
 }
 
 
-def find_preset(name: str) -> Preset:
+def find_preset(name: str, project: Project | None = None) -> Preset:
+    """A project can change the settings of `classic`."""
     if name.lower() not in PRESETS:
         raise InputError(f"there is no preset '{name}'", suggest(name, PRESETS))
-    return PRESETS[name.lower()]
+    preset = PRESETS[name.lower()]
+    if preset.classic and project:
+        return preset.model_copy(
+            update={"classic": project.source.check(Classic, project.options.classic, ["classic"])}
+        )
+    return preset

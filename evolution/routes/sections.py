@@ -20,7 +20,7 @@ from levels.level import Level, MovingPlatform
 
 LEAST_LENGTH = 10  # tiles along the route
 JUDGED_PAST = 6  # tiles past its end, so that it leaves the player fit to go on
-LEAD_IN = 3  # earlier places from which practice also starts
+LEAD_IN = 6  # earlier places from which practice also starts, so that enemies are met at varied moments
 AMPLE_RUN_UP, LEAST_RUN_UP = 8, 3
 ENEMY_BERTH = 2
 MARGIN_ACROSS, MARGIN_ABOVE, MARGIN_BELOW = 6, 10, 10

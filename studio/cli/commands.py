@@ -14,7 +14,7 @@ from engines.registry import GAMES, find_game
 from evolution.bench import steps_per_second
 from evolution.crew import usable_cores
 from evolution.players import school as schooling
-from evolution.players.instinct import instinct_of, newborn, save_instinct
+from evolution.players.instinct import instinct_of, save_instinct
 from evolution.players.personas import USUAL_PANEL, choose_personas
 from evolution.probing import compare as comparing
 from evolution.probing.presets import PRESETS, find_preset
@@ -62,12 +62,13 @@ def probe(
     as_json: AsJson = False,
 ) -> None:
     """Can each level be finished, how hard is it for whom, and where do players fail?"""
-    loaded, budget, store = load(levels, game, dialect), find_preset(preset), Store(fresh=fresh)
+    loaded, store = load(levels, game, dialect), Store(fresh=fresh)
+    budgets = [find_preset(preset, level.file.project) for level in loaded]
     panels = [choose_personas(persona or (), level.file.project) for level in loaded]
     reports, readable, steps = [], [], 0
     with shift(_games(loaded), len(loaded), workers) as work:
         began = time.perf_counter()
-        for level, panel in zip(loaded, panels, strict=True):
+        for level, panel, budget in zip(loaded, panels, budgets, strict=True):
             work.begin(level.path.name)
             stage, prober = level.stage(), Prober(panel, budget, seed, work.crew, store)
             result = prober.probe(stage)
@@ -114,7 +115,8 @@ def compare(
     for path in (before, after):
         if path.is_dir():
             raise InputError("this is a folder", "Compare two level files.", path)
-    loaded, budget = load([before, after], game, dialect), find_preset(preset)
+    loaded = load([before, after], game, dialect)
+    budget = find_preset(preset, loaded[-1].file.project)
     if len(set(_games(loaded))) > 1:
         raise InputError("this level is for another game than the first", "Compare levels of one game.", after)
     panel, pair = choose_personas(persona or (), loaded[-1].file.project), []
@@ -154,7 +156,7 @@ def school(
     rules = find_game(game)
     with shift([rules], 1, workers) as work:
         work.begin(rules.name)
-        start = instinct_of(rules) if resume else newborn(rules)
+        start = instinct_of(rules) if resume else None
         save_instinct(rules, schooling.school(rules, start, rounds, work.crew))
 
 

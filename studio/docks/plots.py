@@ -42,12 +42,12 @@ class LazyPanel(Panel):
 
     def __init__(self, desk: Desk, *signals: SignalInstance) -> None:
         super().__init__()
-        self.desk, self._is_due, self._shown = desk, True, object()
+        self.desk, self.is_due, self._shown = desk, True, object()
         for signal in signals:
             signal.connect(self.invalidate)
 
     def invalidate(self) -> None:
-        self._is_due = True
+        self.is_due = True
         if self.isVisible() and not self.visibleRegion().isEmpty():
             self._catch_up()
 
@@ -55,12 +55,12 @@ class LazyPanel(Panel):
         self._catch_up()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._is_due:
+        if self.is_due:
             QTimer.singleShot(0, self, self._catch_up)
 
     def _catch_up(self) -> None:
-        if self._is_due:
-            self._is_due = False
+        if self.is_due:
+            self.is_due = False
             if (subject := self.subject()) is None or subject != self._shown:
                 self._shown = subject
                 self.refresh()

@@ -30,7 +30,8 @@ from studio.model.desk import Desk, Highlight
 from studio.playback import casting
 
 MARGIN_TILES = 1.0
-COMFORTABLE_ZOOMS = 16.0, 40.0
+SCREENFUL = 46, 30  # a level opens with about this many tiles in view, or fewer
+MOST_FIRST_ZOOM = 48.0
 ZOOM_STEP = 1.25
 WHEEL_NOTCH = 120
 FOLLOW_BAND = 0.2  # share of the view, each side of its middle, in which the lead moves freely
@@ -86,13 +87,11 @@ class Canvas(QWidget):
         return self.width() / (bounds.right + 2 * MARGIN_TILES), self.height() / (bounds.bottom + 2 * MARGIN_TILES)
 
     def _frame_the_start(self) -> None:
-        """The whole level if its tiles stay a comfortable size, or else as much as does, from the spawn."""
+        """The whole of a small level, or a screenful around the spawn."""
         if document := self._desk.document:
-            fits = self._fitting_zooms(document.bounds)
-            self.camera.zoom = min(
-                max(min(fits), min(COMFORTABLE_ZOOMS[0] * 1.25, max(fits)), COMFORTABLE_ZOOMS[0] / 2),
-                COMFORTABLE_ZOOMS[1],
-            )
+            across, down = self._fitting_zooms(document.bounds)
+            for_a_screenful = min(self.width() / SCREENFUL[0], max(down, self.height() / SCREENFUL[1]))
+            self.camera.zoom = min(max(min(across, down), for_a_screenful), MOST_FIRST_ZOOM)
             spawn = (document.sketch().cells(Role.SPAWN) or [(0, 0)])[0]
             self.camera.centre_on(*spawn, self.size(), document.bounds, MARGIN_TILES)
             self._moved()

@@ -25,6 +25,7 @@ LEAST_GRID_ZOOM = 6
 TAIL_FRAMES = 24
 GHOST_EVERY = 12  # frames of the designer's own trail
 RULER_PIXELS = 70  # at least this far between column numbers
+TAG_PIXELS = 18  # names stack, so that they stay readable when players are together
 MOST_OUTLINES = 2000
 
 
@@ -149,7 +150,7 @@ class Layers:
     def performers(self) -> None:
         """The lead's world, with everyone else as a ghost in it."""
         show, painter, game = self._desk.show, self._painter, self._document.game
-        for performer in reversed(show.cast):
+        for rank, performer in reversed(list(enumerate(show.cast))):
             is_lead = performer is show.lead
             scene = performer.scene(self._seen.left, self._seen.right) if is_lead else performer.scene(0, 0)
             for figure in scene.figures if is_lead else ():
@@ -169,7 +170,9 @@ class Layers:
             self._figure(game, performer, scene.player, performer.colour)
             painter.setOpacity(1)
             if not show.is_crowd:
-                above = self._camera.point(performer.position[0], performer.position[1] - 0.6) - QPointF(0, 10)
+                above = self._camera.point(performer.position[0], performer.position[1] - 0.6) - QPointF(
+                    0, 10 + TAG_PIXELS * rank
+                )
                 overlays.draw_tag(painter, above, performer.name, colour(performer.colour))
 
     def _figure(self, game: Game, performer: Performer, figure: Figure, tint: str | None) -> None:

@@ -24,7 +24,7 @@ LEAST_ZOOM_FOR_TEXT = 9
 
 def heat_colour(share: float) -> QColor:
     made: QColor = HEAT.mapToQColor(sqrt(share))
-    made.setAlphaF(0.35 + 0.65 * sqrt(share))
+    made.setAlphaF(min(0.14 + 1.1 * sqrt(share), 1))
     return made
 
 

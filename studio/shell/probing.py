@@ -10,7 +10,7 @@ from engines.game import Game
 from engines.stage import Stage
 from evolution.crew import Crew, usable_cores
 from evolution.players.personas import Persona, choose_personas
-from evolution.probing.presets import PRESETS
+from evolution.probing.presets import PRESETS, find_preset
 from evolution.probing.probe import Prober
 from evolution.probing.stretch import stretch_of
 from evolution.results.model import ProbeResult
@@ -130,13 +130,12 @@ class Probing(QObject):
         fresh: bool = False,
     ) -> Job | None:
         """The result belongs to the level as it is now, whatever is painted meanwhile."""
-        whole, draft, preset = (
-            document.stage,
-            document.draft(),
-            PRESETS.get(self._desk.options.now.preset, PRESETS["standard"]),
-        )
+        whole, draft = document.stage, document.draft()
         try:
-            personas = self.personas(document)
+            personas, preset = (
+                self.personas(document),
+                find_preset(self._desk.options.now.preset, document.file.project),
+            )
         except InputError as error:
             self._desk.failed.emit(str(error), "") if fetch is Prober.probe else self._desk.said.emit(str(error))
             return None

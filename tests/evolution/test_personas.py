@@ -44,7 +44,7 @@ def test_saving_a_persona_keeps_its_comments(tmp_path):
 
 def test_schooling_teaches_a_newborn_to_get_somewhere(crew, monkeypatch):
     monkeypatch.setattr(school, "PRACTICE_LEVELS", 12)
-    schooled, random = school.school(MARIO, newborn(MARIO), 60, crew), np.random.default_rng(9)
+    schooled, random = school.school(MARIO, None, 60, crew), np.random.default_rng(9)
     genomes = np.array([newborn(MARIO), schooled])
     before, after = np.mean(
         [it.score(genomes, it.starts(2, random)).fitness for it in school.curriculum(MARIO, random, 12)], axis=0

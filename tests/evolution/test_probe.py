@@ -58,6 +58,10 @@ def test_timing_windows_narrow_by_the_time_to_run_a_tile(crew):
     assert (windows[2].takeoff, windows[2].needs, 50 <= windows[2].ms <= 100) == ((11, 9), ("sprint",), True)
 
 
+def test_an_obstacle_that_can_be_landed_on_has_no_timing_window(crew):
+    assert prober(crew).probe(stage(course("22", FLAT, "22_E"))).jumps == []
+
+
 def test_every_run_plays_back_to_the_end_that_was_counted(crew):
     level = stage(MIXED)
     for result in prober(crew, "novice", "speedrunner").probe(level).personas.values():
@@ -185,7 +189,12 @@ def test_a_stretch_starts_and_ends_inside_the_selection(crew):
 
 
 @pytest.mark.parametrize(
-    "text", ["P...... ###.... " + "....... " * 130 + "......G #######", "P........ " + "......... " * 7 + "........G ..#######"], ids=["shaft", "mid-air"]
+    "text",
+    [
+        "P...... ###.... " + "....... " * 130 + "......G #######",
+        "P........ " + "......... " * 7 + "........G ..#######",
+    ],
+    ids=["shaft", "mid-air"],
 )
 def test_falling_is_neither_being_stuck_nor_a_time_to_hesitate(crew, text):
     result = prober(crew, "experienced").probe(stage(text))

@@ -74,8 +74,10 @@ class Designer:
 
     def panel(self, name):
         self.window.dock_layout.bring_up(name)
-        self.qtbot.wait(20)
-        return self.window.panels[name]
+        panel = self.window.panels[name]
+        self.wait_for(lambda: not panel.visibleRegion().isEmpty() and not getattr(panel, "is_due", False))
+        panel.grab()  # plots settle their ranges as they are drawn
+        return panel
 
     def click_item(self, view, row):
         view.scrollToItem(view.item(row))

@@ -95,3 +95,12 @@ def test_missing_libraries_map_to_debians_packages():
     libraries = "libxcb-cursor.so.0 libEGL.so.1 libxkbcommon-x11.so.0 libdbus-1.so.3 libglib-2.0.so.0 libX11.so.6"
     wanted = "libxcb-cursor0 libegl1 libxkbcommon-x11-0 libdbus-1-3 libglib2.0-0 libx11-6"
     assert list(map(debian_package, libraries.split())) == wanted.split()
+
+
+def test_a_project_sets_the_classic_learner(run, tmp_path):
+    settings = "classic: {seeds: [5], generations: 3, genetic: {population: %s}, network: {senses: {kind: grid}}}"
+    (tmp_path / "playprobe.yaml").write_text("game: mario\n" + settings % 7)
+    (level,) = json.loads(run("probe", "easy.txt", "--preset", "classic", "--json")[1])["levels"]
+    assert level["personas"]["novice"]["attempts"] == 3 * 7
+    (tmp_path / "playprobe.yaml").write_text("game: mario\n" + settings % 2)
+    assert "playprobe.yaml:2:39: genetic: elite must be smaller" in run("probe", "easy.txt", "--preset", "classic")[2]

@@ -1,5 +1,6 @@
 """From painting to a probe's results, through real events."""
 
+import subprocess
 import threading
 
 import numpy as np
@@ -231,3 +232,18 @@ def test_a_workers_error_is_shown_and_the_window_lives_on(designer, asked, monke
     assert "ZeroDivisionError" in asked.pop()
     designer.probe()
     assert designer.desk.outcome.result.verdict == "beatable"
+
+
+def test_the_window_is_live_and_can_close_during_the_first_compile(designer, asked, monkeypatch, tmp_path):
+    children, popen = [], subprocess.Popen
+    monkeypatch.setenv("PLAYPROBE_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setattr("evolution.warm_up._ready", set())
+    monkeypatch.setattr(subprocess, "Popen", lambda *it, **more: children.append(popen(*it, **more)) or children[-1])
+    designer.open(FLAT)
+    designer.press("F5")
+    designer.wait_for(lambda: "Compiling" in designer.window.activity.text() and len(children) == 2)
+    designer.drag((3, 3))
+    assert (designer.rows[3][3], [child.poll() for child in children]) == ("#", [None, None])
+    asked.answers.append("Discard")
+    assert designer.window.close()
+    assert None not in [child.poll() for child in children]
