@@ -1,6 +1,7 @@
 """The Python half of the game contract; `engines.hooks` is the compiled half."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -104,7 +105,8 @@ class Game(Rulebook, ABC):
         """What to draw between two columns."""
 
     @abstractmethod
-    def survey(self, world: World, spawn: tuple[int, int]) -> Survey: ...
+    def survey(self, world: World, spawn: tuple[int, int], check: Callable[[], None] = lambda: None) -> Survey:
+        """`check` is to be called now and then; it raises if the work has been cancelled."""
 
     @abstractmethod
     def bounds(self, world: World, spawn: tuple[int, int]) -> Bounds | None:

@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from levels.legend import Legend, Role, Tiles
+from levels.shapes import Box
 from levels.text_grid import MOST_TILES_A_SIDE, check_size
 from levels.yaml_file import Strict
 
@@ -32,10 +33,10 @@ class MovingPlatform(Strict):
     speed: float = Field(3, ge=0.1, le=15, description="Tiles a second")
 
     @property
-    def bounds(self) -> tuple[int, int, int, int]:
-        """Left, top, right and bottom of the whole cells that it sweeps; right and bottom are exclusive."""
+    def bounds(self) -> Box:
+        """The whole cells that it sweeps."""
         xs, ys = zip(self.start, self.end, strict=True)
-        return int(min(xs)), int(min(ys)), math.ceil(max(xs) + self.width), int(max(ys)) + 1
+        return Box(int(min(xs)), int(min(ys)), math.ceil(max(xs) + self.width), int(max(ys)) + 1)
 
 
 @dataclass(frozen=True)

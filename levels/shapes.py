@@ -44,6 +44,11 @@ class Box(NamedTuple):
     def holds(self, cell: Cell) -> bool:
         return self.left <= cell[0] < self.right and self.top <= cell[1] < self.bottom
 
+    def meets(self, other: "Box") -> bool:
+        return (
+            self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
+        )
+
     def moved(self, dx: int, dy: int) -> "Box":
         return Box(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
 

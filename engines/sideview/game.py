@@ -1,7 +1,7 @@
 """The part of the game contract that is the same in every side-view game."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -55,8 +55,8 @@ class SideViewGame(Game):
     def help_in(self, world: Terrain) -> Help:
         """All that the game's own rules could add to the hero's reach."""
 
-    def survey(self, world: Terrain, spawn: tuple[int, int]) -> Survey:
-        return survey(np.zeros(1, self.states), world, spawn)
+    def survey(self, world: Terrain, spawn: tuple[int, int], check: Callable[[], None] = lambda: None) -> Survey:
+        return survey(np.zeros(1, self.states), world, spawn, check)
 
     def bounds(self, world: Terrain, spawn: tuple[int, int]) -> Bounds | None:
         return hero_bounds(world, spawn, self.help_in(world))

@@ -1,5 +1,6 @@
 """Finds the moves between places by trying the repertoire from each, in the engine, without enemies."""
 
+from collections.abc import Callable
 from math import floor
 
 import numpy as np
@@ -179,7 +180,7 @@ def _try_leaps(states: Table, world: Terrain, places: NDArray[np.int64], moves: 
 @inner
 def _is_as_good(cells: Table, leap: Move, landing: int) -> bool:
     """On the target's floor, or on another that is ahead and no lower, such as the top of what is jumped."""
-    from_x, from_y = cell_of(int(leap.source), cells.shape[1])
+    from_x, _ = cell_of(int(leap.source), cells.shape[1])
     x, y = cell_of(landing, cells.shape[1])
     is_ahead = (x - from_x) * leap.heading > 0 and not _share_a_floor(cells, int(leap.source), landing)
     is_no_lower = y <= cell_of(int(leap.target), cells.shape[1])[1]
@@ -259,7 +260,15 @@ def _walks(world: Terrain, standing: NDArray[np.bool_]) -> list[Table]:
     return walks
 
 
-def survey(states: Table, world: Terrain, spawn: tuple[int, int]) -> Survey:
+def _safest(leaps: Table) -> Table:
+    """Of the leaps that differ only in how they are done, the least risky, in their first order."""
+    kinds = [leaps[name] for name in ("pickups", "needs", "wins", "target", "source")]
+    order = np.lexsort((leaps["risk"], *kinds))
+    is_first = np.any([np.diff(kind[order].astype(np.int64), prepend=NOWHERE) != 0 for kind in kinds], axis=0)
+    return leaps[np.sort(order[is_first])]
+
+
+def survey(states: Table, world: Terrain, spawn: tuple[int, int], check: Callable[[], None]) -> Survey:
     still = _with_tracks_as_floors(world)
     standing = standing_room(still.cells["traits"])
     solid = still.cells["traits"] & SOLID != 0
@@ -270,7 +279,8 @@ def survey(states: Table, world: Terrain, spawn: tuple[int, int]) -> Survey:
     scratch = table(Move, PLACES_AT_A_TIME * 2 * len(PLANS))
     for first in range(0, len(places), PLACES_AT_A_TIME):
         count = _try_leaps(states, still, places[first : first + PLACES_AT_A_TIME], scratch, flight)
-        found.append(scratch[:count].copy())
+        found.append(_safest(scratch[:count]))
+        check()
     column, row = spawn
     landing_row = row + int(np.argmax(standing[row + 1 :, column]))
     longest_wait = 2 * int(world.lifts["frames_each_way"].max(initial=0))

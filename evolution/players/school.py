@@ -24,11 +24,9 @@ from resources import RESOURCES
 
 PRACTICE_LEVELS = 4000
 LESSONS_PER_ROUND, EPISODES_PER_LESSON, TASKS = 192, 5, 4
-LEAST_ATTENTION, HOPE, RATE_MEMORY = (
-    0.1,
-    0.15,
-    0.4,
-)  # most practice goes to lessons that are passed half the time
+# Most practice goes to the lessons that are passed about half the time.
+LEAST_ATTENTION, HOPE = 0.1, 0.15
+NEWS_WEIGHT = 0.4  # of a lesson's latest pass rate, in its running mean
 BATCH = 2048
 FIRST_STEP, LAST_STEP = 3e-3, 5e-5
 CRITIC_HIDDEN = 96
@@ -149,11 +147,11 @@ def school(game: Game, start: Vector | None, rounds: int, crew: Crew) -> Vector:
             len(lessons), min(LESSONS_PER_ROUND, len(lessons)), replace=False, p=attention / attention.sum()
         )
         tasks = [
-            ([lessons[n] for n in part], int(random.integers(1 << 32)), done) for part in np.array_split(chosen, TASKS)
+            ([lessons[n] for n in part], done, int(random.integers(1 << 32))) for part in np.array_split(chosen, TASKS)
         ]
-        parts = list(crew.map(lambda task: _gather(task[0], player.weights, senses, task[2], task[1]), tasks))
+        parts = list(crew.map(lambda task: _gather(task[0], player.weights, senses, *task[1:]), tasks))
         experience = Experience(*map(np.concatenate, zip(*parts, strict=True)))
-        pass_rates[chosen] += (experience.pass_rates - pass_rates[chosen]) * RATE_MEMORY
+        pass_rates[chosen] += (experience.pass_rates - pass_rates[chosen]) * NEWS_WEIGHT
         _improve(player, critic, experience, done, random)
         crew.tell(Progress(f"Passing {pass_rates.mean():.0%} of practice", (number + 1) / rounds))
     return player.weights

@@ -4,16 +4,16 @@ import math
 from collections import defaultdict
 from difflib import SequenceMatcher
 from functools import partial
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evolution.results.model import PersonaResult, ProbeResult, SectionResult
-from evolution.routes.solver import Cell
 from levels.legend import AIR, Tiles
 from levels.level import Level
+from levels.shapes import Cell
 
 Change = Literal["none", "harder", "easier", "broken", "fixed"]
 
@@ -53,14 +53,18 @@ class Comparison(NamedTuple):
     is_proved: bool  # false if a level only has no known win
 
 
+def _common_start(one: list[bytes], other: list[bytes]) -> int:
+    return len(list(takewhile(bool, map(bytes.__eq__, one, other))))
+
+
 def _matches(before: Tiles, after: Tiles) -> NDArray[np.int64]:
     """For each row of `before`, the row of `after` that it became."""
     if len(before) == len(after):
         return np.arange(len(before))
     old, new = ([row.tobytes().strip(bytes([AIR])) for row in tiles] for tiles in (before, after))
     # Most edits are in one place. Matching only what lies between the equal ends is quick, and never slips a repeat.
-    head = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    head = _common_start(old, new)
+    tail = _common_start(old[head:][::-1], new[head:][::-1])
     became = np.arange(len(old))
     became[len(old) - tail :] += len(new) - len(old)
     middles = old[head : len(old) - tail], new[head : len(new) - tail]

@@ -13,7 +13,8 @@ from engines.state import TIMEOUT
 from evolution.probing.deaths import visits_to
 from evolution.results.model import Finding, Jump, PersonaResult, Runs
 from evolution.routes.chart import Way
-from evolution.routes.solver import Cell, Solution
+from evolution.routes.solver import Solution
+from levels.shapes import Cell
 
 SPOT_ACROSS, SPOT_DOWN = 4, 8  # tiles from its middle to which a trouble spot reaches
 LEAST_RATE, LEAST_DEATHS = 0.02, 3

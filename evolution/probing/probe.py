@@ -95,7 +95,7 @@ class Prober:
         """None if there is no way for personas to follow."""
         if solution.verdict == "no-route":
             return None
-        survey = stage.game.survey(stage.world, stage.spawn)
+        survey = stage.game.survey(stage.world, stage.spawn, self.crew.check)
         self.steps += survey.steps
         if has_route(survey):
             return survey

@@ -12,8 +12,9 @@ from engines.state import FRAMES_PER_SECOND, STALL
 from evolution.kernels.play import Episode
 from evolution.players.personas import Persona
 from evolution.results.replay import Presses, Replay, Result, stored_as
-from evolution.routes.solver import Cell, Solution, Verdict
+from evolution.routes.solver import Solution, Verdict
 from evolution.seeds import key_of
+from levels.shapes import Cell
 
 Singles = Annotated[NDArray[np.float32], *stored_as(np.float32)]
 

@@ -58,6 +58,7 @@ class Scout:
         return [everywhere.following(way) for way in ways]
 
     def _way(self, taste: float, extra_cost: Integers | int = 0) -> Way:
+        self._crew.check()
         return self._charter.way(taste, self._risks[self._crossings] * self._is_leap, extra_cost)
 
     def _try(self, way: Way) -> None:

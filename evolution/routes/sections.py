@@ -17,6 +17,7 @@ from evolution.routes.chart import Way, offsets
 from evolution.seeds import key_of, seed_of
 from levels.legend import Role
 from levels.level import Level, MovingPlatform
+from levels.shapes import Box
 
 LEAST_LENGTH = 10  # tiles along the route
 JUDGED_PAST = 6  # tiles past its end, so that it leaves the player fit to go on
@@ -26,8 +27,6 @@ ENEMY_BERTH = 2
 MARGIN_ACROSS, MARGIN_ABOVE, MARGIN_BELOW = 6, 10, 10
 STALL_FRAMES = 4 * FRAMES_PER_SECOND
 LESSON_SECONDS = 120
-
-Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two exclusive
 
 
 @dataclass(frozen=True)
@@ -97,21 +96,12 @@ def _boundaries(way: Way, is_fair: Mask) -> list[int]:
 def _box_around(level: Level, moves: Table) -> tuple[Box, list[MovingPlatform]]:
     """All that these moves pass and see, with every lift that comes into it."""
     x, y = cell_of(np.concatenate([moves["source"], moves["target"]]), level.columns)
-    seen = (
-        x.min() - MARGIN_ACROSS,
-        y.min() - MARGIN_ABOVE,
-        x.max() + 1 + MARGIN_ACROSS,
-        y.max() + 1 + MARGIN_BELOW,
-    )
-    platforms = [
-        platform
-        for platform in level.platforms
-        if all(platform.bounds[n] < seen[n + 2] and platform.bounds[n + 2] > seen[n] for n in (0, 1))
-    ]
+    seen = Box(x.min() - MARGIN_ACROSS, y.min() - MARGIN_ABOVE, x.max() + 1 + MARGIN_ACROSS, y.max() + 1 + MARGIN_BELOW)
+    platforms = [platform for platform in level.platforms if platform.bounds.meets(seen)]
     boxes = np.array([seen, *(platform.bounds for platform in platforms)])
     left, top = np.maximum(boxes[:, :2].min(axis=0), 0).tolist()
     right, bottom = np.minimum(boxes[:, 2:].max(axis=0), (level.columns, level.rows)).tolist()
-    return (left, top, right, bottom), platforms
+    return Box(left, top, right, bottom), platforms
 
 
 def _moved(platform: MovingPlatform, dx: int, dy: int) -> MovingPlatform:

@@ -16,9 +16,9 @@ from evolution.kernels.search import Archive, Known, Slot, Tally, Trail, Wander,
 from evolution.results.replay import Replay, Result, stored_as
 from levels.legend import Role
 from levels.level import Level
+from levels.shapes import Cell
 
 Verdict = Literal["beatable", "no-route", "unknown"]
-Cell = tuple[int, int]
 
 MOST_SNAPSHOTS = 32_768
 KEYS_PER_TILE, MOST_KEYS = 16, 1 << 23

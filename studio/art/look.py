@@ -43,10 +43,11 @@ def _letters(sprites: dict[str, _Sprite], name: str) -> NDArray[np.str_]:
         raise ValueError(f"the sprite '{name}' is not {TILE_PIXELS} pixels wide, or is taller")
     blank = [CLEAR * TILE_PIXELS] * (TILE_PIXELS - len(rows))
     letters = np.array([list(row) for row in (rows + blank if sprite.from_top else blank + rows)])
-    for lower, upper in ((sprite.base, None), (None, sprite.wearing)):
-        if lower or upper:
-            under, over = (_letters(sprites, layer) if layer else letters for layer in (lower, upper))
-            letters = np.where(over == CLEAR, under, over)
+    if sprite.base:
+        letters = np.where(letters == CLEAR, _letters(sprites, sprite.base), letters)
+    if sprite.wearing:
+        worn = _letters(sprites, sprite.wearing)
+        letters = np.where(worn == CLEAR, letters, worn)
     return np.array([[sprite.recolour.get(letter, letter) for letter in row] for row in letters.tolist()])
 
 
@@ -57,18 +58,13 @@ class Look:
         colours[CLEAR] = (0, 0, 0, 0)
         self.sky = file.sky
         self.numbers = {name: number for number, name in enumerate(file.sprites)}
-        self.atlas: Pixels = np.array(
-            [
-                [[colours[letter] for letter in row] for row in _letters(file.sprites, name).tolist()]
-                for name in file.sprites
-            ],
-            np.uint8,
-        )
+        letters = np.array([_letters(file.sprites, name) for name in file.sprites])
+        used, positions = np.unique(letters, return_inverse=True)
+        self.atlas: Pixels = np.array([colours[letter] for letter in used], np.uint8)[positions]
         tiles = game.legend.tiles
-        self._plain, self._top, self._unsupported = (
-            np.array([self.numbers[getattr(file.sprites[tile.name], variant, None) or tile.name] for tile in tiles])
-            for variant in ("", "top", "unsupported")
-        )
+        self._plain = np.array([self.numbers[tile.name] for tile in tiles])
+        self._top = np.array([self.numbers[file.sprites[tile.name].top or tile.name] for tile in tiles])
+        self._unsupported = np.array([self.numbers[file.sprites[it.name].unsupported or it.name] for it in tiles])
         self._is_floor = np.array([tile.role in (Role.SOLID, Role.PLATFORM) for tile in tiles])
         self._is_actor = np.array([tile.role in (Role.SPAWN, Role.ENEMY) for tile in tiles])
         self._shrunk = {TILE_PIXELS: self.atlas}

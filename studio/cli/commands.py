@@ -24,7 +24,7 @@ from evolution.results.store import Store
 from evolution.routes import solver
 from levels.errors import InputError
 from studio.cli import documents, tables
-from studio.cli.session import Loaded, load, shift
+from studio.cli.session import Loaded, load, session
 
 MOST_WORKERS = 256
 
@@ -66,7 +66,7 @@ def probe(
     budgets = [find_preset(preset, level.file.project) for level in loaded]
     panels = [choose_personas(persona or (), level.file.project) for level in loaded]
     reports, readable, steps = [], [], 0
-    with shift(_games(loaded), len(loaded), workers) as work:
+    with session(_games(loaded), len(loaded), workers) as work:
         began = time.perf_counter()
         for level, panel, budget in zip(loaded, panels, budgets, strict=True):
             work.begin(level.path.name)
@@ -92,7 +92,7 @@ def solve(
     """Only the verdict, with traps and pickups out of reach."""
     loaded, budget = load(levels, game, dialect), find_preset(preset).solver_steps
     solutions = []
-    with shift(_games(loaded), len(loaded), 1) as work:
+    with session(_games(loaded), len(loaded), 1) as work:
         for level in loaded:
             work.begin(level.path.name)
             solutions.append((level.path, solver.solve(level.stage(), budget, work.crew)))
@@ -120,7 +120,7 @@ def compare(
     if len(set(_games(loaded))) > 1:
         raise InputError("this level is for another game than the first", "Compare levels of one game.", after)
     panel, pair = choose_personas(persona or (), loaded[-1].file.project), []
-    with shift(_games(loaded), len(loaded), workers) as work:
+    with session(_games(loaded), len(loaded), workers) as work:
         prober = Prober(panel, budget, seed, work.crew, Store(fresh=fresh))
         for level in loaded:
             work.begin(level.path.name)
@@ -134,7 +134,7 @@ def bench(workers: Workers = None, game: GameOption = None, as_json: AsJson = Fa
     """Frames a second, with senses and a network on every frame."""
     games, count = [find_game(game)] if game else list(GAMES.values()), workers or usable_cores()
     speeds = {}
-    with shift(games, len(games), count) as work:
+    with session(games, len(games), count) as work:
         for one in games:
             work.begin(one.name)
             speeds[one.name] = steps_per_second(one, count, work.crew)
@@ -154,7 +154,7 @@ def school(
 ) -> None:
     """For a game's maintainer: train its instinct again, and replace the shipped file."""
     rules = find_game(game)
-    with shift([rules], 1, workers) as work:
+    with session([rules], 1, workers) as work:
         work.begin(rules.name)
         start = instinct_of(rules) if resume else None
         save_instinct(rules, schooling.school(rules, start, rounds, work.crew))
@@ -164,7 +164,7 @@ def rate(game: Annotated[str, Option()], workers: Workers = None) -> None:
     """For a game's maintainer: measure its shipped levels again, as the scale for other levels."""
     rules = find_game(game)
     loaded, difficulties = load([rules.campaign], None, None), {}
-    with shift([rules], len(loaded), workers) as work:
+    with session([rules], len(loaded), workers) as work:
         prober = Prober(choose_personas(USUAL_PANEL), PRESETS["standard"], None, work.crew, Store())
         for level in loaded:
             work.begin(level.path.name)

@@ -8,9 +8,10 @@ from evolution.probing.compare import Comparison, Probed
 from evolution.probing.metrics import grade, metrics_of, skill_gap
 from evolution.probing.scale import nearest_shipped, word_for
 from evolution.results.model import PersonaResult, ProbeResult
-from evolution.routes.solver import Cell, Solution
+from evolution.routes.solver import Solution
 from levels.level import Level
 from levels.project import Bands
+from levels.shapes import Cell
 
 Json = dict[str, Any]
 

@@ -42,7 +42,7 @@ def load(paths: Iterable[Path], game: str | None, dialect: str | None) -> list[L
     return levels
 
 
-class Shift:
+class Session:
     """A crew, with one progress bar for a number of jobs."""
 
     def __init__(self, crew: Crew, bar: ProgressBar, jobs: int) -> None:
@@ -61,12 +61,12 @@ class Shift:
 
 
 @contextmanager
-def shift(games: Iterable[Game], jobs: int, workers: int | None) -> Iterator[Shift]:
+def session(games: Iterable[Game], jobs: int, workers: int | None) -> Iterator[Session]:
     """Ready once the games are compiled, so that no timing includes that."""
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     bar = ProgressBar(*columns, console=ERRORS, transient=True, redirect_stdout=False, disable=not ERRORS.is_terminal)
     with bar, threads(workers) as crew:
-        started = Shift(crew, bar, jobs)
+        started = Session(crew, bar, jobs)
         for game in dict.fromkeys(games):
             warm_up(game, crew)
         yield started

@@ -1,8 +1,8 @@
 """What the plotting panels share."""
 
 import pyqtgraph
-from PySide6.QtCore import Qt, QTimer, Signal, SignalInstance
-from PySide6.QtGui import QMouseEvent, QPaintEvent, QShowEvent
+from PySide6.QtCore import Qt, Signal, SignalInstance
+from PySide6.QtGui import QMouseEvent
 
 from studio.model.desk import Desk
 from studio.widgets import Panel
@@ -43,20 +43,20 @@ class LazyPanel(Panel):
     def __init__(self, desk: Desk, *signals: SignalInstance) -> None:
         super().__init__()
         self.desk, self.is_due, self._shown = desk, True, object()
+        self._is_on_show = False
         for signal in signals:
             signal.connect(self.invalidate)
 
     def invalidate(self) -> None:
         self.is_due = True
-        if self.isVisible() and not self.visibleRegion().isEmpty():
+        if self._is_on_show:
             self._catch_up()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._catch_up()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.is_due:
-            QTimer.singleShot(0, self, self._catch_up)
+    def set_on_show(self, is_on_show: bool) -> None:
+        """Only its dock knows: behind another tab a widget still counts as visible."""
+        self._is_on_show = is_on_show
+        if is_on_show:
+            self._catch_up()
 
     def _catch_up(self) -> None:
         if self.is_due:

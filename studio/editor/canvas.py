@@ -2,7 +2,7 @@
 
 from math import hypot
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
@@ -176,9 +176,6 @@ class Canvas(QWidget):
             if document and self._hover is not None
             else None
         )
-
-    def position_of(self, x: int, y: int) -> QPoint:
-        return self.camera.point(x + 0.5, y + 0.5).toPoint()
 
     def use(self, tool: Tool) -> None:
         self.cancel()

@@ -44,7 +44,7 @@ class Layers:
         if self._box:
             painter.drawImage(camera.area(self._box), self._tiles(self._box, lead))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        near = [it for it in document.platforms if it.bounds[0] < self._seen.right and it.bounds[2] > self._seen.left]
+        near = [platform for platform in document.platforms if platform.bounds.meets(self._seen)]
         painter.setOpacity(0.25 if lead else 1)
         draw_platforms(painter, camera, document.game, tuple(near), shows_handles)
         painter.setOpacity(1)

@@ -103,17 +103,19 @@ class PlayView(Panel):
             self.won_from_spawn.emit(player.so_far(player.frames))
 
     def _carry_on(self) -> None:
-        if self.player:
-            self.left.emit() if self.player.has_won else self._restart()
+        if self.player and self.player.has_won:
+            self.left.emit()
+        elif self.player:
+            self._restart()
 
     def _send_buttons(self) -> None:
         self._desk.show.hold(int(np.bitwise_or.reduce([0, *(self._bits[key] for key in self._down)])))
 
     def event(self, event: QEvent) -> bool:
         """The game's keys come here, not to the editor's shortcuts."""
-        is_ours = isinstance(event, QKeyEvent) and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        if event.type() == QEvent.Type.ShortcutOverride and is_ours and isinstance(event, QKeyEvent):
-            event.setAccepted(not Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F12)
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            is_function_key = Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F12
+            event.setAccepted(not (is_function_key or event.modifiers() & Qt.KeyboardModifier.ControlModifier))
             return True
         return super().event(event)
 

@@ -82,12 +82,19 @@ class Commands:
         self._for_a_level: list[QAction] = []
         self._seeds = itertools.count()
         bar = window.menuBar()
-        self.menus = {
-            name: bar.addMenu(f"&{name}") for name in ("File", "Edit", "View", "Level", "Probe", "Watch", "Help")
-        }
         self.personas = PersonaMenu(window, desk)
-        for build in (self._file, self._edit, self._view, self._level, self._probe, self._watch, self._help):
-            build(self.menus[build.__name__[1:].capitalize()])
+        builders = {
+            "File": self._file,
+            "Edit": self._edit,
+            "View": self._view,
+            "Level": self._level,
+            "Probe": self._probe,
+            "Watch": self._watch,
+            "Help": self._help,
+        }
+        self.menus = {name: bar.addMenu(f"&{name}") for name in builders}
+        for name, build in builders.items():
+            build(self.menus[name])
         area.mode_changed.connect(self._enable)
 
     def __getitem__(self, name: str) -> QAction:
@@ -105,7 +112,8 @@ class Commands:
         """`keys` may hold several, between spaces."""
         action = self.actions[name] = menu.addAction(name)
         action.setShortcuts([QKeySequence(key) for key in keys.split()])
-        action.setIcon(icon(icon_name)) if icon_name else None
+        if icon_name:
+            action.setIcon(icon(icon_name))
         action.setToolTip(
             tip(name.rstrip("…") + (f" ({keys.split()[0]})" if keys else "") + (f"\n{help}" if help else ""))
         )
@@ -132,17 +140,9 @@ class Commands:
         self._for_a_level.append(self.add(menu, name, keys, run, icon_name, help))
         return self._for_a_level[-1]
 
-    def _editing(
-        self,
-        menu: QMenu,
-        name: str,
-        keys: str,
-        act: Callable[[Document], object],
-        icon_name: str = "",
-        help: str = "",
-    ) -> QAction:
-        self._on_level(menu, name, keys, act, icon_name, help)
-        self._for_editing.append(self._for_a_level.pop())
+    def _editing(self, menu: QMenu, name: str, keys: str, act: Callable[[Document], object], *look: str) -> QAction:
+        """For a level that is on the canvas, and not being played."""
+        self._for_editing.append(self._on_level(menu, name, keys, act, *look))
         return self._for_editing[-1]
 
     def _switch(self, menu: QMenu, choice: str, name: str, keys: str = "", icon_name: str = "") -> None:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
+from studio.docks.plots import LazyPanel
 from studio.widgets import configured
 
 LAYOUT_VERSION = 1
@@ -34,6 +35,8 @@ class DockLayout:
         window.setCorner(Qt.Corner.BottomLeftCorner, LEFT)
         for name, panel in panels.items():
             self.docks[name].setWidget(panel)
+            if isinstance(panel, LazyPanel):
+                self.docks[name].visibilityChanged.connect(panel.set_on_show)
         self._place()
 
     def _place(self) -> None:

@@ -137,7 +137,8 @@ class Probing(QObject):
                 find_preset(self._desk.options.now.preset, document.file.project),
             )
         except InputError as error:
-            self._desk.failed.emit(str(error), "") if fetch is Prober.probe else self._desk.said.emit(str(error))
+            if fetch is Prober.probe:
+                self._desk.failed.emit(str(error), "")
             return None
         if whole is None:
             return None

@@ -107,7 +107,6 @@ class Window(QMainWindow):
 
     def _add_toolbar(self) -> None:
         commands, options, bar = self.commands, self.desk.options, self.addToolBar("Tools")
-        self._toolbar = bar
         bar.setObjectName("Tools")
         bar.setMovable(False)
         bar.setIconSize(QSize(20, 20))

@@ -60,12 +60,15 @@ class Designer:
             combination = QKeySequence(key)[0]
             QTest.keyClick(self.window.focusWidget() or self.window, combination.key(), combination.keyboardModifiers())
 
+    def position_of(self, x, y):
+        return self.canvas.camera.point(x + 0.5, y + 0.5).toPoint()
+
     def hover(self, x, y):
-        QTest.mouseMove(self.canvas, self.canvas.position_of(x, y) + QPoint(1, 0))
-        QTest.mouseMove(self.canvas, self.canvas.position_of(x, y))
+        QTest.mouseMove(self.canvas, self.position_of(x, y) + QPoint(1, 0))
+        QTest.mouseMove(self.canvas, self.position_of(x, y))
 
     def drag(self, *cells, button=LEFT, key=NO_KEY, release=True):
-        points = [self.canvas.position_of(*cell) for cell in cells]
+        points = [self.position_of(*cell) for cell in cells]
         QTest.mousePress(self.canvas, button, key, points[0])
         for point in points[1:]:
             QTest.mouseMove(self.canvas, point)
@@ -75,7 +78,7 @@ class Designer:
     def panel(self, name):
         self.window.dock_layout.bring_up(name)
         panel = self.window.panels[name]
-        self.wait_for(lambda: not panel.visibleRegion().isEmpty() and not getattr(panel, "is_due", False))
+        self.wait_for(lambda: panel.parent().x() >= 0 and not getattr(panel, "is_due", False))
         panel.grab()  # plots settle their ranges as they are drawn
         return panel
 

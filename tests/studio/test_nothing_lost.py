@@ -71,7 +71,8 @@ def test_a_failed_save_keeps_the_old_file_and_the_edits(designer, asked, monkeyp
 
     with monkeypatch.context() as patch:
         real_open = type(path).open
-        patch.setattr(os, "fsync", fail) if fault == "full" else None
+        if fault == "full":
+            patch.setattr(os, "fsync", fail)
         patch.setattr(
             type(path),
             "open",

@@ -49,7 +49,7 @@ def test_a_win_from_the_pointer_leaves_a_trail_and_proves_nothing(designer):
     run_to_the_goal(designer)
     assert (designer.document.own_win, designer.document.trail["x"][0]) == (None, pytest.approx(15.5, abs=0.1))
     designer.qtbot.wait(20)
-    point = designer.canvas.position_of(18, 9)
+    point = designer.position_of(18, 9)
     assert (designer.pixels() != before)[point.y() - 5 : point.y() + 5, point.x()].any()
 
 

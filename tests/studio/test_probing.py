@@ -51,11 +51,11 @@ def test_paint_probe_see_watch_and_close_in_mid_probe(designer, asked):
     assert len({performer.frame for performer in show.cast}) == 1
 
     designer.press("Esc")
-    hot = designer.canvas.position_of(novice.deaths[0].x, novice.deaths[0].y)
+    hot = designer.position_of(novice.deaths[0].x, novice.deaths[0].y)
     red, _, blue = designer.pixels()[hot.y(), hot.x()]
     assert red > 200 > plain[hot.y(), hot.x()][0]
     assert red > blue
-    route = designer.canvas.position_of(6, 9)
+    route = designer.position_of(6, 9)
     assert (designer.pixels() != plain)[route.y() - 6 : route.y() + 6, route.x()].any()
 
     designer.desk.options.choose("preset", "thorough")

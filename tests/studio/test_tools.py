@@ -66,10 +66,10 @@ def test_shapes_are_previewed_and_painted_on_release(room, key, rows):
     room.press(key)
     before = room.pixels()
     room.drag((0, 0), (6, 1), (3, 1), release=False)
-    point = room.canvas.position_of(1, 0)
+    point = room.position_of(1, 0)
     assert room.rows == ROOM.split()
     assert (room.pixels() != before)[point.y(), point.x()].any()
-    QTest.mouseRelease(room.canvas, LEFT, NO_KEY, room.canvas.position_of(3, 1))
+    QTest.mouseRelease(room.canvas, LEFT, NO_KEY, room.position_of(3, 1))
     assert is_one_undo_step(room, *rows)
 
 
@@ -77,7 +77,7 @@ def test_escape_drops_a_shape(room):
     room.press("P")
     room.drag((0, 0), (3, 1), release=False)
     room.press("Esc")
-    QTest.mouseRelease(room.canvas, LEFT, NO_KEY, room.canvas.position_of(3, 1))
+    QTest.mouseRelease(room.canvas, LEFT, NO_KEY, room.position_of(3, 1))
     assert room.rows == ROOM.split()
 
 
@@ -161,7 +161,7 @@ def test_platforms_are_dragged_out_moved_changed_and_follow_columns(room):
     assert (path(), room.document.undo_stack.count()) == ([((0, 0), (4, 1), 3)], 1)
     room.drag((1, 0), (1, 1))
     room.fill_in(speed=5)
-    QTest.mouseDClick(room.canvas, LEFT, NO_KEY, room.canvas.position_of(1, 1))
+    QTest.mouseDClick(room.canvas, LEFT, NO_KEY, room.position_of(1, 1))
     room.hover(3, 0)
     room.press("Ctrl+I", "Ctrl+Shift+I")
     assert (path(), room.rows[3]) == ([((0, 2), (5, 2), 5)], ".P..^C.G.")
@@ -182,7 +182,7 @@ def test_rows_and_columns_are_deleted_and_the_level_resized(room):
 
 
 def test_zoom_keeps_the_tile_under_the_pointer_and_space_pans(room):
-    point, camera = QPointF(room.canvas.position_of(3, 2)), room.canvas.camera
+    point, camera = QPointF(room.position_of(3, 2)), room.canvas.camera
     under, zoom = camera.tile_at(point), camera.zoom
     control, phase = Qt.KeyboardModifier.ControlModifier, Qt.ScrollPhase.NoScrollPhase
     QApplication.sendEvent(
