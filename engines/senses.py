@@ -27,7 +27,10 @@ class SenseSettings(Strict):
 class Eyes(Record):
     ray_x: Annotated[list[float], MOST_RAYS]  # unit vectors when facing right
     ray_y: Annotated[list[float], MOST_RAYS]
+    ray_per_column: Annotated[list[float], MOST_RAYS]  # length of ray; multiplying is quicker than dividing
+    ray_per_row: Annotated[list[float], MOST_RAYS]
     ray_range: float
+    share_per_tile: float
     kind: Int
     ray_count: Int
     pit_depth: Int
@@ -37,10 +40,14 @@ class Eyes(Record):
 def eyes_of(settings: SenseSettings) -> Eyes:
     angles = np.radians(np.resize(settings.ray_angles, MOST_RAYS))
     # Rounding hides the last bits, in which one machine's sine differs from another's.
+    across, down = np.cos(angles).round(6), -np.sin(angles).round(6)
     return new(
         Eyes,
-        ray_x=np.cos(angles).round(6),
-        ray_y=-np.sin(angles).round(6),
+        ray_x=across,
+        ray_y=down,
+        ray_per_column=1 / np.maximum(abs(across), 1e-9),
+        ray_per_row=1 / np.maximum(abs(down), 1e-9),
+        share_per_tile=1 / settings.ray_range,
         ray_range=settings.ray_range,
         kind={"rays": RAYS, "grid": GRID}[settings.kind],
         ray_count=len(settings.ray_angles),

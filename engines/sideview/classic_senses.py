@@ -2,11 +2,13 @@
 
 from math import ceil, floor
 
+from numpy import int64, uint64
+
 from engines.compiling import inner
 from engines.hooks import Vector
 from engines.records import Table
 from engines.senses import GRID, Eyes, SenseSettings
-from engines.sideview.collision import SKIN, is_marked, traits_at
+from engines.sideview.collision import is_marked, traits_at
 from engines.sideview.data import DEADLY, FLOOR, GOAL, NONE, PICKUP, Body, SideViewState, Terrain
 from engines.state import FRAMES_PER_SECOND
 
@@ -45,8 +47,10 @@ def _first_floor(state: SideViewState, cells: Table, row: int, first: int, last:
     """The first column from `first` to `last` that stops a ray in this row, or one past `last`."""
     column = first
     while (last - column) * side >= 0:
-        if 0 <= row < cells.shape[0] and 0 <= column < cells.shape[1]:
-            column += side * int(cells[row, column].open_right if side > 0 else cells[row, column].open_left)
+        # As unsigned numbers, one test covers both ends and numba adds none for negative indices.
+        y, x = uint64(int64(row)), uint64(int64(column))
+        if y < uint64(cells.shape[0]) and x < uint64(cells.shape[1]):
+            column += side * int(cells[y, x].open_right if side > 0 else cells[y, x].open_left)
         if (last - column) * side < 0 or traits_at(state, cells, column, row) & FLOOR:
             break
         column += side
@@ -54,18 +58,18 @@ def _first_floor(state: SideViewState, cells: Table, row: int, first: int, last:
 
 
 @inner
-def _ray(state: SideViewState, cells: Table, dx: float, dy: float, reach: float) -> float:
-    """Distance to the first floor or wall, rounded up to a quarter tile, as a share of `reach`. Goes row by row."""
-    side, down = 1 if dx >= 0 else -1, 1 if dy >= 0 else -1
-    per_row = 1.0 / max(abs(dy), SKIN)
-    row, column = floor(state.y), floor(state.x)
-    entered, leaves = 0.0, abs(row + (down > 0) - state.y) * per_row
+def _ray(state: SideViewState, cells: Table, eyes: Eyes, ray: int, forward: int) -> float:
+    """Distance to the first floor or wall, rounded up to a quarter tile, as a share of the range. Goes row by row."""
+    x, y, dx, reach, per_row = state.x, state.y, eyes.ray_x[ray] * forward, eyes.ray_range, eyes.ray_per_row[ray]
+    side, down = 1 if dx >= 0 else -1, 1 if eyes.ray_y[ray] >= 0 else -1
+    row, column = floor(y), floor(x)
+    entered, leaves = 0.0, abs(row + (down > 0) - y) * per_row
     while entered < reach:
-        last = floor(state.x + dx * min(leaves, reach))
+        last = floor(x + dx * min(leaves, reach))
         hit = _first_floor(state, cells, row, column, last, side)
         if (last - hit) * side >= 0:
-            distance = entered if hit == column else (hit + (side < 0) - state.x) / dx
-            return min(ceil(distance * SAMPLES_PER_TILE) / SAMPLES_PER_TILE / reach, 1.0)
+            distance = entered if hit == column else abs(hit + (side < 0) - x) * eyes.ray_per_column[ray]
+            return min(ceil(distance * SAMPLES_PER_TILE) * eyes.share_per_tile / SAMPLES_PER_TILE, 1.0)
         row, column, entered, leaves = row + down, last, leaves, leaves + per_row
     return 1.0
 
@@ -115,7 +119,7 @@ def _sense_body(state: SideViewState, senses: Vector, start: int) -> None:
 def _sense_rays(state: SideViewState, world: Terrain, eyes: Eyes, senses: Vector) -> None:
     forward, rays = forward_of(state.hero.body), int(eyes.ray_count)
     for ray in range(rays):
-        senses[ray] = _ray(state, world.cells, eyes.ray_x[ray] * forward, eyes.ray_y[ray], eyes.ray_range)
+        senses[ray] = _ray(state, world.cells, eyes, ray, forward)
     senses[rays] = _enemy_ahead(state, forward, eyes.ray_range)
     probed = floor(state.x + forward * PIT_PROBE_AHEAD)
     senses[rays + 1] = _is_open_below(state, world.cells, probed, floor(state.y), int(eyes.pit_depth))

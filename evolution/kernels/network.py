@@ -31,6 +31,14 @@ class Wiring(Record):
     knows_route: bool
 
 
+@inner
+def tanh(value: np.float32) -> np.float32:
+    """Within 0.024 of the real one, and the same on every processor."""
+    clipped = min(max(value, -TANH_LIMIT), TANH_LIMIT)
+    square = clipped * clipped
+    return clipped * (_TWENTY_SEVEN + square) / (_TWENTY_SEVEN + _NINE * square)
+
+
 def weighted_sums(weights: Vector, start: int, stride: int, inputs: Vector, count: int, sums: Vector, at: int) -> None:
     """LANES neighbouring units' sums: their biases, plus each input in turn times its row of weights."""
     total = weights[start + count * stride :][:LANES].copy()
@@ -39,49 +47,71 @@ def weighted_sums(weights: Vector, start: int, stride: int, inputs: Vector, coun
     sums[at : at + LANES] = total
 
 
+def squash(sums: Vector, at: int) -> None:
+    """LANES sums become their tanh."""
+    sums[at : at + LANES] = [tanh(value) for value in sums[at : at + LANES]]
+
+
+# Compiled, those two work on one vector register. LLVM's own vectoriser gives up on loops this short.
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_INLINED = {"_nrt": False, "forceinline": True}
+
+
+def _lanes_at(builder: Any, data: Any, index: Any) -> Any:
+    return builder.bitcast(builder.gep(data, [index]), _VECTOR.as_pointer())
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def _vector_sums(_: Any, weights: Any, start: Any, stride: Any, inputs: Any, count: Any, sums: Any, at: Any) -> Any:
-    """`weighted_sums` in one vector register. LLVM's own vectoriser gives up on loops this short."""
-    signature = types.void(weights, types.intp, types.intp, inputs, types.intp, sums, types.intp)
-    vector = ir.VectorType(ir.FloatType(), LANES)
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         _, start, stride, _, count, _, at = arguments
         weights, inputs, sums = (
             context.make_array(signature.args[n])(context, builder, arguments[n]).data for n in (0, 3, 5)
         )
 
-        def lanes_at(data: Any, index: Any) -> Any:
-            return builder.bitcast(builder.gep(data, [index]), vector.as_pointer())
-
         def row(index: Any) -> Any:
-            return builder.load(lanes_at(weights, builder.add(start, builder.mul(index, stride))), align=4)
+            return builder.load(_lanes_at(builder, weights, builder.add(start, builder.mul(index, stride))), align=4)
 
         total = cgutils.alloca_once_value(builder, row(count))
         with cgutils.for_range(builder, count) as loop:
             value = builder.load(builder.gep(inputs, [loop.index]))
-            first = builder.insert_element(vector(ir.Undefined), value, ir.IntType(32)(0))
+            first = builder.insert_element(_VECTOR(ir.Undefined), value, ir.IntType(32)(0))
             spread = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
             builder.store(builder.fadd(builder.load(total), builder.fmul(spread, row(loop.index))), total)
-        builder.store(builder.load(total), lanes_at(sums, at), align=4)
-        return context.get_dummy_value()
+        builder.store(builder.load(total), _lanes_at(builder, sums, at), align=4)
 
-    return signature, generate
+    return types.void(weights, types.intp, types.intp, inputs, types.intp, sums, types.intp), generate
 
 
-@overload(weighted_sums, strict=False, jit_options={"_nrt": False, "forceinline": True})  # type: ignore[untyped-decorator]
+@intrinsic  # type: ignore[untyped-decorator]
+def _vector_squash(_: Any, sums: Any, at: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        lanes = _lanes_at(
+            builder, context.make_array(signature.args[0])(context, builder, arguments[0]).data, arguments[1]
+        )
+        least, most, nine, twenty_seven = (
+            _VECTOR([float(it)] * LANES) for it in (-TANH_LIMIT, TANH_LIMIT, _NINE, _TWENTY_SEVEN)
+        )
+        value = builder.load(lanes, align=4)
+        value = builder.select(builder.fcmp_ordered("<", value, least), least, value)
+        value = builder.select(builder.fcmp_ordered(">", value, most), most, value)
+        square = builder.fmul(value, value)
+        above = builder.fmul(value, builder.fadd(twenty_seven, square))
+        builder.store(builder.fdiv(above, builder.fadd(twenty_seven, builder.fmul(nine, square))), lanes, align=4)
+
+    return types.void(sums, types.intp), generate
+
+
+@overload(weighted_sums, strict=False, jit_options=_INLINED)  # type: ignore[untyped-decorator]
 def _compiled_sums(*_: Any) -> Any:
     return lambda weights, start, stride, inputs, count, sums, at: _vector_sums(
         weights, start, stride, inputs, count, sums, at
     )
 
 
-@inner
-def tanh(value: np.float32) -> np.float32:
-    """Within 0.024 of the real one, and the same on every processor."""
-    clipped = min(max(value, -TANH_LIMIT), TANH_LIMIT)
-    square = clipped * clipped
-    return clipped * (_TWENTY_SEVEN + square) / (_TWENTY_SEVEN + _NINE * square)
+@overload(squash, strict=False, jit_options=_INLINED)  # type: ignore[untyped-decorator]
+def _compiled_squash(*_: Any) -> Any:
+    return lambda sums, at: _vector_squash(sums, at)
 
 
 @inner
@@ -91,8 +121,7 @@ def forward(wiring: Wiring, genome: Vector, inputs: Vector, hidden: Vector, outp
     output_count = int(wiring.actions + wiring.memory)
     for unit in range(0, hidden_count, LANES):
         weighted_sums(genome, unit, hidden_count, inputs, input_count, hidden, unit)
-        for lane in range(LANES):
-            hidden[np.uint64(unit + lane)] = tanh(hidden[np.uint64(unit + lane)])  # unsigned, so no wrap-around test
+        squash(hidden, unit)
     second_layer = (input_count + 1) * hidden_count
     for unit in range(0, output_count, LANES):
         weighted_sums(genome, second_layer + unit, output_count, hidden, hidden_count, outputs, unit)

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from engines.graph import Integers
-from engines.records import Table, table
+from engines.records import Table, new, table
 from engines.route import NOWHERE, WALK, Mask, Survey, Waypoint, cell_of, place_of
 from engines.state import FRAMES_PER_SECOND
 from evolution.routes.chart import Way, offsets
@@ -24,7 +24,7 @@ JUDGED_PAST = 6  # tiles past its end, so that it leaves the player fit to go on
 LEAD_IN = 6  # earlier places from which practice also starts, so that enemies are met at varied moments
 AMPLE_RUN_UP, LEAST_RUN_UP = 8, 3
 ENEMY_BERTH = 2
-MARGIN_ACROSS, MARGIN_ABOVE, MARGIN_BELOW = 6, 10, 10
+MARGIN_ACROSS, MARGIN_ABOVE, MARGIN_BELOW = 4, 10, 10
 STALL_FRAMES = 4 * FRAMES_PER_SECOND
 LESSON_SECONDS = 120
 
@@ -124,7 +124,8 @@ def _lesson(level: Level, survey: Survey, way: Way, is_fair: Mask, first: int, l
     if finish:
         # Places past the finish all count alike, whatever lies beyond the cut.
         is_past = (guide["remaining"] != NOWHERE) & (guide["remaining"] <= finish)
-        guide["remaining"] = np.where(is_past, 0, np.maximum(guide["remaining"] - finish, NOWHERE))
+        guide["remaining"] = np.maximum(guide["remaining"] - finish, NOWHERE)
+        guide[is_past] = new(Waypoint, plan=WALK, heading=way.path["heading"][past - 1])
     x, y = cell_of(way.path["source"][lead_in : first + 1], level.columns)
     entries = place_of(x - left, y - top, right - left).astype(np.int64)
     cut = replace(
