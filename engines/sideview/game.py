@@ -29,6 +29,7 @@ TERRAIN_CAUSES = (
     Cause("spikes", "hit spikes", follows_a_leap=True),
 )
 LIFT_THICKNESS = 0.4
+GOAL_HEIGHT = 6  # in a new level, so that no jump passes over it
 FIGURE_MARGIN = 2  # tiles by which a figure can stick out of its cell
 
 
@@ -65,8 +66,9 @@ class SideViewGame(Game):
         return timing_window(np.zeros(1, self.states), world, leap)
 
     def blank_level(self, columns: int, rows: int) -> str:
-        sky = ["." * columns] * (rows - 3)
-        return "\n".join([*sky, "..P".ljust(columns - 3, ".") + "G..", "#" * columns, "#" * columns, ""])
+        sky, post = "." * columns, "G..".rjust(columns, ".")
+        air = [*[sky] * rows, *[post] * (GOAL_HEIGHT - 1), "..P" + post[3:]]
+        return "\n".join([*air[2 - rows :], "#" * columns, "#" * columns, ""])
 
     def sense_labels(self, settings: SenseSettings) -> list[str]:
         return classic_labels(settings)

@@ -185,7 +185,11 @@ class Canvas(QWidget):
     def cancel(self) -> None:
         if self._at_work:
             self._at_work.cancel()
-        self._at_work = self._clicked_result = None
+        self._let_go()
+
+    def _let_go(self) -> None:
+        self._pan_from = self._at_work = self._clicked_result = None
+        self._desk.is_dragging = False
         self._edge_scroll.stop()
 
     def _track(self, event: QMouseEvent) -> Pointer | None:
@@ -210,11 +214,13 @@ class Canvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer, button = self._track(event), event.button()
+        if event.buttons() == button:
+            self.cancel()  # in case a dialog took the last release
         if pointer is None or self._at_work or self._pan_from is not None:
             return
         self._is_placed = True
         if button == Qt.MouseButton.MiddleButton or self._space:
-            self._pan_from = event.position()
+            self._pan_from, self._desk.is_dragging = event.position(), True
         elif button == Qt.MouseButton.RightButton and isinstance(self.tool, PlatformTool):
             if handle := handle_at(pointer):
                 put_platform(pointer.document, "Remove platform", handle.number, None)
@@ -228,7 +234,7 @@ class Canvas(QWidget):
     def _begin(self, tool: Tool, pointer: Pointer) -> None:
         self._desk.show.stop()
         self._desk.point_out(Highlight())
-        self._at_work, self._clicked_result = tool, None
+        self._at_work, self._clicked_result, self._desk.is_dragging = tool, None, True
         self._edge_scroll.start()
         tool.press(pointer)
 
@@ -270,8 +276,7 @@ class Canvas(QWidget):
         pointer, tool, clicked = self._track(event), self._at_work, self._clicked_result
         if event.buttons() or pointer is None:
             return
-        self._pan_from = self._at_work = self._clicked_result = None
-        self._edge_scroll.stop()
+        self._let_go()
         if tool:
             tool.release(pointer)
         elif clicked and (pin := self._pin_under_pointer()) is not None:

@@ -62,9 +62,9 @@ class LegendBar(QWidget):
                 self._chips.addWidget(self._chip(name, tint))
         most = max(desk.heat.values(), default=0)
         self._scale.shows_difference = is_difference = choices.difference and desk.comparison is not None
-        self._least.setText("fewer" if is_difference else "0")
+        self._least.setText("fewer" if is_difference else "Deaths: 0")
         self._most.setText(
-            "more deaths" if is_difference else f"{most:.0%} of visits" if choices.per_visit else f"{most:g} deaths"
+            "more deaths" if is_difference else f"{most:.0%} of visits" if choices.per_visit else f"{most:g}"
         )
         for part in (self._least, self._scale, self._most):
             part.setVisible(is_difference or (choices.heatmap and most > 0))

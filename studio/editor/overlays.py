@@ -137,4 +137,4 @@ def draw_pins(painter: QPainter, camera: Camera, findings: list[Finding]) -> Non
 
 
 def severity_colour(finding: Finding) -> str:
-    return "bad" if finding.severity > 1 else "warning" if finding.severity >= 0.1 else "dim"
+    return "bad" if finding.severity > 1 else "warning" if finding.severity >= 0.05 else "dim"

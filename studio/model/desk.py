@@ -43,6 +43,7 @@ class Desk(QObject):
         self.document: Document | None = None
         self.project: Project | None = None
         self.highlight = Highlight()
+        self.is_dragging = False  # on the canvas; work that can wait does, so that the drag stays smooth
         self.colours: dict[str, str] = {}  # of the personas in the running probe
         self._compared: tuple[Outcome, Outcome, Comparison] | None = None
         self._heat: tuple[object, dict[Cell, float]] = None, {}

@@ -1,5 +1,7 @@
 """Runs long work on QThreads, so that the window stays live."""
 
+import os
+import sys
 import traceback
 from collections import deque
 from collections.abc import Callable
@@ -13,9 +15,17 @@ from PySide6.QtCore import QObject, QThread, Signal
 from evolution.crew import CancelledError, Crew, Generation, Progress
 from levels.errors import InputError
 
+WORKER_NICENESS = 10
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Task = tuple[Future[Any], Callable[[], Any]]
+
+
+def _give_way() -> None:
+    """To the window. Linux ignores Qt's thread priorities, but there niceness belongs to the thread."""
+    if sys.platform == "linux":
+        os.setpriority(os.PRIO_PROCESS, 0, max(os.getpriority(os.PRIO_PROCESS, 0), WORKER_NICENESS))
 
 
 class _Worker(QThread):
@@ -24,6 +34,7 @@ class _Worker(QThread):
         self._tasks = tasks
 
     def run(self) -> None:
+        _give_way()
         while task := self._tasks.get():
             future, work = task
             if future.set_running_or_notify_cancel():
@@ -82,6 +93,7 @@ class Job(QThread):
                 self.spectator(news, self.crew)
 
     def run(self) -> None:
+        _give_way()
         try:
             with QThreadExecutor(self._workers) as self.crew.executor:
                 self.result = self._work(self.crew)

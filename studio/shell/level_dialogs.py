@@ -24,7 +24,7 @@ FIRST_LEVEL = "level_1"
 class NewLevel(Strict):
     name: str = Field("", description="Its file in the project")
     game: str
-    columns: int = Field(64, ge=8, le=MOST_TILES_A_SIDE, title="Width", description="Tiles")
+    columns: int = Field(44, ge=8, le=MOST_TILES_A_SIDE, title="Width", description="Tiles")
     rows: int = Field(15, ge=6, le=MOST_TILES_A_SIDE, title="Height", description="Tiles")
 
 

@@ -27,7 +27,7 @@ from studio.shell.jobs import Job, Jobs
 from studio.shell.spectator import Spectator
 
 SETTLE_MS = 180  # after the last change, before the level is checked
-NEWS_MS = 120
+NEWS_MS = 150
 
 Fetch = Callable[[Prober, Stage], ProbeResult | None]
 
@@ -47,7 +47,7 @@ class Probing(QObject):
             QTimer(self, interval=SETTLE_MS, singleShot=True),
             QTimer(self, interval=NEWS_MS),
         )
-        self._settle.timeout.connect(self.check)
+        self._settle.timeout.connect(lambda: self._settle.start() if desk.is_dragging else self.check())
         self._news.timeout.connect(self._pass_on_news)
         self.jobs.failed.connect(desk.failed)
         self.jobs.ended.connect(self._note_the_end)
@@ -205,7 +205,7 @@ class Probing(QObject):
         self.progressed.emit(job.progress if job else None)
         if job is None:
             self._news.stop()
-        elif job.generations:
+        elif job.generations and not self._desk.is_dragging:
             generations = [job.generations.popleft() for _ in range(len(job.generations))]
             if self._probed is self._desk.document:
                 self._desk.generations_came.emit(generations)

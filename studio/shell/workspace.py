@@ -22,6 +22,7 @@ from studio.shell.own_wins import OwnWins
 from studio.shell.recovery import Recovery
 
 AUTOSAVE_MS = 700
+RETITLE_MS = 250  # finding whether a large level is modified is too slow for every cell of a stroke
 MOST_RECENT = 10
 
 
@@ -37,6 +38,8 @@ class Workspace(QObject):
         self._outside = OutsideChanges(desk, window, self.documents)
         self._untitled = (f"Untitled {number}" for number in itertools.count(1))
         self._autosave = QTimer(self, interval=AUTOSAVE_MS, singleShot=True)
+        self._retitle = QTimer(self, interval=RETITLE_MS, singleShot=True)
+        self._retitle.timeout.connect(self.changed)
         self._autosave.timeout.connect(self.keep_unsaved_work)
         self._outside.caught_up.connect(self._note_an_edit)
 
@@ -199,9 +202,9 @@ class Workspace(QObject):
         return True
 
     def _note_an_edit(self) -> None:
-        if not self._autosave.isActive():
-            self._autosave.start()
-        self.changed.emit()
+        for timer in (self._autosave, self._retitle):
+            if not timer.isActive():
+                timer.start()
 
     def keep_unsaved_work(self) -> bool:
         try:
