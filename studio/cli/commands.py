@@ -91,12 +91,15 @@ def solve(
 ) -> None:
     """Only the verdict, with traps and pickups out of reach."""
     loaded, budget = load(levels, game, dialect), find_preset(preset).solver_steps
-    solutions = []
+    solutions, reports = [], []
     with session(_games(loaded), len(loaded), 1) as work:
         for level in loaded:
             work.begin(level.path.name)
-            solutions.append((level.path, solver.solve(level.stage(), budget, work.crew)))
-    _print(as_json, {"levels": [documents.solved(*pair) for pair in solutions]}, tables.solved(solutions))
+            stage = level.stage()
+            solution = solver.solve(stage, budget, work.crew)
+            solutions.append((level.path, solution))
+            reports.append(documents.solved(level.path, stage.level, solution))
+    _print(as_json, {"levels": reports}, tables.solved(solutions))
 
 
 def compare(

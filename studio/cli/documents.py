@@ -3,6 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engines.stage import Stage
 from evolution.probing.compare import Comparison, Probed
 from evolution.probing.metrics import grade, metrics_of, skill_gap
@@ -28,12 +31,17 @@ def _faults(solution: Solution) -> Json:
     }
 
 
-def solved(path: Path, solution: Solution) -> Json:
-    first_win = solution.first_win_seconds
+def _runs(area: NDArray[np.bool_]) -> list[Json]:
+    edges = np.argwhere(np.diff(area, axis=1, prepend=False, append=False)).tolist()
+    return [{"x": x, "y": y, "width": end - x} for (y, x), (_, end) in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def solved(path: Path, level: Level, solution: Solution) -> Json:
     return {
         "path": str(path),
         "verdict": solution.verdict,
-        "first_win_seconds": first_win,
+        "first_win_seconds": solution.first_win_seconds,
+        "reachable": _runs(solution.reachable(level)),
         **_faults(solution),
     }
 

@@ -46,6 +46,7 @@ def test_probe_prints_a_table_in_which_names_stay_text(run):
 def test_solve_and_compare(run):
     (well,) = json.loads(run("solve", "well.txt", "--game", "mario", "--json")[1])["levels"]
     assert [(trap["x"], trap["y"]) for trap in well["traps"]] == [(13, 17)]
+    assert {"x": 12, "y": 17, "width": 3} in well["reachable"]
     assert "trap at 13,17" in run("solve", "well.txt", "--game", "mario")[1]
     pair = "compare", "easy.txt", "wall.txt", "--game", "mario", "--preset", "quick"
     assert json.loads(run(*pair, "--json")[1])["change"] == "broken"
