@@ -21,6 +21,11 @@ def is_shipped(path: Path) -> bool:
     return path.resolve().is_relative_to(CAMPAIGNS.resolve())
 
 
+def editable(project: Project | None) -> Project | None:
+    """The project, if there is one and it is the user's own to change."""
+    return project if project and not is_shipped(project.folder) else None
+
+
 def _set_platforms(root: CommentedMap, before: Draft, draft: Draft) -> None:
     """Entries are changed where they stand, so that they keep their layout and comments."""
     listed, kept = root.get("platforms") or CommentedSeq(), list(before.platforms)

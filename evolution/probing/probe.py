@@ -40,12 +40,14 @@ class Prober:
     crew: Crew
     store: Store
     steps: int = field(default=0, init=False)
+    _charted: tuple[Stage, Survey | None, dict[str, list[Way]]] | None = field(default=None, init=False, repr=False)
 
     def key(self, stage: Stage) -> str:
         return key_of(stage.level.fingerprint, self.personas, self.preset, self.seed, instinct_of(stage.game))
 
     def stored(self, stage: Stage) -> ProbeResult | None:
-        return self.store.get(ProbeResult, [self.key(stage)]).get(self.key(stage))
+        key = self.key(stage)
+        return self.store.get(ProbeResult, [key]).get(key)
 
     def probe(self, stage: Stage) -> ProbeResult:
         if (result := self.stored(stage)) is None:
@@ -57,8 +59,7 @@ class Prober:
         """For showing what each persona sensed. The run with seed n used sight n modulo their number."""
         if self.preset.classic:
             return {persona.name: [ClassicSight(self.preset.classic.network.senses)] for persona in self.personas}
-        survey = self._survey(stage, result.solution)
-        ways = self._scout(stage, survey) if survey else {}
+        _, ways = self._chart(stage, result.solution)
         habits = {persona.name: persona.habits(stage.game) for persona in self.personas}
         return {name: [RouteSight(way.guide, habits[name]) for way in options] for name, options in ways.items()}
 
@@ -66,8 +67,7 @@ class Prober:
         self.crew.tell(Progress("Solving", 0))
         solution = solve(stage, self.preset.solver_steps, self.crew)
         self.steps += solution.steps
-        survey = self._survey(stage, solution)
-        ways = self._scout(stage, survey) if survey else {}
+        survey, ways = self._chart(stage, solution)
         if self.preset.classic:
             results = self._train_classic(stage, next(iter(ways.values()), []), self.preset.classic)
         elif survey:
@@ -90,6 +90,13 @@ class Prober:
             jumps=jumps,
             findings=explain(stage, solution, is_won, results, followed, jumps),
         )
+
+    def _chart(self, stage: Stage, solution: Solution) -> tuple[Survey | None, dict[str, list[Way]]]:
+        """The last stage's is kept, since `sights` follows a probe of it."""
+        if self._charted is None or self._charted[0] is not stage:
+            survey = self._survey(stage, solution)
+            self._charted = stage, survey, self._scout(stage, survey) if survey else {}
+        return self._charted[1:]
 
     def _survey(self, stage: Stage, solution: Solution) -> Survey | None:
         """None if there is no way for personas to follow."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem
 
 from levels.errors import InputError
 from levels.project import Entry, Project
-from levels.saving import is_shipped, save_entries
+from levels.saving import editable, save_entries
 from studio import wording
 from studio.art.theme import VERDICT_COLOURS, icon
 from studio.model.desk import Desk
@@ -49,7 +49,7 @@ class LevelsPanel(Panel):
 
     def _fill(self) -> None:
         project = self._desk.project
-        is_editable = project is not None and not is_shipped(project.folder)
+        is_editable = editable(project) is not None
         self._title.setText(project.name if project else "No project")
         self._title.setToolTip(
             tip(str(project.folder)) if project else "File > New Project keeps levels in order, with shared physics."

@@ -14,7 +14,7 @@ from evolution.warm_up import is_warm
 from levels.errors import InputError
 from levels.level import Settings
 from levels.project import Project
-from levels.saving import is_shipped, save_project_settings
+from levels.saving import editable, save_project_settings
 from levels.yaml_file import explain
 from studio.docks.plots import LazyPanel
 from studio.forms import Form
@@ -53,12 +53,7 @@ class PhysicsPanel(LazyPanel):
 
     def _project(self, document: Document) -> Project | None:
         """If changes are to go there."""
-        project = document.file.project
-        return (
-            project
-            if project and self.scope.currentText() == WHOLE_PROJECT and not is_shipped(project.folder)
-            else None
-        )
+        return editable(document.file.project) if self.scope.currentText() == WHOLE_PROJECT else None
 
     def _set_here(self, document: Document) -> Mapping[str, Any]:
         project = self._project(document)
@@ -76,8 +71,7 @@ class PhysicsPanel(LazyPanel):
     def refresh(self) -> None:
         if (document := self.desk.document) is None:
             return
-        project = document.file.project
-        self.scope.setEnabled(project is not None and not is_shipped(project.folder))
+        self.scope.setEnabled(editable(document.file.project) is not None)
         if not self.scope.isEnabled():
             self.scope.setCurrentText(THIS_LEVEL)
         if self.form is None or self._model is not document.game.settings:

@@ -11,7 +11,7 @@ from levels.dialect import NATIVE, dialect_names
 from levels.errors import InputError
 from levels.level_file import LevelFile, UnknownGameError, open_level
 from levels.project import Project
-from levels.saving import is_shipped
+from levels.saving import editable, is_shipped
 from levels.yaml_file import Strict
 from studio import widgets
 from studio.forms import edit_in_dialog
@@ -49,7 +49,7 @@ def open_asking(parent: QWidget, path: Path, game: str | None, dialect: str | No
 
 
 def usual_folder(project: Project | None, recent: list[Path]) -> Path:
-    if project and not is_shipped(project.folder):
+    if project := editable(project):
         return project.folder
     return next((path if path.is_dir() else path.parent for path in recent), Path.home())
 

@@ -9,7 +9,7 @@ from engines.registry import GAMES
 from levels.dialect import NATIVE
 from levels.level_file import LevelFile
 from levels.project import Bands, Project
-from levels.saving import create_project, free_level_path, is_shipped, save_project_key
+from levels.saving import create_project, editable, free_level_path, save_project_key
 from levels.text_grid import MOST_TILES_A_SIDE, check_size
 from levels.yaml_file import Strict
 from studio.forms import edit_in_dialog
@@ -60,7 +60,7 @@ def make_level(workspace: Workspace, wanted: NewLevel, project: Project | None) 
 
 
 def new_level(parent: QWidget, desk: Desk, workspace: Workspace) -> None:
-    project = desk.project if desk.project and not is_shipped(desk.project.folder) else None
+    project = editable(desk.project)
     game = desk.document.game.name if desk.document else next(iter(GAMES))
     proposal = NewLevel(game=game, name=f"level_{len(project.entries) + 1}" if project else "")
     names = [name for name in NewLevel.model_fields if project or name != "name"]
@@ -102,8 +102,8 @@ def resize_level(parent: QWidget, document: Document) -> None:
 
 
 def edit_bands(parent: QWidget, desk: Desk) -> None:
-    project = desk.document.file.project if desk.document else None
-    if project is None or is_shipped(project.folder):
+    project = editable(desk.document.file.project if desk.document else None)
+    if project is None:
         desk.said.emit("Target bands belong to a project of your own. File > New Project makes one.")
         return
     ends = {

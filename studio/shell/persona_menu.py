@@ -9,7 +9,7 @@ from evolution.players.personas import Persona, load_persona, persona_files, sav
 from levels.errors import InputError
 from levels.files import plain_name
 from levels.project import Project
-from levels.saving import is_shipped
+from levels.saving import editable
 from resources import RESOURCES
 from studio.art.theme import icon
 from studio.forms import edit_in_dialog
@@ -74,8 +74,8 @@ class PersonaMenu(QMenu):
 
     def duplicate(self, original: Persona) -> None:
         """The copy belongs to the project if there is one, and otherwise to the user."""
-        project, known = self._project, persona_files(self._project)
-        folder = project.folder / "personas" if project and not is_shipped(project.folder) else user_personas()
+        project, known = editable(self._project), persona_files(self._project)
+        folder = project.folder / "personas" if project else user_personas()
         copy = original.model_copy(
             update={"name": f"my {original.name}", "colour": SPARE_COLOURS[len(known) % len(SPARE_COLOURS)]}
         )

@@ -100,10 +100,8 @@ class Probing(QObject):
         def work(crew: Crew) -> tuple[Solved, bool]:
             warm_up(stage.game, crew)
             solved = known or Solved(stage, solve(stage, PRESETS["standard"].solver_steps, crew))
-            return solved, own_win is not None and (
-                own_win.column,
-                own_win.row,
-            ) == stage.spawn and own_win.wins(stage)
+            starts_at_spawn = own_win is not None and (own_win.column, own_win.row) == stage.spawn
+            return solved, bool(own_win and starts_at_spawn and own_win.wins(stage))
 
         def then(answer: tuple[Solved, bool]) -> None:
             document.solved, document.own_win_holds = answer
