@@ -18,7 +18,7 @@ from levels.project import level_paths
 
 LEVEL = 2  # of the campaign: late enough to have enemies
 POPULATION, GENERATIONS = 128, 12
-SECONDS = 1.5
+SECONDS = 4.0  # on a shared machine, a shorter run mostly measures the neighbours
 
 
 def steps_per_second(game: Game, workers: int, crew: Crew) -> float:
