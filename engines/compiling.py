@@ -51,8 +51,8 @@ numba.types.Record.mangling_args = property(lambda record: ("Record", (_short_ha
 
 
 @cache
-def sources_hash(folder: Path) -> str:
-    return _short_hash("\0".join(path.read_text("utf-8") for path in sorted(folder.rglob("*.py"))))
+def sources_hash(folder: Path, pattern: str = "*.py") -> str:
+    return _short_hash("\0".join(path.read_text("utf-8") for path in sorted(folder.glob(pattern))))
 
 
 # Read now, as the code is loaded: a later edit must not label this process's rules as the new ones.
@@ -60,8 +60,12 @@ _ENGINES_HASH = sources_hash(Path(__file__).parent)
 
 
 def state_type(state: type[Record]) -> np.dtype[Any]:
-    """A game's state type, which no other game, and no other version of its rules, shares."""
-    rules = sources_hash(Path(inspect.getfile(state)).parent)
+    """A game's state type, which no other game, and no other version of its rules, shares.
+
+    Its rules are the packages of its state and of the states that it extends, so other games can change freely.
+    """
+    packages = {Path(inspect.getfile(it)).parent for it in state.__mro__[:-1]} - {Path(__file__).parent}
+    rules = sorted(sources_hash(package, "**/*.py") for package in packages)
     return dtype_of(state, tag=f"is_{_short_hash(f'{state.__module__}.{state.__qualname__} {rules}')}")
 
 

@@ -28,9 +28,10 @@ class Cause(NamedTuple):
     name: str
     phrase: str  # completes "Players ..."
     follows_a_leap: bool = False  # a tight jump over the place is likely to be why
+    builds_up: bool = False  # what happened in earlier sections has a part in it
 
 
-SHARED_CAUSES = (Cause("timeout", "run out of time"), Cause("stall", "get stuck"))
+SHARED_CAUSES = (Cause("timeout", "run out of time", builds_up=True), Cause("stall", "get stuck"))
 
 
 class Figure(NamedTuple):
@@ -42,6 +43,7 @@ class Figure(NamedTuple):
     width: float
     height: float
     mirrored: bool = False
+    size: float = 1  # tiles a side at which the sprite is drawn
 
 
 class Scene(NamedTuple):
@@ -50,6 +52,7 @@ class Scene(NamedTuple):
     player: Figure
     figures: list[Figure]
     changed: list[tuple[int, int, str]]  # column, row, and the sprite now there; "air" for none
+    readout: str = ""  # what a person playing needs to know, such as health
 
 
 class Ray(NamedTuple):
@@ -60,7 +63,7 @@ class Ray(NamedTuple):
     hit: bool
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Game(Rulebook, ABC):
     title: str
     states: np.dtype[Any]
@@ -73,6 +76,7 @@ class Game(Rulebook, ABC):
     echo_labels: tuple[str, ...]
     route_labels: tuple[str, ...]  # the senses of a player who knows the way
     instinct: Path  # the network that personas start from; without the file they start from nothing
+    urges: tuple[str, ...] = ()  # for each output, a route sense that is 1 when it seems wise and else -1
 
     @abstractmethod
     def build(self, level: Level) -> World:

@@ -52,6 +52,7 @@ class Survey(NamedTuple):
     entrance: int  # where a player who starts at the spawn first comes to rest
     longest_wait: int  # frames for which a player may have to stand still
     steps: int
+    has_sections: bool = True  # false if no part of the level can be practised without the rest
 
 
 class Waypoint(Record):
@@ -60,9 +61,11 @@ class Waypoint(Record):
     remaining: Int  # tiles along the route to the goal, or NOWHERE
     section: Short
     heading: Short
+    climb: Short  # 1 or -1 if the next move is a walk straight down or up
     plan: Short  # of the next leap; WALK if there is none within the horizon
     leap_heading: Short
     takeoff_x: Short
+    takeoff_y: Short
     landing_x: Short
     landing_y: Short
 

@@ -18,12 +18,14 @@ class State(Record):
     x: float  # the player's centre, in tiles from the top left
     y: float
     advance: float  # progress as the game's source system scores it
+    harm: float  # the share of a life lost to hits, in a game where they add up
     luck: Luck
     frame: Int  # frames played
     frame_limit: Int
     clock: Int  # frames for which the world has run, which is more if the player joined it part-way
     status: Int
     cause: Int
+    chores: Int  # what must be done besides travel, such as a boss's health, in tiles' worth
     pickups: Int
     kills: Int
     crowded: bool  # some enemy had to wait because too many were near at once

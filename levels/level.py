@@ -2,10 +2,11 @@
 
 import hashlib
 import math
+from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field
@@ -24,19 +25,48 @@ class Settings(Strict):
     time_limit: float = Field(300, ge=1, le=3600, description="Seconds until the player runs out of time")
 
 
-class MovingPlatform(Strict):
-    """Shuttles between two positions of its top left corner."""
+class MovingPart(Strict):
+    """Shuttles between two positions, which may be one."""
 
     start: tuple[Coordinate, Coordinate]
     end: tuple[Coordinate, Coordinate]
+
+    @property
+    @abstractmethod
+    def bounds(self) -> Box:
+        """The whole cells that it sweeps."""
+
+    def moved(self, dx: int, dy: int) -> Self:
+        # Rounding hides the last bits, which depend on where it was.
+        start, end = ((round(x + dx, 9), round(y + dy, 9)) for x, y in (self.start, self.end))
+        return self.model_copy(update={"start": start, "end": end})
+
+
+class MovingPlatform(MovingPart):
+    """Its positions are those of its top left corner."""
+
     width: float = Field(3, ge=1, le=32, description="Tiles")
     speed: float = Field(3, ge=0.1, le=15, description="Tiles a second")
 
     @property
     def bounds(self) -> Box:
-        """The whole cells that it sweeps."""
         xs, ys = zip(self.start, self.end, strict=True)
         return Box(int(min(xs)), int(min(ys)), math.ceil(max(xs) + self.width), int(max(ys)) + 1)
+
+
+class Saw(MovingPart):
+    """Its positions are those of its centre."""
+
+    diameter: float = Field(2, ge=0.25, le=16, description="Tiles")
+    period: float = Field(4, ge=0.2, le=60, description="Seconds there and back")
+
+    @property
+    def bounds(self) -> Box:
+        (left, right), (top, bottom) = map(sorted, zip(self.start, self.end, strict=True))
+        reach = self.diameter / 2
+        return Box(
+            math.floor(left - reach), math.floor(top - reach), math.ceil(right + reach), math.ceil(bottom + reach)
+        )
 
 
 @dataclass(frozen=True)
@@ -46,6 +76,7 @@ class Rulebook:
     name: str
     legend: Legend
     settings: type[Settings]
+    moving_parts: tuple[type[MovingPart], ...] = ()  # the kinds that it plays
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +85,7 @@ class Level:
     tiles: Tiles
     settings: Settings
     platforms: tuple[MovingPlatform, ...] = ()
+    saws: tuple[Saw, ...] = ()
 
     @property
     def columns(self) -> int:
@@ -70,7 +102,7 @@ class Level:
     @cached_property
     def fingerprint(self) -> str:
         """Equal for levels that play alike, however they were typed."""
-        parts = (self.rulebook.name, self.tiles.shape, self.settings, self.platforms)
+        parts = (self.rulebook.name, self.tiles.shape, self.settings, self.platforms, self.saws)
         return hashlib.sha256(repr(parts).encode() + self.tiles.tobytes()).hexdigest()
 
     def trimmed(self, path: Path | None = None) -> "Level":

@@ -26,9 +26,9 @@ MARIO = GAMES["mario"]
 SKY, DEPTH = 10, 3
 
 
-def stage(text, platforms=(), **settings):
+def stage(text, platforms=(), game=MARIO, **settings):
     """Rows may be indented; only dots are air."""
-    file = LevelFile.from_text("\n".join(text.split()), MARIO)
+    file = LevelFile.from_text("\n".join(text.split()), game)
     return Stage(file.level(Draft(file.draft.glyphs, settings, tuple(MovingPlatform(**it) for it in platforms))))
 
 
@@ -69,7 +69,7 @@ def scribble(game, random, most=(22, 12)):
     )
     tiles.flat[random.choice(tiles.size, 2, replace=False)] = legend.first(Role.SPAWN), legend.first(Role.GOAL)
     level = Level(game, tiles.astype(np.uint8), game.settings())
-    if random.random() < 0.3:
+    if MovingPlatform in game.moving_parts and random.random() < 0.3:
         start, end = (tuple(random.uniform(0, (columns, rows)).round(1)) for _ in range(2))
         level = replace(level, platforms=(MovingPlatform(start=start, end=end, speed=random.uniform(1, 15)),))
     return level.trimmed()
@@ -80,11 +80,15 @@ def retuned(level, random):
     while True:
         values = {}
         for name, field in level.rulebook.settings.model_fields.items():
-            if name != "time_limit" and random.random() < 0.25:
+            if name == "time_limit" or random.random() >= 0.25:
+                continue
+            if field.annotation is bool:
+                values[name] = not field.default
+            else:
                 least, most = (
                     next(getattr(it, key) for it in field.metadata if hasattr(it, key)) for key in ("ge", "le")
                 )
-                values[name] = least + (most - least) * random.random() ** 2
+                values[name] = field.annotation(least + (most - least) * random.random() ** 2)
         with suppress(ValueError, InputError):
             return Stage(replace(level, settings=level.rulebook.settings(**values)))
 

@@ -20,10 +20,10 @@ from engines.sideview.data import Actor, Home, Terrain
 from engines.sideview.envelope import Help
 from engines.sideview.game import TERRAIN_CAUSES, SideViewGame, implement_shared_hooks
 from engines.sideview.route_senses import ROUTE_LABELS
-from engines.sideview.settings import MovementSettings
+from engines.sideview.settings import SpringSettings
 from engines.sideview.terrain import build_terrain
 from engines.state import LOST
-from levels.level import Level
+from levels.level import Level, MovingPlatform
 from levels.project import CAMPAIGNS
 from resources import RESOURCES
 
@@ -90,7 +90,8 @@ MARIO = Mario(
     name="mario",
     title="Run and jump",
     legend=LEGEND,
-    settings=MovementSettings,
+    settings=SpringSettings,
+    moving_parts=(MovingPlatform,),
     states=STATES,
     look=RESOURCES / "looks" / "mario.yaml",
     campaign=CAMPAIGNS / "mario",

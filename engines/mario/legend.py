@@ -2,8 +2,8 @@
 
 from engines.mario import species
 from engines.sideview.data import FULL_SPIKES, GOAL, HIDDEN, ONE_WAY, PICKUP, PRIZE, SOLID, SPRING
-from engines.sideview.terrain import Nature
-from levels.legend import Legend, Role, Tile
+from engines.sideview.terrain import Nature, legend_and_natures
+from levels.legend import Role, Tile
 
 _WALL = Nature(SOLID)
 _PRIZE_BLOCK = Nature(SOLID | PRIZE, marked_traits=SOLID)
@@ -13,7 +13,7 @@ def _enemy(name: str, glyph: str, kind: int, help: str) -> tuple[Tile, Nature]:
     return Tile(name, glyph, Role.ENEMY, help), Nature(enemy=kind)
 
 
-_TILES = (
+LEGEND, NATURES = legend_and_natures(
     (Tile("air", ".", Role.EMPTY, "Nothing"), Nature()),
     (Tile("ground", "#", Role.SOLID, "Solid"), _WALL),
     (Tile("stone", "X", Role.SOLID, "Solid"), _WALL),
@@ -48,6 +48,3 @@ _TILES = (
         Nature(SOLID, enemy=species.BITER),
     ),
 )
-
-LEGEND = Legend(tuple(tile for tile, _ in _TILES))
-NATURES = {tile.name: nature for tile, nature in _TILES}

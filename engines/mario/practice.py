@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engines.sideview.settings import MovementSettings
+from engines.sideview.settings import SpringSettings
 from levels.level import Level, MovingPlatform, Rulebook
 
 ROWS, COLUMNS = 34, 140
@@ -204,12 +204,12 @@ _FEATURES: dict[Callable[[_Builder], None], float] = {
 }
 
 
-def _other_physics(random: np.random.Generator) -> MovementSettings:
-    usual = MovementSettings()
+def _other_physics(random: np.random.Generator) -> SpringSettings:
+    usual = SpringSettings()
     spreads = {"time_to_apex": 0.25, "acceleration": 0.5, "air_control": 0.4, "friction": 0.5, "skid": 0.5}
     values = {name: getattr(usual, name) * random.uniform(1 - by, 1 + by) for name, by in spreads.items()}
     pace = random.uniform(0.75, 1.25)
-    return MovementSettings(
+    return SpringSettings(
         **values,
         jump_height=random.uniform(3.3, 5.3),
         walk_speed=usual.walk_speed * pace,
@@ -231,5 +231,5 @@ def practice_level(rulebook: Rulebook, random: np.random.Generator) -> Level:
         builder.put("goal", builder.x - 1, 0, 1, builder.floor)
     else:
         builder.put("goal", builder.x - 2, builder.floor - builder.between(1, 4))
-    settings = _other_physics(random) if random.random() < OTHER_PHYSICS_SHARE else MovementSettings()
+    settings = _other_physics(random) if random.random() < OTHER_PHYSICS_SHARE else SpringSettings()
     return Level(rulebook, builder.tiles, settings, tuple(builder.platforms)).trimmed()

@@ -53,7 +53,7 @@ def _steer(hero: Hero, motion: Motion, action: int) -> None:
     elif abs(body.vx) > abs(target):
         rate = motion.friction if body.grounded else motion.air_friction
     else:
-        rate = motion.acceleration * grip
+        rate = motion.acceleration * grip * (1.0 if action & SPRINT else motion.walk_effort)
     body.vx = approach(body.vx, target, rate)
     if direction:
         hero.facing = direction
@@ -70,7 +70,7 @@ def launch(hero: Hero, speed: float, can_be_cut: bool) -> None:
 
 @inner
 def _jump(hero: Hero, motion: Motion, held: bool) -> None:
-    if held and not hero.jump_held:
+    if held and (not hero.jump_held or (motion.jump_repeats and hero.body.grounded)):
         hero.buffered = motion.buffer_frames + 1
     hero.jump_held = held
     if hero.buffered > 0 and hero.coyote > 0:
@@ -78,7 +78,7 @@ def _jump(hero: Hero, motion: Motion, held: bool) -> None:
     hero.buffered = max(hero.buffered - 1, 0)
     hero.coyote = max(hero.coyote - 1, 0)
     if hero.jumping and not held:
-        hero.body.vy *= motion.jump_cut
+        hero.body.vy = max(hero.body.vy * motion.jump_cut, -motion.cut_speed)
         hero.jumping = False
 
 

@@ -1,7 +1,7 @@
 """How the hero moves: the designer's tiles and seconds, and the kernels' tiles and frames."""
 
 import math
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, model_validator
 
@@ -19,22 +19,28 @@ class MovementSettings(Settings):
     fall_gravity: float = Field(1.5, ge=0.25, le=5, description="Gravity on the way down, times that going up")
     fall_cap: float = Field(26, ge=2, le=TOP_SPEED, description="Fastest fall, in tiles a second")
     jump_cut: float = Field(0.45, ge=0, le=1, description="Share of upward speed kept when jump is let go")
+    cut_speed: float = Field(TOP_SPEED, ge=0, le=TOP_SPEED, description="Fastest rise once jump is let go")
+    jump_repeats: bool = Field(False, description="Holding jump starts another on landing")
     coyote_time: float = Field(0.083, ge=0, le=0.5, description="Seconds past a ledge in which jump still works")
     jump_buffer: float = Field(0.1, ge=0, le=0.5, description="Seconds before landing in which a press counts")
     walk_speed: float = Field(6.8, ge=0.5, le=40, description="Tiles a second")
     run_speed: float = Field(13.3, ge=0.5, le=40, description="Tiles a second with sprint held")
     acceleration: float = Field(42, ge=1, le=2400, description="Tiles a second gained each second")
+    walk_effort: float = Field(1, ge=0.05, le=1, description="Share of acceleration left without sprint")
     friction: float = Field(55, ge=0, le=2400, description="Tiles a second lost each second with nothing held")
     skid: float = Field(95, ge=1, le=2400, description="Tiles a second lost each second when turning round")
     air_control: float = Field(0.7, ge=0, le=2, description="Share of acceleration and skid left in the air")
     air_friction: float = Field(12, ge=0, le=2400, description="Friction in the air")
-    spring_height: float = Field(8, ge=0.5, le=32, description="Tiles that a spring throws the player")
     body_width: float = Field(0.75, ge=0.25, le=1, description="Tiles")
     body_height: float = Field(0.9, ge=0.25, le=3, description="Tiles")
 
     @property
     def gravity(self) -> float:
         return 2 * self.jump_height / (self.time_to_apex * self.time_to_apex)
+
+    @property
+    def spring_speed(self) -> float:
+        return 0.0
 
     def speed_to_rise(self, tiles: float) -> float:
         """Half a frame's gravity makes up for gravity acting before the first frame's move."""
@@ -44,10 +50,27 @@ class MovementSettings(Settings):
     def _is_possible(self) -> Self:
         if self.run_speed < self.walk_speed:
             raise ValueError("run_speed is below walk_speed")
-        for name in ("jump_height", "spring_height"):
-            if self.speed_to_rise(getattr(self, name)) > TOP_SPEED:
+        for name, value in self:
+            if name.endswith(("jump_height", "spring_height")) and self.speed_to_rise(value) > TOP_SPEED:
                 raise ValueError(f"{name} needs over {TOP_SPEED:.0f} tiles a second at this time_to_apex")
         return self
+
+
+class SpringSettings(MovementSettings):
+    """For a game that has springs."""
+
+    spring_height: float = Field(8, ge=0.5, le=32, description="Tiles that a spring throws the player")
+
+    @property
+    def spring_speed(self) -> float:
+        return self.speed_to_rise(self.spring_height)
+
+
+def own_default(name: str, value: float) -> Any:
+    """A shared setting's field, with one game's default."""
+    shared = SpringSettings.model_fields[name]
+    limits = {key: getattr(it, key) for it in shared.metadata for key in ("ge", "le") if hasattr(it, key)}
+    return Field(value, description=shared.description, **limits)
 
 
 class Motion(Record):
@@ -59,10 +82,12 @@ class Motion(Record):
     jump_speed: float
     jump_height: float
     jump_cut: float
+    cut_speed: float
     spring_speed: float
     walk_speed: float
     run_speed: float
     acceleration: float
+    walk_effort: float
     friction: float
     skid: float
     air_control: float
@@ -71,6 +96,7 @@ class Motion(Record):
     height: float
     coyote_frames: Int
     buffer_frames: Int
+    jump_repeats: bool
 
 
 def motion_of(settings: MovementSettings) -> Motion:
@@ -84,7 +110,10 @@ def motion_of(settings: MovementSettings) -> Motion:
         jump_speed=settings.speed_to_rise(settings.jump_height) * per_frame,
         jump_height=settings.jump_height,
         jump_cut=settings.jump_cut,
-        spring_speed=settings.speed_to_rise(settings.spring_height) * per_frame,
+        cut_speed=settings.cut_speed * per_frame,
+        jump_repeats=settings.jump_repeats,
+        walk_effort=settings.walk_effort,
+        spring_speed=settings.spring_speed * per_frame,
         walk_speed=settings.walk_speed * per_frame,
         run_speed=settings.run_speed * per_frame,
         acceleration=settings.acceleration * per_frame_squared,

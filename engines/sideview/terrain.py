@@ -28,7 +28,7 @@ from engines.sideview.data import (
 from engines.sideview.settings import MovementSettings, motion_of
 from engines.state import FRAMES_PER_SECOND
 from levels.errors import InputError
-from levels.legend import Role
+from levels.legend import Legend, Role, Tile
 from levels.level import Level
 
 MOST_OPEN_RUN = 255
@@ -42,6 +42,10 @@ class Nature(NamedTuple):
     traits: int = 0
     marked_traits: int | None = None  # if play can change it
     enemy: int = NONE  # the kind of actor whose home it is
+
+
+def legend_and_natures(*tiles: tuple[Tile, Nature]) -> tuple[Legend, dict[str, Nature]]:
+    return Legend(tuple(tile for tile, _ in tiles)), {tile.name: nature for tile, nature in tiles}
 
 
 def build_terrain(level: Level, natures: Mapping[str, Nature]) -> Terrain:

@@ -25,12 +25,15 @@ class Episode(Record):
 
     start: Start
     advance: float  # the best reached
+    harm: float
     x: float  # at the end
     y: float
     team: Int
     place: Int  # the last one on the route
     first_remaining: Int  # tiles to the goal, at the start and at the best moment
     least_remaining: Int
+    first_chores: Int
+    least_chores: Int
     first_section: Int
     last_section: Int  # the farthest reached
     frames: Int
@@ -103,7 +106,7 @@ class Log(NamedTuple):
     presses: Table
     points: Table
     whims: Vector  # if any, one drawn at random is added to each output, so that the player explores
-    thoughts: NDArray[np.float32]  # and each decision gets a row: its senses, its outputs, the tiles left
+    thoughts: NDArray[np.float32]  # and each decision gets a row: its senses, its outputs, the work left, the harm
 
 
 @inner
@@ -166,7 +169,8 @@ def _explore(wiring: Wiring, scratch: Scratch, episode: Episode, log: Log) -> No
     for index in range(wiring.actions):
         scratch.outputs[index] += log.whims[below(pilot.hands.luck, len(log.whims))]
         thought[wiring.inputs + index] = scratch.outputs[index]
-    thought[wiring.inputs + wiring.actions] = episode.least_remaining
+    thought[wiring.inputs + wiring.actions] = episode.least_remaining + episode.least_chores
+    thought[wiring.inputs + wiring.actions + 1] = episode.harm
 
 
 @inner
@@ -196,7 +200,9 @@ def _decide(
 
 @inner
 def _judge(state: State, pilot: Pilot, limits: Limits, episode: Episode, place: int, is_nearer: bool) -> None:
-    episode.advance = max(episode.advance, state.advance)
+    episode.advance, episode.harm = max(episode.advance, state.advance), state.harm
+    if state.chores < episode.least_chores:
+        episode.least_chores, is_nearer = state.chores, True
     if episode.advance > pilot.advance_at_gain + LEAST_ADVANCE if limits.stalls_by_advance else is_nearer:
         pilot.gained_at, pilot.advance_at_gain = state.frame, episode.advance
     if state.status != PLAYING:
@@ -237,6 +243,8 @@ def play(
         start_episode(state, world, episode.start)
         _set_off(guide, pilot, players, episode)
         episode.advance = pilot.advance_at_gain = state.advance
+        episode.first_chores = episode.least_chores = state.chores
+        episode.harm = 0.0
         episode.first_press, episode.first_point, pilot.first_thought = presses, points, thoughts
         while state.status == PLAYING:
             action = _decide(state, world, guide, players, scratch, episode, log)

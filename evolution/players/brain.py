@@ -132,7 +132,7 @@ class Arena:
         """Play with noise on the outputs, and return every decision; see `Log`."""
         wiring = self._brain.wiring
         rows = self._most_frames(episodes) // self._habits.think_frames + len(episodes)
-        thoughts = np.empty((rows, wiring.inputs + wiring.actions + 1), np.float32)
+        thoughts = np.empty((rows, wiring.inputs + wiring.actions + 2), np.float32)
         players = self.players(genome[None], np.zeros((1, 1), np.int32), np.zeros(1, np.int64))
         self._run(players, episodes, _NO_LOG._replace(whims=whims, thoughts=thoughts))
         return thoughts[: episodes["thought_count"].sum()].copy()

@@ -16,11 +16,19 @@ from levels.files import write_atomically
 from levels.yaml_file import FORMAT_VERSION
 
 NEWBORN_SIGMA = 0.1
+URGE_WEIGHTS = 2.0, 3.0  # into a hidden unit and out of it: an urge is followed 19 times in 20
 
 
 def newborn(game: Game) -> Vector:
-    count = Brain.knowing_the_route(game).weight_count
-    return (np.random.default_rng(0).standard_normal(count) * NEWBORN_SIGMA).astype(np.float32)
+    """Noise, except that it follows its urges. Chance alone would never find a move of many presses."""
+    brain = Brain.knowing_the_route(game)
+    weights = (np.random.default_rng(0).standard_normal(brain.weight_count) * NEWBORN_SIGMA).astype(np.float32)
+    first, second = np.split(weights, [(brain.wiring.inputs + 1) * brain.wiring.hidden])
+    first, second = first.reshape(-1, brain.wiring.hidden), second.reshape(-1, len(game.outputs))
+    for output, urge in enumerate(game.urges):
+        first[:, output] = second[output] = 0
+        first[game.route_labels.index(urge), output], second[output, output] = URGE_WEIGHTS
+    return weights
 
 
 @cache

@@ -15,6 +15,7 @@ from evolution.routes.sections import Lesson
 from levels.legend import Role
 
 PROGRESS_WORTH = 0.4  # of getting all the way, beside 1 for passing
+HARM_COST = 0.6  # of losing a whole life's health, which the next sections would need
 BRISK_FRAMES_PER_TILE = 10  # this pace earns half of what speed can
 MOST_CLOCK = 3600 * FRAMES_PER_SECOND
 
@@ -44,11 +45,12 @@ class Practice:
 
     def score(self, genomes: Genomes, starts: Table) -> Score:
         episodes = self.arena.tournament(genomes, starts).episodes
-        length = np.maximum(episodes["first_remaining"], 1)
+        length = np.maximum(episodes["first_remaining"] + episodes["first_chores"], 1)
         brisk = length * BRISK_FRAMES_PER_TILE
         pay = self._persona.haste * brisk / (brisk + episodes["frames"])
         pay += self._persona.greed * np.minimum(episodes["pickups"] / self._pickups, 1)
-        progress = 1 - episodes["least_remaining"] / length
+        pay -= HARM_COST * np.minimum(episodes["harm"], 1)
+        progress = 1 - (episodes["least_remaining"] + episodes["least_chores"]) / length
         fitness = np.where(episodes["won"], 1 + pay, PROGRESS_WORTH * progress)
         farthest = 1.0 if episodes["won"].any() else float(progress.max())
         return Score(fitness.reshape(len(genomes), -1).mean(axis=1), episodes["won"], farthest)

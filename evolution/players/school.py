@@ -17,7 +17,7 @@ from evolution.players.backprop import Floats, Trainable
 from evolution.players.brain import Brain
 from evolution.players.instinct import newborn
 from evolution.players.personas import USUAL_PANEL, load_persona
-from evolution.players.practice import Practice
+from evolution.players.practice import HARM_COST, Practice
 from evolution.routes.chart import TASTES, Charter, has_route
 from evolution.routes.sections import JUDGED_PAST, divide
 from resources import RESOURCES
@@ -78,12 +78,13 @@ def _gather(lessons: list[Practice], weights: Vector, sense_count: int, done: fl
     )
     episodes = np.concatenate(played, dtype=played[0].dtype)
     episodes = episodes[episodes["thought_count"] > 0]
-    last, remaining = episodes["thought_count"].cumsum() - 1, thoughts[:, -1]
-    gains = -np.diff(remaining, append=0)
-    gains[last] = remaining[last] - episodes["least_remaining"]
-    rewards = (_between(FIRST_TILE_REWARD, LAST_TILE_REWARD, 2 * done) * gains).astype(np.float32)
+    last, remaining, harm = episodes["thought_count"].cumsum() - 1, thoughts[:, -2], thoughts[:, -1]
+    gains, hits = -np.diff(remaining, append=0), np.diff(harm, append=0)
+    gains[last] = remaining[last] - episodes["least_remaining"] - episodes["least_chores"]
+    hits[last] = episodes["harm"] - harm[last]
+    rewards = (_between(FIRST_TILE_REWARD, LAST_TILE_REWARD, 2 * done) * gains - HARM_COST * hits).astype(np.float32)
     rewards[last] += episodes["won"]
-    senses, pressed = thoughts[:, :sense_count], thoughts[:, sense_count:-1] > 0
+    senses, pressed = thoughts[:, :sense_count], thoughts[:, sense_count:-2] > 0
     return Experience(
         senses,
         pressed,

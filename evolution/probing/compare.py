@@ -5,11 +5,12 @@ from collections import defaultdict
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import takewhile
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engines.game import Game
 from evolution.results.model import PersonaResult, ProbeResult, SectionResult
 from levels.legend import AIR, Tiles
 from levels.level import Level
@@ -108,15 +109,15 @@ def _unmatched(own: PersonaResult, other: PersonaResult) -> list[tuple[SectionRe
     return left
 
 
-def _shift(before: PersonaResult, after: PersonaResult) -> Shift:
+def _shift(game: Game, before: PersonaResult, after: PersonaResult) -> Shift:
     gone, new = _unmatched(before, after), _unmatched(after, before)
     amount = sum(weight * it.difficulty for it, weight in new) - sum(weight * it.difficulty for it, weight in gone)
     local = Shift(amount, math.sqrt(sum(weight * it.variance for it, weight in gone + new)))
-    # A time limit acts on the whole level, so equal sections can still fare differently.
+    # Time and health are spent over the whole level, so equal sections can still fare differently.
     variance = sum(it.weight * it.variance for it in before.sections + after.sections)
     whole = Shift((after.difficulty or 0) - (before.difficulty or 0), math.sqrt(variance))
-    timed_out = any(spot.cause == "timeout" for spot in before.deaths + after.deaths)
-    return whole if timed_out else local
+    lasting = {cause.name for cause in game.causes if cause.builds_up}
+    return whole if any(spot.cause in lasting for spot in before.deaths + after.deaths) else local
 
 
 def _death_map(probed: Probed, names: list[str]) -> NDArray[np.float64]:
@@ -194,7 +195,8 @@ def compare(before: Probed, after: Probed) -> Comparison:
 
     np.subtract.at(difference, np.ix_(alignment.rows, alignment.columns), _death_map(before, names))
     difference += _death_map(after, names)
-    shifts = {name: _shift(before.result.personas[name], after.result.personas[name]) for name in names}
+    game = cast(Game, after.level.rulebook)
+    shifts = {name: _shift(game, before.result.personas[name], after.result.personas[name]) for name in names}
     amounts, errors = np.array(list(shifts.values())).T
     shift = Shift(float(amounts.mean()), math.sqrt((errors * errors).sum()) / len(names))
     is_real = shift.exceeds(LEAST_CHANGE) or any(

@@ -30,7 +30,7 @@ BUSY_SECONDS = 10
 # Part of every key, so that no result outlives the code that made it.
 _CODE = [
     np.__version__,
-    *(sources_hash(Path(package.__path__[0])) for package in (levels, engines, evolution)),
+    *(sources_hash(Path(package.__path__[0]), "**/*.py") for package in (levels, engines, evolution)),
 ]
 
 

@@ -59,6 +59,7 @@ class Way:
         guide["remaining"] = np.where(remaining == UNREACHED, NOWHERE, remaining)
         guide["heading"] = 1
         guide["heading"][places] = moves["heading"]
+        guide["climb"][places] = np.sign(dy) * (dx == 0) * (moves["plan"] == WALK)
 
         for _ in range(HORIZON):
             walks_on = (moves["plan"] == WALK) & ~moves["wins"]
@@ -67,7 +68,8 @@ class Way:
         (x, y), (landing_x, landing_y) = cell_of(places, self.columns), cell_of(leaps["target"], self.columns)
         guide["plan"] = WALK
         guide["plan"][places], guide["leap_heading"][places] = leaps["plan"], leaps["heading"]
-        guide["takeoff_x"][places] = cell_of(leaps["source"], self.columns)[0] - x
+        takeoff_x, takeoff_y = cell_of(leaps["source"], self.columns)
+        guide["takeoff_x"][places], guide["takeoff_y"][places] = takeoff_x - x, takeoff_y - y
         guide["landing_x"][places], guide["landing_y"][places] = landing_x - x, landing_y - y
         return guide
 

@@ -16,7 +16,7 @@ from engines.state import FRAMES_PER_SECOND
 from evolution.routes.chart import Way, offsets
 from evolution.seeds import key_of, seed_of
 from levels.legend import Role
-from levels.level import Level, MovingPlatform
+from levels.level import Level
 from levels.shapes import Box
 
 LEAST_LENGTH = 10  # tiles along the route
@@ -93,21 +93,22 @@ def _boundaries(way: Way, is_fair: Mask) -> list[int]:
     return chosen
 
 
-def _box_around(level: Level, moves: Table) -> tuple[Box, list[MovingPlatform]]:
-    """All that these moves pass and see, with every lift that comes into it."""
+def _cut_out(level: Level, moves: Table) -> tuple[Box, Level]:
+    """All that these moves pass and see, with every lift and saw that comes into it."""
     x, y = cell_of(np.concatenate([moves["source"], moves["target"]]), level.columns)
     seen = Box(x.min() - MARGIN_ACROSS, y.min() - MARGIN_ABOVE, x.max() + 1 + MARGIN_ACROSS, y.max() + 1 + MARGIN_BELOW)
     platforms = [platform for platform in level.platforms if platform.bounds.meets(seen)]
     boxes = np.array([seen, *(platform.bounds for platform in platforms)])
     left, top = np.maximum(boxes[:, :2].min(axis=0), 0).tolist()
     right, bottom = np.minimum(boxes[:, 2:].max(axis=0), (level.columns, level.rows)).tolist()
-    return Box(left, top, right, bottom), platforms
-
-
-def _moved(platform: MovingPlatform, dx: int, dy: int) -> MovingPlatform:
-    # Rounding hides the last bits, which depend on where the platform was.
-    start, end = ((round(x + dx, 9), round(y + dy, 9)) for x, y in (platform.start, platform.end))
-    return platform.model_copy(update={"start": start, "end": end})
+    box = Box(left, top, right, bottom)
+    return box, replace(
+        level,
+        tiles=level.tiles[box.slices].copy(),
+        settings=level.settings.model_copy(update={"time_limit": LESSON_SECONDS}),
+        platforms=tuple(platform.moved(-left, -top) for platform in platforms),
+        saws=tuple(saw.moved(-left, -top) for saw in level.saws if saw.bounds.meets(box)),
+    )
 
 
 def _lesson(level: Level, survey: Survey, way: Way, is_fair: Mask, first: int, last: int) -> Lesson:
@@ -118,7 +119,7 @@ def _lesson(level: Level, survey: Survey, way: Way, is_fair: Mask, first: int, l
     lead_in = first
     while lead_in > max(first - LEAD_IN, 0) and is_fair[lead_in - 1] and not way.path["needs"][lead_in - 1]:
         lead_in -= 1
-    (left, top, right, bottom), platforms = _box_around(level, way.path[lead_in:past])
+    (left, top, right, bottom), cut = _cut_out(level, way.path[lead_in:past])
 
     guide = way.guide.reshape(-1, level.columns)[top : bottom + 1, left:right].copy()
     if finish:
@@ -128,19 +129,21 @@ def _lesson(level: Level, survey: Survey, way: Way, is_fair: Mask, first: int, l
         guide[is_past] = new(Waypoint, plan=WALK, heading=way.path["heading"][past - 1])
     x, y = cell_of(way.path["source"][lead_in : first + 1], level.columns)
     entries = place_of(x - left, y - top, right - left).astype(np.int64)
-    cut = replace(
-        level,
-        tiles=level.tiles[top:bottom, left:right].copy(),
-        settings=level.settings.model_copy(update={"time_limit": LESSON_SECONDS}),
-        platforms=tuple(_moved(platform, -left, -top) for platform in platforms),
-    )
     leaps = way.path[first:last][way.path["plan"][first:last] != WALK]
-    stall_frames = STALL_FRAMES + survey.longest_wait * bool(platforms)
+    stall_frames = STALL_FRAMES + survey.longest_wait * bool(cut.platforms or cut.saws)
     seed = seed_of(*offsets(leaps, level.columns))
     return Lesson(cut, guide.ravel(), entries, 0 if finish else NOWHERE, stall_frames, seed, (left, top))
 
 
+def _undivided(level: Level, survey: Survey, way: Way) -> Course:
+    stall_frames = STALL_FRAMES + survey.longest_wait
+    lesson = Lesson(level, way.guide, np.array([way.entrance]), NOWHERE, stall_frames, 0, (0, 0))
+    return Course(way, [Section(way.entrance, int(way.path["target"][-1]), lesson)], way.guide, stall_frames)
+
+
 def divide(level: Level, survey: Survey, way: Way) -> Course:
+    if not survey.has_sections:
+        return _undivided(level, survey, way)
     is_fair = _fair_starts(level, survey, way)
     starts = _boundaries(way, is_fair)
     places = [*way.path["source"].tolist(), int(way.path["target"][-1])]

@@ -32,6 +32,7 @@ class _Sprite(Strict):
 class _LookFile(Strict):
     version: FormatVersion
     sky: tuple[str, str]  # top and bottom
+    hills: bool = True  # behind the level, in play
     palette: dict[str, str]
     sprites: dict[str, _Sprite]
 
@@ -56,7 +57,7 @@ class Look:
         file = _LookFile.model_validate(yaml.safe_load(path.read_bytes()))
         colours = {letter: tuple(bytes.fromhex(code[1:].ljust(8, "f"))) for letter, code in file.palette.items()}
         colours[CLEAR] = (0, 0, 0, 0)
-        self.sky = file.sky
+        self.sky, self.has_hills = file.sky, file.hills
         self.numbers = {name: number for number, name in enumerate(file.sprites)}
         letters = np.array([_letters(file.sprites, name) for name in file.sprites])
         used, positions = np.unique(letters, return_inverse=True)

@@ -62,7 +62,8 @@ class Picture:
     def draw(self, choices: Choices, crowd: list[Performer]) -> QImage:
         performer, origin = self._performer, self._performer.origin[0]
         scene = performer.scene(self._seen.left + origin, self._seen.right + origin)
-        self._hills()
+        if look_of(self._game).has_hills:
+            self._hills()
         self._figures(scene.figures)
         self._tiles(scene)
         for other in crowd:

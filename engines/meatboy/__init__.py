@@ -1,0 +1,1 @@
+"""A precision platformer: wall jumps, saws and crumbling blocks."""

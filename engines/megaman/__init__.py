@@ -1,0 +1,1 @@
+"""A run-and-gun platformer: ladders, shots, health and a boss."""

@@ -1,0 +1,1 @@
+"""A momentum platformer: slopes, rolling, springs and rings."""
