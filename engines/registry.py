@@ -2,11 +2,14 @@
 
 from engines.game import Game
 from engines.mario.game import MARIO
+from engines.meatboy.game import MEATBOY
+from engines.megaman.game import MEGAMAN
+from engines.sonic.game import SONIC
 from engines.stage import Stage
 from levels.errors import InputError, suggest
 from levels.level_file import LevelFile
 
-GAMES: dict[str, Game] = {game.name: game for game in (MARIO,)}
+GAMES: dict[str, Game] = {game.name: game for game in (MARIO, MEGAMAN, SONIC, MEATBOY)}
 
 
 def find_game(name: str) -> Game:

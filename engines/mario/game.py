@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from engines import hooks
-from engines.compiling import implement
 from engines.game import SHARED_CAUSES, Cause, Figure
 from engines.mario import rules
 from engines.mario.actors import wake
@@ -15,20 +14,17 @@ from engines.mario.practice import practice_level
 from engines.mario.species import BITER, LOADED_CANNON, SPECIES, SPRITES
 from engines.mario.state import STATES, MarioState
 from engines.sideview import pool
-from engines.sideview.buttons import ECHO_LABELS, FIRE_CONTROL, MOVEMENT_CONTROLS, OUTPUTS
+from engines.sideview.buttons import ECHO_LABELS, FIRE_CONTROL, MOVEMENT_CONTROLS
 from engines.sideview.data import Actor, Home, Terrain
 from engines.sideview.envelope import Help
-from engines.sideview.game import TERRAIN_CAUSES, SideViewGame, implement_shared_hooks
+from engines.sideview.game import TERRAIN_CAUSES, SideViewGame, implement_hooks, is_blinking, pose
 from engines.sideview.route_senses import ROUTE_LABELS
 from engines.sideview.settings import SpringSettings
 from engines.sideview.terrain import build_terrain
-from engines.state import LOST
 from levels.level import Level, MovingPlatform
 from levels.project import CAMPAIGNS
 from resources import RESOURCES
 
-BLINK_FRAMES = 4
-STRIDE = 0.7  # tiles for each picture of a walk
 PIPE, BITER_PIPE = LEGEND.codes["pipe"], LEGEND.codes["biter_pipe"]
 
 ENEMY_CAUSES = (
@@ -56,15 +52,8 @@ class Mario(SideViewGame):
         return practice_level(self, random)
 
     def hero_sprite(self, state: MarioState) -> str:
-        body = state.hero.body
         outfit = ("hero", "armoured_hero", "fiery_hero")[state.power]
-        if (state.star_frames or state.safe_frames) // BLINK_FRAMES % 2:
-            outfit = "shining_hero"
-        if state.status == LOST:
-            return "hero_down"
-        if not body.grounded:
-            return f"{outfit}_jump"
-        return f"{outfit}_step" if body.vx and int(body.x / STRIDE) % 2 else outfit
+        return pose(state, "shining_hero" if is_blinking(state.star_frames or state.safe_frames) else outfit)
 
     def actor_figure(self, actor: Actor) -> Figure | None:
         body = actor.body
@@ -80,11 +69,10 @@ class Mario(SideViewGame):
         return Figure(SPRITES[home.kind], home.column + 0.5, home.row + 1, *size, mirrored=True)
 
 
-implement_shared_hooks(STATES)
-implement(hooks.begin, STATES, rules.begin)
-implement(hooks.apply_rules, STATES, rules.apply_rules)
-implement(hooks.search_key, STATES, rules.search_key)
-implement(pool.dress, STATES, wake)
+CONTROLS = (*MOVEMENT_CONTROLS, FIRE_CONTROL)
+implement_hooks(
+    STATES, CONTROLS, {hooks.apply_rules: rules.apply_rules, hooks.search_key: rules.search_key, pool.dress: wake}
+)
 
 MARIO = Mario(
     name="mario",
@@ -95,9 +83,9 @@ MARIO = Mario(
     states=STATES,
     look=RESOURCES / "looks" / "mario.yaml",
     campaign=CAMPAIGNS / "mario",
-    controls=(*MOVEMENT_CONTROLS, FIRE_CONTROL),
+    controls=CONTROLS,
     causes=(*SHARED_CAUSES, *TERRAIN_CAUSES, *ENEMY_CAUSES),
-    outputs=OUTPUTS,
+    outputs=tuple(control.name for control in CONTROLS),
     classic_outputs=3,
     echo_labels=ECHO_LABELS,
     route_labels=ROUTE_LABELS,

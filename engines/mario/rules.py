@@ -19,25 +19,20 @@ from engines.mario.species import (
 from engines.mario.state import ARMOURED, BARE, FIERY, MarioState
 from engines.records import Table
 from engines.route import NOWHERE
-from engines.sideview.classic_senses import PIXELS_PER_TILE
-from engines.sideview.collision import SKIN, columns_of, flip_mark, is_marked, overlap, rows_of, traits_at
+from engines.sideview.collision import SKIN, flip_mark, is_marked, overlap, traits_at
+from engines.sideview.contact import collect, meet_fate, report_position
 from engines.sideview.data import (
-    DEADLY,
     FIRE,
-    GOAL,
     NONE,
-    PICKUP,
-    PIT,
     POOL_SIZE,
     SOLID,
-    SPIKES,
     Actor,
     Terrain,
 )
 from engines.sideview.footing import movement_key
-from engines.sideview.movement import has_fallen_out, launch, move_hero, place_hero, traits_touched
+from engines.sideview.movement import launch, run_and_jump, traits_touched
 from engines.sideview.pool import add_actor, sweep, wake_nearby
-from engines.state import FRAMES_PER_SECOND, PLAYING, WON, lose
+from engines.state import FRAMES_PER_SECOND, lose
 
 SAFE_FRAMES = 2 * FRAMES_PER_SECOND
 STAR_FRAMES = 10 * FRAMES_PER_SECOND
@@ -50,19 +45,6 @@ COIN_BLOCK = LEGEND.codes["coin_block"]
 ARMOUR_BLOCK = LEGEND.codes["armour_block"]
 FLAME_BLOCK = LEGEND.codes["flame_block"]
 STAR_BLOCK = LEGEND.codes["star_block"]
-
-
-@inner
-def _report_position(state: MarioState) -> None:
-    body = state.hero.body
-    state.x, state.y = body.x, body.y - body.height / 2
-    state.advance = body.x * PIXELS_PER_TILE
-
-
-def begin(state: MarioState, world: Terrain, column: int, row: int) -> None:
-    place_hero(state.hero, world.motion, column, row)
-    state.scanned_column = state.reshaped_column = NONE
-    _report_position(state)
 
 
 def search_key(state: MarioState, world: Terrain) -> int:
@@ -105,24 +87,6 @@ def _hit_from_below(state: MarioState, cells: Table, column: int) -> None:
         _grant(state, item)  # it has nowhere to come out
     else:
         add_actor(state, item, column + 0.5, float(row)).facing = state.hero.facing
-
-
-@inner
-def _touch_tiles(state: MarioState, cells: Table) -> None:
-    body = state.hero.body
-    touched = traits_touched(body, state, cells)
-    if touched & PICKUP:
-        for row in rows_of(body):
-            for column in columns_of(body):
-                if traits_at(state, cells, column, row) & PICKUP:
-                    flip_mark(state, int(cells[row, column].mark))
-                    state.pickups += 1
-    if touched & DEADLY:
-        lose(state, SPIKES)
-    elif has_fallen_out(body, cells):
-        lose(state, PIT)
-    elif touched & GOAL and state.status == PLAYING:
-        state.status = WON
 
 
 @inner
@@ -205,7 +169,7 @@ def apply_rules(state: MarioState, world: Terrain, action: int) -> None:
     state.star_frames = max(state.star_frames - 1, 0)
     state.reload_frames = max(state.reload_frames - 1, 0)
     feet_before = state.hero.body.y
-    bumped = move_hero(state, world, action)
+    bumped = run_and_jump(state, world, action)
     if bumped != NONE:
         _hit_from_below(state, world.cells, bumped)
     if action & FIRE:
@@ -213,5 +177,7 @@ def apply_rules(state: MarioState, world: Terrain, action: int) -> None:
     wake_nearby(state, world)
     if state.actor_count:
         _run_actors(state, world, feet_before)
-    _touch_tiles(state, world.cells)
-    _report_position(state)
+    touched = traits_touched(state.hero.body, state, world.cells)
+    collect(state, world.cells, touched)
+    meet_fate(state, world.cells, touched)
+    report_position(state)

@@ -1,9 +1,12 @@
 """How networks and random players press a side-view game's buttons."""
 
+from collections.abc import Callable
+
+from engines.compiling import inner
 from engines.game import Control
 from engines.hooks import Vector
 from engines.luck import Luck, below, chance
-from engines.sideview.data import FIRE, JUMP, LEFT, RIGHT, SPRINT, SideViewState, Terrain
+from engines.sideview.data import DOWN, FIRE, JUMP, LEFT, RIGHT, SPRINT, SideViewState, Terrain
 from engines.sideview.movement import direction_of
 
 MOVEMENT_CONTROLS = (
@@ -13,18 +16,24 @@ MOVEMENT_CONTROLS = (
     Control("sprint", SPRINT, ("Shift",), finger=2),
 )
 FIRE_CONTROL = Control("fire", FIRE, ("Z",), finger=3)
-OUTPUTS = ("left", "right", "jump", "sprint", "fire")  # output n presses bit n
+DOWN_CONTROL = Control("down", DOWN, ("Down", "S"), finger=4)
 ECHO_LABELS = ("last move", "last jump")
 
 
-def press(state: SideViewState, world: Terrain, outputs: Vector, count: int, heading: int) -> int:
-    action = 0
-    if max(outputs[0], outputs[1]) > 0:
-        action = RIGHT if (outputs[1] >= outputs[0]) == (heading > 0) else LEFT
-    for output in range(2, count):
-        if outputs[output] > 0:
-            action |= 1 << output
-    return action
+def presser(controls: tuple[Control, ...]) -> Callable[..., int]:
+    """The `act` hook of a game with an output for each control. The first two are left and right."""
+    buttons = tuple(control.bits for control in controls)
+
+    def press(state: SideViewState, world: Terrain, outputs: Vector, count: int, heading: int) -> int:
+        action = 0
+        if max(outputs[0], outputs[1]) > 0:
+            action = RIGHT if (outputs[1] >= outputs[0]) == (heading > 0) else LEFT
+        for output in range(2, count):
+            if outputs[output] > 0:
+                action |= buttons[output]
+        return action
+
+    return press
 
 
 def echo_buttons(state: SideViewState, action: int, senses: Vector, start: int) -> None:
@@ -32,6 +41,7 @@ def echo_buttons(state: SideViewState, action: int, senses: Vector, start: int) 
     senses[start + 1] = action & JUMP != 0
 
 
+@inner
 def random_buttons(state: SideViewState, luck: Luck, heading: int) -> int:
     action = (0, LEFT, LEFT, LEFT, RIGHT, RIGHT, RIGHT)[below(luck, 7)]
     if heading and chance(luck, 0.65):

@@ -1,12 +1,12 @@
 """The records that side-view games share. Lengths are tiles, times are frames, and y grows downward."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from engines.records import Byte, Int, Record, Short, Table
 from engines.sideview.settings import Motion
 from engines.state import FIRST_OWN_CAUSE, State
 
-LEFT, RIGHT, JUMP, SPRINT, FIRE = (1 << bit for bit in range(5))
+LEFT, RIGHT, JUMP, SPRINT, FIRE, DOWN, UP = (1 << bit for bit in range(7))
 
 PIT, SPIKES = range(FIRST_OWN_CAUSE, FIRST_OWN_CAUSE + 2)
 FIRST_ENEMY_CAUSE = SPIKES + 1
@@ -25,10 +25,10 @@ LADDER = 1 << 9
 SLOPE = 1 << 10  # solid only up to a surface inside the cell
 ABYSS = 1 << 11  # deadly all over, and counts as a fall
 CRUMBLING = 1 << 12
-SWEPT = 1 << 13  # some saw comes into the cell
+RISKY = 1 << 13  # something deadly comes within a tile; set only by `with_perils`
 SAWN = 1 << 14  # a fixed saw would cut whoever stood here
 FLOOR = SOLID | ONE_WAY
-DEADLY = FLOOR_SPIKES | FULL_SPIKES
+DEADLY = FLOOR_SPIKES | FULL_SPIKES | ABYSS
 FLOOR_SPIKES_HEIGHT = 0.45
 
 NONE = -1
@@ -41,11 +41,13 @@ class Cell(Record):
     marked_traits: Short  # once collected, opened or broken
     mark: Short  # which of the state's marks says so, or NONE
     track: Short  # the lift whose rider can stand in this cell, or NONE
+    advance: Short  # for a game that scores progress by the cell
     floor_left: Byte  # cells of unbroken floor beside this one, at the start
     floor_right: Byte
     open_left: Byte  # cells from this one on that can never stop a ray
     open_right: Byte
     tile: Byte
+    swept: bool  # by a moving saw
 
 
 class Home(Record):
@@ -75,12 +77,17 @@ class Lift(Record):
     frames_each_way: Int
 
 
+class Blade(Lift):
+    """A saw. Its position is its centre, and its width is its diameter."""
+
+
 class Column(Record):
-    """Where to start looking in the homes, prizes and lifts, which are sorted from the left."""
+    """Where to start looking in the homes, prizes, lifts and saws, which are sorted from the left."""
 
     first_home: Int
     first_prize: Int
     first_lift: Int
+    first_saw: Int
 
 
 class Terrain(NamedTuple):
@@ -92,6 +99,8 @@ class Terrain(NamedTuple):
     lifts: Table
     columns: Table
     motion: Motion
+    saws: Table
+    tuning: Any  # a record of the game's own settings, if it has any
 
 
 class Body(Record):
@@ -106,13 +115,20 @@ class Body(Record):
 
 class Hero(Record):
     body: Body
+    charge: float  # the speed that a spin dash has stored
     facing: Int
+    wall: Int  # the side on which it touches a wall to jump off, or 0
+    locked: Int  # frames left without control
     lift: Int  # the one being ridden, or NONE
     coyote: Int  # frames left in which a jump works
     buffered: Int  # frames left for which a press is remembered
     air_frames: Int
     jump_held: bool
     jumping: bool  # rising in a way that letting go cuts short
+    clinging: bool  # on a ladder, or sliding down a wall
+    crouching: bool
+    rolling: bool
+    curled: bool  # into a ball, which beats whatever it meets
 
 
 class Actor(Record):
@@ -121,7 +137,8 @@ class Actor(Record):
     home: Int  # or NONE
     facing: Int
     timer: Int
-    dazed: Int  # frames for which it ignores the hero, who has just stomped or kicked it
+    health: Short
+    dazed: Short  # frames for which it ignores the hero, who has just stomped or kicked it
     harmful: bool
     armoured: bool  # hurts even from above
     gone: bool
@@ -130,6 +147,7 @@ class Actor(Record):
 class SideViewState(State):
     hero: Hero
     saved_hero: Hero  # the real one, while a player imagines the next few frames
+    expected_hero: Hero  # and the one at the end of those, while it imagines what could follow
     reshaped_column: Int  # the last tile to change the way through, which the solver tells states apart by
     reshaped_row: Int
     scanned_column: Int  # where the hero was when homes were last searched

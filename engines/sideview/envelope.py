@@ -18,6 +18,7 @@ from engines.records import Int, Record, Table, new, table
 from engines.route import Bounds, Mask
 from engines.sideview.collision import SKIN
 from engines.sideview.data import (
+    ABYSS,
     DEADLY,
     FLOOR,
     FLOOR_SPIKES,
@@ -29,7 +30,7 @@ from engines.sideview.data import (
     SPRING,
     Terrain,
 )
-from engines.sideview.terrain import SWEEP_SAMPLES, swept_by
+from engines.sideview.terrain import SWEEP_SAMPLES, shifted, swept_by, with_sky
 
 Heights = NDArray[np.float64]  # [place row, column] -> the least y of the feet; infinite for never
 
@@ -58,7 +59,12 @@ class Help:
     """What a game's own rules could do for the hero."""
 
     breakable: Mask  # [row, column]
-    bounces: Heights
+    bounces: Heights  # whatever else can be jumped from
+    boosts: Mask | bool = False  # [place row, column]: where that jump is at `boost_speed`
+    boost_speed: float = 0
+    top_speed: float = 0  # these two count if they exceed the run and the plain jump
+    jump_speed: float = 0
+    fatal: Mask | bool = False  # [row, column]: the feet cannot be there and live
 
 
 class Perch(Record):
@@ -215,11 +221,6 @@ def explore(spots: Table, flier: Flier, perch_heights: Heights, springs: Mask, s
     return ground._replace(links=links[: flood.links]) if _explore(spots, ground, flood) else None
 
 
-def with_sky(cells: Mask) -> Mask:
-    """Adds the row of places above the level, which stands for all the sky."""
-    return np.pad(cells, ((1, 0), (0, 0)))
-
-
 def open_spots(world: Terrain, breakable: Mask) -> tuple[Table, Heights]:
     """The level with every changeable tile both there and not, and the height of each floor."""
     traits = world.cells["traits"]
@@ -228,6 +229,12 @@ def open_spots(world: Terrain, breakable: Mask) -> tuple[Table, Heights]:
     spots["open"] = ~spots["solid"]
     over_floor = np.pad((traits | world.cells["marked_traits"]) & FLOOR != 0, ((0, 1), (0, 0)))
     return spots, np.where(over_floor & spots["open"], np.arange(len(spots))[:, None], np.inf)
+
+
+def cell_tops(cells: Mask, depth: int = 0) -> Heights:
+    """Perches at the top of these cells, and of those up to `depth` below them."""
+    near = np.any([shifted(with_sky(cells), 0, -below) for below in range(depth + 1)], axis=0)
+    return np.where(near, np.arange(len(near))[:, None] - 1.0, np.inf)
 
 
 def _lift_heights(world: Terrain) -> Heights:
@@ -245,8 +252,9 @@ def hero_bounds(world: Terrain, spawn: tuple[int, int], help: Help) -> Bounds | 
     goals = traits & GOAL != 0
     spots["goal"] = np.vstack([goals[:1], goals])
     floors[with_sky(traits & DEADLY != 0)] = np.inf
-    blocked = spots["solid"] | with_sky(traits & FULL_SPIKES != 0)
+    blocked = spots["solid"] | with_sky(traits & (FULL_SPIKES | ABYSS) != 0)
     spots["open"] = ~blocked
+    spots["open"][1:] &= ~np.asarray(help.fatal)
     for above in range(1, ceil(motion.height)):
         spots["open"][above:-1] &= ~blocked[: -above - 1]
     if motion.height > 1 - FLOOR_SPIKES_HEIGHT:
@@ -256,17 +264,17 @@ def hero_bounds(world: Terrain, spawn: tuple[int, int], help: Help) -> Bounds | 
     starts = np.full(spots.shape, np.inf)
     starts[spawn[1] + 1, spawn[0]] = spawn[1] + 1
     flier = Flier(
-        motion.run_speed,
+        max(motion.run_speed, help.top_speed),
         motion.gravity,
         motion.fall_gravity,
         motion.fall_cap,
-        motion.jump_speed,
-        motion.spring_speed,
+        max(motion.jump_speed, help.jump_speed),
+        max(motion.spring_speed, help.boost_speed),
         int(motion.coyote_frames),
         2 * motion.half_width,
         motion.height,
     )
-    ground = explore(spots, flier, heights, np.pad(traits & SPRING != 0, ((0, 1), (0, 0))), starts)
+    ground = explore(spots, flier, heights, np.pad(traits & SPRING != 0, ((0, 1), (0, 0))) | help.boosts, starts)
     if ground is None:
         return None
     sources, targets = ground.links.T

@@ -7,7 +7,7 @@ from engines.luck import scramble
 from engines.records import Table
 from engines.route import NOWHERE, place_of
 from engines.sideview.collision import SKIN, traits_at
-from engines.sideview.data import DEADLY, FLOOR, NONE, SOLID, SPRING, SideViewState, Terrain
+from engines.sideview.data import DEADLY, FLOOR, NONE, SAWN, SOLID, SPRING, SideViewState, Terrain
 from engines.sideview.lifts import first_lift_near, lift_position
 from engines.sideview.terrain import MOST_FLOOR_RUN
 
@@ -25,10 +25,13 @@ def find_foothold(state: SideViewState, world: Terrain) -> int:
     if hero.air_frames > 0:
         return NOWHERE
     column, row = floor(body.x), floor(body.y + 0.5) - 1
-    if hero.lift != NONE:
+    if hero.clinging:
+        row = floor(body.y - (body.height / 2 if hero.wall else SKIN))
+    elif hero.lift != NONE:
         left = lift_position(world.lifts[hero.lift], state.clock)[0]
         column = floor(min(max(body.x, left + SKIN), left + world.lifts[hero.lift].width - SKIN))
     else:
+        row = floor(body.y + SKIN) - 1  # over a slope, the place is the cell above it
         if not traits_at(state, cells, column, row + 1) & FLOOR:
             column += 1 if body.x - column > 0.5 else -1
         if not (body.grounded or traits_at(state, cells, column, row + 1) & SPRING):
@@ -45,7 +48,7 @@ def movement_key(state: SideViewState, world: Terrain) -> int:
         return NOWHERE
     place = place_of(floor(body.x), max(floor(body.y - SKIN), -1), world.cells.shape[1])
     speed = floor((body.vx / world.motion.run_speed + 1) / 2 * (SPEED_CLASSES - 1) + 0.5)
-    wait = 0
+    speed, wait = min(max(speed, 0), SPEED_CLASSES - 1), 0
     lift = first_lift_near(world, body.x - LIFT_NOTICE)
     if lift < len(world.lifts) and world.lifts[lift].leftmost < body.x + LIFT_NOTICE:
         period = 2 * int(world.lifts[lift].frames_each_way)
@@ -84,5 +87,5 @@ def brink(state: SideViewState, world: Terrain, column: int, row: int, side: int
     """The farthest safe x along a place's floor, and whether a wall or more floor comes after it."""
     run = floor_beside(world.cells, column, row, side)
     beyond = traits_at(state, world.cells, column + side * (run + 1), row)
-    overhang = -world.motion.half_width if beyond & (SOLID | DEADLY) else world.motion.half_width
+    overhang = -world.motion.half_width if beyond & (SOLID | DEADLY | SAWN) else world.motion.half_width
     return column + 0.5 + side * (run + 0.5 + overhang), beyond & SOLID != 0 or run == MOST_FLOOR_RUN

@@ -1,27 +1,33 @@
 """The part of the game contract that is the same in every side-view game."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from engines import hooks
 from engines.compiling import implement
-from engines.game import Cause, Figure, Game, Ray, Scene
+from engines.game import Cause, Control, Figure, Game, Ray, Scene
 from engines.hooks import Vector
 from engines.records import Table
-from engines.route import WALK, Bounds, Move, Survey, cell_of
+from engines.route import WALK, Bounds, Mask, Move, Survey, cell_of
 from engines.senses import SenseSettings, eyes_of
-from engines.sideview import trials
-from engines.sideview.buttons import echo_buttons, press, random_buttons
+from engines.sideview import gait, trials
+from engines.sideview.buttons import echo_buttons, presser, random_buttons
 from engines.sideview.classic_senses import classic_labels, forward_of, sense_classic
-from engines.sideview.data import NONE, Actor, Home, SideViewState, Terrain
+from engines.sideview.collision import move_across, move_down
+from engines.sideview.contact import set_down
+from engines.sideview.data import FLOOR, NONE, Actor, Body, Home, SideViewState, Terrain
 from engines.sideview.envelope import Help, hero_bounds
 from engines.sideview.footing import find_foothold
+from engines.sideview.leaps import timing_window
 from engines.sideview.lifts import lift_position
+from engines.sideview.movement import run_and_jump
+from engines.sideview.repertoire import ON_FOOT, Plan, plans_with
 from engines.sideview.route_senses import THREAT_RANGE, THREATS, perceive
-from engines.sideview.survey import survey, timing_window
+from engines.sideview.survey import Footing, level_walks, standing_places, survey
+from engines.state import LOST
 from levels.level import Level, Settings
 
 TERRAIN_CAUSES = (
@@ -29,17 +35,55 @@ TERRAIN_CAUSES = (
     Cause("spikes", "hit spikes", follows_a_leap=True),
 )
 LIFT_THICKNESS = 0.4
+BLINK_FRAMES = 4
+STRIDE = 0.7  # tiles for each picture of a walk
 GOAL_HEIGHT = 6  # in a new level, so that no jump passes over it
 FIGURE_MARGIN = 2  # tiles by which a figure can stick out of its cell
 
 
-def implement_shared_hooks(states: np.dtype[Any]) -> None:
-    implement(hooks.sense, states, sense_classic)
-    implement(hooks.act, states, press)
-    implement(hooks.echo, states, echo_buttons)
-    implement(hooks.random_action, states, random_buttons)
-    implement(hooks.foothold, states, find_foothold)
-    implement(hooks.perceive, states, perceive)
+def pose(state: SideViewState, outfit: str = "hero") -> str:
+    """The sprite of a hero who is only running and jumping."""
+    body = state.hero.body
+    if state.status == LOST:
+        return "hero_down"
+    if not body.grounded:
+        return f"{outfit}_jump"
+    return f"{outfit}_step" if body.vx and int(body.x / STRIDE) % 2 else outfit
+
+
+def is_blinking(frames_left: int) -> bool:
+    return frames_left // BLINK_FRAMES % 2 == 1
+
+
+def _cross_tiles(state: SideViewState, body: Body, cells: Table, distance: float) -> bool:
+    return move_across(body, state, cells, distance)
+
+
+def _land_on_tiles(state: SideViewState, body: Body, cells: Table, distance: float) -> int:
+    return move_down(body, state, cells, distance)
+
+
+def _stay_on_foot(state: SideViewState, world: Terrain, plan: Plan, heading: int) -> int:
+    return 0
+
+
+def implement_hooks(states: np.dtype[Any], controls: tuple[Control, ...], own: Mapping[Any, Any]) -> None:
+    """Give a game its own meaning of some hooks, and the usual one of the others."""
+    usual = {
+        hooks.begin: set_down,
+        hooks.sense: sense_classic,
+        hooks.act: presser(controls),
+        hooks.echo: echo_buttons,
+        hooks.random_action: random_buttons,
+        hooks.foothold: find_foothold,
+        hooks.perceive: perceive,
+        gait.move: run_and_jump,
+        gait.go_across: _cross_tiles,
+        gait.go_down: _land_on_tiles,
+        gait.take_stance: _stay_on_foot,
+    }
+    for declared, rules in {**usual, **own}.items():
+        implement(declared, states, rules)
 
 
 class SideViewGame(Game):
@@ -52,12 +96,21 @@ class SideViewGame(Game):
     @abstractmethod
     def waiting_figure(self, home: Home) -> Figure | None: ...
 
+    def footings(self, world: Terrain, standing: Mask) -> list[Footing]:
+        """Where leaps start, the standing places first."""
+        return [Footing(standing, plans_with([ON_FOOT]))]
+
+    def walks(self, world: Terrain, standing: Mask) -> list[Table]:
+        return level_walks(world, standing)
+
     @abstractmethod
     def help_in(self, world: Terrain) -> Help:
         """All that the game's own rules could add to the hero's reach."""
 
     def survey(self, world: Terrain, spawn: tuple[int, int], check: Callable[[], None] = lambda: None) -> Survey:
-        return survey(np.zeros(1, self.states), world, spawn, check)
+        standing = standing_places(world)
+        footings, walks = self.footings(world, standing), self.walks(world, standing)
+        return survey(np.zeros(1, self.states), world, spawn, footings, walks, check)
 
     def bounds(self, world: Terrain, spawn: tuple[int, int]) -> Bounds | None:
         return hero_bounds(world, spawn, self.help_in(world))
@@ -115,7 +168,7 @@ class SideViewGame(Game):
         ]
         cells = world.cells[:, first:last]
         changed = [
-            (first + column, row, "spent_block" if cells[row, column].marked_traits else "air")
+            (first + column, row, "spent_block" if cells[row, column].marked_traits & FLOOR else "air")
             for row, column in np.argwhere((cells["mark"] != NONE) & marks[cells["mark"]]).tolist()
         ]
         body = state.hero.body

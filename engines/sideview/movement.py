@@ -2,7 +2,7 @@
 
 from engines.compiling import inner
 from engines.records import Table
-from engines.sideview.collision import columns_of, move_across, move_down, move_up, rows_of, traits_at
+from engines.sideview.collision import columns_of, move_up, rows_of, traits_at
 from engines.sideview.data import (
     FLOOR_SPIKES,
     FLOOR_SPIKES_HEIGHT,
@@ -17,6 +17,7 @@ from engines.sideview.data import (
     SideViewState,
     Terrain,
 )
+from engines.sideview.gait import go_across, go_down
 from engines.sideview.lifts import lift_position, lift_underfoot
 from engines.sideview.settings import Motion
 
@@ -25,10 +26,11 @@ from engines.sideview.settings import Motion
 def place_hero(hero: Hero, motion: Motion, column: int, row: int) -> None:
     body = hero.body
     body.x, body.y = column + 0.5, row + 1.0
-    body.vx = body.vy = 0.0
+    body.vx = body.vy = hero.charge = 0.0
     body.half_width, body.height = motion.half_width, motion.height
     body.grounded = hero.jump_held = hero.jumping = False
-    hero.coyote = hero.buffered = hero.air_frames = 0
+    hero.clinging = hero.crouching = hero.rolling = hero.curled = False
+    hero.coyote = hero.buffered = hero.air_frames = hero.wall = hero.locked = 0
     hero.facing = 1
     hero.lift = NONE
 
@@ -44,7 +46,7 @@ def approach(value: float, target: float, rate: float) -> float:
 
 
 @inner
-def _steer(hero: Hero, motion: Motion, action: int) -> None:
+def steer(hero: Hero, motion: Motion, action: int) -> None:
     body, direction = hero.body, direction_of(action)
     grip = 1.0 if body.grounded else motion.air_control
     target = direction * (motion.run_speed if action & SPRINT else motion.walk_speed)
@@ -62,35 +64,40 @@ def _steer(hero: Hero, motion: Motion, action: int) -> None:
 @inner
 def launch(hero: Hero, speed: float, can_be_cut: bool) -> None:
     hero.body.vy = -speed
-    hero.body.grounded = False
+    hero.body.grounded = hero.clinging = False
     hero.jumping = can_be_cut
     hero.coyote = hero.buffered = hero.air_frames = 0
     hero.lift = NONE
 
 
 @inner
-def _jump(hero: Hero, motion: Motion, held: bool) -> None:
+def wants_to_jump(hero: Hero, motion: Motion, action: int) -> bool:
+    """Call once a frame, then `launch` if the game allows it, then `finish_jump`."""
+    held = action & JUMP != 0
     if held and (not hero.jump_held or (motion.jump_repeats and hero.body.grounded)):
         hero.buffered = motion.buffer_frames + 1
     hero.jump_held = held
-    if hero.buffered > 0 and hero.coyote > 0:
-        launch(hero, motion.jump_speed, True)
+    return hero.buffered > 0
+
+
+@inner
+def finish_jump(hero: Hero, motion: Motion) -> None:
     hero.buffered = max(hero.buffered - 1, 0)
     hero.coyote = max(hero.coyote - 1, 0)
-    if hero.jumping and not held:
+    if hero.jumping and not hero.jump_held:
         hero.body.vy = max(hero.body.vy * motion.jump_cut, -motion.cut_speed)
         hero.jumping = False
 
 
 @inner
-def _rise_or_fall(state: SideViewState, world: Terrain) -> int:
+def _rise_or_fall(state: SideViewState, world: Terrain, fall_cap: float) -> int:
     hero, body, motion = state.hero, state.hero.body, world.motion
-    body.vy = min(body.vy + (motion.gravity if body.vy < 0 else motion.fall_gravity), motion.fall_cap)
+    body.vy = min(body.vy + (motion.gravity if body.vy < 0 else motion.fall_gravity), fall_cap)
     lift = lift_underfoot(hero, world, state.clock) if len(world.lifts) else NONE
     distance = body.vy if lift == NONE else lift_position(world.lifts[lift], state.clock)[1] - body.y
     bumped, underfoot = NONE, 0
     if distance >= 0:
-        underfoot = move_down(body, state, world.cells, distance)
+        underfoot = go_down(state, body, world.cells, distance)
     else:
         bumped = move_up(body, state, world.cells, -distance)
     hero.lift = lift if bumped == NONE and not underfoot else NONE
@@ -108,18 +115,27 @@ def _rise_or_fall(state: SideViewState, world: Terrain) -> int:
 
 
 @inner
-def move_hero(state: SideViewState, world: Terrain, action: int) -> int:
-    """One frame of movement. Returns the column of a tile hit from below, or NONE."""
+def travel(state: SideViewState, world: Terrain, fall_cap: float) -> int:
+    """Move at the speeds now set. Returns the column of a tile hit from below, or NONE."""
     hero, body = state.hero, state.hero.body
-    _steer(hero, world.motion, action)
     carried = 0.0
     if hero.lift != NONE:
         lift = world.lifts[hero.lift]
         carried = lift_position(lift, state.clock)[0] - lift_position(lift, state.clock - 1)[0]
-    _jump(hero, world.motion, action & JUMP != 0)
-    if move_across(body, state, world.cells, body.vx + (carried if body.grounded else 0.0)):
+    if go_across(state, body, world.cells, body.vx + carried):
         body.vx = 0.0
-    return _rise_or_fall(state, world)
+    return _rise_or_fall(state, world, fall_cap)
+
+
+@inner
+def run_and_jump(state: SideViewState, world: Terrain, action: int) -> int:
+    """The plainest `move`."""
+    hero, motion = state.hero, world.motion
+    steer(hero, motion, action)
+    if wants_to_jump(hero, motion, action) and hero.coyote > 0:
+        launch(hero, motion.jump_speed, True)
+    finish_jump(hero, motion)
+    return travel(state, world, motion.fall_cap)
 
 
 @inner

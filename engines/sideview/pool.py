@@ -27,7 +27,7 @@ def add_actor(state: SideViewState, kind: int, x: float, y: float) -> Actor:
     actor.body.vx = actor.body.vy = 0.0
     actor.body.grounded = actor.gone = False
     actor.facing = 1 if state.hero.body.x > x else -1
-    actor.home, actor.dazed = NONE, 0
+    actor.home, actor.dazed, actor.timer = NONE, 0, 0
     dress(state, actor, kind)
     return actor
 

@@ -1,16 +1,20 @@
-"""The fixed set of leaps that the survey tries from every place. A move's plan is a row of this table."""
+"""The fixed set of leaps that surveys try. A move's plan is a row of this table."""
 
+from collections.abc import Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
 
 from engines.compiling import inner
+from engines.graph import Integers
 from engines.records import Int, Record, dtype_of
-from engines.sideview.data import JUMP, LEFT, RIGHT, SPRINT
+from engines.sideview.data import DOWN, JUMP, LEFT, RIGHT, SPRINT, UP
 from engines.sideview.settings import Motion
 
 STANDING, WALKING, RUNNING = range(3)
 FROM_MIDDLE, FROM_EDGE, AT_LAST_MOMENT = range(3)
+ON_FOOT, ON_WALL, ON_LADDER, DASHING = range(4)
 FORWARD, COAST, BACK = 1, 0, -1
 THROUGHOUT = 1e6
 
@@ -24,6 +28,8 @@ class Plan(Record):
     then_steer: Int
     gait: Int
     takeoff: Int
+    stance: Int
+    buttons: Int  # held besides, from the take-off on
 
 
 _FULL, _HALF, _TAP = THROUGHOUT, 0.4, 0.1
@@ -39,22 +45,52 @@ _STANDING_STEERS = (
     (0.65, FORWARD, BACK),
 )
 _DROP_STEERS = (_STRAIGHT, (0.25, FORWARD, COAST), (0.3, FORWARD, BACK), (0.8, FORWARD, BACK))
+_RETURN, _DRIFT = (THROUGHOUT, BACK, BACK), (THROUGHOUT, COAST, COAST)
+_WALL_STEERS = (  # forward is away from the wall
+    _STRAIGHT,
+    _RETURN,
+    (0.3, BACK, COAST),
+    (0.3, FORWARD, BACK),  # round whatever sticks out of the wall
+    (0.5, FORWARD, COAST),
+    (0.9, FORWARD, BACK),
+)
 
 
-def _plans() -> list[tuple[float, float, int, int, int, int]]:
-    moving, safely = (WALKING, RUNNING), (FROM_MIDDLE, FROM_EDGE)
-    groups = (
-        ([_FULL], [_STRAIGHT], [RUNNING], [FROM_EDGE]),  # row 0 also stands for IMPROVISED
-        ([_FULL, _HALF, _TAP], _MOVING_STEERS, moving, safely),
-        ([_FULL, _HALF, _TAP], [_STRAIGHT], moving, [AT_LAST_MOMENT]),
-        ([_FULL], _STANDING_STEERS, [STANDING], safely),
-        ([_HALF], _STANDING_STEERS[:3], [STANDING], [FROM_MIDDLE]),
-        ([0.0], _DROP_STEERS, [STANDING, *moving], [FROM_EDGE]),
-    )
-    return [(hold, *steer, gait, at) for group in groups for hold, steer, gait, at in product(*group)]
+def _plans() -> list[tuple[float | int, ...]]:
+    moving, safely, middle = (WALKING, RUNNING), (FROM_MIDDLE, FROM_EDGE), [FROM_MIDDLE]
+    groups: dict[tuple[int, int], list[tuple[Sequence[Any], ...]]] = {
+        (ON_FOOT, 0): [
+            ([_FULL], [_STRAIGHT], [RUNNING], [FROM_EDGE]),  # row 0 also stands for IMPROVISED
+            ([_FULL, _HALF, _TAP], _MOVING_STEERS, moving, safely),
+            ([_FULL, _HALF, _TAP], [_STRAIGHT], moving, [AT_LAST_MOMENT]),
+            ([_FULL], _STANDING_STEERS, [STANDING], safely),
+            ([_HALF], _STANDING_STEERS[:3], [STANDING], middle),
+            ([0.0], _DROP_STEERS, [STANDING, *moving], [FROM_EDGE]),
+        ],
+        (ON_FOOT, UP): [([_FULL, 0.0], [_STRAIGHT], moving, safely), ([_FULL], [_DRIFT], [STANDING], middle)],
+        (ON_WALL, 0): [
+            ([_FULL, _HALF], _WALL_STEERS, moving, middle),
+            ([0.0], [_STRAIGHT, _DRIFT, _RETURN], [WALKING], middle),
+        ],
+        (ON_LADDER, 0): [([_FULL, _HALF, 0.0], _MOVING_STEERS[:2], moving, middle)],
+        (ON_LADDER, UP): [([_FULL], [_STRAIGHT, _DRIFT], moving, middle)],
+        (ON_LADDER, DOWN): [([0.0], [_DRIFT], [WALKING], middle)],
+        (DASHING, 0): [([_FULL, _TAP], [_STRAIGHT, _MOVING_STEERS[2]], [WALKING], middle)],
+    }
+    return [
+        (hold, *steer, gait, at, *kind)
+        for kind, rows in groups.items()
+        for row in rows
+        for hold, steer, gait, at in product(*row)
+    ]
 
 
 PLANS = np.array(_plans(), dtype_of(Plan))
+
+
+def plans_with(stances: Sequence[int], buttons: int = 0) -> Integers:
+    """The rows with these stances that need no more than these buttons besides."""
+    return np.flatnonzero(np.isin(PLANS["stance"][1:], stances) & (PLANS["buttons"][1:] & ~buttons == 0)) + 1
 
 
 @inner
@@ -74,6 +110,8 @@ def planned_action(plan: Plan, motion: Motion, heading: int, frame: int) -> int:
     action = RIGHT if steer > 0 else LEFT if steer < 0 else 0
     if frame >= 0 and plans_to_hold(plan, motion, frame):
         action |= JUMP
+    if frame >= 0:
+        action |= int(plan.buttons)
     return action | SPRINT if plan.gait == RUNNING else action
 
 

@@ -32,8 +32,9 @@ from engines.sideview.data import (
     Terrain,
 )
 from engines.sideview.footing import brink, find_foothold, track_at
+from engines.sideview.gait import move
 from engines.sideview.lifts import lift_position
-from engines.sideview.movement import direction_of, move_hero
+from engines.sideview.movement import direction_of
 from engines.sideview.repertoire import PLANS, RUNNING, planned_steer, plans_to_hold
 
 _BODY = (
@@ -117,18 +118,18 @@ class Span(NamedTuple):
 
 
 @inner
-def _unit(value: float) -> float:
+def unit(value: float) -> float:
     return min(max(value, -1.0), 1.0)
 
 
 @inner
-def _closeness(distance: float, scale: float) -> float:
+def closeness(distance: float, scale: float) -> float:
     return min(max(1.0 - distance / scale, 0.0), 1.5)
 
 
 @inner
 def _imminence(distance: float, speed: float) -> float:
-    return _closeness(distance, max(speed, 1e-3) * SOON)
+    return closeness(distance, max(speed, 1e-3) * SOON)
 
 
 @inner
@@ -191,16 +192,16 @@ def _sense_aim(
     long_flight = speed * frames_to_descend(motion, held, target.drop)
     short_flight = speed * frames_to_descend(motion, let_go, target.drop)
     braking = speed * abs(speed) / (2 * motion.skid * max(motion.air_control, 0.05))
-    senses[AIM_AT] = _unit(-target.drop / motion.jump_height)
-    senses[AIM_AT + 1] = _unit((rise_left(motion, held) + target.drop) / MARGIN)
-    senses[AIM_AT + 2] = _unit((rise_left(motion, let_go) + target.drop) / MARGIN)
-    senses[AIM_AT + 3] = _unit((long_flight - target.near) / MARGIN)
-    senses[AIM_AT + 4] = _unit((target.far - long_flight) / MARGIN)
-    senses[AIM_AT + 5] = _unit((short_flight - target.near) / MARGIN)
-    senses[AIM_AT + 6] = _unit((target.far - short_flight) / MARGIN)
-    senses[AIM_AT + 7] = _unit((_best_reach(state, world, heading, top_speed, target.drop) - target.near) / MARGIN)
-    senses[AIM_AT + 8] = _unit((target.far - braking) / MARGIN)
-    senses[AIM_AT + 9] = _unit((own.far - speed * frames_to_descend(motion, let_go, own.drop)) / MARGIN)
+    senses[AIM_AT] = unit(-target.drop / motion.jump_height)
+    senses[AIM_AT + 1] = unit((rise_left(motion, held) + target.drop) / MARGIN)
+    senses[AIM_AT + 2] = unit((rise_left(motion, let_go) + target.drop) / MARGIN)
+    senses[AIM_AT + 3] = unit((long_flight - target.near) / MARGIN)
+    senses[AIM_AT + 4] = unit((target.far - long_flight) / MARGIN)
+    senses[AIM_AT + 5] = unit((short_flight - target.near) / MARGIN)
+    senses[AIM_AT + 6] = unit((target.far - short_flight) / MARGIN)
+    senses[AIM_AT + 7] = unit((_best_reach(state, world, heading, top_speed, target.drop) - target.near) / MARGIN)
+    senses[AIM_AT + 8] = unit((target.far - braking) / MARGIN)
+    senses[AIM_AT + 9] = unit((own.far - speed * frames_to_descend(motion, let_go, own.drop)) / MARGIN)
 
 
 @inner
@@ -219,9 +220,9 @@ def _sense_takeoff(
     frames = frames_to_descend(motion, -rise_speed, target.drop)
     reach = takeoff + distance_at_full_throttle(motion, at_takeoff, top_speed, frames)
     senses[LEAP_AT] = 1.0
-    senses[LEAP_AT + 1] = _closeness(takeoff, NEAR)
+    senses[LEAP_AT + 1] = closeness(takeoff, NEAR)
     senses[LEAP_AT + 2] = _imminence(takeoff, speed)
-    senses[LEAP_AT + 5] = _unit((reach - target.near) / MARGIN)
+    senses[LEAP_AT + 5] = unit((reach - target.near) / MARGIN)
 
 
 @inner
@@ -262,15 +263,15 @@ def _sense_route(
             own_later = _span(state, world, column, row, heading, own_lift, USUAL_FLIGHT)
             later = _span(state, world, landing_column, landing_row, heading, lift, wait + USUAL_FLIGHT)
             senses[LEAP_AT + 6] = lift != NONE
-            senses[LEAP_AT + 7] = _unit(landing.near - mind.misjudgement - own.far - later.near + own_later.far)
-            senses[LEAP_AT + 8] = _unit((later.drop - own_later.drop) - (landing.drop - own.drop))
+            senses[LEAP_AT + 7] = unit(landing.near - mind.misjudgement - own.far - later.near + own_later.far)
+            senses[LEAP_AT + 8] = unit((later.drop - own_later.drop) - (landing.drop - own.drop))
         # Someone who jumped early, over an enemy say, comes down on the same floor.
         falls_short = _best_reach(state, world, heading, top_speed, landing.drop) < landing.near
         if hero.coyote > 0 or not (falls_short and takeoff > 0 and own.drop > 0):
             target = landing
             _sense_plan(state, world, waypoint, senses)
     if hero.coyote > 0:
-        senses[LEAP_AT + 3] = _closeness(own.far, NEAR)
+        senses[LEAP_AT + 3] = closeness(own.far, NEAR)
         senses[LEAP_AT + 4] = _imminence(own.far, speed)
     _sense_aim(state, world, heading, top_speed, own, target, senses)
 
@@ -281,19 +282,19 @@ def _sense_room(state: SideViewState, world: Terrain, heading: int, senses: Vect
     column, feet_row, head = floor(body.x), floor(body.y - 0.01), body.y - body.height
     for ahead in range(1, LOOK_AHEAD + 1):
         if traits_at(state, cells, column + heading * ahead, feet_row) & (SOLID | FULL_SPIKES):
-            senses[ROOM_AT] = _closeness((column + 0.5 - body.x) * heading + ahead - 0.5, LOOK_AHEAD)
+            senses[ROOM_AT] = closeness((column + 0.5 - body.x) * heading + ahead - 0.5, LOOK_AHEAD)
             break
     for ahead in range(LOOK_AHEAD, -1, -1):
         below = traits_at(state, cells, column + heading * ahead, feet_row + 1)
         if (below | traits_at(state, cells, column + heading * ahead, feet_row)) & DEADLY:
-            senses[ROOM_AT + 4] = _closeness((column + 0.5 - body.x) * heading + ahead - 0.5, LOOK_AHEAD)
+            senses[ROOM_AT + 4] = closeness((column + 0.5 - body.x) * heading + ahead - 0.5, LOOK_AHEAD)
     for ahead in range(LOOK_AHEAD):
         for row in range(floor(head) - 1, floor(head - world.motion.jump_height) - 1, -1):
             traits = traits_at(state, cells, column + heading * ahead, row)
             if traits & (SOLID | FULL_SPIKES | PICKUP):
                 slot = ROOM_AT + (1 if traits & SOLID else 2 if traits & FULL_SPIKES else 3)
                 if ahead < 2 or not traits & SOLID:
-                    senses[slot] = max(float(senses[slot]), _closeness(head - row - 1, world.motion.jump_height))
+                    senses[slot] = max(float(senses[slot]), closeness(head - row - 1, world.motion.jump_height))
                 break
 
 
@@ -306,18 +307,18 @@ def _sense_threat(
     drop = other.y + other.vy * lead - body.y
     closing = (body.vx - other.vx) * heading
     gap = abs(ahead) - body.half_width - other.half_width
-    presence = _closeness(max(abs(ahead), abs(drop)), THREAT_RANGE)
+    presence = closeness(max(abs(ahead), abs(drop)), THREAT_RANGE)
     is_level = -1.5 < drop < other.height + 0.5
     # Where it will be, from the feet, when they come down to its top.
     miss = ahead - closing * frames_to_descend(world.motion, _rise_speeds(state, world)[0], drop - other.height)
     senses[start] = presence
-    senses[start + 1] = _unit(ahead / MARGIN) * presence
-    senses[start + 2] = _unit(-drop / MARGIN) * presence
-    senses[start + 3] = _unit(closing / world.motion.run_speed) * presence
+    senses[start + 1] = unit(ahead / MARGIN) * presence
+    senses[start + 2] = unit(-drop / MARGIN) * presence
+    senses[start + 3] = unit(closing / world.motion.run_speed) * presence
     senses[start + 4] = _imminence(gap, closing if ahead > 0 else -closing) if is_level else 0.0
     senses[start + 5] = presence if actor.armoured else 0.0
-    senses[start + 6] = _closeness(abs(miss), MARGIN) * (-1.0 if actor.armoured else 1.0)
-    senses[start + 7] = _unit(miss) * _closeness(abs(miss), NEAR)
+    senses[start + 6] = closeness(abs(miss), MARGIN) * (-1.0 if actor.armoured else 1.0)
+    senses[start + 7] = unit(miss) * closeness(abs(miss), NEAR)
 
 
 @inner
@@ -338,24 +339,48 @@ def _sense_threats(state: SideViewState, world: Terrain, heading: int, lead: int
             _sense_threat(state, world, state.actors[index], heading, lead, senses, THREATS_AT + slot * THREAT_SIZE)
 
 
-def perceive(state: SideViewState, world: Terrain, guide: Table, mind: Mind, senses: Vector) -> int:
+@inner
+def anticipate(state: SideViewState, world: Terrain, guide: Table, mind: Mind) -> int:
+    """Play the buttons already on their way, until `come_back`. Returns the last place then stood on."""
     state.saved_hero = state.hero
-    place, lead = int(mind.place), int(mind.lead)
-    for frame in range(lead):
+    place = int(mind.place)
+    for frame in range(mind.lead):
         state.clock += 1
-        move_hero(state, world, int(mind.coming[frame]))
+        move(state, world, int(mind.coming[frame]))
         reached = find_foothold(state, world)
         if reached != NOWHERE and guide[reached].remaining != NOWHERE:
             place = reached
-    waypoint = guide[place]
+    return place
+
+
+@inner
+def come_back(state: SideViewState, mind: Mind) -> None:
+    state.hero = state.saved_hero
+    state.clock -= mind.lead
+
+
+@inner
+def heading_at(world: Terrain, place: int, waypoint: Waypoint) -> int:
     rides = track_at(world.cells, *cell_of(place, world.cells.shape[1])) != NONE
-    heading = int(waypoint.leap_heading if rides and waypoint.plan != WALK else waypoint.heading)
+    return int(waypoint.leap_heading if rides and waypoint.plan != WALK else waypoint.heading)
+
+
+@inner
+def sense_the_way(
+    state: SideViewState, world: Terrain, mind: Mind, place: int, waypoint: Waypoint, heading: int, senses: Vector
+) -> None:
+    """Fill in ROUTE_LABELS."""
     for index in range(THREATS_AT + THREATS * THREAT_SIZE):
         senses[index] = 0.0
     _sense_body(state, world, mind, heading, senses)
     _sense_route(state, world, mind, place, waypoint, heading, senses)
     _sense_room(state, world, heading, senses)
-    _sense_threats(state, world, heading, lead, senses)
-    state.hero = state.saved_hero
-    state.clock -= lead
+    _sense_threats(state, world, heading, int(mind.lead), senses)
+
+
+def perceive(state: SideViewState, world: Terrain, guide: Table, mind: Mind, senses: Vector) -> int:
+    place = anticipate(state, world, guide, mind)
+    heading = heading_at(world, place, guide[place])
+    sense_the_way(state, world, mind, place, guide[place], heading, senses)
+    come_back(state, mind)
     return heading

@@ -2,22 +2,26 @@
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engines.records import Table, table
+from engines.route import Mask
 from engines.sideview.collision import SKIN
 from engines.sideview.data import (
     DEADLY,
     FLOOR,
     FLOOR_SPIKES,
     FULL_SPIKES,
+    LADDER,
     MOST_MARKS,
     NONE,
     PRIZE,
+    SAWN,
     SOLID,
+    Blade,
     Cell,
     Column,
     Home,
@@ -48,7 +52,7 @@ def legend_and_natures(*tiles: tuple[Tile, Nature]) -> tuple[Legend, dict[str, N
     return Legend(tuple(tile for tile, _ in tiles)), {tile.name: nature for tile, nature in tiles}
 
 
-def build_terrain(level: Level, natures: Mapping[str, Nature]) -> Terrain:
+def build_terrain(level: Level, natures: Mapping[str, Nature], tuning: Any = None) -> Terrain:
     by_code = [natures.get(tile.name, Nature()) for tile in level.rulebook.legend.tiles]
     changes = np.array([nature.marked_traits is not None for nature in by_code])[level.tiles]
     enemies = np.array([nature.enemy for nature in by_code], np.int16)[level.tiles]
@@ -65,10 +69,9 @@ def build_terrain(level: Level, natures: Mapping[str, Nature]) -> Terrain:
     cells["marked_traits"] = np.array([nature.marked_traits or 0 for nature in by_code], np.int16)[level.tiles]
     cells["mark"] = NONE
     cells["mark"].T[changes.T] = np.arange(change_count)
-    never_floor = (cells["traits"] | cells["marked_traits"]) & FLOOR == 0
-    cells["open_left"], cells["open_right"] = _runs(never_floor, beside=False, most=MOST_OPEN_RUN)
-    standing = standing_room(cells["traits"])[1:]
-    cells["floor_left"], cells["floor_right"] = _runs(standing, beside=True, most=MOST_FLOOR_RUN)
+    never_floor = (cells["traits"] | cells["marked_traits"]) & (FLOOR | LADDER) == 0
+    cells["open_left"], cells["open_right"] = _runs(never_floor, MOST_OPEN_RUN)
+    standing = measure_floors(cells)
 
     homes = table(Home, enemy_count)
     homes["column"], homes["row"] = np.nonzero(enemies.T != NONE)
@@ -93,7 +96,8 @@ def build_terrain(level: Level, natures: Mapping[str, Nature]) -> Terrain:
     index["first_home"] = np.searchsorted(homes["column"], np.arange(level.columns))
     index["first_prize"] = np.searchsorted(prizes["column"], np.arange(level.columns))
     index["first_lift"] = np.searchsorted(np.maximum.accumulate(rightmost), np.arange(level.columns))
-    return Terrain(cells, homes, prizes, lifts, index, motion_of(cast(MovementSettings, level.settings)))
+    motion = motion_of(cast(MovementSettings, level.settings))
+    return Terrain(cells, homes, prizes, lifts, index, motion, table(Blade, 0), tuning)
 
 
 def _check_headroom(level: Level) -> None:
@@ -114,19 +118,41 @@ def _with_floor_spikes(traits: NDArray[np.int16]) -> NDArray[np.int16]:
 
 def standing_room(traits: NDArray[np.int16]) -> NDArray[np.bool_]:
     """[place row, column]: safe cells over a floor, from the row above the level down."""
-    free = np.pad(traits & (SOLID | DEADLY) == 0, ((1, 0), (0, 0)), constant_values=True)
+    free = np.pad(traits & (SOLID | DEADLY | SAWN) == 0, ((1, 0), (0, 0)), constant_values=True)
     return np.asarray(free & np.pad(traits & FLOOR != 0, ((0, 1), (0, 0))))
 
 
-def _runs(cells: NDArray[np.bool_], beside: bool, most: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """How many true cells in a row lie to the left and to the right, from each cell or from beside it."""
+def _runs(cells: Mask, most: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """How many true cells in a row lie to the left and to the right, from each cell on."""
 
-    def leftward(rows: NDArray[np.bool_]) -> NDArray[np.int64]:
+    def leftward(rows: Mask) -> NDArray[np.int64]:
         columns = np.arange(rows.shape[1])
         last_break = np.maximum.accumulate(np.where(rows, -1, columns), axis=1)
-        return np.asarray(np.clip(columns - last_break - beside, 0, most))
+        return np.asarray(np.minimum(columns - last_break, most))
 
     return leftward(cells), leftward(cells[:, ::-1])[:, ::-1]
+
+
+def measure_floors(cells: Table, meets_next: Mask | bool = True) -> Mask:
+    """Fill in the floor beside each cell, and return the cells that can be stood in.
+
+    `meets_next` is false where there is a step between the floors of a cell and of the next to its right.
+    """
+    standing = standing_room(cells["traits"])[1:]
+    leftward, rightward = _runs(standing[:, :-1] & standing[:, 1:] & meets_next, MOST_FLOOR_RUN)
+    cells["floor_left"][:, 1:], cells["floor_right"][:, :-1] = leftward, rightward
+    return standing
+
+
+def shifted(cells: NDArray[Any], dx: int, dy: int) -> NDArray[Any]:
+    """Each cell gets the value of the one at this offset from it, or zero if that is outside."""
+    padded = np.pad(cells, ((abs(dy), abs(dy)), (abs(dx), abs(dx))))
+    return padded[abs(dy) + dy :, abs(dx) + dx :][: len(cells), : cells.shape[1]]
+
+
+def with_sky(cells: NDArray[Any]) -> NDArray[Any]:
+    """Adds the row of places above the level, which stands for all the sky."""
+    return np.pad(cells, ((1, 0), (0, 0)))
 
 
 def swept_by(lift: Lift) -> tuple[NDArray[np.int64], NDArray[np.float64]]:

@@ -1,0 +1,3 @@
+version: 1
+physics:
+  boss_health: 36
