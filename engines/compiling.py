@@ -22,12 +22,14 @@ import numpy as np
 from numba.extending import overload, register_jitable
 from platformdirs import user_cache_path
 
+from engines.inlining import InlineOnly
 from engines.records import Record, dtype_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-_INNER_OPTIONS = {**_OPTIONS, "forceinline": True}  # a real call copies every array of the world to the stack
+# A real call would copy every array of the world to the stack.
+_INNER_OPTIONS = {**_OPTIONS, "forceinline": True, "pipeline_class": InlineOnly}
 _SWITCHES = (
     "BOUNDSCHECK",
     "OPT",

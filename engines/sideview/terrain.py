@@ -146,8 +146,10 @@ def measure_floors(cells: Table, meets_next: Mask | bool = True) -> Mask:
 
 def shifted(cells: NDArray[Any], dx: int, dy: int) -> NDArray[Any]:
     """Each cell gets the value of the one at this offset from it, or zero if that is outside."""
-    padded = np.pad(cells, ((abs(dy), abs(dy)), (abs(dx), abs(dx))))
-    return padded[abs(dy) + dy :, abs(dx) + dx :][: len(cells), : cells.shape[1]]
+    made, (rows, columns) = np.zeros_like(cells), cells.shape
+    kept = cells[max(dy, 0) : max(rows + dy, 0), max(dx, 0) : max(columns + dx, 0)]
+    made[max(-dy, 0) :, max(-dx, 0) :][: len(kept), : kept.shape[1]] = kept
+    return made
 
 
 def with_sky(cells: NDArray[Any]) -> NDArray[Any]:

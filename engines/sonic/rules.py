@@ -1,5 +1,7 @@
 """One frame of `sonic`: the hero moves, then crawlers and loose rings, then whatever touches."""
 
+from math import floor
+
 import numpy as np
 
 from engines.compiling import inner
@@ -7,11 +9,12 @@ from engines.luck import Luck, chance
 from engines.records import Table
 from engines.route import NOWHERE
 from engines.sideview.buttons import random_buttons
-from engines.sideview.collision import move_up, overlap
+from engines.sideview.collision import SKIN, move_up, overlap, traits_at
 from engines.sideview.contact import collect, meet_fate, report_position
 from engines.sideview.data import (
     DOWN,
     FIRE,
+    FLOOR,
     FLOOR_SPIKES,
     FULL_SPIKES,
     NONE,
@@ -60,17 +63,20 @@ def dress(state: SonicState, actor: Actor, kind: int) -> None:
 
 
 def search_key(state: SonicState, world: Terrain) -> int:
-    """Each tap of a dash makes a new state, and so does each speed that it leaves."""
-    key, hero, tuning = movement_key(state, world), state.hero, world.tuning
-    stored = hero.charge if hero.charge > 0 else max(abs(hero.body.vx) - world.motion.run_speed, 0.0)
-    excess = min(int(stored / tuning.top_dash_speed * CHARGE_CLASSES), CHARGE_CLASSES)
-    kind = (excess * 2 + int(hero.curled)) * 2 + int(state.rings > 0)
-    return key if key == NOWHERE else key * 4 * (CHARGE_CLASSES + 1) + kind
+    """Each tap of a dash makes a new state, but only in the last cell before a drop, or they would swamp the rest."""
+    key, hero, body, tuning = movement_key(state, world), state.hero, state.hero.body, world.tuning
+    column, row = floor(body.x), floor(body.y + SKIN)
+    is_at_a_drop = not traits_at(state, world.cells, column + hero.facing, row) & FLOOR
+    if key == NOWHERE or (hero.charge > 0 and not is_at_a_drop):
+        return NOWHERE
+    taps = int(hero.charge / tuning.top_dash_speed * CHARGE_CLASSES) * 2 + int(hero.jump_held and hero.charge > 0)
+    is_fast = abs(body.vx) > (world.motion.run_speed + tuning.top_dash_speed) / 2
+    return ((key * 2 * (CHARGE_CLASSES + 1) + taps) * 2 + int(is_fast)) * 2 + int(state.rings > 0)
 
 
 def random_action(state: SonicState, luck: Luck, heading: int) -> int:
     action = random_buttons(state, luck, heading) & ~FIRE
-    return action | DOWN if chance(luck, 0.25) else action
+    return action | DOWN if chance(luck, 0.35) else action
 
 
 @inner

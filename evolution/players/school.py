@@ -22,7 +22,7 @@ from evolution.routes.chart import TASTES, Charter, has_route
 from evolution.routes.sections import JUDGED_PAST, divide
 from resources import RESOURCES
 
-PRACTICE_LEVELS = 4000
+LEVELS_PER_ROUND, LEAST_LEVELS = 4 / 3, 12
 LESSONS_PER_ROUND, EPISODES_PER_LESSON, TASKS = 192, 5, 4
 # Most practice goes to the lessons that are passed about half the time.
 LEAST_ATTENTION, HOPE = 0.1, 0.15
@@ -136,7 +136,10 @@ def school(game: Game, start: Vector | None, rounds: int, crew: Crew) -> Vector:
     """Given a trained network to start from, it skips the first half of the course, which is for beginners."""
     random = np.random.default_rng(0)
     crew.tell(Progress("Drawing practice levels"))
-    lessons, wiring = curriculum(game, random, PRACTICE_LEVELS), Brain.knowing_the_route(game).wiring
+    lessons, wiring = (
+        curriculum(game, random, max(int(rounds * LEVELS_PER_ROUND), LEAST_LEVELS)),
+        Brain.knowing_the_route(game).wiring,
+    )
     senses = int(wiring.inputs)
     player = Trainable(newborn(game) if start is None else start, senses, wiring.hidden)
     critic_size = (senses + 2) * CRITIC_HIDDEN + 1

@@ -42,8 +42,7 @@ def test_saving_a_persona_keeps_its_comments(tmp_path):
     assert (load_persona(path), path.read_text()[:10]) == (edited, "# my niece")
 
 
-def test_schooling_teaches_a_newborn_to_get_somewhere(crew, monkeypatch):
-    monkeypatch.setattr(school, "PRACTICE_LEVELS", 12)
+def test_schooling_teaches_a_newborn_to_get_somewhere(crew):
     schooled, random = school.school(MARIO, None, 60, crew), np.random.default_rng(9)
     genomes = np.array([newborn(MARIO), schooled])
     before, after = np.mean(

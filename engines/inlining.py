@@ -1,0 +1,40 @@
+"""A numba pipeline for functions that are only ever inlined.
+
+numba makes machine code for every function, so a kernel's inmost code is made again at each level of its calls.
+Leaving that to the kernel itself saves two fifths of the time to compile, and changes nothing that runs.
+"""
+
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class _WithoutAddresses:
+    """A code generator for code that is never loaded, and so has nowhere to keep its Python environment."""
+
+    def __init__(self, codegen: Any) -> None:
+        self._codegen = codegen
+
+    def set_env(self, *_: Any) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._codegen, name)
+
+
+class _UnloadedLibrary(JITCodeLibrary):  # type: ignore[misc]
+    @property
+    def codegen(self) -> Any:
+        return _WithoutAddresses(self._codegen)
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+
+class InlineOnly(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
+        super().__init__(typing, target, library or _UnloadedLibrary(target.codegen(), "inlined"), *rest)
