@@ -1,7 +1,7 @@
 """Dialects: another tool's legend, physics, and defaults for spawn and goal."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,19 @@ from levels.text_grid import Glyphs
 from levels.yaml_file import Strict, YamlFile
 from resources import RESOURCES
 
-NATIVE = "playprobe"
+NATIVE, PEAK = "playprobe", "peak"
 SPACES = " \u00a0\u2007\u202f"  # air in every dialect; the last three are non-breaking
 SPAWN_SEARCH_COLUMNS = 4
 _UNKNOWN = 255
+
+
+class Caveat(Strict):
+    """A way in which some tiles play differently here than in the other tool."""
+
+    glyphs: str
+    least: int = 1  # of them, for it to matter
+    beside: str = ""  # it matters only in a level that also has one of these
+    text: str
 
 
 class Reading(Strict):
@@ -27,6 +36,12 @@ class Reading(Strict):
     spawn_defaults_to_left_floor: bool = False
     goal_defaults_to_last_column: bool = False
     goal_fills_its_column: bool = False
+    under_a_solid: dict[str, str] = {}  # noqa: RUF012 (tile name -> what it is there)
+    aliases: tuple[str, ...] = ()  # the other tool's names for the game
+    caveats: tuple[Caveat, ...] = ()
+    platform_caveat: str = ""
+    short_row_caveat: str = ""
+    config: dict[str, Any] = {}  # noqa: RUF012 (the keys of its YAML files, for the code that reads them)
 
 
 class _DialectFile(Strict):
@@ -37,6 +52,7 @@ def dialect_names() -> list[str]:
     return [NATIVE, *sorted(path.stem for path in (RESOURCES / "dialects").glob("*.yaml"))]
 
 
+@cache
 def readings(name: str) -> dict[str, Reading]:
     """A dialect's reading of each game that it covers. Our own covers every game and lists none."""
     if name not in dialect_names():
@@ -73,6 +89,7 @@ class Dialect:
             reading.spawn_defaults_to_left_floor
             or reading.goal_defaults_to_last_column
             or reading.goal_fills_its_column
+            or bool(reading.under_a_solid)
         )
 
     @cached_property
@@ -84,6 +101,10 @@ class Dialect:
         table = np.full(max(codes) + 2, _UNKNOWN, np.uint8)
         table[list(codes)] = list(codes.values())
         return table
+
+    def role_of(self, glyph: str) -> Role | None:
+        code = self._table.take(ord(glyph), mode="clip")
+        return None if code == _UNKNOWN else self.legend.tiles[code].role
 
     def read(self, glyphs: Glyphs, path: Path | None = None) -> Tiles:
         """The tiles as written, before any default spawn or goal."""
@@ -101,10 +122,14 @@ class Dialect:
         return tiles
 
     def complete(self, written: Tiles) -> Tiles:
-        """A copy with the spawn and goal that this dialect implies."""
+        """A copy with the spawn, the goal and whatever else this dialect implies."""
         tiles, legend = written.copy(), self.legend
         if not (self.implies_tiles and tiles.any()):
             return tiles
+        for name, there in self.reading.under_a_solid.items():
+            tiles[1:][(written[1:] == legend.codes[name]) & legend.where(written[:-1], Role.SOLID)] = legend.codes[
+                there
+            ]
         finish = np.asarray(legend.where(tiles, Role.GOAL).any(axis=0))
         if self.reading.goal_defaults_to_last_column and not finish.any():
             finish[np.flatnonzero(tiles.any(axis=0))[-1]] = True

@@ -1,16 +1,18 @@
 """A level as the designer is writing it, which need not be playable, and the edits that change its shape."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from levels.errors import InputError
-from levels.level import MovingPlatform
+from levels.fixtures import Fixture
+from levels.level import PART_KINDS, MovingPart, MovingPlatform, Saw
 from levels.text_grid import Glyphs, check_size
 
 ROWS, COLUMNS = range(2)  # numpy's axes
+_KINDS: tuple[type[MovingPart], ...] = (*PART_KINDS, Fixture)
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,10 +20,21 @@ class Draft:
     glyphs: Glyphs
     settings: Mapping[str, Any] = field(default_factory=dict)  # only those that the level sets for itself
     platforms: tuple[MovingPlatform, ...] = ()
+    saws: tuple[Saw, ...] = ()
+    fixtures: tuple[Fixture, ...] = ()
+
+    def parts(self, kind: type[MovingPart]) -> tuple[MovingPart, ...]:
+        return tuple(getattr(self, kind.key))
+
+    def with_parts(self, kind: type[MovingPart], parts: Iterable[MovingPart]) -> "Draft":
+        change: dict[str, Any] = {kind.key: tuple(parts)}
+        return replace(self, **change)
 
     def equals(self, other: "Draft") -> bool:
-        is_same_sidecar = (self.settings, self.platforms) == (other.settings, other.platforms)
-        return is_same_sidecar and self._has_glyphs_of(other)
+        return self.has_sidecar_of(other) and self._has_glyphs_of(other)
+
+    def has_sidecar_of(self, other: "Draft") -> bool:
+        return self.settings == other.settings and all(self.parts(kind) == other.parts(kind) for kind in _KINDS)
 
     def _has_glyphs_of(self, other: "Draft") -> bool:
         """As numbers, which numpy compares far faster than text."""
@@ -31,11 +44,13 @@ class Draft:
         """What this draft changed from `base`, and everything else as in `theirs`."""
         own = {name: self.settings.get(name) for name in {**base.settings, **self.settings}}
         settings = {**theirs.settings, **{name: it for name, it in own.items() if it != base.settings.get(name)}}
-        return Draft(
+        draft = Draft(
             theirs.glyphs if self._has_glyphs_of(base) else self.glyphs,
             {name: value for name, value in settings.items() if value is not None},
-            theirs.platforms if self.platforms == base.platforms else self.platforms,
         )
+        for kind in _KINDS:
+            draft = draft.with_parts(kind, (theirs if self.parts(kind) == base.parts(kind) else self).parts(kind))
+        return draft
 
     def inheriting(self, settings: Mapping[str, Any]) -> "Draft":
         return replace(self, settings={**settings, **self.settings})
@@ -46,14 +61,14 @@ class Draft:
         shape[axis] += count
         check_size(shape[COLUMNS], shape[ROWS])
         glyphs = np.insert(self.glyphs, [at] * count, air, axis)
-        return replace(self, glyphs=glyphs, platforms=self._platforms_after(axis, at, count))
+        return replace(self, glyphs=glyphs)._with_parts_shifted(axis, at, count)
 
     def deleted(self, axis: int, at: int, count: int) -> "Draft":
-        """A platform that lies wholly in what is deleted goes with it."""
+        """A part that lies wholly in what is deleted goes with it."""
         if count >= self.glyphs.shape[axis]:
             raise InputError("a level needs at least one tile", "Delete less.")
         glyphs = np.delete(self.glyphs, slice(at, at + count), axis)
-        return replace(self, glyphs=glyphs, platforms=self._platforms_after(axis, at, -count))
+        return replace(self, glyphs=glyphs)._with_parts_shifted(axis, at, -count)
 
     def resized(self, left: int, top: int, right: int, bottom: int, air: str) -> "Draft":
         """Each side grows by its amount, or shrinks if that is negative."""
@@ -67,15 +82,20 @@ class Draft:
                 draft = draft.deleted(axis, (length + amount) * at_the_end, -amount)
         return draft
 
-    def _platforms_after(self, axis: int, at: int, change: int) -> tuple[MovingPlatform, ...]:
+    def _with_parts_shifted(self, axis: int, at: int, change: int) -> "Draft":
         coordinate = 1 - axis
 
         def moved(point: tuple[float, float]) -> tuple[float, float]:
             value = point[coordinate] if point[coordinate] < at else round(max(point[coordinate] + change, at), 9)
             return (point[0], value) if coordinate else (value, point[1])
 
-        return tuple(
-            platform.model_copy(update={"start": moved(platform.start), "end": moved(platform.end)})
-            for platform in self.platforms
-            if not all(at <= point[coordinate] < at - change for point in (platform.start, platform.end))
-        )
+        def is_deleted(part: MovingPart) -> bool:
+            return all(at <= point[coordinate] < at - change for point in (part.start, part.end))
+
+        draft = self
+        for kind in _KINDS:
+            kept = (part for part in self.parts(kind) if not is_deleted(part))
+            draft = draft.with_parts(
+                kind, (part.model_copy(update={"start": moved(part.start), "end": moved(part.end)}) for part in kept)
+            )
+        return draft

@@ -1,8 +1,22 @@
-"""The one error that bad input raises."""
+"""The one error that bad input raises, and notes on input that is good but not acted on."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
+from typing import NamedTuple
+
+
+class Note(NamedTuple):
+    """Something that a file asks for and that we do not do. Lines and columns count from 1."""
+
+    text: str
+    path: Path | None = None
+    line: int | None = None
+    column: int | None = None
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.path, self.line, self.column) if part is not None)
+        return f"{place}{': ' if place else ''}{self.text}"
 
 
 class InputError(Exception):
@@ -21,8 +35,7 @@ class InputError(Exception):
         self.path, self.line, self.column = path, line, column
 
     def __str__(self) -> str:
-        place = ":".join(str(part) for part in (self.path, self.line, self.column) if part is not None)
-        return f"{place}{': ' if place else ''}{self.problem}. {self.remedy}"
+        return str(Note(f"{self.problem}. {self.remedy}", self.path, self.line, self.column))
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

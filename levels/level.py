@@ -6,15 +6,17 @@ from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from levels.legend import Legend, Role, Tiles
 from levels.shapes import Box
 from levels.text_grid import MOST_TILES_A_SIDE, check_size
 from levels.yaml_file import Strict
+
+MOST_PARTS = 1024  # of each kind
 
 Coordinate = Annotated[float, Field(ge=0, lt=MOST_TILES_A_SIDE)]
 
@@ -27,6 +29,9 @@ class Settings(Strict):
 
 class MovingPart(Strict):
     """Shuttles between two positions, which may be one."""
+
+    key: ClassVar[str]  # the list that holds this kind, in a sidecar, a draft and a level
+    noun: ClassVar[str]
 
     start: tuple[Coordinate, Coordinate]
     end: tuple[Coordinate, Coordinate]
@@ -45,6 +50,9 @@ class MovingPart(Strict):
 class MovingPlatform(MovingPart):
     """Its positions are those of its top left corner."""
 
+    key = "platforms"
+    noun = "moving platform"
+
     width: float = Field(3, ge=1, le=32, description="Tiles")
     speed: float = Field(3, ge=0.1, le=15, description="Tiles a second")
 
@@ -57,8 +65,16 @@ class MovingPlatform(MovingPart):
 class Saw(MovingPart):
     """Its positions are those of its centre."""
 
+    key = "saws"
+    noun = "saw"
+
     diameter: float = Field(2, ge=0.25, le=16, description="Tiles")
     period: float = Field(4, ge=0.2, le=60, description="Seconds there and back")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fixed_without_an_end(cls, value: Any) -> Any:
+        return {"end": value["start"], **value} if isinstance(value, dict) and "start" in value else value
 
     @property
     def bounds(self) -> Box:
@@ -67,6 +83,9 @@ class Saw(MovingPart):
         return Box(
             math.floor(left - reach), math.floor(top - reach), math.ceil(right + reach), math.ceil(bottom + reach)
         )
+
+
+PART_KINDS: tuple[type[MovingPart], ...] = (MovingPlatform, Saw)
 
 
 @dataclass(frozen=True)

@@ -2,34 +2,29 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
-from levels.dialect import NATIVE, Dialect, dialect_names, readings
+from levels import naming
+from levels.caveats import caveats
+from levels.dialect import NATIVE, PEAK, Dialect
 from levels.draft import Draft
-from levels.errors import InputError, suggest
+from levels.errors import InputError, Note
 from levels.files import read_bytes
-from levels.legend import Role
-from levels.level import Level, MovingPlatform, Rulebook, Settings
-from levels.project import PROJECT_FILE, LevelOptions, Project
+from levels.fixtures import with_fixtures
+from levels.legend import Role, Tiles
+from levels.level import Level, MovingPlatform, Rulebook, Saw, Settings
+from levels.naming import UnknownGameError as UnknownGameError
+from levels.peak.config import Listing, PeakProject, configs_at, find_listing
+from levels.peak.reading import read_peak_files
+from levels.project import Project, level_paths
+from levels.sidecar import Contents, Given, read_sidecar, sidecar_of
+from levels.sidecar import sidecar_path as sidecar_path
 from levels.text_grid import MOST_BYTES, TextGrid
 from levels.yaml_file import YamlFile, explain
-
-MOST_PLATFORMS = 1024
-
-
-class Sidecar(LevelOptions):
-    platforms: tuple[MovingPlatform, ...] = Field((), max_length=MOST_PLATFORMS)
-
-
-class UnknownGameError(InputError):
-    """Nothing says which game a level belongs to, so the user must."""
-
-
-Layer = tuple[YamlFile, LevelOptions]
 
 
 @dataclass(frozen=True)
@@ -40,9 +35,11 @@ class LevelFile:
     dialect: Dialect
     draft: Draft  # as saved
     project: Project | None = None
-    notes: tuple[str, ...] = ()  # what the files ask for and we do not act on
+    key_notes: tuple[Note, ...] = ()  # on its YAML files
     sidecar: bytes | None = None  # as it was read
-    overrides: Mapping[str, str] = field(default_factory=dict)  # the game or dialect, if given from outside its files
+    overrides: Mapping[str, str] = field(default_factory=dict)  # the arguments of `open_level` that overruled its files
+    given: Given = field(default_factory=Given)
+    config: PeakProject | None = None  # that lists it
 
     @property
     def stored_bytes(self) -> tuple[bytes | None, bytes | None]:
@@ -55,9 +52,21 @@ class LevelFile:
         return cls(None, grid, rulebook, Dialect.load(dialect, rulebook.name, rulebook.legend), Draft(grid.glyphs))
 
     @property
+    def notes(self) -> tuple[str, ...]:
+        """What the files ask for and we do not act on."""
+        return tuple(map(str, self.notes_on(self.draft)))
+
+    def notes_on(self, draft: Draft) -> list[Note]:
+        return [*self.key_notes, *caveats(self.given.joined_to(draft), self.dialect, self.rulebook, self.path)]
+
+    @property
+    def base_settings(self) -> dict[str, Any]:
+        """Those that the project builds on."""
+        return self.dialect.reading.physics | self.given.settings
+
+    @property
     def inherited_settings(self) -> dict[str, Any]:
-        """The dialect's, then the project's."""
-        return self.dialect.reading.physics | (self.project.options.settings if self.project else {})
+        return self.base_settings | (self.project.options.settings if self.project else {})
 
     def settings(self, own: Mapping[str, Any]) -> Settings:
         try:
@@ -65,11 +74,21 @@ class LevelFile:
         except ValidationError as error:
             raise InputError(*explain(error, self.rulebook.settings)[1:], self.path) from error
 
+    def tiles(self, draft: Draft) -> Tiles:
+        """With all that the YAML files place and the dialect implies."""
+        glyphs, _ = with_fixtures(draft.glyphs, self.given.joined_to(draft).fixtures, self.dialect)
+        return self.dialect.complete(self.dialect.read(glyphs, self.path))
+
+    def sketch(self, draft: Draft, tiles: Tiles) -> Level:
+        """The level as it stands, playable or not. Parts of a kind that the game lacks are left out."""
+        whole, kinds = self.given.joined_to(draft), self.rulebook.moving_parts
+        platforms, saws = whole.platforms if MovingPlatform in kinds else (), whole.saws if Saw in kinds else ()
+        return Level(self.rulebook, tiles, self.settings(draft.settings), platforms, saws)
+
     def level(self, draft: Draft | None = None) -> Level:
         """The playable level, as saved or as edited."""
         draft = draft or self.draft
-        tiles = self.dialect.complete(self.dialect.read(draft.glyphs, self.path))
-        level = Level(self.rulebook, tiles, self.settings(draft.settings), draft.platforms).trimmed(self.path)
+        level = self.sketch(draft, self.tiles(draft)).trimmed(self.path)
         self._check_spawn_and_goal(level)
         return level
 
@@ -86,10 +105,6 @@ class LevelFile:
             raise InputError(problem, "Keep only one.", self.path, others[0][1] + 1, others[0][0] + 1)
 
 
-def sidecar_path(level: Path) -> Path:
-    return level.with_suffix(".yaml")
-
-
 def bytes_on_disk(path: Path) -> tuple[bytes | None, bytes | None]:
     """Of a level and its sidecar, to compare with `LevelFile.stored_bytes`."""
 
@@ -102,63 +117,106 @@ def bytes_on_disk(path: Path) -> tuple[bytes | None, bytes | None]:
 
 
 def open_level(
-    path: Path, rulebooks: Mapping[str, Rulebook], game: str | None = None, dialect: str | None = None
+    path: Path,
+    rulebooks: Mapping[str, Rulebook],
+    game: str | None = None,
+    dialect: str | None = None,
+    config: str | None = None,
 ) -> LevelFile:
-    """Read a level and all that applies to it. `game` and `dialect` overrule its files."""
-    text = TextGrid(read_bytes(path, MOST_BYTES), path)
-    project = Project.containing(path)
-    layers: list[Layer] = [(project.source, project.options)] if project else []
-    sidecar, sidecar_bytes = Sidecar(), None
-    overrides = {key: name for key, name in (("game", game), ("dialect", dialect)) if name}
-    if sidecar_path(path).is_file() and sidecar_path(path).name not in (path.name, PROJECT_FILE):
-        source = YamlFile(sidecar_path(path))
-        sidecar, sidecar_bytes = source.read(Sidecar), source.bytes
-        layers.append((source, sidecar))
+    """Read a level and all that applies to it. `game` and `dialect` overrule its files.
 
-    dialect = _choose("dialect", dialect, layers, dialect_names()) or NATIVE
-    game = _choose("game", game, layers, list(rulebooks)) or _implied_game(path, dialect, rulebooks)
+    `config` is the path of a PEAK config to take it from, in place of one that lies above it.
+    """
+    text = TextGrid(read_bytes(path, MOST_BYTES), path)
+    listing = PeakProject.read(Path(config)).listing_of(path, game) if config else None
+    file = resolve(path, text, sidecar_of(path), rulebooks, game, dialect, listing)
+    # A level that has left its config stays in the game and dialect that the config gave it.
+    names = {"game": file.rulebook.name, "dialect": PEAK} if file.config else {"game": game, "dialect": dialect}
+    return replace(file, overrides={key: name for key, name in (names | {"config": config}).items() if name})
+
+
+def open_levels(
+    path: Path, rulebooks: Mapping[str, Rulebook], game: str | None = None, dialect: str | None = None
+) -> list[LevelFile]:
+    """All that a path names: one file, a project, a PEAK config or a plain folder."""
+    if not (configs := configs_at(path)):
+        return [open_level(level, rulebooks, game, dialect) for level in level_paths(path)]
+    if naming.dialect_of(dialect, [], None) not in (None, PEAK):
+        raise InputError("a config's levels are in the peak dialect", "Leave out --dialect.", path)
+    game = naming.game_of(game, [], PEAK, rulebooks)
+    listings = [listing for config in configs for listing in PeakProject.read(config).enabled(game)]
+    if not listings:
+        raise InputError(f"no {game or 'enabled'} level is listed here", "Add one under 'levels'.", path)
+    return [
+        resolve(
+            it.path,
+            TextGrid(read_bytes(it.path, MOST_BYTES), it.path),
+            sidecar_of(it.path),
+            rulebooks,
+            None,
+            dialect,
+            it,
+        )
+        for it in listings
+    ]
+
+
+def resolve(
+    path: Path,
+    text: TextGrid,
+    sidecar: YamlFile | None,
+    rulebooks: Mapping[str, Rulebook],
+    game: str | None,
+    dialect: str | None,
+    listing: Listing | None = None,
+) -> LevelFile:
+    """The level that these would be at `path`, whether or not they are on disk yet."""
+    project = Project.containing(path)
+    own, shared = [sidecar] if sidecar else [], [project.source] if project else []
+    dialect = naming.dialect_of(dialect, own if listing else [*shared, *own], sidecar)
+    if dialect not in (None, PEAK):
+        listing = None
+    elif listing is None:
+        listing = find_listing(path, naming.game_of(game, own, PEAK, rulebooks))
+    game, dialect = (listing.entry.game, PEAK) if listing else (game, dialect or NATIVE)
+    game = naming.game_of(game, [*shared, *own], dialect, rulebooks) or naming.implied_game(path, dialect, rulebooks)
     rulebook = rulebooks[game]
     reader = Dialect.load(dialect, game, rulebook.legend)
     reader.read(text.glyphs, path)
-    notes = [note for source, options in layers for note in source.ignored_keys(type(options).model_fields)]
-    _check_settings(rulebook, reader, layers)
-    draft = Draft(
-        text.glyphs,
-        {name: _typed(rulebook, name, it) for name, it in sidecar.settings.items()},
-        sidecar.platforms,
+    contents = (
+        read_peak_files(sidecar, listing, rulebook, reader, text.glyphs)
+        if dialect == PEAK
+        else read_sidecar(sidecar, text.glyphs)
     )
-    return LevelFile(path, text, rulebook, reader, draft, project, tuple(notes), sidecar_bytes, overrides)
+    _check_settings(rulebook, reader, project, sidecar, contents)
+    draft = replace(
+        contents.draft, settings={name: _typed(rulebook, name, it) for name, it in contents.options.settings.items()}
+    )
+    notes = project.source.ignored_keys(type(project.options).model_fields) if project else []
+    config = listing.project if listing else None
+    return LevelFile(
+        path,
+        text,
+        rulebook,
+        reader,
+        draft,
+        project or config,
+        (*notes, *contents.notes),
+        sidecar.bytes if sidecar else None,
+        given=contents.given,
+        config=config,
+    )
 
 
-def _choose(key: str, option: str | None, layers: list[Layer], known: list[str]) -> str | None:
-    """The option if given, else the nearest file's value."""
-    if option is not None:
-        if option.lower() not in known:
-            raise InputError(f"there is no {key} '{option}'", suggest(option, known))
-        return option.lower()
-    for source, options in reversed(layers):
-        if name := getattr(options, key):
-            if name.lower() not in known:
-                raise source.error([key], f"there is no {key} '{name}'", suggest(name, known))
-            return str(name.lower())
-    return None
-
-
-def _implied_game(path: Path, dialect: str, rulebooks: Mapping[str, Rulebook]) -> str:
-    if len(covered := list(readings(dialect))) == 1:
-        return covered[0]
-    if (folder := path.resolve().parent.name.lower()) in rulebooks:
-        return folder
-    remedy = f"Pass --game ({', '.join(rulebooks)}), or put 'game: NAME' in {sidecar_path(path).name}."
-    raise UnknownGameError("nothing says which game this level is for", remedy, path)
-
-
-def _check_settings(rulebook: Rulebook, dialect: Dialect, layers: list[Layer]) -> None:
+def _check_settings(
+    rulebook: Rulebook, dialect: Dialect, project: Project | None, sidecar: YamlFile | None, contents: Contents
+) -> None:
     """Layer by layer, so that an error points into the file that made it."""
-    values: dict[str, Any] = dict(dialect.reading.physics)
-    for source, options in layers:
+    values: dict[str, Any] = dialect.reading.physics | contents.given.settings
+    layers = [(project.source, project.options, "physics")] if project else []
+    for source, options, key in [*layers, *([(sidecar, contents.options, contents.physics_key)] if sidecar else [])]:
         values |= options.physics
-        source.check(rulebook.settings, values, under=["physics"])
+        source.check(rulebook.settings, values, under=[key])
         if options.time_limit is not None:
             values["time_limit"] = options.time_limit
             source.check(rulebook.settings, values)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
@@ -38,6 +38,10 @@ class Entry(Strict):
     def _from_bare_name(cls, value: Any) -> Any:
         return {"file": value} if isinstance(value, str) else value
 
+    @property
+    def title(self) -> str:
+        return Path(self.file.replace("\\", "/")).stem
+
 
 def _in_order(band: tuple[float, float]) -> tuple[float, float]:
     if band[0] > band[1]:
@@ -69,6 +73,8 @@ class ProjectOptions(LevelOptions):
 
 @dataclass(frozen=True)
 class Project:
+    is_ours: ClassVar[bool] = True  # another tool's file is never rewritten
+
     source: YamlFile
     options: ProjectOptions
     entries: tuple[Entry, ...]  # in play order: as listed, or else every level in the folder by name
@@ -86,6 +92,9 @@ class Project:
         """The project in the nearest folder at or above a level's."""
         folders = (folder for folder in level.resolve().parents if (folder / PROJECT_FILE).is_file())
         return next(map(cls.load, folders), None)
+
+    def reloaded(self) -> "Project":
+        return Project.load(self.folder)
 
     @property
     def folder(self) -> Path:

@@ -1,20 +1,29 @@
 """Writes levels and projects. Only what changed is rewritten, and a failure leaves the old files."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
-from levels.dialect import NATIVE
+from levels.dialect import NATIVE, PEAK
 from levels.draft import Draft
 from levels.errors import InputError
 from levels.files import plain_name, write_atomically
-from levels.level_file import LevelFile, bytes_on_disk, sidecar_path
+from levels.fixtures import Fixture
+from levels.level import PART_KINDS
+from levels.level_file import LevelFile, bytes_on_disk, resolve
+from levels.part_lists import set_parts
+from levels.peak.config import Listing, config_names, find_listing
+from levels.peak.dynamics import set_dynamics
+from levels.peak.marks import OUR_PHYSICS
 from levels.project import CAMPAIGNS, PROJECT_FILE, Entry, LevelOptions, Project
+from levels.sidecar import sidecar_path
 from levels.text_grid import TextGrid
 from levels.yaml_edit import edited_file, edited_yaml, plain, set_settings
+from levels.yaml_file import YamlFile
 
 
 def is_shipped(path: Path) -> bool:
@@ -23,66 +32,70 @@ def is_shipped(path: Path) -> bool:
 
 def editable(project: Project | None) -> Project | None:
     """The project, if there is one and it is the user's own to change."""
-    return project if project and not is_shipped(project.folder) else None
-
-
-def _set_platforms(root: CommentedMap, before: Draft, draft: Draft) -> None:
-    """Entries are changed where they stand, so that they keep their layout and comments."""
-    listed, kept = root.get("platforms") or CommentedSeq(), list(before.platforms)
-    for index in reversed(range(len(kept))):
-        if len(kept) > len(draft.platforms) and kept[index] not in draft.platforms:
-            del listed[index], kept[index]
-    del listed[len(draft.platforms) :]
-    for entry, old, new in zip(listed, kept, draft.platforms, strict=False):
-        entry.update({name: plain(value) for name, value in new if value != getattr(old, name)})
-    listed.extend(plain(platform.model_dump()) for platform in draft.platforms[len(listed) :])
-    root["platforms"] = listed
-    if not listed:
-        del root["platforms"]
+    return project if project and project.is_ours and not is_shipped(project.folder) else None
 
 
 def _sidecar(file: LevelFile, draft: Draft, names: Mapping[str, str]) -> bytes | None:
     """The one that was read, with the draft's changes, and `names` for the game and dialect."""
     old, new = file.draft.settings, draft.settings
     changes = {name: new.get(name) for name in {**old, **new} if new.get(name) != old.get(name)}
+    is_peaks = file.dialect.name == PEAK
 
     def edit(root: CommentedMap) -> None:
         root.update(names)
-        set_settings(root, changes)
-        if draft.platforms != file.draft.platforms:
-            _set_platforms(root, file.draft, draft)
+        set_settings(root, changes, OUR_PHYSICS if is_peaks else "physics")
+        for kind in PART_KINDS:
+            if not is_peaks or root.get(kind.key):
+                set_parts(root, kind, file.draft, draft)
+            else:
+                set_dynamics(root, kind, file.draft, draft)
+        set_dynamics(root, Fixture, file.draft, draft)
 
-    if not (names or changes or draft.platforms != file.draft.platforms):
+    if not names and draft.has_sidecar_of(file.draft):
         return file.sidecar
     return edited_yaml(file.sidecar or b"", edit, file.path and sidecar_path(file.path))
 
 
 def _settings_to_carry(file: LevelFile, there: LevelOptions) -> dict[str, Any]:
     """Those in which the old and new projects differ. An untitled level takes on its new project's."""
-    here, inherited = file.project.options.settings if file.project else {}, file.settings({})
+    here, inherited = file.given.settings | (file.project.options.settings if file.project else {}), file.settings({})
     differing = sorted(name for name in {*here, *there.settings} if here.get(name) != there.settings.get(name))
     return {name: getattr(inherited, name) for name in differing if file.path and hasattr(inherited, name)}
+
+
+def _as_it_would_open(saved: LevelFile, path: Path, listing: Listing | None) -> LevelFile:
+    """With the notes on its new sidecar, and what a config gives it at this path."""
+    sidecar = None if saved.sidecar is None else YamlFile(sidecar_path(path), saved.sidecar)
+    game = saved.rulebook.name
+    found = resolve(path, saved.text, sidecar, {game: saved.rulebook}, game, saved.dialect.name, listing)
+    return replace(found, draft=saved.draft, overrides=saved.overrides)
 
 
 def save_level(file: LevelFile, draft: Draft, path: Path) -> LevelFile:
     """Returns the file as it now is. Saved elsewhere, a level takes its sidecar and whatever its project gave it."""
     is_in_place = file.path is not None and path.resolve() == file.path.resolve()
-    if sidecar_path(path).name in (path.name, PROJECT_FILE):
+    if sidecar_path(path).name in (path.name, PROJECT_FILE, *config_names()):
         raise InputError("a level cannot have this name", "Choose another that ends in .txt.")
     if not (is_in_place or path.exists()) and sidecar_path(path).exists():
         problem = f"{sidecar_path(path).name} is already there, and would be read as this level's settings"
         raise InputError(problem, "Choose another name.")
     project = file.project if is_in_place else Project.containing(path)
-    there = project.options if project else LevelOptions()
-    own, implied = (file.rulebook.name, file.dialect.name), (there.game, there.dialect or NATIVE)
+    there = project.options if project and project.is_ours else LevelOptions()
+    is_listed = not is_in_place and find_listing(path, None) is not None
+    own, implied = (file.rulebook.name, file.dialect.name), (there.game, None if is_listed else there.dialect or NATIVE)
     names = {key: name for key, name, other in zip(("game", "dialect"), own, implied, strict=True) if name != other}
     if not is_in_place:
-        draft = draft.inheriting(_settings_to_carry(file, there))
-    elif file.sidecar is not None or (draft.settings, draft.platforms) == ({}, ()):
+        draft = file.given.absorbed_by(draft, file.dialect).inheriting(_settings_to_carry(file, there))
+    elif file.sidecar is not None or draft.has_sidecar_of(file.draft):
         names = {}
     text, sidecar = TextGrid(file.text.to_bytes(draft.glyphs), path), _sidecar(file, draft, names)
-    overrides = file.overrides if is_in_place and not names else {}
+    overrides = file.overrides if is_in_place and (file.config or not names) else {}
     saved = replace(file, path=path, text=text, draft=draft, project=project, sidecar=sidecar, overrides=overrides)
+    if file.dialect.name == PEAK:
+        # A config that has been broken meanwhile must not stop a level being saved where it is.
+        with suppress(InputError) if is_in_place else nullcontext():
+            listing = file.config.listing_of(path, file.rulebook.name) if file.config and is_in_place else None
+            saved = _as_it_would_open(saved, path, listing)
     saved.settings(draft.settings)  # raises if they clash with the new project's
 
     on_disk = bytes_on_disk(path)

@@ -18,7 +18,7 @@ from levels.files import decode, read_bytes
 from levels.yaml_file import FORMAT_VERSION, MOST_BYTES
 
 _COMMENT = re.compile(r"(?:^|\s)(#.*)")
-_FIRST_DASH = re.compile(r"^\S.*\n(?:\s*(?:#.*)?\n)*( *)-(?: |$)", re.MULTILINE)
+_FIRST_DASH = re.compile(r"^( *)[^\s#].*\n(?: *(?:#.*)?\n)*\1( *)-(?: |$)", re.MULTILINE)
 
 
 def edited_yaml(data: bytes, edit: Callable[[CommentedMap], None], path: Path | None = None) -> bytes:
@@ -26,7 +26,7 @@ def edited_yaml(data: bytes, edit: Callable[[CommentedMap], None], path: Path | 
     text = decode(data, path).replace("\r\n", "\n").replace("\u00a0", " ")
     yaml = YAML()
     yaml.preserve_quotes, yaml.width = True, 1000
-    dash_offset = len(found[1]) if (found := _FIRST_DASH.search(text)) else 2
+    dash_offset = len(found[2]) if (found := _FIRST_DASH.search(text)) else 2
     yaml.indent(mapping=2, sequence=dash_offset + 2, offset=dash_offset)
     try:
         root = yaml.load(text)
@@ -84,10 +84,10 @@ def plain(value: Any) -> Any:
     return value
 
 
-def set_settings(root: CommentedMap, changes: Mapping[str, Any]) -> None:
+def set_settings(root: CommentedMap, changes: Mapping[str, Any], key: str = "physics") -> None:
     """A value of None removes the setting."""
     for name, value in changes.items():
-        physics = root.get("physics") or CommentedMap()
+        physics = root.get(key) or CommentedMap()
         holder = root if name == "time_limit" and (name in root or name not in physics) else physics
         if value is None:
             physics.pop(name, None)
@@ -95,6 +95,6 @@ def set_settings(root: CommentedMap, changes: Mapping[str, Any]) -> None:
         else:
             holder[name] = plain(value)
         if physics:
-            root["physics"] = physics
-        elif "physics" in root:
-            del root["physics"]
+            root[key] = physics
+        elif key in root:
+            del root[key]

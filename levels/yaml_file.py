@@ -1,13 +1,13 @@
 """YAML files checked against a model, with errors that point at the line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
-from levels.errors import InputError, suggest
+from levels.errors import InputError, Note, suggest
 from levels.files import MEGABYTE, decode, read_bytes
 
 FORMAT_VERSION = 1
@@ -42,14 +42,19 @@ class _TextLoader(yaml.BaseLoader):
             if key.value in seen:
                 raise yaml.MarkedYAMLError(problem=f"'{key.value}' is set twice", problem_mark=key.start_mark)
             seen.add(key.value)
+        if merges := mapping.pop("<<", None):
+            for other in merges if isinstance(merges, list) else [merges]:
+                if not isinstance(other, dict):
+                    raise yaml.MarkedYAMLError(problem="'<<' needs keys to merge", problem_mark=node.start_mark)
+                mapping = other | mapping
         return {key: value for key, value in mapping.items() if value not in ("", "~", "null")}
 
 
 class YamlFile:
     """A parsed file that remembers where each key stands."""
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.bytes = path, read_bytes(path, MOST_BYTES)
+    def __init__(self, path: Path, data: bytes | None = None) -> None:
+        self.path, self.bytes = path, read_bytes(path, MOST_BYTES) if data is None else data
         text = decode(self.bytes, path).replace("\u00a0", " ")
         try:
             loader = _TextLoader(text)
@@ -65,6 +70,14 @@ class YamlFile:
     def read(self, model: type[Model]) -> Model:
         return self.check(model, self.data)
 
+    def at(self, keys: Sequence[Key]) -> Any:
+        """The value at a key path, or None."""
+        value = self.data
+        for key in keys:
+            is_item = isinstance(value, list) and isinstance(key, int)
+            value = value[key] if is_item else value.get(key) if isinstance(value, dict) else None
+        return value
+
     def check(self, model: type[Model], data: Any, under: Sequence[Key] = ()) -> Model:
         """Validate `data`, which came from the key path `under` of this file."""
         try:
@@ -74,6 +87,12 @@ class YamlFile:
             raise self.error([*under, *keys], problem, remedy) from error
 
     def error(self, keys: Sequence[Key], problem: str, remedy: str) -> InputError:
+        return InputError(problem, remedy, self.path, *self._place(keys))
+
+    def note(self, keys: Sequence[Key], text: str) -> Note:
+        return Note(text, self.path, *self._place(keys))
+
+    def _place(self, keys: Sequence[Key]) -> tuple[int, int]:
         node, line, column = self._root, 0, 0
         for key in keys:
             if isinstance(node, yaml.MappingNode):
@@ -85,12 +104,19 @@ class YamlFile:
             if found:
                 marked, node = found[0]
                 line, column = marked.start_mark.line, marked.start_mark.column
-        return InputError(problem, remedy, self.path, line + 1, column + 1)
+        return line + 1, column + 1
 
-    def ignored_keys(self, known: Mapping[str, Any]) -> list[str]:
+    def ignored_keys(self, known: Collection[str], but: Collection[str] = ()) -> list[Note]:
         """Notes on top-level keys that mean nothing to us; other tools may own them."""
-        unknown = [key for key in self.data if key not in known]
-        return [str(self.error([key], f"'{key}' is ignored", suggest(key, known))) for key in unknown]
+        unknown = [key for key in self.data if key not in known and key not in but]
+        return [self.note([key], f"'{key}' is ignored. {suggest(key, known)}") for key in unknown]
+
+
+def within_limits(model: type[BaseModel], name: str, value: float) -> float:
+    """The nearest value that a field allows."""
+    for rule in model.model_fields[name].metadata:
+        value = min(max(value, getattr(rule, "ge", value)), getattr(rule, "le", value))
+    return value
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> tuple[tuple[Key, ...], str, str]:

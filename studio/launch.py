@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from engines.registry import GAMES
 from levels.project import level_paths
 from studio.art.theme import apply_theme
+from studio.shell.probing import LAST_GAME
 from studio.shell.restoring import offer_recovery
 from studio.shell.window import Window
 
@@ -47,11 +48,12 @@ def launch(path: Path | None, game: str | None, dialect: str | None) -> int:
         _report_errors_in(window)
         signal.signal(signal.SIGINT, lambda *_: window.close())
         window.open_up()
-        window.probing.get_ready(first_game)
         if path:
             window.workspace.open(path, game, dialect)
         elif not window.workspace.recent:  # someone with work of their own gets the start page, which lists it
             examples = level_paths(first_game.campaign)
             window.workspace.open(examples[min(EXAMPLE, len(examples) - 1)])
         offer_recovery(window, window.workspace)
+        if window.desk.document is None:  # an open level has asked for its own game
+            window.probing.get_ready(GAMES.get(str(window.desk.settings.value(LAST_GAME)), first_game))
         return app.exec() if window.isVisible() else 0

@@ -17,6 +17,7 @@ _HOP = float(np.sqrt(2 * GRAVITY * species.HOP_HEIGHT))
 # Stompable kinds that roam, with upper limits on their speed across and up.
 _ROAMERS = (
     ((species.WALKER,), _WALKING, 0.0),
+    ((species.SITTER,), _WALKING, 0.0),  # it only falls, which a walker's reach covers
     ((species.HOPPING_WALKER,), 2 * _WALKING, _HOP),  # a stomp restarts its fall, which can double its range
     ((species.SHELLBACK, species.WARY_SHELLBACK, species.FLYER), _ANY_SPEED, 0.0),
     ((species.HOPPING_SHELLBACK,), _ANY_SPEED, _HOP),

@@ -47,4 +47,5 @@ LEGEND, NATURES = legend_and_natures(
         Tile("biter_pipe", "T", Role.SOLID, "A pipe with a biter in its top"),
         Nature(SOLID, enemy=species.BITER),
     ),
+    _enemy("sitter", "M", species.SITTER, "A walker that stays where it is"),
 )

@@ -26,7 +26,8 @@ from engines.state import FRAMES_PER_SECOND
     FLAME,
     STAR,
     FIREBALL,
-) = range(17)
+    SITTER,
+) = range(18)
 
 BY_WALKER, BY_SHELLBACK, BY_SPIKY, BY_FLYER, BY_SHELL, BY_CANNONBALL, BY_BITER = range(
     FIRST_ENEMY_CAUSE, FIRST_ENEMY_CAUSE + 7
@@ -75,6 +76,7 @@ _ROWS = {
     FLAME: _Row("flame"),
     STAR: _Row("star", 4, hop_height=2.5),
     FIREBALL: _Row("fireball", 18, hop_height=0.8, width=0.4, height=0.4),
+    SITTER: _Row("sitter", 0, BY_WALKER, width=1, height=1),
 }
 
 SPRITES = [_ROWS[kind].sprite for kind in sorted(_ROWS)]

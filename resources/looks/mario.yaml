@@ -435,6 +435,25 @@ sprites:
       ..llpppkwkwkl...
       ...lllllllll....
       ...kk..kk..kk...
+  sitter:
+    symmetric: true
+    pixels: |
+      ..l.....
+      ..pl....
+      ...lllll
+      ..lppppp
+      .lpppppp
+      .lpkkkpp
+      lppwwkpp
+      lppwwkpp
+      lppppppp
+      lppppppp
+      lpppkkkk
+      lpppkwkw
+      lppppppp
+      llpppppp
+      .lllllll
+      .kkk..kk
   shell:
     pixels: |
       .....hhhhh......

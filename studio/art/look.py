@@ -1,6 +1,7 @@
 """A game's pixel art, from its YAML file to arrays of RGBA."""
 
 from functools import cache
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,7 @@ class _Sprite(Strict):
     recolour: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
     top: str | None = None  # a tile's sprite when the tile above is another
     unsupported: str | None = None  # and when there is no floor below
+    size: float = 1  # tiles a side at which the editor draws this tile, centred on its cell
 
 
 class _LookFile(Strict):
@@ -59,6 +61,7 @@ class Look:
         colours[CLEAR] = (0, 0, 0, 0)
         self.sky, self.has_hills = file.sky, file.hills
         self.numbers = {name: number for number, name in enumerate(file.sprites)}
+        self.names, self.sizes = list(file.sprites), np.array([sprite.size for sprite in file.sprites.values()])
         letters = np.array([_letters(file.sprites, name) for name in file.sprites])
         used, positions = np.unique(letters, return_inverse=True)
         self.atlas: Pixels = np.array([colours[letter] for letter in used], np.uint8)[positions]
@@ -72,6 +75,11 @@ class Look:
 
     def sprite(self, name: str) -> Pixels:
         return np.asarray(self.atlas[self.numbers[name]])
+
+    def around(self, box: Box) -> Box:
+        """With the cells whose sprites reach into it."""
+        reach = ceil((self.sizes.max() - 1) / 2)
+        return Box(box.left - reach, box.top - reach, box.right + reach, box.bottom + reach)
 
     def sprite_numbers(self, tiles: Tiles, box: Box, with_actors: bool = True) -> NDArray[np.int64]:
         """[row, column] of the box -> its sprite. Without actors, spawns and enemies are air."""

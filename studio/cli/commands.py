@@ -23,14 +23,19 @@ from evolution.probing.scale import save_ratings
 from evolution.results.store import Store
 from evolution.routes import solver
 from levels.errors import InputError
+from levels.peak.config import config_names
+from levels.project import PROJECT_FILE
 from studio.cli import documents, tables
 from studio.cli.session import Loaded, load, session
 
 MOST_WORKERS = 256
 
-Levels = Annotated[list[Path], Argument(help="Level files, or projects.", show_default=False)]
-GameOption = Annotated[str | None, Option(help="The game, if no sidecar, project, dialect or folder names it.")]
-Dialect = Annotated[str | None, Option(help="Read another tool's legend, such as vglc or mario-ai.")]
+Levels = Annotated[list[Path], Argument(help="Level files, projects, or PEAK's config files.", show_default=False)]
+GameOption = Annotated[
+    str | None,
+    Option(help="The game, if no sidecar, project, dialect or folder names it. In a PEAK config, the game to take."),
+]
+Dialect = Annotated[str | None, Option(help="Read another tool's legend, such as peak, vglc or mario-ai.")]
 Personas = Annotated[list[str] | None, Option("--persona", help="A persona's name or YAML file. Repeat for more.")]
 PresetOption = Annotated[str, Option(help=f"One of {', '.join(PRESETS)}.")]
 Seed = Annotated[int | None, Option(min=0, max=2**32 - 1, help="Another seed gives other learners and attempts.")]
@@ -74,7 +79,7 @@ def probe(
             result = prober.probe(stage)
             steps += prober.steps
             if as_json:
-                reports.append(documents.probed(level.path, stage, result, level.bands))
+                reports.append(documents.probed(level.path, stage, result, level.bands) | documents.about(level.file))
             else:
                 readable.append(tables.probed(level.path, stage, result))
         seconds = time.perf_counter() - began
@@ -98,7 +103,7 @@ def solve(
             stage = level.stage()
             solution = solver.solve(stage, budget, work.crew)
             solutions.append((level.path, solution))
-            reports.append(documents.solved(level.path, stage.level, solution))
+            reports.append(documents.solved(level.path, stage.level, solution) | documents.about(level.file))
     _print(as_json, {"levels": reports}, tables.solved(solutions))
 
 
@@ -116,8 +121,8 @@ def compare(
 ) -> None:
     """Did an edit make the level harder or easier, break it or fix it, and where?"""
     for path in (before, after):
-        if path.is_dir():
-            raise InputError("this is a folder", "Compare two level files.", path)
+        if path.is_dir() or path.name in (PROJECT_FILE, *config_names()):
+            raise InputError(f"this is a {'folder' if path.is_dir() else 'project'}", "Compare two level files.", path)
     loaded = load([before, after], game, dialect)
     budget = find_preset(preset, loaded[-1].file.project)
     if len(set(_games(loaded))) > 1:
@@ -130,7 +135,10 @@ def compare(
             stage = level.stage()
             pair.append(comparing.Probed(stage.level, prober.probe(stage)))
     comparison = comparing.compare(*pair)
-    _print(as_json, documents.compared(comparison, *pair), tables.compared(comparison, *pair))
+    document = documents.compared(comparison, *pair)
+    for side, level in zip(("before", "after"), loaded, strict=True):
+        document[side] |= documents.about(level.file)
+    _print(as_json, document, tables.compared(comparison, *pair))
 
 
 def bench(workers: Workers = None, game: GameOption = None, as_json: AsJson = False) -> None:

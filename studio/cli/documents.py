@@ -13,6 +13,7 @@ from evolution.probing.scale import nearest_shipped, word_for
 from evolution.results.model import PersonaResult, ProbeResult
 from evolution.routes.solver import Solution
 from levels.level import Level
+from levels.level_file import LevelFile
 from levels.project import Bands
 from levels.shapes import Cell
 
@@ -34,6 +35,10 @@ def _faults(solution: Solution) -> Json:
 def _runs(area: NDArray[np.bool_]) -> list[Json]:
     edges = np.argwhere(np.diff(area, axis=1, prepend=False, append=False)).tolist()
     return [{"x": x, "y": y, "width": end - x} for (y, x), (_, end) in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def about(file: LevelFile) -> Json:
+    return {"game": file.rulebook.name, "notes": file.notes}
 
 
 def solved(path: Path, level: Level, solution: Solution) -> Json:

@@ -14,8 +14,9 @@ from engines.registry import GAMES, stage_of
 from engines.stage import Stage
 from evolution.crew import Crew, Generation, Progress, threads
 from evolution.warm_up import warm_up
-from levels.level_file import LevelFile, open_level
-from levels.project import Bands, level_paths
+from levels.errors import Note
+from levels.level_file import LevelFile, open_levels
+from levels.project import Bands
 
 ERRORS = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -34,12 +35,21 @@ class Loaded(NamedTuple):
 
 def load(paths: Iterable[Path], game: str | None, dialect: str | None) -> list[Loaded]:
     """Every level is checked before any is played."""
-    levels = [Loaded(path, open_level(path, GAMES, game, dialect)) for given in paths for path in level_paths(given)]
+    levels = [Loaded(file.path or path, file) for path in paths for file in open_levels(path, GAMES, game, dialect)]
     for level in levels:
         level.stage()
-    for note in dict.fromkeys(note for level in levels for note in level.file.notes):
-        ERRORS.print(f"Note: {note}", style="yellow")
+    _print_notes(note for level in levels for note in level.file.notes_on(level.file.draft))
     return levels
+
+
+def _print_notes(notes: Iterable[Note]) -> None:
+    """Each once, however many levels it is true of."""
+    alike: dict[str, list[Note]] = {}
+    for note in dict.fromkeys(notes):
+        alike.setdefault(note.text, []).append(note)
+    for first, *others in alike.values():
+        elsewhere = ", ".join(dict.fromkeys(it.path.name for it in others if it.path and it.path != first.path))
+        ERRORS.print(f"Note: {first}" + (f" Also in {elsewhere}." if elsewhere else ""), style="yellow")
 
 
 class Session:

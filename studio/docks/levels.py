@@ -9,21 +9,23 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem
 
 from levels.errors import InputError
+from levels.peak.config import PeakEntry
 from levels.project import Entry, Project
 from levels.saving import editable, save_entries
 from studio import wording
-from studio.art.theme import VERDICT_COLOURS, icon
+from studio.art.theme import VERDICT_COLOURS, colour, icon
 from studio.model.desk import Desk
 from studio.shell.workspace import Workspace
 from studio.widgets import Panel, action_button, column, configured, label, row, tip, tool_button
 
-FILE = Qt.ItemDataRole.UserRole
+NUMBER = Qt.ItemDataRole.UserRole  # of an item's entry
 
 
 class LevelsPanel(Panel):
     def __init__(self, desk: Desk, workspace: Workspace, new_level: QAction) -> None:
         super().__init__()
         self._desk, self._workspace, self._title = desk, workspace, label(role="dim")
+        self._entries: tuple[Entry, ...] = ()
         self._title.setIndent(6)
         self._title.setMinimumWidth(1)
         self.levels = configured(
@@ -61,9 +63,14 @@ class LevelsPanel(Panel):
             button.setVisible(is_editable)
         with QSignalBlocker(self.levels):
             self.levels.clear()
-            for entry in project.entries if project else ():
+            self._entries = project.entries if project else ()
+            for number, entry in enumerate(self._entries):
                 item = QListWidgetItem(self.levels)
-                item.setData(FILE, entry.file)
+                item.setData(NUMBER, number)
+                if isinstance(entry, PeakEntry):
+                    state = "" if entry.enabled else ", disabled"
+                    item.setToolTip(tip(f"{entry.file} ({entry.game}{state})\nPlayprobe never changes PEAK's config."))
+                    item.setForeground(colour("text" if entry.enabled else "disabled"))
                 if is_editable:
                     item.setCheckState(Qt.CheckState.Checked if entry.enabled else Qt.CheckState.Unchecked)
                     item.setToolTip("Untick to leave it out when the whole project is probed. Drag to reorder.")
@@ -75,7 +82,7 @@ class LevelsPanel(Panel):
         with QSignalBlocker(self.levels):
             for item in self._items():
                 path = self._path_of(item)
-                document, text = documents.get(path), wording.title_of(path.stem)
+                document, text = documents.get(path), wording.title_of(self._entry_of(item).title)
                 verdict, outcome = (document.verdict, document.outcome) if document else (None, None)
                 if (
                     document
@@ -90,13 +97,16 @@ class LevelsPanel(Panel):
                     self.levels.setCurrentItem(item)
 
     def _entry_of(self, item: QListWidgetItem) -> Entry:
-        return Entry(file=item.data(FILE), enabled=item.checkState() == Qt.CheckState.Checked)
+        entry: Entry = self._entries[item.data(NUMBER)]
+        is_ticked = item.checkState() == Qt.CheckState.Checked
+        return entry.model_copy(update={"enabled": is_ticked}) if editable(self._desk.project) else entry
 
     def _path_of(self, item: QListWidgetItem) -> Path:
         return self._desk.project.path_of(self._entry_of(item)) if self._desk.project else Path()
 
     def _open(self, item: QListWidgetItem) -> None:
-        QTimer.singleShot(0, self, partial(self._workspace.open, self._path_of(item)))
+        if project := self._desk.project:
+            QTimer.singleShot(0, self, partial(self._workspace.open_entry, project, self._entry_of(item)))
 
     def _change(self, change: Callable[[Project], object]) -> None:
         try:

@@ -97,7 +97,7 @@ class PhysicsPanel(LazyPanel):
             return
         before, project = self._set_here(document), self._project(document)
         after = {name: value for name, value in {**before, **changes}.items() if value is not None}
-        inherited = document.file.dialect.reading.physics | after if project else document.file.inherited_settings
+        inherited = document.file.base_settings | after if project else document.file.inherited_settings
         try:
             for own in ({}, document.own_settings) if project else (after,):
                 document.game.settings.model_validate(inherited | own)
@@ -108,7 +108,8 @@ class PhysicsPanel(LazyPanel):
             return
         self.fault.hide()
         if project:
-            old = {name: float(before[name]) if name in before else None for name in changes}
+            typed = document.file.settings({})
+            old = {name: getattr(typed, name) if name in before else None for name in changes}
             document.undo_stack.push(Switch(f"{text} for the project", partial(self._save, project), old, changes))
         else:
             document.change(text, replace(document.draft(), settings=after))

@@ -10,6 +10,7 @@ from evolution.warm_up import is_warm
 from studio import wording
 from studio.art.theme import COLOURS, VERDICT_COLOURS, colour
 from studio.docks.compare import CHANGE_COLOURS
+from studio.docks.notes import NotesBox
 from studio.editor.overlays import MOST_PINS, severity_colour
 from studio.model.desk import Desk
 from studio.model.document import Document
@@ -85,7 +86,7 @@ class VerdictPanel(Panel):
         )
         self.difficulty.setToolTip(tip(wording.DIFFICULTY_HELP))
         self._gap.setToolTip(tip(wording.SKILL_GAP_HELP))
-        self._bars = column(spacing=2)
+        self._bars, self.not_simulated = column(spacing=2), NotesBox()
         self.findings = configured(
             QListWidget(), objectName="findings", wordWrap=True, focusPolicy=Qt.FocusPolicy.NoFocus
         )
@@ -101,6 +102,7 @@ class VerdictPanel(Panel):
             self.difficulty,
             self.change,
             self.note,
+            self.not_simulated,
             self._bars,
             self._gap,
             self._heading,
@@ -142,6 +144,8 @@ class VerdictPanel(Panel):
             clear(self._bars)
             for result in outcome.shown(frozenset()) if outcome else ():
                 self._bars.addWidget(RateBar(result, is_stale))
+        if document.stage or document.problem:  # not at each cell of a stroke
+            self.not_simulated.show_notes(document.notes)
         self._list_findings()
 
     def _list_findings(self) -> None:

@@ -17,13 +17,14 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from engines.records import Table
 from evolution.warm_up import is_warm
 from levels.legend import Role
+from levels.level import MovingPart
 from levels.shapes import Box
 from studio.art.theme import colour
 from studio.editor import overlays
 from studio.editor.camera import MOST_ZOOM, Camera
 from studio.editor.easel import Easel
 from studio.editor.layers import Layers
-from studio.editor.platform_tool import PlatformTool, handle_at, put_platform
+from studio.editor.part_tools import PartTool
 from studio.editor.tools import Brush, Picker, Pointer, Tool
 from studio.forms import edit_in_dialog
 from studio.model.desk import Desk, Highlight
@@ -221,9 +222,9 @@ class Canvas(QWidget):
         self._is_placed = True
         if button == Qt.MouseButton.MiddleButton or self._space:
             self._pan_from, self._desk.is_dragging = event.position(), True
-        elif button == Qt.MouseButton.RightButton and isinstance(self.tool, PlatformTool):
-            if handle := handle_at(pointer):
-                put_platform(pointer.document, "Remove platform", handle.number, None)
+        elif button == Qt.MouseButton.RightButton and isinstance(self.tool, PartTool):
+            if handle := self.tool.handle_at(pointer):
+                self.tool.put(pointer.document, "Remove", handle.number, None)
         elif button == Qt.MouseButton.RightButton:
             self._begin(self._picker, pointer)
         elif button == Qt.MouseButton.LeftButton and self._is_on_a_result(pointer):
@@ -239,15 +240,15 @@ class Canvas(QWidget):
         tool.press(pointer)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        pointer = self._track(event)
-        if pointer and isinstance(self.tool, PlatformTool) and (handle := handle_at(pointer)):
+        pointer, tool = self._track(event), self.tool
+        if pointer and isinstance(tool, PartTool) and (handle := tool.handle_at(pointer)):
             document = pointer.document
             edit_in_dialog(
                 self,
-                "Moving platform",
-                document.platforms[handle.number],
-                lambda platform: put_platform(document, "Change platform", handle.number, platform),
-                names=("width", "speed"),
+                tool.label,
+                document.parts(tool.kind)[handle.number],
+                lambda part: tool.put(document, "Change", handle.number, part),
+                names=[name for name in tool.kind.model_fields if name not in MovingPart.model_fields],
             )
         else:
             self.mousePressEvent(event)
@@ -347,7 +348,7 @@ class Canvas(QWidget):
                 Layers(painter, self.camera, self.size(), self._desk, document),
                 self._at_work or self.tool,
             )
-            layers.level(shows_handles=isinstance(tool, PlatformTool))
+            layers.level(tool.kind if isinstance(tool, PartTool) else None)
             layers.results()
             layers.performers()
             pointer = self.pointer if self._pan_from is None and not self._space else None

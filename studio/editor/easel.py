@@ -86,16 +86,15 @@ class Easel(QObject):
     def flip(self, document: Document, sideways: bool) -> None:
         """The selection if there is one, or else the stamp."""
         if box := document.selection:
-            document.paint(
-                "Flip",
-                block(flipped(document.tiles[box.slices], document.game.legend, sideways), box.left, box.top),
-            )
+            tiles, glyphs = document.cutting(box)
+            patch = block(flipped(tiles, document.game.legend, sideways), box.left, box.top)
+            document.paint("Flip", patch, spelling=np.flip(glyphs, int(sideways)).ravel())
         else:
             self.take(flipped(self.stamp, document.game.legend, sideways))
 
     def copy(self, document: Document) -> None:
         if box := document.selection:
-            glyphs = document.draft().glyphs[box.slices]
+            _, glyphs = document.cutting(box)
             # Spaces would be lost from the ends of lines.
             glyphs[np.char.isspace(glyphs)] = document.file.dialect.glyph_of[AIR]
             QGuiApplication.clipboard().setText("".join(f"{row}\n" for row in rows_of(glyphs)))

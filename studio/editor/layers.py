@@ -3,18 +3,20 @@
 from math import ceil
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPen
+from PySide6.QtGui import QPainter, QPen
 
 from engines.game import Figure, Game
 from levels.legend import Tiles
+from levels.level import MovingPart
 from levels.shapes import Box
 from studio.art.look import look_of
 from studio.art.pictures import detail_for, image_of, paint_sky, sprite_image
 from studio.art.theme import colour
 from studio.editor import overlays
 from studio.editor.camera import Camera
-from studio.editor.platform_tool import draw_platforms
+from studio.editor.part_pictures import draw_parts
 from studio.model.desk import Desk
 from studio.model.document import Document
 from studio.model.edits import Patch
@@ -27,6 +29,7 @@ GHOST_EVERY = 12  # frames of the designer's own trail
 RULER_PIXELS = 70  # at least this far between column numbers
 TAG_PIXELS = 18  # names stack, so that they stay readable when players are together
 MOST_OUTLINES = 2000
+MOST_LARGE_TILES = 2000  # in view; past that they are drawn in their cells, with the rest
 
 
 class Layers:
@@ -38,31 +41,46 @@ class Layers:
         self._seen = camera.seen(size)
         self._box = self._seen.within(document.bounds.right, document.bounds.bottom)
 
-    def level(self, shows_handles: bool) -> None:
+    def level(self, kind_in_hand: type[MovingPart] | None) -> None:
         painter, camera, document, lead = self._painter, self._camera, self._document, self._desk.show.lead
         paint_sky(painter, document.game, camera.area(document.bounds))
         if self._box:
-            painter.drawImage(camera.area(self._box), self._tiles(self._box, lead))
+            self._tiles(self._box, lead)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        near = [platform for platform in document.platforms if platform.bounds.meets(self._seen)]
         painter.setOpacity(0.25 if lead else 1)
-        draw_platforms(painter, camera, document.game, tuple(near), shows_handles)
+        for kind in document.game.moving_parts:
+            given = getattr(document.file.given, kind.key)
+            for parts, handles in ((given, False), (document.parts(kind), kind is kind_in_hand)):
+                draw_parts(painter, camera, document.game, (it for it in parts if it.bounds.meets(self._seen)), handles)
         painter.setOpacity(1)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self._beyond_the_end()
         if self._choices.grid and self._box and camera.zoom >= LEAST_GRID_ZOOM:
             self._grid(self._box)
 
-    def _tiles(self, box: Box, lead: Performer | None) -> QImage:
+    def _tiles(self, box: Box, lead: Performer | None) -> None:
         """During a replay, as its lead has changed them, and without the enemies that it draws itself."""
-        look = look_of(self._document.game)
+        look, bounds = look_of(self._document.game), self._document.bounds
+        box = look.around(box).within(bounds.right, bounds.bottom) or box
         numbers = look.sprite_numbers(self._document.tiles, box, with_actors=lead is None)
         for x, y, name in lead.scene(box.left, box.right).changed if lead else ():
             if lead and box.holds(cell := (x + lead.origin[0], y + lead.origin[1])):
                 numbers[cell[1] - box.top, cell[0] - box.left] = look.numbers[name]
-        return image_of(
-            look.picture(numbers, detail_for(self._camera.zoom * self._painter.device().devicePixelRatioF()))
-        )
+        self._sprites(box, numbers)
+
+    def _sprites(self, box: Box, numbers: NDArray[np.int64]) -> None:
+        """One that is larger than a tile is centred on its cell."""
+        painter, game = self._painter, self._document.game
+        look = look_of(game)
+        is_large = look.sizes[numbers] != 1
+        is_large &= np.count_nonzero(is_large) <= MOST_LARGE_TILES
+        detail = detail_for(self._camera.zoom * painter.device().devicePixelRatioF())
+        picture = look.picture(np.where(is_large, look.numbers["air"], numbers), detail)
+        painter.drawImage(self._camera.area(box), image_of(picture))
+        for y, x in np.argwhere(is_large).tolist():
+            size, name = float(look.sizes[numbers[y, x]]), look.names[numbers[y, x]]
+            area = self._camera.rect(box.left + x + (1 - size) / 2, box.top + y + (1 - size) / 2, size, size)
+            painter.drawImage(area, sprite_image(game, name))
 
     def _beyond_the_end(self) -> None:
         """A level ends at its last tile, so the air past that is dimmed."""
@@ -177,9 +195,8 @@ class Layers:
 
     def _figure(self, game: Game, performer: Performer, figure: Figure, tint: str | None) -> None:
         x, y = figure.x + performer.origin[0], figure.y + performer.origin[1]
-        self._painter.drawImage(
-            self._camera.rect(x - 0.5, y - 1), sprite_image(game, figure.sprite, bool(figure.mirrored), tint)
-        )
+        area = self._camera.rect(x - figure.size / 2, y - figure.size, figure.size, figure.size)
+        self._painter.drawImage(area, sprite_image(game, figure.sprite, bool(figure.mirrored), tint))
         if self._choices.hitboxes:
             self._painter.setPen(QPen(colour("good" if tint else "warning"), 1))
             self._painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -203,7 +220,7 @@ class Layers:
         numbers = look.sprite_numbers(tiles, Box(0, 0, box.width, box.height))
         overlays.draw_mask(self._painter, self._camera, box, mask, colour("accent", 0.35))
         self._painter.setOpacity(0.65)
-        self._painter.drawImage(self._camera.area(box), image_of(look.picture(numbers, detail_for(self._camera.zoom))))
+        self._sprites(box, numbers)
         self._painter.setOpacity(1)
 
     def marquee(self, box: Box) -> None:

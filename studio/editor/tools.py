@@ -37,6 +37,10 @@ class Tool:
         self.easel = easel
         self.anchor: Cell | None = None  # where the button went down, while it is down
 
+    @classmethod
+    def suits(cls, document: Document) -> bool:
+        return True
+
     def press(self, pointer: Pointer) -> None:
         self.anchor = pointer.cell
 
@@ -186,11 +190,12 @@ class Select(Tool):
     def preview(self, pointer: Pointer) -> Patch | None:
         if not (self._moving and (destination := self._destination(pointer))):
             return None
-        carried = block(pointer.document.tiles[self._moving.slices].copy(), destination.left, destination.top)
+        carried = block(pointer.document.cutting(self._moving)[0], destination.left, destination.top)
         return Patch(*map(np.concatenate, zip(erased(self._moving.cells), carried, strict=True)))
 
     def release(self, pointer: Pointer) -> None:
-        if patch := self.preview(pointer):
-            pointer.document.paint("Move", patch)
+        if self._moving and (patch := self.preview(pointer)):
+            glyphs = pointer.document.cutting(self._moving)[1].ravel()
+            pointer.document.paint("Move", patch, spelling=np.concatenate([np.full_like(glyphs, " "), glyphs]))
             pointer.document.select(self._destination(pointer))
         super().release(pointer)

@@ -14,12 +14,14 @@ from engines.game import Game
 from engines.stage import Stage
 from evolution.results.replay import Replay
 from levels.draft import Draft
-from levels.errors import InputError
-from levels.legend import AIR, Role
-from levels.level import Level, MovingPlatform
+from levels.errors import InputError, Note
+from levels.fixtures import with_fixtures
+from levels.legend import AIR, Role, Tiles
+from levels.level import Level, MovingPart
 from levels.level_file import LevelFile
 from levels.shapes import Box
-from studio.model.edits import Paint, Patch, Redraft
+from levels.text_grid import Glyphs
+from studio.model.edits import Paint, Patch, Redraft, Written
 from studio.model.outcome import Outcome, Solved
 
 NO_GESTURE = -1
@@ -52,6 +54,8 @@ class Document(QObject):
         self.own_win: Replay | None = None
         self.own_win_holds = False
         self.trail: np.ndarray | None = None  # of the designer's last play
+        self._draft: Draft
+        self._notes: list[Note] | None = None
         self.adopt(file.draft)
 
     @property
@@ -109,9 +113,15 @@ class Document(QObject):
             verdicts.add("beatable")
         return next((verdict for verdict in ("beatable", "no-route", "unknown") if verdict in verdicts), None)
 
+    def parts(self, kind: type[MovingPart]) -> tuple[MovingPart, ...]:
+        """Those of its own, which can be edited."""
+        return self._draft.parts(kind)
+
     @property
-    def platforms(self) -> tuple[MovingPlatform, ...]:
-        return self._draft.platforms
+    def notes(self) -> list[Note]:
+        if self._notes is None:
+            self._notes = self.file.notes_on(self._draft)
+        return self._notes
 
     @property
     def own_settings(self) -> dict[str, Any]:
@@ -123,7 +133,7 @@ class Document(QObject):
 
     def sketch(self) -> Level:
         """The level as it stands, playable or not."""
-        return Level(self.game, self.tiles, self.file.settings(self._draft.settings), self.platforms)
+        return self.file.sketch(self._draft, self.tiles)
 
     def check(self) -> None:
         """Build the level, or find what stops it being played."""
@@ -142,46 +152,66 @@ class Document(QObject):
         self.selection = box and box.within(self.bounds.right, self.bounds.bottom)
         self.selected.emit()
 
-    def paint(self, text: str, tiles: Patch, gesture: int = NO_GESTURE) -> None:
-        """Later cells of the patch win. Cells off the grid, and tiles that the dialect cannot write, are left out."""
-        dialect, glyphs = self.file.dialect, self._draft.glyphs
+    def _written(self) -> Glyphs:
+        """The grid with its own fixtures in it. Not a copy."""
+        return with_fixtures(self._draft.glyphs, self._draft.fixtures, self.file.dialect)[0]
+
+    def cutting(self, box: Box) -> tuple[Tiles, Glyphs]:
+        """The tiles in a box, and how they are spelt: a dialect can have several glyphs for one tile."""
+        glyphs = self._written()[box.slices].copy()
+        written = self.file.dialect.read(glyphs)
+        is_implied_spawn = (written == AIR) & self.game.legend.where(self.tiles[box.slices], Role.SPAWN)
+        return np.where(is_implied_spawn, self.tiles[box.slices], written), glyphs
+
+    def paint(self, text: str, tiles: Patch, gesture: int = NO_GESTURE, spelling: Glyphs | None = None) -> None:
+        """Later cells of the patch win. Cells off the grid, and tiles that the dialect cannot write, are left out.
+
+        `spelling` has a glyph for each cell, which is used wherever it stands for that cell's tile.
+        """
+        dialect, glyphs, fixtures = self.file.dialect, self._draft.glyphs, self._draft.fixtures
         columns, rows, codes = tiles
-        keep = (columns >= 0) & (columns < glyphs.shape[1]) & (rows >= 0) & (rows < len(glyphs))
-        columns, rows, codes = self._with_one_spawn(
-            Patch(*(part[keep & np.isin(codes, list(dialect.glyph_of))] for part in tiles))
-        )
+        writing = np.array([dialect.glyph_of.get(code, "") for code in range(len(self.game.legend.tiles))])
+        writing[AIR] = self._air
+        letters = writing[codes]
+        if spelling is not None:
+            letters = np.where((dialect.read(spelling[None])[0] == codes) & (codes != AIR), spelling, letters)
+        keep = (columns >= 0) & (columns < glyphs.shape[1]) & (rows >= 0) & (rows < len(glyphs)) & (letters != "")
+        columns, rows, letters = self._with_one_spawn(Patch(columns[keep], rows[keep], letters[keep]))
         _, last = np.unique((rows * glyphs.shape[1] + columns)[::-1], return_index=True)
-        columns, rows, codes = (part[::-1][last] for part in (columns, rows, codes))
-        changes = dialect.read(glyphs[rows, columns][None])[0] != codes
+        columns, rows, letters = columns[::-1][last], rows[::-1][last], letters[::-1][last]
+        old = self._written()[rows, columns]
+        old_codes, codes = dialect.read(old[None])[0], dialect.read(letters[None])[0]
+        changes = (old_codes != codes) | ((spelling is not None) & (codes != AIR) & (old != letters))
         if changes.any():
-            columns, rows, codes = columns[changes], rows[changes], codes[changes]
-            writing = np.array(
-                [self._air if code == AIR else dialect.glyph_of.get(code, "") for code in range(codes.max() + 1)]
-            )
-            before, after = Patch(columns, rows, glyphs[rows, columns]), Patch(columns, rows, writing[codes])
-            self.undo_stack.push(Paint(text, self, before, after, gesture))
+            was_fixture = changes & (old != glyphs[rows, columns])
+            covered = set(zip(columns[was_fixture].tolist(), rows[was_fixture].tolist(), strict=True))
+            kept = tuple(it for it in fixtures if not (it.glyph and it.cell in covered))
+            columns, rows = columns[changes], rows[changes]
+            before, after = Patch(columns, rows, glyphs[rows, columns]), Patch(columns, rows, letters[changes])
+            self.undo_stack.push(Paint(text, self, Written(before, fixtures), Written(after, kept), gesture))
 
     def _with_one_spawn(self, patch: Patch) -> Patch:
         """Painting a spawn moves it."""
-        legend = self.game.legend
-        spawns = np.flatnonzero(legend.where(patch.values, Role.SPAWN))
+        legend, read = self.game.legend, self.file.dialect.read
+        spawns = np.flatnonzero(legend.where(read(patch.values[None])[0], Role.SPAWN))
         if not len(spawns):
             return patch
         keep = ~np.isin(np.arange(len(patch.values)), spawns[:-1])
-        rows, columns = np.nonzero(legend.where(self.tiles, Role.SPAWN))
-        erased = Patch(columns, rows, np.full(len(rows), AIR, np.uint8))
+        rows, columns = np.nonzero(legend.where(read(self._draft.glyphs), Role.SPAWN))
+        erased = Patch(columns, rows, np.full(len(rows), self._air))
         return Patch(*(np.concatenate([old, new[keep]]) for old, new in zip(erased, patch, strict=True)))
 
     def change(self, text: str, draft: Draft, gesture: int = NO_GESTURE) -> None:
         if not draft.equals(self._draft):
             self.undo_stack.push(Redraft(text, self, self.draft(), draft, gesture))
 
-    def write(self, patch: Patch) -> None:
+    def write(self, written: Written) -> None:
         """For edits only: change glyphs, outside the undo stack."""
-        dialect, glyphs = self.file.dialect, self._draft.glyphs
-        glyphs[patch.rows, patch.columns] = patch.values
-        if dialect.implies_tiles:
-            self.tiles = dialect.complete(dialect.read(glyphs))
+        dialect, (patch, fixtures) = self.file.dialect, written
+        self._draft = replace(self._draft, fixtures=fixtures)
+        self._draft.glyphs[patch.rows, patch.columns] = patch.values
+        if dialect.implies_tiles or fixtures or self.file.given.fixtures:
+            self.tiles = self.file.tiles(self._draft)
         else:
             self.tiles[patch.rows, patch.columns] = dialect.read(patch.values[None])[0]
         self.touch()
@@ -190,7 +220,7 @@ class Document(QObject):
         """For edits only: replace everything, outside the undo stack."""
         self._draft, saved = replace(draft, glyphs=draft.glyphs.copy()), self.file.draft.glyphs
         self._air = " " if (saved == " ").any() and not (saved == self.air).any() else self.air  # the file's own way
-        self.tiles = self.file.dialect.complete(self.file.dialect.read(draft.glyphs))
+        self.tiles = self.file.tiles(draft)
         self.select(self.selection)
         self.touch()
 
@@ -205,12 +235,16 @@ class Document(QObject):
 
     def refile(self, file: LevelFile) -> None:
         """The file on disk is now this one. The text being edited stays as it is."""
+        is_placed_anew = file.given.fixtures != self.file.given.fixtures
         self.file = file
+        if is_placed_anew:
+            self.tiles = file.tiles(self._draft)
         self.touch()
 
     def touch(self) -> None:
         was_checked = self.stage is not None
         self.revision, self.stage, self.own_win_holds = self.revision + 1, None, False
+        self._notes = None
         self.edited.emit()
         if was_checked:
             self.learnt.emit()

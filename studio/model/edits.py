@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QUndoCommand
 
 from levels.draft import Draft
+from levels.fixtures import Fixture
 
 
 class Patch(NamedTuple):
@@ -18,8 +19,15 @@ class Patch(NamedTuple):
     values: NDArray[Any]
 
 
+class Written(NamedTuple):
+    """Glyphs, and the fixtures that the level has with them."""
+
+    patch: Patch
+    fixtures: tuple[Fixture, ...]
+
+
 class Editable(Protocol):
-    def write(self, patch: Patch) -> None: ...
+    def write(self, written: Written) -> None: ...
     def adopt(self, draft: Draft) -> None: ...
 
 
@@ -37,7 +45,7 @@ class _Gesture(QUndoCommand):
 class Paint(_Gesture):
     """Keeps only the cells that it touched."""
 
-    def __init__(self, text: str, document: Editable, before: Patch, after: Patch, gesture: int) -> None:
+    def __init__(self, text: str, document: Editable, before: Written, after: Written, gesture: int) -> None:
         super().__init__(text, document, gesture)
         self.changes = [(before, after)]
 

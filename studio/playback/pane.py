@@ -61,12 +61,12 @@ class Pane(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._shows_results:
                 draw_results_of(painter, camera, self.size(), self._desk, performer.name)
-            self._caption(painter, performer)
+            self._caption(painter, performer, picture.scene.readout)
 
-    def _caption(self, painter: QPainter, performer: Performer) -> None:
-        lines = [(performer.name, performer.colour), (performer.caption, "dim")]
+    def _caption(self, painter: QPainter, performer: Performer, readout: str) -> None:
+        lines = [(performer.name, performer.colour), (readout, "text"), (performer.caption, "dim")]
         if performer.frame >= performer.frames and performer.is_over:
-            lines[1] = (performer.ending, "good" if performer.has_won else "bad")
+            lines[-1] = (performer.ending, "good" if performer.has_won else "bad")
         for number, (text, tint) in enumerate(line for line in lines if line[0]):
             width = painter.fontMetrics().horizontalAdvance(text)
             overlays.draw_tag(painter, QPointF(10 + width / 2, 13 + 19 * number), text, colour(tint))

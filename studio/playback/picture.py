@@ -55,13 +55,14 @@ class Picture:
             ceil(corner[1] + size[1] / zoom),
         )
         self._surface = _sky(self._game, *size).copy()
+        origin = performer.origin[0]
+        self.scene = performer.scene(self._seen.left + origin, self._seen.right + origin)
 
     def _point(self, x: float, y: float) -> tuple[int, int]:
         return round(x * self._zoom) - self._offset[0], round(y * self._zoom) - self._offset[1]
 
     def draw(self, choices: Choices, crowd: list[Performer]) -> QImage:
-        performer, origin = self._performer, self._performer.origin[0]
-        scene = performer.scene(self._seen.left + origin, self._seen.right + origin)
+        performer, scene = self._performer, self.scene
         if look_of(self._game).has_hills:
             self._hills()
         self._figures(scene.figures)
@@ -115,8 +116,9 @@ class Picture:
     def _figures(self, figures: list[Figure]) -> None:
         numbers = look_of(self._game).numbers
         for figure in figures:
-            sprite = _sprite(self._game, numbers[figure.sprite], self._zoom, bool(figure.mirrored))
-            self._surface.blit(sprite, self._point(figure.x - 0.5, figure.y - 1))
+            pixels = max(round(figure.size * self._zoom), 1)
+            sprite = _sprite(self._game, numbers[figure.sprite], pixels, bool(figure.mirrored))
+            self._surface.blit(sprite, self._point(figure.x - figure.size / 2, figure.y - figure.size))
 
     def _eye(self) -> tuple[int, int]:
         return self._point(self._performer.states["x"][0], self._performer.states["y"][0])

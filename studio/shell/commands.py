@@ -15,7 +15,7 @@ from studio import widgets
 from studio.art.theme import icon
 from studio.editor import tools
 from studio.editor.easel import Easel
-from studio.editor.platform_tool import PlatformTool
+from studio.editor.part_tools import PlatformTool, SawTool
 from studio.forms import accept_typing
 from studio.model.desk import Desk, Highlight
 from studio.model.document import Document
@@ -37,6 +37,7 @@ TOOLS = (
     tools.Picker,
     tools.Select,
     PlatformTool,
+    SawTool,
 )
 STAMP_SLOTS = range(1, 10)
 SLOW_MOTION = 0.25
@@ -159,6 +160,13 @@ class Commands:
             action.setEnabled(self._area.page is not self._area.start_page)
         for action in self._for_editing:
             action.setEnabled(self._area.page is self._area.canvas)
+        document = self._desk.document
+        for kind in TOOLS:
+            if document and not kind.suits(document):
+                self.tools[kind.label].setEnabled(False)
+                if isinstance(self._area.canvas.tool, kind):
+                    self.tools[tools.Brush.label].setChecked(True)
+                    self._area.canvas.use(tools.Brush(self._easel))
 
     def _file(self, menu: QMenu) -> None:
         window, desk, workspace = self._window, self._desk, self._workspace

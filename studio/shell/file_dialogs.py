@@ -10,7 +10,8 @@ from engines.registry import GAMES
 from levels.dialect import NATIVE, dialect_names
 from levels.errors import InputError
 from levels.level_file import LevelFile, UnknownGameError, open_level
-from levels.project import Project
+from levels.peak.config import config_names
+from levels.project import PROJECT_FILE, Project
 from levels.saving import editable, is_shipped
 from levels.yaml_file import Strict
 from studio import widgets
@@ -25,12 +26,14 @@ class _Reading(Strict):
     dialect: str = Field(description="Whose legend the file uses")
 
 
-def open_asking(parent: QWidget, path: Path, game: str | None, dialect: str | None) -> LevelFile | None:
+def open_asking(
+    parent: QWidget, path: Path, game: str | None, dialect: str | None, config: str | None
+) -> LevelFile | None:
     """Asks for the game and dialect when nothing names them, proposing a pair that can read the file."""
     try:
-        return open_level(path, GAMES, game, dialect)
+        return open_level(path, GAMES, game, dialect, config)
     except UnknownGameError:
-        pairs = [(name, reading) for name in GAMES for reading in ([dialect] if dialect else dialect_names())]
+        pairs = [(name, reading) for reading in ([dialect] if dialect else dialect_names()) for name in GAMES]
     readable = []
     for pair in pairs:
         with suppress(InputError):
@@ -55,7 +58,7 @@ def usual_folder(project: Project | None, recent: list[Path]) -> Path:
 
 
 def ask_what_to_open(parent: QWidget, folder: Path) -> list[Path]:
-    kinds = "Levels and projects (*.txt playprobe.yaml);;All files (*)"
+    kinds = f"Levels and projects (*.txt {PROJECT_FILE} {' '.join(config_names())});;All files (*)"
     return [Path(name) for name in QFileDialog.getOpenFileNames(parent, "Open", str(folder), kinds)[0]]
 
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from engines.registry import GAMES
+from levels.dialect import PEAK
 from levels.errors import InputError
 from levels.level_file import LevelFile, bytes_on_disk, open_level, sidecar_path
 from levels.project import Project
@@ -43,7 +44,7 @@ class OutsideChanges(QObject):
 
     def rewatch(self) -> None:
         """Replacing a file by rename ends its watch, and only its folder's watch sees that."""
-        projects = [self._desk.project, *(document.file.project for document in self._documents)]
+        projects = [self._desk.project, *(it for one in self._documents for it in (one.file.project, one.file.config))]
         files = [project.source.path for project in projects if project]
         files += [file for it in self._documents if it.path for file in (it.path, sidecar_path(it.path))]
         self._forget()
@@ -66,7 +67,7 @@ class OutsideChanges(QObject):
     def _reload_project(self) -> None:
         if old := self._desk.project:
             try:
-                new = Project.load(old.folder)
+                new = old.reloaded()
             except InputError as error:
                 self._desk.said.emit(f"The project was not reloaded: {error}")
                 return
@@ -76,9 +77,13 @@ class OutsideChanges(QObject):
     def _reload(self, document: Document, path: Path) -> None:
         old, project = document.file, Project.containing(path)
         has_changed = bytes_on_disk(path) != old.stored_bytes
-        if not has_changed and (project and project.options) == (old.project and old.project.options):
+        ours = old.project if old.project and old.project.is_ours else None
+        is_as_it_was = not has_changed and (project and project.options) == (ours and ours.options)
+        if is_as_it_was and old.dialect.name != PEAK:  # a config may have come to list it
             return
         new = open_level(path, GAMES, **old.overrides)
+        if is_as_it_was and (new.given, new.key_notes, not new.config) == (old.given, old.key_notes, not old.config):
+            return
         if (new.rulebook, new.dialect.name) != (old.rulebook, old.dialect.name):
             self._start_afresh(document, new)
         elif not has_changed:

@@ -28,6 +28,7 @@ from studio.shell.spectator import Spectator
 
 SETTLE_MS = 180  # after the last change, before the level is checked
 NEWS_MS = 150
+LAST_GAME = "last_game"  # the setting that says which engine the start page gets ready
 
 Fetch = Callable[[Prober, Stage], ProbeResult | None]
 
@@ -79,6 +80,8 @@ class Probing(QObject):
     def _note_a_switch(self) -> None:
         self._is_after_an_edit = False
         self._desk.learning_changed.emit()
+        if self._desk.document:
+            self._desk.settings.setValue(LAST_GAME, self._desk.document.game.name)
         self.check()
 
     def _drop_checks(self) -> None:

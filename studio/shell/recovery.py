@@ -13,7 +13,9 @@ from PySide6.QtCore import QLockFile
 from evolution.seeds import key_of
 from levels.draft import Draft
 from levels.files import write_atomically
-from levels.level import MovingPlatform
+from levels.fixtures import Fixture
+from levels.level import MovingPlatform, Saw
+from levels.sidecar import Given
 from levels.text_grid import glyphs_of, rows_of
 from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict
 from studio.model.document import Document
@@ -30,11 +32,14 @@ class Keepsake(Strict):
     rows: list[str]
     settings: dict[str, Any]
     inherited_settings: dict[str, Any]  # in case its file and project are gone
+    given: Given = Given()  # likewise
     platforms: tuple[MovingPlatform, ...]
+    saws: tuple[Saw, ...] = ()
+    fixtures: tuple[Fixture, ...] = ()
 
     @property
     def draft(self) -> Draft:
-        return Draft(glyphs_of(self.rows), self.settings, self.platforms)
+        return Draft(glyphs_of(self.rows), self.settings, self.platforms, self.saws, self.fixtures)
 
 
 def _lock(folder: Path) -> QLockFile:
@@ -65,6 +70,7 @@ class Recovery:
         if not self._lock.isLocked():
             self._folder.mkdir(parents=True, exist_ok=True)
             self._lock.tryLock(0)
+        draft = document.draft()
         keepsake = Keepsake(
             name=document.name,
             path=document.path,
@@ -72,10 +78,13 @@ class Recovery:
             overrides=dict(document.file.overrides),
             game=document.game.name,
             dialect=document.file.dialect.name,
-            rows=rows_of(document.draft().glyphs),
+            rows=rows_of(draft.glyphs),
             settings=document.own_settings,
             inherited_settings=document.file.inherited_settings,
-            platforms=document.platforms,
+            given=document.file.given,
+            platforms=draft.platforms,
+            saws=draft.saws,
+            fixtures=draft.fixtures,
         )
         write_atomically({self._folder / f"{document.identity}.json": keepsake.model_dump_json().encode()})
 

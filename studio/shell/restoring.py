@@ -43,7 +43,9 @@ def _restore(workspace: Workspace, keepsake: Keepsake) -> bool:
         air = Dialect.load(keepsake.dialect, game.name, game.legend).glyph_of[AIR]
         document = workspace.add(LevelFile.from_text(air, game, keepsake.dialect))
         settings = game.settings.model_validate(keepsake.inherited_settings | keepsake.settings)
-        draft = replace(draft, settings=settings.model_dump(exclude_unset=True))
+        draft = replace(
+            keepsake.given.absorbed_by(draft, document.file.dialect), settings=settings.model_dump(exclude_unset=True)
+        )
     document.change("Restore unsaved work", draft)
     workspace.switch_to(document)
     return workspace.keep_unsaved_work()

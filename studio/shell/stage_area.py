@@ -116,8 +116,7 @@ class StageArea(QWidget):
     def _show_problem(self) -> None:
         document = self._desk.document
         problem = document.problem if document else None
-        notes = [f"{problem.problem[0].upper()}{problem.problem[1:]}. {problem.remedy}"] if problem else []
-        self.problem.setText("\n".join([*notes, *(document.file.notes[:3] if document else ())]))
+        self.problem.setText(f"{problem.problem[0].upper()}{problem.problem[1:]}. {problem.remedy}" if problem else "")
         self.problem.setVisible(bool(self.problem.text()))
 
     # A person playing

@@ -1,38 +1,39 @@
 """What the window shows with no level open."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QPixmap, QShowEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap, QShowEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabBar
 
 from engines.registry import GAMES
 from evolution.probing.scale import ratings, word_for
 from levels.level_file import open_level
 from levels.project import level_paths
 from studio import wording
-from studio.art.pictures import overview
-from studio.art.theme import icon
+from studio.art.pictures import overview, sprite_icon
+from studio.art.theme import colour, icon
 from studio.shell.workspace import Workspace
 from studio.widgets import STRETCH, Panel, action_button, column, configured, label, row, tip
 
-THUMBNAIL = QSize(256, 100)
+THUMBNAIL, GAME_ICON = QSize(256, 100), QSize(24, 24)
 PATH = Qt.ItemDataRole.UserRole
 
 
+@cache
 def _thumbnail(path: Path) -> QIcon:
-    """A part of the level with the thumbnail's shape, a third of the way in."""
+    """A long level's part with the thumbnail's shape, a third of the way in; the whole of any other."""
     level = open_level(path, GAMES).level()
     columns = min(level.rows * THUMBNAIL.width() // THUMBNAIL.height(), level.columns)
-    left = (level.columns - columns) // 3
-    size = QSize(THUMBNAIL.width(), THUMBNAIL.width() * level.rows // columns) * 2
+    left, pixmap = (level.columns - columns) // 3, QPixmap(THUMBNAIL * 2)
+    size = QSize(columns, level.rows).scaled(pixmap.size(), Qt.AspectRatioMode.KeepAspectRatio)
     picture = overview(GAMES[level.rulebook.name], level.tiles[:, left : left + columns], size)
-    made = QIcon(
-        pixmap := QPixmap.fromImage(
-            picture.copy(QRect(0, size.height() - 2 * THUMBNAIL.height(), size.width(), 2 * THUMBNAIL.height()))
-        )
-    )
+    pixmap.fill(colour("void"))
+    with QPainter(pixmap) as painter:
+        painter.drawImage((pixmap.width() - size.width()) // 2, pixmap.height() - size.height(), picture)
+    made = QIcon(pixmap)
     made.addPixmap(pixmap, QIcon.Mode.Selected)
     return made
 
@@ -49,6 +50,10 @@ class StartPage(Panel):
             movement=QListWidget.Movement.Static,
         )
         self.levels.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.games = configured(QTabBar(), expanding=False, iconSize=GAME_ICON, focusPolicy=Qt.FocusPolicy.NoFocus)
+        for game in GAMES.values():
+            self.games.setTabToolTip(self.games.addTab(sprite_icon(game, "spawn"), game.title), game.name)
+        self.games.currentChanged.connect(self._choose_game)
         self.recent, self._recent_heading = configured(QListWidget(), maximumHeight=120), label("Recent", "heading")
         heading = column(label("Playprobe", "title"), label("Paint a level, press Probe, and watch it played.", "dim"))
         starts = [action_button(action, "button" if number else "primary") for number, action in enumerate(buttons)]
@@ -56,7 +61,7 @@ class StartPage(Panel):
             row(heading, STRETCH, *starts, spacing=8),
             self._recent_heading,
             self.recent,
-            label("Campaigns", "heading"),
+            row(label("Campaigns", "heading"), self.games, STRETCH, spacing=20),
             self.levels,
         )
         self.setLayout(column(*parts, margin=28, spacing=12))
@@ -75,10 +80,20 @@ class StartPage(Panel):
             item.setData(PATH, str(path))
         for part in (self.recent, self._recent_heading):
             part.setVisible(self.recent.count() > 0)
-        for game in GAMES.values() if not self.levels.count() else ():
-            for path in level_paths(game.campaign):
-                rating = ratings(game).get(path.stem)
-                details = game.title + ("" if rating is None else f" · {word_for(rating)}")
-                item = QListWidgetItem(_thumbnail(path), f"{wording.title_of(path.stem)}\n{details}", self.levels)
-                item.setData(PATH, str(path))
-                item.setToolTip(tip("Open it. Saving your edits makes a copy."))
+        if not self.levels.count():
+            self._list_campaign()
+
+    def _choose_game(self) -> None:
+        self.levels.clear()
+        if self.isVisible():
+            self._list_campaign()
+
+    def _list_campaign(self) -> None:
+        """One game's at a time, so that the page is as quick with many games as with one."""
+        game = list(GAMES.values())[self.games.currentIndex()]
+        for path in level_paths(game.campaign):
+            rating = ratings(game).get(path.stem)
+            details = "" if rating is None else word_for(rating)
+            item = QListWidgetItem(_thumbnail(path), f"{wording.title_of(path.stem)}\n{details}", self.levels)
+            item.setData(PATH, str(path))
+            item.setToolTip(tip("Open it. Saving your edits makes a copy."))

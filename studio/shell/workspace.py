@@ -8,9 +8,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoGroup
 from PySide6.QtWidgets import QWidget
 
+from engines.registry import GAMES
 from evolution.results.replay import Replay
+from levels.dialect import PEAK
 from levels.errors import InputError
 from levels.level_file import LevelFile, bytes_on_disk
+from levels.naming import game_of
+from levels.peak.config import PeakEntry, PeakProject, configs_at
 from levels.project import PROJECT_FILE, Entry, Project
 from levels.saving import is_shipped, rename_level, save_entries, save_level
 from studio import widgets
@@ -56,15 +60,19 @@ class Workspace(QObject):
                 "recent", [str(it) for it in dict.fromkeys([path, *self.recent])][:MOST_RECENT]
             )
 
-    def open(self, path: Path, game: str | None = None, dialect: str | None = None) -> Document | None:
+    def open(
+        self, path: Path, game: str | None = None, dialect: str | None = None, config: str | None = None
+    ) -> Document | None:
         """A level, or a project at its first level. A fault is shown and nothing is opened."""
         path = path.resolve()
         try:
+            if configs := configs_at(path):
+                return self._open_config(configs[0], game)
             if path.is_dir() or path.name == PROJECT_FILE:
                 return self._open_project(path if path.is_dir() else path.parent, game, dialect)
             path = path.with_suffix(".txt") if path.suffix == ".yaml" else path
             document = next((document for document in self.documents if document.path == path), None)
-            if document is None and (file := file_dialogs.open_asking(self._window, path, game, dialect)):
+            if document is None and (file := file_dialogs.open_asking(self._window, path, game, dialect, config)):
                 document = self.add(file)
                 document.own_win = self._wins.load(path)
         except InputError as error:
@@ -75,13 +83,27 @@ class Workspace(QObject):
             self.switch_to(document)
         return document
 
-    def _open_project(self, folder: Path, game: str | None, dialect: str | None) -> Document | None:
-        project = Project.load(folder)
+    def open_entry(self, project: Project, entry: Entry) -> Document | None:
+        if isinstance(entry, PeakEntry):
+            return self.open(project.path_of(entry), entry.game, config=str(project.source.path))
+        return self.open(project.path_of(entry))
+
+    def _take_up(self, project: Project, path: Path) -> None:
         self._desk.set_project(project)
-        self._note_recent(folder)
+        self._note_recent(path)
         self._outside.rewatch()
+
+    def _open_project(self, folder: Path, game: str | None, dialect: str | None) -> Document | None:
+        self._take_up(project := Project.load(folder), folder)
         first = next((path for path in map(project.path_of, project.entries) if path.is_file()), None)
         return self.open(first, game, dialect) if first else None
+
+    def _open_config(self, path: Path, game: str | None) -> Document | None:
+        project, game = PeakProject.read(path), game_of(game, [], PEAK, GAMES)
+        if not (entries := [entry for entry in project.entries if game in (None, entry.game)]):
+            raise InputError(f"no level{f' of {game}' if game else ''} is listed here", "Add one under 'levels'.", path)
+        self._take_up(project, path)
+        return self.open_entry(project, next(filter(project.has_file_of, entries), entries[0]))
 
     def add(self, file: LevelFile) -> Document:
         document = Document(file, "" if file.path else next(self._untitled))
@@ -93,9 +115,10 @@ class Workspace(QObject):
 
     def switch_to(self, document: Document | None) -> None:
         self.undo_group.setActiveStack(document.undo_stack if document else None)  # type: ignore[arg-type]
-        project = document.file.project if document else None
-        if project and not (self._desk.project and self._desk.project.folder == project.folder):
-            self._desk.set_project(project)
+        projects = [it for it in (document.file.project, document.file.config) if it] if document else []
+        shown = self._desk.project and self._desk.project.source.path
+        if projects and all(project.source.path != shown for project in projects):
+            self._desk.set_project(projects[0])
         self._desk.switch_to(document)
         self.changed.emit()
 
@@ -138,11 +161,12 @@ class Workspace(QObject):
         if carried := {name: value for name, value in file.draft.settings.items() if name not in draft.settings}:
             document.inherit(carried)
         document.refile(file)
+        document.change("Take over what the config placed", file.draft)
         self._outside.rewatch()
         self._note_recent(path)
         self.keep_win(document, document.own_win)
         self.switch_to(document)
-        if is_new and file.project:
+        if is_new and file.project and file.project.is_ours:
             self._enlist(file.project, path)
         self.keep_unsaved_work()
         self._desk.said.emit(f"Saved {path}")

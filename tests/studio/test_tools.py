@@ -19,7 +19,7 @@ from levels.level_file import open_level
 from levels.saving import save_level
 from levels.shapes import Box
 from studio.editor.easel import block, flipped
-from studio.editor.platform_tool import put_platform
+from studio.editor.part_tools import PlatformTool
 from studio.model.document import Document
 from studio.shell.command_palette import CommandPalette
 from tests.building import python
@@ -154,7 +154,7 @@ def test_the_clipboard_holds_plain_text(room):
 
 def test_platforms_are_dragged_out_moved_changed_and_follow_columns(room):
     def path():
-        return [(it.start, it.end, it.speed) for it in room.document.platforms]
+        return [(it.start, it.end, it.speed) for it in room.document.parts(MovingPlatform)]
 
     room.press("M")
     room.drag((1, 0), (3, 0), (5, 1))
@@ -166,7 +166,7 @@ def test_platforms_are_dragged_out_moved_changed_and_follow_columns(room):
     room.press("Ctrl+I", "Ctrl+Shift+I")
     assert (path(), room.rows[3]) == ([((0, 2), (5, 2), 5)], ".P..^C.G.")
     room.press("Ctrl+S")
-    assert open_level(room.document.path, GAMES).draft.platforms == room.document.platforms
+    assert open_level(room.document.path, GAMES).draft.platforms == room.document.parts(MovingPlatform)
     room.drag((6, 2), button=RIGHT)
     assert path() == []
 
@@ -242,7 +242,7 @@ def test_undoing_any_sequence_of_edits_restores_the_bytes(qapp, tmp_path_factory
             elif kind == "delete":
                 document.change(kind, draft.deleted(a % 2, at, c % 3 + 1))
             elif kind == "platform":
-                put_platform(document, kind, 0, MovingPlatform(start=(a, b), end=(c, a)))
+                PlatformTool.put(document, kind, 0, MovingPlatform(start=(a, b), end=(c, a)))
             elif kind == "physics":
                 document.change(kind, replace(draft, settings={"jump_height": a + 1.0}))
             else:

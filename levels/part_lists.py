@@ -1,0 +1,75 @@
+"""Writes lists of parts into YAML. Entries change where they stand, and so keep their comments and other keys."""
+
+from collections.abc import Callable, Hashable, Sequence
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from typing import Any
+
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+
+from levels.draft import Draft
+from levels.level import MovingPart, Saw
+from levels.yaml_edit import plain
+
+Fields = Callable[[Any], dict[str, Any]]  # a part's keys; one whose value is None is to be absent
+Pair = tuple[MovingPart | None, MovingPart | None]
+
+
+def _shape(part: MovingPart) -> Hashable:
+    """All that stays when rows or columns come and go before it."""
+    travel = tuple(round(end - start, 6) for start, end in zip(part.start, part.end, strict=True))
+    return part.model_copy(update={"start": (0, 0), "end": travel})
+
+
+def _paired(
+    old: Sequence[MovingPart], new: Sequence[MovingPart], likenesses: Sequence[Callable[[MovingPart], Hashable]]
+) -> list[Pair]:
+    """Which part became which, in order: by the first likeness, and the rest by the next."""
+    if not likenesses:
+        return list(zip_longest(old, new))
+    matcher = SequenceMatcher(None, list(map(likenesses[0], old)), list(map(likenesses[0], new)))
+    return [
+        pair
+        for tag, first, last, new_first, new_last in matcher.get_opcodes()
+        for pair in _paired(old[first:last], new[new_first:new_last], () if tag == "equal" else likenesses[1:])
+    ]
+
+
+def _update(entry: CommentedMap, before: dict[str, Any], after: dict[str, Any]) -> None:
+    for name, value in (dict.fromkeys(before) | after).items():
+        if value is None:
+            entry.pop(name, None)
+        elif value != before.get(name):
+            is_block = isinstance(entry.get(name), CommentedSeq) and not entry[name].fa.flow_style()
+            entry[name] = plain(value)
+            if is_block:
+                entry[name].fa.set_block_style()
+
+
+def rewrite(
+    listed: CommentedSeq, slots: Sequence[int], old: Sequence[MovingPart], new: Sequence[MovingPart], fields: Fields
+) -> None:
+    """`slots` says where each old part stands in the list, which may hold other things too."""
+    remaining, at = list(slots), len(listed)
+    for before, after in reversed(_paired(old, new, (lambda part: part, _shape))):
+        if before is None:
+            listed.insert(at, plain({name: it for name, it in fields(after).items() if it is not None}))
+            continue
+        at = remaining.pop()
+        if after is None:
+            del listed[at]
+        elif after != before:
+            _update(listed[at], fields(before), fields(after))
+
+
+def _own_fields(part: MovingPart) -> dict[str, Any]:
+    return dict(part) | ({"end": None} if isinstance(part, Saw) and part.end == part.start else {})
+
+
+def set_parts(root: CommentedMap, kind: type[MovingPart], before: Draft, draft: Draft) -> None:
+    """In a sidecar of our own."""
+    if before.parts(kind) != draft.parts(kind):
+        listed = root[kind.key] = root.get(kind.key) or CommentedSeq()
+        rewrite(listed, range(len(listed)), before.parts(kind), draft.parts(kind), _own_fields)
+        if not listed:
+            del root[kind.key]

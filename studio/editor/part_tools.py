@@ -1,0 +1,104 @@
+"""Places moving parts, and moves the two ends of their paths."""
+
+from typing import ClassVar, Literal, NamedTuple
+
+from PySide6.QtCore import QRectF
+
+from levels.level import MOST_PARTS, MovingPart, MovingPlatform, Saw
+from studio.editor.easel import Easel
+from studio.editor.part_pictures import grip
+from studio.editor.tools import Pointer, Tool
+from studio.model.document import NO_GESTURE, Document, new_gesture
+
+End = Literal["start", "end"]
+ENDS: tuple[End, End] = ("end", "start")
+_HOW = "Shift+drag moves the whole. Double-click for {}; right-click removes."
+
+
+class Handle(NamedTuple):
+    number: int
+    end: End
+
+
+class _Held(NamedTuple):
+    handle: Handle
+    part: MovingPart  # as it was when taken hold of
+    is_whole: bool
+    text: str
+    gesture: int
+
+
+class PartTool(Tool):
+    kind: ClassVar[type[MovingPart]]
+    offset: ClassVar[tuple[float, float]]  # of a new part, from the corner of the cell that is clicked
+
+    def __init__(self, easel: Easel) -> None:
+        super().__init__(easel)
+        self._held: _Held | None = None
+
+    @classmethod
+    def suits(cls, document: Document) -> bool:
+        return cls.kind in document.game.moving_parts
+
+    @classmethod
+    def put(
+        cls, document: Document, text: str, number: int, part: MovingPart | None, gesture: int = NO_GESTURE
+    ) -> None:
+        """Replaces a part, removes it, or adds one past the last."""
+        parts = list(document.parts(cls.kind))
+        parts[number : number + 1] = [part] if part else []
+        document.change(f"{text} {cls.kind.noun}", document.draft().with_parts(cls.kind, parts), gesture)
+
+    def handle_at(self, pointer: Pointer) -> Handle | None:
+        for number, part in reversed(list(enumerate(pointer.document.parts(self.kind)))):
+            for end in ENDS:
+                if grip(part, getattr(part, end)).contains(pointer.x, pointer.y):
+                    return Handle(number, end)
+        return None
+
+    def _room(self, part: MovingPart, document: Document) -> QRectF:
+        """Where its ends may be."""
+        raise NotImplementedError
+
+    def press(self, pointer: Pointer) -> None:
+        super().press(pointer)
+        document, handle, gesture, text = pointer.document, self.handle_at(pointer), new_gesture(), "Move"
+        is_whole, count = pointer.shift and handle is not None, len(document.parts(self.kind))
+        if handle is None and pointer.is_on_the_level and count < MOST_PARTS:
+            handle, text = Handle(count, "end"), "Add"
+            x, y = (max(at + by, 0) for at, by in zip(pointer.cell, self.offset, strict=True))
+            self.put(document, text, count, self.kind(start=(x, y), end=(x, y)), gesture)
+        self._held = handle and _Held(handle, document.parts(self.kind)[handle.number], is_whole, text, gesture)
+
+    def drag(self, pointer: Pointer) -> None:
+        if self._held and self.anchor:
+            (number, end), part, is_whole, text, gesture = self._held
+            points, room = (
+                {it: getattr(part, it) for it in (ENDS if is_whole else [end])},
+                self._room(part, pointer.document),
+            )
+            xs, ys = zip(*points.values(), strict=True)
+            dx = max(min(pointer.cell[0] - self.anchor[0], room.right() - max(xs)), room.left() - min(xs))
+            dy = max(min(pointer.cell[1] - self.anchor[1], room.bottom() - max(ys)), room.top() - min(ys))
+            moved = {str(name): (round(x + dx, 9), round(y + dy, 9)) for name, (x, y) in points.items()}
+            self.put(pointer.document, text, number, part.model_copy(update=moved), gesture)
+
+
+class PlatformTool(PartTool):
+    kind, offset = MovingPlatform, (-1, 0)
+    label, icon, key = "Moving platform", "swap-horizontal-bold", "M"
+    help = f"Drag out a path, or drag either end of one. {_HOW.format('width and speed')}"
+
+    def _room(self, part: MovingPart, document: Document) -> QRectF:
+        return QRectF(0, 0, document.bounds.right - grip(part, part.start).width(), document.bounds.bottom - 1)
+
+
+class SawTool(PartTool):
+    kind, offset = Saw, (0.5, 0.5)
+    label, icon, key = "Saw", "saw-blade", "S"
+    help = f"Click for a fixed saw, or drag out a path. {_HOW.format('size and period')}"
+
+    def _room(self, part: MovingPart, document: Document) -> QRectF:
+        """A saw may sit on the level's very edge, but one that is moved by whole tiles stays on the grid."""
+        x, y = part.start[0] % 1, part.start[1] % 1
+        return QRectF(x, y, document.bounds.right - 1, document.bounds.bottom - 1)
