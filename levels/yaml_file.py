@@ -1,6 +1,7 @@
 """YAML files checked against a model, with errors that point at the line."""
 
 from collections.abc import Collection, Sequence
+from math import inf
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -115,7 +116,7 @@ class YamlFile:
 def within_limits(model: type[BaseModel], name: str, value: float) -> float:
     """The nearest value that a field allows."""
     for rule in model.model_fields[name].metadata:
-        value = min(max(value, getattr(rule, "ge", value)), getattr(rule, "le", value))
+        value = min(max(value, getattr(rule, "ge", -inf)), getattr(rule, "le", inf))
     return value
 
 

@@ -72,16 +72,28 @@ def test_enemies_and_coins_play_as_tiles(tmp_path):
 @pytest.mark.parametrize(
     ("game", "sidecar", "words"),
     [
-        ("meatboy", SIDECAR, ["22:3: Coins are not", "Crushers", "17:5: Swinging saws", "solid on every side"]),
-        ("mario", "dynamics: {saws: [{x: 1}], firebars: [{}], powerups: [{type: star}]}", ["power-ups", "Fire bars", "mario has no saws"]),
-        ("mario", "physics: {gravity: 1300, enemies: {walk_speed: 60.0, max_fall_speed: 550}}\nscroll: x\ntile_size: 32", []),
+        ("meatboy", SIDECAR, ["23:5: Coins are not", "Crushers", "17:5: Swinging saws", "solid on every side"]),
+        (
+            "mario",
+            "dynamics: {saws: [{x: 1}], firebars: [{}], powerups: [{type: star}]}",
+            ["power-ups", "Fire bars", "mario has no saws"],
+        ),
+        (
+            "mario",
+            "physics: {gravity: 1300, enemies: {walk_speed: 60.0, max_fall_speed: 550}}\nscroll: x\ntile_size: 32",
+            [],
+        ),
         ("mario", "physics: {gravity: 900, enemies: {walk_speed: 90}}", ["from a sidecar either", "cannot be tuned"]),
         ("sonic", "dynamics: {enemies: [{x: 99, vx: 80}], portals: [{}]}", ["'portals'", "'vx'"]),
-        ("sonic", "dynamics: {moving_platforms: [{width: 8, start: [-5, 0]}]}", ["off the level", "plays as 32", "solid"]),
+        (
+            "sonic",
+            "dynamics: {moving_platforms: [{width: 8, start: [-5, 0]}]}",
+            ["off the level", "plays as 32", "solid"],
+        ),
         ("megaman", "boss_level: true", ["has no boss"]),
         ("megaman", "boss_level: false\nphysics: {friction: {ground: 2600, air: 520}, fast_fall_gravity: 2700}", []),
     ],
-)  # fmt: skip
+)
 def test_what_is_not_simulated_is_named_and_nothing_else(tmp_path, game, sidecar, words):
     notes = sorted(opened(tmp_path, game, sidecar=sidecar).notes)
     assert len(notes) == len(words), notes

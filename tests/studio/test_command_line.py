@@ -6,6 +6,7 @@ import pytest
 from studio.cli.app import main
 from studio.preflight import debian_package
 from tests.building import MARIO, course, python
+from tests.levels.peak_files import GAME_CONFIG, OTHER_SECTIONS, write_games
 
 pytestmark = pytest.mark.usefixtures("warm")
 
@@ -105,3 +106,16 @@ def test_a_project_sets_the_classic_learner(run, tmp_path):
     assert level["personas"]["novice"]["attempts"] == 3 * 7
     (tmp_path / "playprobe.yaml").write_text("game: mario\n" + settings % 2)
     assert "playprobe.yaml:2:39: genetic: elite must be smaller" in run("probe", "easy.txt", "--preset", "classic")[2]
+
+
+def test_a_peak_config_is_a_project_whose_notes_reach_the_user(run, tmp_path):
+    write_games(tmp_path, GAME_CONFIG.replace("  player:\n", "  player:\n    lives: 3\n", 1) + OTHER_SECTIONS)
+    status, out, errors = run("solve", "game_config.yaml", "--game", "mario", "--json")
+    meadow, cellar = json.loads(out)["levels"]
+    assert (status, meadow["verdict"], meadow["game"]) == (0, "beatable", "mario")
+    assert meadow["notes"] == ["game_config.yaml:5:5: 'player.lives' is not simulated. An attempt has one life."]
+    assert (len(cellar["notes"]), errors.count("one life"), errors.count("solid on every side")) == (2, 1, 1)
+    status, out, _ = run("probe", meadow["path"], "--preset", "quick", "--persona", "novice", "--json")
+    assert json.loads(out)["levels"][0]["notes"][0].endswith("one life.")
+    status, _, errors = run("compare", "game_config.yaml", "easy.txt")
+    assert (status, "this is a project" in errors) == (2, True)
