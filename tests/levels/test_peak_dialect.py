@@ -1,14 +1,17 @@
+from itertools import product
+
 import numpy as np
 import pytest
 
-from engines.sideview.data import JUMP, RIGHT
+from engines.sideview.data import JUMP, RIGHT, SPRINT
 from engines.stage import Stage
-from engines.state import LOST, PLAYING
+from engines.state import LOST, PLAYING, WON
 from levels.dialect import readings
 from levels.errors import InputError
 from levels.level_file import UnknownGameError, open_level
 from levels.peak.physics import settings_from, usual_terms
 from levels.peak.vocabulary import vocabularies
+from tests.building import course
 from tests.levels.peak_files import ROOM, RULEBOOKS, names_in, opened, write
 
 SIDE_VIEW = ("mario", "megaman", "sonic", "meatboy")
@@ -76,8 +79,21 @@ def test_mario_jumps_as_peaks_does(tmp_path):
     assert np.count_nonzero(held < held[0]) + 1 == 54
     repeated = stage.advance(stage.start(), np.full(90, JUMP))["y"]
     assert repeated[-1] < held[0] - 3
-    abilities = [value for _, value in stage.game.abilities(stage.level.settings)]
-    assert abilities == ["4 tiles", "10 tiles", "13 tiles"]
+
+
+@pytest.mark.usefixtures("warm")
+@pytest.mark.parametrize(("run", "widest"), [(RIGHT, 10), (RIGHT | SPRINT, 13)])
+def test_a_perfect_mario_clears_the_gaps_that_peaks_does(tmp_path, run, widest):
+    def is_cleared(gap):
+        stage = Stage(opened(tmp_path, "mario", course(" " * gap)).level())
+        for nudge, takeoff in product(range(8), range(50, 85)):  # a nudge changes where the last step falls
+            states = stage.start()
+            stage.advance(states, np.repeat([RIGHT, 0, run, run | JUMP, run], [nudge, 20, takeoff, 40, 200]))
+            if states["status"][0] == WON:
+                return True
+        return False
+
+    assert (is_cleared(widest), is_cleared(widest + 1)) == (True, False)
 
 
 @pytest.mark.usefixtures("warm")
