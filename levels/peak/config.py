@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from levels.dialect import PEAK
+from levels.errors import InputError
 from levels.files import read_bytes
 from levels.peak.vocabulary import vocabularies
 from levels.project import PROJECT_FILE, Entry, Project, ProjectOptions
@@ -130,10 +131,30 @@ def configs_at(path: Path) -> list[Path]:
     return [path / name for name in config_names() if not is_ours and (path / name).is_file()]
 
 
+def _may_list(config: Path, level: Path) -> bool:
+    """Other games use these files' names too. One that never mentions the level is not even parsed."""
+    try:
+        data = read_bytes(config, MOST_BYTES)
+    except InputError:
+        return False
+    if level.name.encode(errors="replace") not in data:
+        return False
+    source = YamlFile(config, data)
+    return any(
+        isinstance(source.at([*words.section, name]), dict if words.names_levels else list)
+        for words in vocabularies().values()
+        for name in LISTS
+        if words.file == config.name
+    )
+
+
 def find_listing(level: Path, game: str | None) -> Listing | None:
-    """In the nearest config above. One that never mentions the level is not parsed, so its faults do not matter."""
+    """In the nearest config above that lists it."""
     for config in (folder / name for folder in level.resolve().parents for name in config_names()):
-        is_mentioned = config.is_file() and level.name.encode(errors="replace") in read_bytes(config, MOST_BYTES)
-        if is_mentioned and (listing := PeakProject.read(config).listing_of(level, game)):
+        if (
+            _is_file(config)
+            and _may_list(config, level)
+            and (listing := PeakProject.read(config).listing_of(level, game))
+        ):
             return listing
     return None

@@ -26,6 +26,7 @@ class Vocabulary(Strict):
 
     file: str
     section: tuple[str, ...] = ()  # of that file
+    names_levels: bool = False  # its `levels` is a mapping by name, not a list
     quantities: dict[str, Quantity]
     constants: dict[str, float] = Field(default_factory=dict)  # terms that no key sets, in our units
     unsimulated: dict[str, Unsimulated]

@@ -53,6 +53,7 @@ games:
     platform_caveat: &platforms "Moving platforms hold only from above here; PEAK's are solid on every side."
     config:
       file: game_config.yaml
+      names_levels: true
       quantities:
         time_limit: &five_minutes {sets: [time_limit], usual: 300}
         physics.gravity: {sets: [gravity], usual: 1300, per: 32}
@@ -106,6 +107,7 @@ games:
     platform_caveat: *platforms
     config:
       file: game_config.yaml
+      names_levels: true
       section: [megaman]
       sidecar_sets_physics: true
       boss_glyph: "X"
@@ -159,6 +161,7 @@ games:
     platform_caveat: *platforms
     config:
       file: game_config.yaml
+      names_levels: true
       section: [sonic]
       quantities:
         time_limit: *five_minutes

@@ -2,35 +2,45 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QScrollArea, QSizePolicy
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from levels.errors import Note
-from studio.widgets import configured, label, tip
+from studio import widgets
+from studio.art.theme import icon
+from studio.widgets import configured, tip
 
-MOST_LINES = 5  # the findings need the rest of the panel
-MOST_NOTES = 50
+ROWS_IN_VIEW = 3  # the findings need the rest of the panel
+MOST_IN_FULL = 20
 
 
-class NotesBox(QScrollArea):
+def _in_full(note: Note) -> str:
+    return str(note._replace(path=note.path and Path(note.path.name)))
+
+
+class NotesList(QListWidget):
+    """A line for each; a click shows them in full."""
+
     def __init__(self) -> None:
         super().__init__()
-        configured(self, widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        configured(self, uniformItemSizes=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.notes = label(role="banner", wraps=True)
-        self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.setWidget(self.notes)
+        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._notes: list[Note] = []
+        self.itemClicked.connect(self._spell_out)
         self.hide()
 
-    def sizeHint(self) -> QSize:
-        return QSize(0, MOST_LINES * self.fontMetrics().lineSpacing())
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
-
     def show_notes(self, notes: list[Note]) -> None:
-        shown = notes[:MOST_NOTES]
-        self.notes.setText("\n".join([f"Not as the files ask ({len(notes)}):", *(f"• {it.text}" for it in shown)]))
-        self.notes.setToolTip(tip("\n".join(str(it._replace(path=it.path and Path(it.path.name))) for it in shown)))
-        self.setVisible(bool(notes))
+        if notes != self._notes:
+            self._notes = notes
+            self.clear()
+            for note in notes:
+                QListWidgetItem(icon("alert-outline", "warning"), note.text, self).setToolTip(tip(_in_full(note)))
+            self.setVisible(bool(notes))
+            self.setFixedHeight(min(len(notes), ROWS_IN_VIEW) * self.sizeHintForRow(0) + 2 * self.frameWidth())
+
+    def _spell_out(self, item: QListWidgetItem) -> None:
+        first = self.row(item) // MOST_IN_FULL * MOST_IN_FULL
+        lines = map(_in_full, self._notes[first : first + MOST_IN_FULL])
+        widgets.ask(self.window(), "\n\n".join(["This level does not play quite as its files ask.", *lines]), "Close")

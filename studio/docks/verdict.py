@@ -10,7 +10,7 @@ from evolution.warm_up import is_warm
 from studio import wording
 from studio.art.theme import COLOURS, VERDICT_COLOURS, colour
 from studio.docks.compare import CHANGE_COLOURS
-from studio.docks.notes import NotesBox
+from studio.docks.notes import NotesList
 from studio.editor.overlays import MOST_PINS, severity_colour
 from studio.model.desk import Desk
 from studio.model.document import Document
@@ -86,7 +86,7 @@ class VerdictPanel(Panel):
         )
         self.difficulty.setToolTip(tip(wording.DIFFICULTY_HELP))
         self._gap.setToolTip(tip(wording.SKILL_GAP_HELP))
-        self._bars, self.not_simulated = column(spacing=2), NotesBox()
+        self._bars, self.not_simulated = column(spacing=2), NotesList()
         self.findings = configured(
             QListWidget(), objectName="findings", wordWrap=True, focusPolicy=Qt.FocusPolicy.NoFocus
         )

@@ -61,7 +61,10 @@ class Probing(QObject):
         self.jobs.stop_all()
 
     def get_ready(self, game: Game) -> None:
+        """Games compile one at a time, so any other gives way."""
         if not is_warm(game) and game not in self._warming:
+            while self._warming:
+                self._warming.popitem()[1].cancel()
             self._warming[game] = self.jobs.start(
                 Job(partial(warm_up, game), lambda _: self._desk.engine_ready.emit(), 0)
             )

@@ -66,8 +66,12 @@ def test_a_level_finds_only_a_config_that_lists_it(tmp_path):
     stray = write(tmp_path, {"levels/platformer/old/attic.txt": ROOM})
     assert open_level(stray, RULEBOOKS, "mario", "peak").level().settings.run_speed == 12.5
     assert open_level(tmp_path / "levels/platformer/attic.txt", RULEBOOKS, "mario", "playprobe").config is None
-    write(tmp_path, {"game_config.yaml": "another: [tool's\n"})
-    assert open_level(stray, RULEBOOKS, "mario").dialect.name == "playprobe"
+
+
+@pytest.mark.parametrize("config", ["broken: [", "levels: [a.txt]", "levels: [{path: a.txt}]"])
+def test_another_games_config_leaves_our_levels_alone(tmp_path, config):
+    path = write(tmp_path, {"a.txt": ROOM, "game_config.yaml": config})
+    assert open_level(path, RULEBOOKS, "mario").dialect.name == "playprobe"
 
 
 def test_a_project_of_ours_goes_over_the_config(tmp_path):

@@ -32,7 +32,7 @@ def test_a_config_opens_as_a_project_that_is_followed_and_never_written(designer
     assert levels.item(0).data(Qt.ItemDataRole.CheckStateRole) is None
     assert (designer.document.name, designer.document.sketch().cells(Role.SPAWN)) == ("cellar", [(3, 1)])
     designer.wait_for(lambda: designer.document.verdict == "beatable")
-    assert "solid on every side" in designer.panel("Verdict").not_simulated.notes.text()
+    assert "solid on every side" in designer.panel("Verdict").not_simulated.item(0).text()
     assert not designer.panel("Physics").scope.isEnabled()
 
     designer.drag((0, 0))
@@ -60,9 +60,10 @@ def test_unsaved_work_comes_back_with_its_config_or_with_all_that_it_gave(design
         path.unlink(missing_ok=True)
 
 
-def test_a_sidecars_coin_is_erased_like_any_other_and_comes_back_with_undo(designer):
+def test_a_sidecars_coin_is_erased_like_any_other_and_comes_back_with_undo(designer, asked):
     path = designer.open(ROOM, sidecar=COINS)
-    assert "Fire bars" in designer.panel("Verdict").not_simulated.notes.text()
+    designer.click_item(designer.panel("Verdict").not_simulated, 0)
+    assert "level.yaml:4:14: Fire bars are not simulated" in asked[0]
     designer.press("E")
     designer.drag((2, 1), (4, 1))
     designer.hover(0, 0)
