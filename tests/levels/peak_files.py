@@ -2,23 +2,11 @@
 
 from engines.bomberman import legend as bomberman
 from engines.bomberman.settings import BombermanSettings
-from engines.meatboy import legend as meatboy
-from engines.meatboy.settings import MeatBoySettings
-from engines.megaman import legend as megaman
-from engines.megaman.settings import MegaManSettings
 from engines.registry import GAMES
-from engines.sonic import legend as sonic
-from engines.sonic.settings import SonicSettings
-from levels.level import MovingPlatform, Rulebook, Saw
+from levels.level import Rulebook
 from levels.level_file import open_level
 
-RULEBOOKS = {
-    "mario": GAMES["mario"],
-    "megaman": Rulebook("megaman", megaman.LEGEND, MegaManSettings, (MovingPlatform,)),
-    "sonic": Rulebook("sonic", sonic.LEGEND, SonicSettings, (MovingPlatform,)),
-    "meatboy": Rulebook("meatboy", meatboy.LEGEND, MeatBoySettings, (MovingPlatform, Saw)),
-    "bomberman": Rulebook("bomberman", bomberman.LEGEND, BombermanSettings),
-}
+RULEBOOKS = {"bomberman": Rulebook("bomberman", bomberman.LEGEND, BombermanSettings)} | GAMES
 
 ROOM = "............\n............\n.P........G.\n############\n"
 
