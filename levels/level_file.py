@@ -127,9 +127,8 @@ def open_level(
 
     `config` is the path of a PEAK config to take it from, in place of one that lies above it.
     """
-    text = TextGrid(read_bytes(path, MOST_BYTES), path)
     listing = PeakProject.read(Path(config)).listing_of(path, game) if config else None
-    file = resolve(path, text, sidecar_of(path), rulebooks, game, dialect, listing)
+    file = resolve(path, _text_of(path), sidecar_of(path), rulebooks, game, dialect, listing)
     # A level that has left its config stays in the game and dialect that the config gave it.
     names = {"game": file.rulebook.name, "dialect": PEAK} if file.config else {"game": game, "dialect": dialect}
     return replace(file, overrides={key: name for key, name in (names | {"config": config}).items() if name})
@@ -147,18 +146,11 @@ def open_levels(
     listings = [listing for config in configs for listing in PeakProject.read(config).enabled(game)]
     if not listings:
         raise InputError(f"no {game or 'enabled'} level is listed here", "Add one under 'levels'.", path)
-    return [
-        resolve(
-            it.path,
-            TextGrid(read_bytes(it.path, MOST_BYTES), it.path),
-            sidecar_of(it.path),
-            rulebooks,
-            None,
-            dialect,
-            it,
-        )
-        for it in listings
-    ]
+    return [resolve(it.path, _text_of(it.path), sidecar_of(it.path), rulebooks, None, dialect, it) for it in listings]
+
+
+def _text_of(path: Path) -> TextGrid:
+    return TextGrid(read_bytes(path, MOST_BYTES), path)
 
 
 def resolve(

@@ -70,6 +70,17 @@ class Probing(QObject):
             )
             self._news.start()
 
+    def _when_ready(self, game: Game) -> Callable[[Crew], None]:
+        """Waits for the job that compiles. Any other that began the work would drop it at the next edit."""
+        warming = self._warming.get(game)
+
+        def wait(crew: Crew) -> None:
+            while warming and not warming.wait(NEWS_MS):
+                crew.check()
+            warm_up(game, crew)
+
+        return wait
+
     def personas(self, document: Document) -> list[Persona]:
         return choose_personas(self._desk.panel if self._desk.options.now.personas else (), document.file.project)
 
@@ -101,10 +112,10 @@ class Probing(QObject):
         document.check()
         if (stage := document.stage) is None:
             return
-        own_win, known = document.own_win, document.live
+        own_win, known, wait = document.own_win, document.live, self._when_ready(document.game)
 
         def work(crew: Crew) -> tuple[Solved, bool]:
-            warm_up(stage.game, crew)
+            wait(crew)
             solved = known or Solved(stage, solve(stage, PRESETS["standard"].solver_steps, crew))
             starts_at_spawn = own_win is not None and (own_win.column, own_win.row) == stage.spawn
             return solved, bool(own_win and starts_at_spawn and own_win.wins(stage))
@@ -134,7 +145,7 @@ class Probing(QObject):
         fresh: bool = False,
     ) -> Job | None:
         """The result belongs to the level as it is now, whatever is painted meanwhile."""
-        whole, draft = document.stage, document.draft()
+        whole, draft, wait = document.stage, document.draft(), self._when_ready(document.game)
         try:
             personas, preset = (
                 self.personas(document),
@@ -150,7 +161,7 @@ class Probing(QObject):
             self._desk.colours = {persona.name: persona.colour for persona in personas}
 
         def work(crew: Crew) -> Outcome | None:
-            warm_up(whole.game, crew)
+            wait(crew)
             stage = Stage(stretch_of(whole, stretch)) if stretch else whole
             prober = Prober(personas, preset, None, crew, Store(fresh=fresh))
             if (result := fetch(prober, stage)) is None:

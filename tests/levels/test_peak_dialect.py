@@ -6,12 +6,13 @@ import pytest
 from engines.sideview.data import JUMP, RIGHT, SPRINT
 from engines.stage import Stage
 from engines.state import LOST, PLAYING, WON
+from evolution.routes.solver import solve
 from levels.dialect import readings
 from levels.errors import InputError
 from levels.level_file import UnknownGameError, open_level
 from levels.peak.physics import settings_from, usual_terms
 from levels.peak.vocabulary import vocabularies
-from tests.building import course
+from tests.building import SKY, course, put
 from tests.levels.peak_files import ROOM, RULEBOOKS, names_in, opened, write
 
 SIDE_VIEW = ("mario", "megaman", "sonic", "meatboy")
@@ -121,3 +122,9 @@ def test_a_sitter_stays_put_hurts_and_is_stomped(tmp_path, text, action, status,
 def test_tiles_that_play_differently_are_named(tmp_path, game, text, words):
     notes = opened(tmp_path, game, text).notes
     assert [word in note for word, note in zip(words, notes, strict=True)] == [True] * len(words)
+
+
+@pytest.mark.parametrize(("glyph", "verdict"), [(".", "no-route"), ("M", "beatable")])
+def test_a_bounce_on_a_sitter_counts_as_a_way(tmp_path, crew, glyph, verdict):
+    text = put(course("^" * 17), 22, SKY - 2, glyph)
+    assert solve(Stage(opened(tmp_path, "mario", text).level()), 2_000_000, crew).verdict == verdict
