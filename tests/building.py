@@ -18,7 +18,7 @@ from evolution.results.store import Store
 from levels.draft import Draft
 from levels.errors import InputError
 from levels.legend import Role
-from levels.level import Level, MovingPlatform
+from levels.level import Level, MovingPlatform, Saw
 from levels.level_file import LevelFile
 
 ROOT = Path(__file__).parent.parent
@@ -26,10 +26,11 @@ MARIO = GAMES["mario"]
 SKY, DEPTH = 10, 3
 
 
-def stage(text, platforms=(), game=MARIO, **settings):
+def stage(text, platforms=(), game=MARIO, saws=(), **settings):
     """Rows may be indented; only dots are air."""
     file = LevelFile.from_text("\n".join(text.split()), game)
-    return Stage(file.level(Draft(file.draft.glyphs, settings, tuple(MovingPlatform(**it) for it in platforms))))
+    parts = tuple(MovingPlatform(**it) for it in platforms), tuple(Saw(**it) for it in saws)
+    return Stage(file.level(Draft(file.draft.glyphs, settings, *parts)))
 
 
 def course(*parts):
@@ -59,19 +60,25 @@ def prober(crew, *personas, preset="quick", seed=None, fresh=False):
 
 
 def scribble(game, random, most=(22, 12)):
-    """Random tiles of a few kinds, with one spawn and a goal, and sometimes a moving platform."""
+    """Random tiles of a few kinds, with one spawn and a goal, and sometimes moving parts."""
     columns, rows = random.integers((2, 1), most)
     legend = game.legend
     usable = [code for code, tile in enumerate(legend.tiles) if tile.role not in (Role.SPAWN, Role.GOAL)]
+    goals = [code for code, tile in enumerate(legend.tiles) if tile.role is Role.GOAL]
     kinds = [legend.first(Role.SOLID)] * 3 + list(random.choice(usable, 3))
     tiles = np.where(
         random.random((rows, columns)) < random.uniform(0.05, 0.45), random.choice(kinds, (rows, columns)), 0
     )
-    tiles.flat[random.choice(tiles.size, 2, replace=False)] = legend.first(Role.SPAWN), legend.first(Role.GOAL)
+    tiles.flat[random.choice(tiles.size, 2, replace=False)] = legend.first(Role.SPAWN), random.choice(goals)
     level = Level(game, tiles.astype(np.uint8), game.settings())
     if MovingPlatform in game.moving_parts and random.random() < 0.3:
         start, end = (tuple(random.uniform(0, (columns, rows)).round(1)) for _ in range(2))
         level = replace(level, platforms=(MovingPlatform(start=start, end=end, speed=random.uniform(1, 15)),))
+    if Saw in game.moving_parts and random.random() < 0.3:
+        start, end = (tuple(random.uniform(0, (columns, rows)).round(1)) for _ in range(2))
+        level = replace(
+            level, saws=(Saw(start=start, end=end if random.random() < 0.5 else start, diameter=random.uniform(1, 5)),)
+        )
     return level.trimmed()
 
 

@@ -39,6 +39,8 @@ ENEMY_CAUSES = (
 
 
 class Mario(SideViewGame):
+    tries_slips = False
+
     def build(self, level: Level) -> Terrain:
         """A pipe has one biter, at its top left, however many tiles it is drawn with."""
         pipes = np.pad(level.tiles == BITER_PIPE, ((1, 0), (1, 0)))

@@ -16,6 +16,7 @@ from engines.sideview.survey import walks_from
 from engines.sideview.terrain import measure_floors, shifted, with_sky
 
 REGRAB_FRAMES = 10  # after a jump off a ladder
+GRACE_FRAMES = 6  # in which jump works after a step off one, since nobody presses two keys at quite the same time
 
 
 @inner
@@ -81,7 +82,8 @@ def move_with_ladders(state: MegaManState, world: Terrain, action: int) -> int:
             if way:
                 _climb(state, world, way)
             return NONE
-        hero.clinging = False
+        else:
+            hero.clinging, hero.coyote = False, GRACE_FRAMES + 1
     return run_and_jump(state, world, action)
 
 

@@ -62,8 +62,9 @@ class Help:
     bounces: Heights  # whatever else can be jumped from
     boosts: Mask | bool = False  # [place row, column]: where that jump is at `boost_speed`
     boost_speed: float = 0
-    top_speed: float = 0  # these two count if they exceed the run and the plain jump
+    top_speed: float = 0  # these three count if they exceed the usual ones
     jump_speed: float = 0
+    coyote_frames: int = 0
     fatal: Mask | bool = False  # [row, column]: the feet cannot be there and live
 
 
@@ -270,7 +271,7 @@ def hero_bounds(world: Terrain, spawn: tuple[int, int], help: Help) -> Bounds | 
         motion.fall_cap,
         max(motion.jump_speed, help.jump_speed),
         max(motion.spring_speed, help.boost_speed),
-        int(motion.coyote_frames),
+        int(max(motion.coyote_frames, help.coyote_frames)),
         2 * motion.half_width,
         motion.height,
     )

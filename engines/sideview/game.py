@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -87,6 +87,9 @@ def implement_hooks(states: np.dtype[Any], controls: tuple[Control, ...], own: M
 
 
 class SideViewGame(Game):
+    # Whether the survey also flies each leap early and late, to judge its risk. Plain jumps need only a formula.
+    tries_slips: ClassVar[bool] = True
+
     @abstractmethod
     def hero_sprite(self, state: Any) -> str: ...
 
@@ -110,7 +113,7 @@ class SideViewGame(Game):
     def survey(self, world: Terrain, spawn: tuple[int, int], check: Callable[[], None] = lambda: None) -> Survey:
         standing = standing_places(world)
         footings, walks = self.footings(world, standing), self.walks(world, standing)
-        return survey(np.zeros(1, self.states), world, spawn, footings, walks, check)
+        return survey(np.zeros(1, self.states), world, spawn, footings, walks, self.tries_slips, check)
 
     def bounds(self, world: Terrain, spawn: tuple[int, int]) -> Bounds | None:
         return hero_bounds(world, spawn, self.help_in(world))

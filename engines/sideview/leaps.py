@@ -14,15 +14,19 @@ from engines.sideview.data import (
     DEADLY,
     DOWN,
     GOAL,
+    LADDER,
+    LEFT,
     NONE,
     PICKUP,
+    RIGHT,
+    SOLID,
     SPRING,
     SPRINT,
     SideViewState,
     Terrain,
 )
 from engines.sideview.footing import brink, find_foothold, floor_beside, track_at
-from engines.sideview.gait import move, take_stance
+from engines.sideview.gait import go_across, move, take_stance
 from engines.sideview.movement import has_fallen_out, launch, place_hero, traits_touched
 from engines.sideview.perils import AMPLE, clearance
 from engines.sideview.repertoire import (
@@ -51,11 +55,14 @@ TURN_RISK = 15
 BUMP_RISK = 12
 SPRINT_RISK = 3
 LIFT_RISK = 40
-CLINGING_RISK = 12
+CLINGING_RISKS = (140, 60, 25, 12)  # catching hold 0, 1, 2 or more rows from its lower end
+SLIP_RISK, FATAL_SLIP_RISK = 25, 70  # if a mistimed leap lands elsewhere, or nowhere
 DASH_RISK, DASH_RISK_PER_TILE = 60, 8  # the second for each tile by which the dash starts short of DASH_RUN
 GRAZE_RISK = 150  # passing something deadly with nothing to spare
 SWEPT_RISK = 30  # crossing the way of a moving saw
 
+SLIP_FRAMES = 3
+SLIDING_SLIP = 3  # times that, since a wall jump must wait for the wall
 DASH_RUN = 2  # tiles of floor between a spin dash and its jump
 
 LONGEST_WINDOW = 25  # frames; past this, timing does not decide a leap
@@ -72,6 +79,7 @@ class Flight(Record):
     wins: bool
     bumped: bool
     swept: bool
+    tries_slips: bool  # set by the caller
 
 
 @inner
@@ -126,20 +134,29 @@ def _stand_ready(state: SideViewState, world: Terrain, column: int, row: int, pl
 
 
 @inner
-def _risk(world: Terrain, leap: Move, speed: float, rise_speed: float, flight: Flight, clings: bool) -> float:
+def _hold_below(state: SideViewState, cells: Table, column: int, row: int) -> int:
+    """Rows for which the wall or ladder that the hero clings to goes on down."""
+    rows, hold = 0, SOLID if state.hero.wall else LADDER
+    while rows < len(CLINGING_RISKS) - 1 and traits_at(state, cells, column + state.hero.wall, row + rows + 1) & hold:
+        rows += 1
+    return rows
+
+
+@inner
+def _risk(state: SideViewState, world: Terrain, leap: Move, flight: Flight) -> float:
     motion, cells, plan = world.motion, world.cells, PLANS[leap.plan]
     from_x, from_y = cell_of(int(leap.source), cells.shape[1])
     to_x, to_y = cell_of(int(leap.target), cells.shape[1])
     top_speed = top_speed_of(plan, motion)
-    frames = frames_to_descend(motion, -rise_speed, float(to_y - from_y)) + motion.coyote_frames
+    frames = frames_to_descend(motion, -flight.rise_speed, float(to_y - from_y)) + motion.coyote_frames
     needed = abs(to_x - from_x) - 1 - 2 * motion.half_width
-    spare_frames = max((distance_at_full_throttle(motion, speed, top_speed, frames) - needed) / top_speed, 1.0)
+    spare_frames = max((distance_at_full_throttle(motion, flight.speed, top_speed, frames) - needed) / top_speed, 1.0)
     risk = LEAP_RISK + TIGHTNESS_RISK / (spare_frames * spare_frames)
     beside = floor_beside(cells, to_x, to_y, -1) + floor_beside(cells, to_x, to_y, 1)
     if track_at(cells, to_x, to_y) != NONE:
         risk += LIFT_RISK
-    elif clings:
-        risk += CLINGING_RISK
+    elif state.hero.clinging:
+        risk += CLINGING_RISKS[_hold_below(state, cells, to_x, to_y)]
     elif beside < len(NARROW_RISKS) and not leap.wins:
         risk += NARROW_RISKS[beside]
     risk += HIGH_RISK * (from_y - to_y > HIGH_SHARE * motion.jump_height)
@@ -162,27 +179,72 @@ def _share_a_floor(cells: Table, one: int, other: int) -> bool:
 
 
 @inner
-def _try_leap(state: SideViewState, world: Terrain, leap: Move, flight: Flight) -> bool:
-    """Complete a move that has its source, plan and heading. False if it leads nowhere new."""
-    plan, heading = PLANS[leap.plan], int(leap.heading)
+def _dawdle(state: SideViewState, world: Terrain, frames: int) -> None:
+    """Slide down the wall, if the hero is on one."""
+    hero = state.hero
+    into_wall = RIGHT if hero.wall > 0 else LEFT
+    for _ in range(frames * (hero.wall != 0)):
+        move(state, world, into_wall)
+
+
+@inner
+def _perform(state: SideViewState, world: Terrain, leap: Move, lateness: int, flight: Flight) -> bool:
+    """Fly a leap that starts some frames late, or early. False if its plan does not apply at its source."""
+    hero, plan, heading = state.hero, PLANS[leap.plan], int(leap.heading)
     column, row = cell_of(int(leap.source), world.cells.shape[1])
-    place_hero(state.hero, world.motion, column, row)
+    place_hero(hero, world.motion, column, row)
     if plan.stance == ON_FOOT and not _stand_ready(state, world, column, row, plan, heading):
         return False
     approach = take_stance(state, world, plan, heading)
     if approach == NONE:
         return False
-    speed, rise_speed = abs(state.hero.body.vx), max(-state.hero.body.vy, world.motion.jump_speed)
+    speed, rise_speed = abs(hero.body.vx), max(-hero.body.vy, world.motion.jump_speed)
     approach += int(world.motion.coyote_frames) * (plan.takeoff == AT_LAST_MOMENT)
+    if hero.clinging:
+        _dawdle(state, world, SLIDING_SLIP * lateness)
+    elif lateness < 0:
+        for _ in range(-lateness):
+            go_across(state, hero.body, world.cells, -hero.body.vx)
+    elif hero.body.grounded:
+        approach += lateness
     _fly(state, world, plan, heading, approach, flight)
-    if plan.stance != ON_FOOT:
-        speed, rise_speed = flight.speed, max(flight.rise_speed, rise_speed)
+    if plan.stance == ON_FOOT:
+        flight.speed = speed
+    flight.rise_speed = rise_speed if plan.stance == ON_FOOT else max(flight.rise_speed, rise_speed)
+    return True
+
+
+@inner
+def _slip_risk(world: Terrain, leap: Move, flight: Flight) -> int:
+    """Of the leap, given how a mistimed flight of it ended."""
     if flight.landing == NOWHERE:
-        return False
-    leap.target, leap.wins, leap.pickups = flight.landing, flight.wins, flight.pickups
-    leap.needs = (SPRINT if plan.gait == RUNNING else 0) | (DOWN if plan.stance == DASHING else 0) | plan.buttons
-    leap.risk = int(_risk(world, leap, speed, rise_speed, flight, state.hero.clinging))
-    return flight.wins or flight.pickups > 0 or not _share_a_floor(world.cells, int(leap.source), int(leap.target))
+        return FATAL_SLIP_RISK
+    x, y = cell_of(int(flight.landing), world.cells.shape[1])
+    to_x, to_y = cell_of(int(leap.target), world.cells.shape[1])
+    is_near = (abs(x - to_x) <= 1 and abs(y - to_y) <= 3) or _share_a_floor(world.cells, leap.target, flight.landing)
+    return 0 if is_near or flight.wins else SLIP_RISK
+
+
+@inner
+def _try_leap(state: SideViewState, world: Terrain, leap: Move, flight: Flight) -> bool:
+    """Complete a move that has its source, plan and heading. False if it leads nowhere new."""
+    plan = PLANS[leap.plan]
+    for lateness in (0, -SLIP_FRAMES, SLIP_FRAMES):
+        if not _perform(state, world, leap, lateness, flight):
+            return False
+        if lateness:
+            leap.risk += _slip_risk(world, leap, flight)
+            continue
+        if flight.landing == NOWHERE:
+            return False
+        leap.target, leap.wins, leap.pickups = flight.landing, flight.wins, flight.pickups
+        if not (leap.wins or leap.pickups > 0) and _share_a_floor(world.cells, leap.source, leap.target):
+            return False
+        leap.needs = (SPRINT if plan.gait == RUNNING else 0) | (DOWN if plan.stance == DASHING else 0) | plan.buttons
+        leap.risk = int(_risk(state, world, leap, flight))
+        if not flight.tries_slips:
+            break
+    return True
 
 
 @entry

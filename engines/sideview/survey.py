@@ -73,10 +73,11 @@ def survey(
     spawn: tuple[int, int],
     footings: list[Footing],
     walks: list[Table],
+    tries_slips: bool,
     check: Callable[[], None],
 ) -> Survey:
     """The first footing has the standing places."""
-    still, standing, flight = with_tracks_as_floors(world), footings[0].places, new(Flight)
+    still, standing, flight = with_tracks_as_floors(world), footings[0].places, new(Flight, tries_slips=tries_slips)
     steps = np.concatenate(walks, dtype=walks[0].dtype)
     traits, swept = (with_sky(world.cells[name]).ravel()[steps["target"]] for name in ("traits", "swept"))
     steps["pickups"], steps["risk"] = traits & PICKUP != 0, SWEPT_RISK * swept

@@ -1,5 +1,6 @@
 """Measures what the hero can do by playing it: for the physics panel and the arc under the pointer."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil, floor
 from typing import cast
@@ -18,6 +19,7 @@ from levels.shapes import Box
 
 FLIGHT_FRAMES = 8 * FRAMES_PER_SECOND
 MOST_RUN_UP, OPEN_AIR = 1000, 400  # tiles
+OPENING_ROOM = 2  # tiles
 ARC_REACH = 40  # tiles around the pointer that an arc takes account of
 _NO_TIME_LIMIT = {"time_limit": 3600}
 
@@ -31,28 +33,37 @@ def _cliff(rulebook: Rulebook, settings: MovementSettings) -> tuple[Stage, int]:
     return Stage(Level(rulebook, tiles, settings.model_copy(update=_NO_TIME_LIMIT))), edge
 
 
-def _widest_gap(stage: Stage, edge: int, settings: MovementSettings, run: int) -> float:
-    """From the best of the last frames at which a jump still works."""
+def _in_tiles(length: float) -> str:
+    return f"{floor(length)} {'tile' if floor(length) == 1 else 'tiles'}"
+
+
+def widest_gap(rulebook: Rulebook, settings: MovementSettings, run: int, opening: Sequence[int] = ()) -> str:
+    """From the best of the last frames at which a jump still works. An `opening` is played near the edge."""
+    stage, edge = _cliff(rulebook, settings)
+    start = stage.start(stage.starts([0], (edge - OPENING_ROOM if opening else 0, 0))[0])
+    stage.advance(start, [0, *opening])
     feet_level = 1 - settings.body_height / 2 + 1e-9
-    leaves = int(np.argmax(stage.advance(stage.start(), np.full(stage.frame_limit // 20, run))["y"] > feet_level))
+    approach = stage.advance(start.copy(), np.full(stage.frame_limit // 20, run))
+    leaves = int(np.argmax(approach["y"] > feet_level))
+    # With another run-up, the last step on the ground could have been this much later.
+    spare = edge + settings.body_width / 2 - approach["x"][max(leaves - 1, 0)]
     widest = 0.0
     for takeoff in range(max(leaves - 1, 1), leaves + ceil(settings.coyote_time * FRAMES_PER_SECOND) + 2):
-        trace = stage.advance(stage.start(), np.repeat([run, run | JUMP], [takeoff, FLIGHT_FRAMES]))
-        last_above = np.flatnonzero(trace["y"] <= feet_level)[-1]
+        trace = stage.advance(start.copy(), np.repeat([run, run | JUMP], [takeoff, FLIGHT_FRAMES]))
+        last_above = np.flatnonzero(trace["y"] <= feet_level)[-1:].sum()
         widest = max(widest, trace["x"][min(last_above + 1, len(trace) - 1)] + settings.body_width / 2 - edge)
-    return widest
+    return _in_tiles(widest + spare * (leaves > 0))
 
 
 def abilities(rulebook: Rulebook, given: Settings) -> list[tuple[str, str]]:
     settings = cast(MovementSettings, given)
-    stage, edge = _cliff(rulebook, settings)
+    stage, _ = _cliff(rulebook, settings)
     heights = stage.advance(stage.start(), np.repeat([0, JUMP], [2, FLIGHT_FRAMES]))["y"]
-    measured = {
-        "Highest ledge": heights[0] - heights.min(),
-        "Widest gap, walking": _widest_gap(stage, edge, settings, RIGHT),
-        "Widest gap, sprinting": _widest_gap(stage, edge, settings, RIGHT | SPRINT),
-    }
-    return [(label, f"{floor(tiles)} {'tile' if floor(tiles) == 1 else 'tiles'}") for label, tiles in measured.items()]
+    return [
+        ("Highest ledge", _in_tiles(heights[0] - heights.min())),
+        ("Widest gap, walking", widest_gap(rulebook, settings, RIGHT)),
+        ("Widest gap, sprinting", widest_gap(rulebook, settings, RIGHT | SPRINT)),
+    ]
 
 
 def arcs(level: Level, cell: tuple[int, int]) -> list[Table]:
@@ -65,7 +76,7 @@ def arcs(level: Level, cell: tuple[int, int]) -> list[Table]:
         return []
     tiles = level.tiles[box.slices].copy()
     tiles[legend.where(tiles, Role.ENEMY, Role.SPAWN, Role.GOAL)] = AIR
-    stage = Stage(replace(level, tiles=tiles, platforms=()))
+    stage = Stage(replace(level, tiles=tiles, platforms=(), saws=()))
     motion, found = stage.world.motion, []
     for run in (RIGHT, RIGHT | SPRINT, LEFT, LEFT | SPRINT):
         states = stage.start(stage.starts([0], (column - box.left, row - box.top))[0])

@@ -8,9 +8,9 @@ from engines import hooks
 from engines.game import SHARED_CAUSES, Cause, Figure, Scene
 from engines.records import Table
 from engines.route import Bounds, Mask
-from engines.sideview import gait, pool
+from engines.sideview import gait, pool, trials
 from engines.sideview.buttons import DOWN_CONTROL, ECHO_LABELS, MOVEMENT_CONTROLS
-from engines.sideview.data import Actor, Home, Terrain
+from engines.sideview.data import DOWN, JUMP, RIGHT, Actor, Home, Terrain
 from engines.sideview.envelope import Help, hero_bounds
 from engines.sideview.game import TERRAIN_CAUSES, SideViewGame, implement_hooks, is_blinking, pose
 from engines.sideview.perils import with_perils
@@ -24,13 +24,14 @@ from engines.sonic.practice import practice_level
 from engines.sonic.settings import SonicSettings
 from engines.sonic.state import STATES, SonicState, tuning_of
 from engines.state import PLAYING
-from levels.level import Level, MovingPlatform
+from levels.level import Level, MovingPlatform, Settings
 from levels.project import CAMPAIGNS
 from resources import RESOURCES
 
 CONTROLS = (*MOVEMENT_CONTROLS, DOWN_CONTROL)
 PIT_CAUSE, SPIKES_CAUSE = TERRAIN_CAUSES
 SPIN_FRAMES = 4
+MOST_TAPS = 10  # of a dash that the physics panel measures
 RING_SPRITE_MARGIN = 0.25  # tiles from the ring to the lower edge of its sprite
 
 
@@ -55,6 +56,11 @@ class Sonic(SideViewGame):
 
     def bounds(self, world: Terrain, spawn: tuple[int, int]) -> Bounds | None:
         return hero_bounds(with_spikes_blunted(world), spawn, self.help_in(world))
+
+    def abilities(self, settings: Settings) -> list[tuple[str, str]]:
+        dash = [DOWN, *[DOWN | JUMP, DOWN] * MOST_TAPS]
+        dashing = trials.widest_gap(self, cast(SonicSettings, settings), RIGHT, dash)
+        return [*super().abilities(settings), ("Widest gap, dashing", dashing)]
 
     def practice_level(self, random: np.random.Generator) -> Level:
         return practice_level(self, random)

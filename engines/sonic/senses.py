@@ -19,9 +19,6 @@ from engines.sideview.foresight import (
 )
 from engines.sideview.repertoire import DASHING, PLANS
 from engines.sideview.route_senses import (
-    LEAP_AT,
-    ROOM_AT,
-    THREATS_AT,
     anticipate,
     come_back,
     heading_at,
@@ -37,7 +34,7 @@ URGE_DOWN, STATUS_AT = OWN_AT, OWN_AT + 1
 
 NEARLY_FULL = 0.99
 DASHING_SHARE = 0.8  # of a dash's top speed, above which it counts as under way
-BRINK_NEAR, CEILING_NEAR, CONTACT_SOON = LEAP_AT + 3, ROOM_AT + 1, THREATS_AT + 4
+BRINK_NEAR, CEILING_NEAR, CONTACT_SOON = map(LABELS.index, ("brink near", "ceiling near", "enemy 1 contact soon"))
 AT_THE_BRINK, LOW_CEILING = 0.7, 0.6
 
 

@@ -17,6 +17,7 @@ from engines.sonic.state import SonicState
 STEP = 0.5  # tiles up that do not stop a body on the ground
 SNAP = 0.75  # tiles down to which it keeps to the ground
 STEEPEST = 2.0
+NEARLY_A_TILE = 0.99
 STRIDE = STEP / STEEPEST
 
 # Ground height at a tile's left edge, middle and right edge. It is a parabola through those.
@@ -75,7 +76,8 @@ def _stride(state: SonicState, body: Body, cells: Table, distance: float) -> boo
     if depth <= SKIN:
         return False
     is_inside = body.half_width - SKIN <= body.x <= cells.shape[1] - body.half_width + SKIN
-    if is_inside and depth <= SKIN + (STEP if body.grounded else STEEPEST * abs(distance) * (traits & SLOPE != 0)):
+    allowed = STEP * body.grounded + (STEEPEST * abs(distance) if traits & SLOPE else 0.0)
+    if is_inside and depth <= min(allowed, NEARLY_A_TILE) + SKIN:
         body.y -= depth
         if _overlap(state, body, cells)[0] <= SKIN:
             return False

@@ -5,42 +5,11 @@ import pytest
 
 from engines.mario.state import ARMOURED, BARE, FIERY
 from engines.sideview.data import FIRE, JUMP, LEFT, RIGHT, SPRINT
-from engines.state import LOST, PLAYING, WON
 from levels.errors import InputError
 from tests.building import MARIO, course, stage
+from tests.engines.scripting import Run
 
 pytestmark = pytest.mark.usefixtures("warm")
-
-
-class Run:
-    def __init__(self, text, **settings):
-        self.stage = stage(text, **settings)
-        self.states = self.stage.start()
-        self.state, self.trace = self.states[0], []
-        self.hold(0, 2)
-
-    def hold(self, action, frames):
-        self.trace += self.stage.advance(self.states, np.full(frames, action)).tolist()
-        return self
-
-    def until(self, action, is_done, most=600):
-        for _ in range(most):
-            if is_done(self.state) or self.state.status != PLAYING:
-                return self
-            self.hold(action, 1)
-        raise AssertionError("it never happened")
-
-    @property
-    def body(self):
-        return self.state.hero.body
-
-    @property
-    def end(self):
-        return {PLAYING: "playing", WON: "won", LOST: MARIO.causes[self.state.cause].name}[self.state.status]
-
-    @property
-    def rise(self):
-        return self.trace[1][1] - min(y for _, y, _ in self.trace)
 
 
 def can_cross(obstacle, run):
