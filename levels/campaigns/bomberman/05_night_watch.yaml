@@ -1,0 +1,3 @@
+version: 1
+physics:
+  blast_range: 2

@@ -1,0 +1,4 @@
+version: 1
+physics:
+  fuse_time: 1.25
+  blast_range: 3

@@ -1,0 +1,3 @@
+version: 1
+physics:
+  gated_exit: false

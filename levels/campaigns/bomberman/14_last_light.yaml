@@ -1,0 +1,3 @@
+version: 1
+physics:
+  enemy_pace: 1.5
