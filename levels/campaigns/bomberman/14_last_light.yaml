@@ -1,3 +1,3 @@
 version: 1
 physics:
-  enemy_pace: 1.5
+  enemy_pace: 1.3
