@@ -61,8 +61,8 @@ def _player_figure(state: BombermanState, maze: Maze) -> Figure:
 
 
 def _readout(state: BombermanState, maze: Maze) -> str:
-    parts = [f"bombs {state.in_hand}", f"range {state.blast_range}"]
-    return " · ".join(parts + [f"enemies left {state.enemy_count}"] * bool(maze.rules.is_gated))
+    parts = [f"Bombs {state.in_hand}", f"Range {state.blast_range}"]
+    return " · ".join(parts + [f"Foes {state.enemy_count}"] * bool(maze.rules.is_gated))
 
 
 def scene(state: BombermanState, maze: Maze, left: float, right: float) -> Scene:

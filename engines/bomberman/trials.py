@@ -22,7 +22,7 @@ def abilities(rulebook: Rulebook, settings: Settings) -> list[tuple[str, str]]:
     for gait, run in (("walking", RIGHT), ("sprinting", RIGHT | SPRINT)):
         trace = stage.advance(stage.start(), np.repeat([BOMB, run], [1, stage.world.rules.fuse]))
         tiles = floor(trace["x"][-1])
-        measured.append((f"Escape in one fuse, {gait}", f"{tiles} {'tile' if tiles == 1 else 'tiles'}"))
+        measured.append((f"Escape, {gait}", f"{tiles} {'tile' if tiles == 1 else 'tiles'}"))
     return measured
 
 

@@ -9,11 +9,12 @@ from evolution.results.model import DeathSpot, Runs
 
 
 def runs_of(played: Played, route_lengths: NDArray[np.int64] | int) -> Runs:
-    """`route_lengths` are the tiles from spawn to goal along each episode's way."""
-    episodes, lengths = played.episodes, np.maximum(route_lengths, 1)
+    """`route_lengths` are the tiles from spawn to goal along each episode's way. Chores count as more of it."""
+    episodes = played.episodes
+    lengths = np.maximum(route_lengths + episodes["first_chores"], 1)
     began_at, got_to = (
-        np.clip(1 - episodes[name] / lengths, 0, 1).astype(np.float32)
-        for name in ("first_remaining", "least_remaining")
+        np.clip(1 - (episodes[f"{when}_remaining"] + episodes[f"{when}_chores"]) / lengths, 0, 1).astype(np.float32)
+        for when in ("first", "least")
     )
     got_to[episodes["won"]] = 1
     return Runs(episodes=episodes, presses=played.presses, began_at=began_at, got_to=got_to)

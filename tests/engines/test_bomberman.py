@@ -117,10 +117,10 @@ def test_a_blast_sets_off_the_bombs_that_it_reaches():
 @pytest.mark.parametrize(
     ("glyph", "readout", "tiles"),
     [
-        ("?", "bombs 1 · range 1", 3.5),
-        ("C", "bombs 2 · range 1", 3.5),
-        ("F", "bombs 1 · range 2", 3.5),
-        ("S", "bombs 1 · range 1", 5.25),
+        ("?", "Bombs 1 · Range 1", 3.5),
+        ("C", "Bombs 2 · Range 1", 3.5),
+        ("F", "Bombs 1 · Range 2", 3.5),
+        ("S", "Bombs 1 · Range 1", 5.25),
     ],
 )
 def test_a_brick_gives_up_its_power_up_once(glyph, readout, tiles):
@@ -138,7 +138,7 @@ def test_a_hidden_exit_must_be_uncovered():
 def test_the_exit_opens_when_the_last_enemy_dies():
     assert Run("G.PE", enemy_pace=0, gated_exit=False).go(LEFT, 2).end == "won"
     run = Run("G.PE", enemy_pace=0).bomb().go(LEFT, 2)
-    assert (run.until(FUSE).end, run.scene.readout) == ("playing", "bombs 0 · range 1 · enemies left 1")
+    assert (run.until(FUSE).end, run.scene.readout) == ("playing", "Bombs 0 · Range 1 · Foes 1")
     assert (run.hold(0, 1).end, run.state.kills, run.state.chores) == ("won", 1, 0)
 
 
@@ -256,3 +256,12 @@ def test_personas_dig_hunt_and_fail_by_their_own_errors(crew):
     assert experienced.clear_rate > 0.7
     assert novice.deaths[0].cause == "bomb"
     assert result.findings[0].text.startswith("Players are caught in a blast at column")
+
+
+def test_difficulty_keeps_rising_once_nobody_clears(crew):
+    late, early = (
+        prober(crew, "novice").probe(arena("P" + "." * 30 + "G", time_limit=seconds, run_speed=15))
+        for seconds in (8, 3)
+    )
+    assert [it.personas["novice"].clear_rate for it in (late, early)] == [0, 0]
+    assert late.difficulty + 2 < early.difficulty
