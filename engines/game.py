@@ -77,6 +77,7 @@ class Game(Rulebook, ABC):
     route_labels: tuple[str, ...]  # the senses of a player who knows the way
     instinct: Path  # the network that personas start from; without the file they start from nothing
     urges: tuple[str, ...] = ()  # for each output, a route sense that is 1 when it seems wise and else -1
+    is_top_down: bool = False  # so a row says as much about a place as a column does
 
     @abstractmethod
     def build(self, level: Level) -> World:

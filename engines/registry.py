@@ -1,5 +1,6 @@
 """Every game, by name."""
 
+from engines.bomberman.game import BOMBERMAN
 from engines.game import Game
 from engines.mario.game import MARIO
 from engines.meatboy.game import MEATBOY
@@ -9,7 +10,7 @@ from engines.stage import Stage
 from levels.errors import InputError, suggest
 from levels.level_file import LevelFile
 
-GAMES: dict[str, Game] = {game.name: game for game in (MARIO, MEGAMAN, SONIC, MEATBOY)}
+GAMES: dict[str, Game] = {game.name: game for game in (MARIO, MEGAMAN, SONIC, MEATBOY, BOMBERMAN)}
 
 
 def find_game(name: str) -> Game:

@@ -26,9 +26,11 @@ class State(Record):
     status: Int
     cause: Int
     chores: Int  # what must be done besides travel, such as a boss's health, in tiles' worth
+    work_left: Int  # a guess in tiles' worth, by which the solver favours a state; 0 if the game makes none
     pickups: Int
     kills: Int
     crowded: bool  # some enemy had to wait because too many were near at once
+    is_busy: bool  # waiting for something under way, such as a fuse, which stops the stall clock
 
 
 @inner

@@ -205,6 +205,8 @@ def _judge(state: State, pilot: Pilot, limits: Limits, episode: Episode, place: 
         episode.least_chores, is_nearer = state.chores, True
     if episode.advance > pilot.advance_at_gain + LEAST_ADVANCE if limits.stalls_by_advance else is_nearer:
         pilot.gained_at, pilot.advance_at_gain = state.frame, episode.advance
+    elif state.is_busy:
+        pilot.gained_at += 1
     if state.status != PLAYING:
         return
     if limits.finish_at != NOWHERE and episode.least_remaining <= limits.finish_at:

@@ -17,7 +17,8 @@ from engines.state import PLAYING, WON, State
 RUN_FRAMES = 110
 SHORT_HOLD, LONG_HOLD = 10, 45  # frames
 RECENT = 24  # snapshots that count as the frontier
-CANDIDATES = 3
+CANDIDATES, GUIDED_CANDIDATES = 3, 64  # the latter where the game guesses the work left
+TRY_WORTH = 3  # tiles of work left for which a snapshot gets one try more
 WORTH_RETRYING = 30  # frames saved by a quicker way to a known state
 REFRESH_CHANCE = 0.02  # of keeping a slower way, so that an unlucky enemy position is not kept for ever
 REFRESH_FRAMES = 90  # and by how much it may be slower
@@ -42,6 +43,7 @@ class Slot(Record):
     key: int
     trail: Int
     tries: Int
+    work_left: Int
 
 
 class Wander(Record):
@@ -86,12 +88,17 @@ def _wander(state: State, wander: Wander) -> int:
 
 
 @inner
+def _staleness(slot: Slot, is_guided: bool) -> int:
+    return slot.work_left * is_guided + TRY_WORTH * slot.tries
+
+
+@inner
 def _choose_slot(slots: Table, tally: Tally) -> int:
     among = min(tally.kept, len(slots) if chance(tally.luck, 0.5) else RECENT)
-    best = NOWHERE
-    for _ in range(CANDIDATES):
+    best, is_guided = NOWHERE, slots[0].work_left > 0 and tally.winner == NOWHERE  # after a win it only explores
+    for _ in range(GUIDED_CANDIDATES if is_guided else CANDIDATES):
         slot = (tally.kept - 1 - below(tally.luck, among)) % len(slots)
-        if best == NOWHERE or slots[slot].tries < slots[best].tries:
+        if best == NOWHERE or _staleness(slots[slot], is_guided) < _staleness(slots[best], is_guided):
             best = slot
     slots[best].tries += 1
     return best
@@ -157,7 +164,7 @@ def search(snapshots: Table, world: World, archive: Archive, tally: Tally, until
                 continue
             last_key, slot = key, _slot_for(snapshots, archive.slots, archive.known, tally, key)
             if slot != NOWHERE:
-                snapshots[slot] = snapshots[working]
+                snapshots[slot], archive.slots[slot].work_left = snapshots[working], state.work_left
                 archive.slots[slot].trail = _add_trail(archive.trails, tally, parent, seed, frames)
                 place = foothold(state, world)
                 if place != NOWHERE:

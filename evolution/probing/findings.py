@@ -14,9 +14,11 @@ from evolution.probing.deaths import visits_to
 from evolution.results.model import Finding, Jump, PersonaResult, Runs
 from evolution.routes.chart import Way
 from evolution.routes.solver import Solution
+from levels.legend import Role
 from levels.shapes import Cell
 
 SPOT_ACROSS, SPOT_DOWN = 4, 8  # tiles from its middle to which a trouble spot reaches
+SPOT_FROM_ABOVE = 3  # and both ways in a top-down game
 LEAST_RATE, LEAST_DEATHS = 0.02, 3
 MOST_OF_A_KIND = 30
 NEARLY_ALL = 0.97
@@ -28,10 +30,25 @@ def controls_in(game: Game, bits: int) -> tuple[str, ...]:
     return tuple(control.name for control in game.controls if control.bits & bits)
 
 
-def about_the_solution(solution: Solution, spawn: Cell, is_won: bool) -> Iterator[Finding]:
+def _where(game: Game, x: int, y: int) -> str:
+    return f"column {x}, row {y}" if game.is_top_down else str(x)
+
+
+def _enemy_that_shuts_the_goal(stage: Stage) -> Cell | None:
+    """If there is no route though the goal can be touched: an enemy out of reach, or else any."""
+    bounds, level = stage.game.bounds(stage.world, stage.spawn), stage.level
+    if not (stage.game.is_top_down and bounds and any(bounds.touchable[y, x] for x, y in level.cells(Role.GOAL))):
+        return None
+    return min(level.cells(Role.ENEMY), key=lambda cell: bool(bounds.touchable[cell[::-1]]), default=None)
+
+
+def about_the_solution(solution: Solution, stage: Stage, is_won: bool) -> Iterator[Finding]:
     if not is_won:
-        x, y = solution.farthest or spawn
-        if solution.verdict == "no-route":
+        x, y = solution.farthest or stage.spawn
+        if solution.verdict == "no-route" and (enemy := _enemy_that_shuts_the_goal(stage)):
+            x, y = enemy
+            text = f"The exit never opens: the enemy at column {x}, row {y} cannot be killed"
+        elif solution.verdict == "no-route":
             text = f"No route to the goal: the way ends at column {x}, row {y}"
         else:
             text = f"No win found, though one is not ruled out: the search got to column {x}, row {y}"
@@ -45,7 +62,7 @@ def about_the_solution(solution: Solution, spawn: Cell, is_won: bool) -> Iterato
             x, y = pickups[0]
             rest = [cell for cell in pickups if max(abs(cell[0] - x), abs(cell[1] - y)) > 2 * SPOT_ACROSS]
             count, pickups = len(pickups) - len(rest), rest
-            text = f"{'A pickup' if count == 1 else f'{count} pickups'} at {x} cannot be reached"
+            text = f"{'A pickup' if count == 1 else f'{count} pickups'} at {_where(stage.game, x, y)} cannot be reached"
             yield Finding(kind="pickup", severity=PICKUP, text=text, x=x, y=y)
 
 
@@ -67,7 +84,7 @@ def _missing_abilities(
             yield Finding(
                 kind="ability",
                 severity=ABILITY,
-                text=f"{result.persona.name} needs {needs} at {x}",
+                text=f"{result.persona.name} needs {needs} at {_where(stage.game, x, y)}",
                 x=x,
                 y=y,
                 persona=result.persona.name,
@@ -83,8 +100,9 @@ class _Failures(NamedTuple):
     y: NDArray[np.int64]
     left: NDArray[np.bool_]  # not yet part of a finding
 
-    def near(self, x: int, y: int, cause: int) -> NDArray[np.int64]:
-        is_near = (abs(self.x - x) <= SPOT_ACROSS) & (abs(self.y - y) <= SPOT_DOWN)
+    def near(self, x: int, y: int, cause: int, game: Game) -> NDArray[np.int64]:
+        across, down = (SPOT_FROM_ABOVE, SPOT_FROM_ABOVE) if game.is_top_down else (SPOT_ACROSS, SPOT_DOWN)
+        is_near = (abs(self.x - x) <= across) & (abs(self.y - y) <= down)
         is_near |= cause == TIMEOUT  # one finding, wherever the clock caught them
         return np.flatnonzero(self.left & is_near & (self.runs.episodes["cause"] == cause))
 
@@ -116,7 +134,7 @@ def _trouble_spots(stage: Stage, failures: list[_Failures], jumps: list[Jump]) -
         x, y, cause = spots[np.argmax(counts)].tolist()
         rates = []
         for one in failures:
-            if len(failed := one.near(x, y, cause)):
+            if len(failed := one.near(x, y, cause, stage.game)):
                 one.left[failed] = False
                 rate = len(failed) / visits_to(one.runs, failed)
                 if rate >= LEAST_RATE and len(failed) >= LEAST_DEATHS:
@@ -129,7 +147,7 @@ def _trouble_spots(stage: Stage, failures: list[_Failures], jumps: list[Jump]) -
             yield Finding(
                 kind="deaths",
                 severity=min(sum(rate for rate, *_ in rates) / len(failures), 0.999),
-                text=f"Players {stage.game.causes[cause].phrase} at {x}: {shares}{window}",
+                text=f"Players {stage.game.causes[cause].phrase} at {_where(stage.game, x, y)}: {shares}{window}",
                 x=x,
                 y=y,
                 persona=worst.name,
@@ -165,7 +183,7 @@ def explain(
     jumps: list[Jump],
 ) -> list[Finding]:
     """`ways` has the plainest way of each persona that followed one."""
-    findings, failures = list(about_the_solution(solution, stage.spawn, is_won)), []
+    findings, failures = list(about_the_solution(solution, stage, is_won)), []
     for name, result in results.items():
         spoken_for = result.runs.episodes["won"].copy()
         if name in ways:

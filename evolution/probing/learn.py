@@ -27,6 +27,7 @@ SIGMA = 0.2
 STEP = 0.3
 LEAST_SPREAD = 0.15  # of fitness; when nearly all mutants pass there is little to learn, and steps shrink
 EXAM_EVERY = 3  # generations
+WHOLE_LEVEL_SHARE = 4  # a lesson that long gets this fraction of the generations
 
 
 class Learned(Result):
@@ -71,7 +72,8 @@ def learn(work: Homework, crew: Crew) -> Learned:
     is_paid = max(work.persona.haste, work.persona.greed) > LEAST_SPREAD
 
     strategy, history = Strategy(settings.pairs, SIGMA, random), []
-    for generation in range(1, settings.generations + 1):
+    last = -(-settings.generations // WHOLE_LEVEL_SHARE) if work.lesson.is_whole else settings.generations
+    for generation in range(1, last + 1):
         mutants, starts = strategy.ask(parent), practice.starts(settings.starts, random)
         score = practice.score(mutants, starts)
         history.append((score.fitness.max(), score.fitness.mean(), score.passed.mean(), score.progress))
@@ -80,7 +82,7 @@ def learn(work: Homework, crew: Crew) -> Learned:
         if record.passed.all() and not (is_paid and generation <= EXAM_EVERY):
             break
         parent = parent + np.float32(STEP) * strategy.slope(score.fitness, LEAST_SPREAD)
-        if generation % EXAM_EVERY == 0 or generation == settings.generations:
+        if generation % EXAM_EVERY == 0 or generation == last:
             sat = practice.score(parent[None], exam)
             if sat.fitness[0] > record.fitness[0]:
                 kept, record = parent, sat

@@ -21,7 +21,7 @@ from evolution.players.personas import Persona
 from evolution.players.practice import MOST_CLOCK
 from evolution.probing.deaths import death_spots, runs_of
 from evolution.probing.learn import Learned
-from evolution.probing.statistics import DECIMALS, difficulty_of, floored, with_luck
+from evolution.probing.statistics import DECIMALS, LEAST_PASS_RATE, difficulty_of, floored, with_luck
 from evolution.probing.trails import find_routes
 from evolution.results.model import PersonaResult, SectionResult
 from evolution.routes.sections import Course
@@ -84,6 +84,15 @@ def attempt(stage: Stage, troupe: Troupe, first: int, crew: Crew) -> Played:
     return joined(rounds)
 
 
+def _shortfall(failures: Table, pass_rate: float) -> float:
+    """What a level without sections adds once hardly anyone passes: up to a second wall, the earlier attempts end."""
+    if pass_rate >= LEAST_PASS_RATE:
+        return 0.0
+    first, least = (failures[f"{when}_remaining"] + failures[f"{when}_chores"] for when in ("first", "least"))
+    share_left = float(least.sum() / max(first.sum(), 1))
+    return round(difficulty_of(0) * (1 - pass_rate / LEAST_PASS_RATE) * share_left, DECIMALS)
+
+
 def _section_results(stage: Stage, troupe: Troupe, episodes: Table, weight: float) -> tuple[list[SectionResult], float]:
     """Also the variance that the learners' luck adds to the clear rate, as a share of its square."""
     failures = episodes[~episodes["won"]]
@@ -108,7 +117,7 @@ def _section_results(stage: Stage, troupe: Troupe, episodes: Table, weight: floa
                 exit=cell_of(section.exit, stage.level.columns),
                 weight=weight,
                 pass_rate=rate,
-                difficulty=difficulty_of(rate),
+                difficulty=difficulty_of(rate) + (_shortfall(failures, rate) if section.lesson.is_whole else 0),
                 variance=(by_attempts + by_learners) / (floored(rate) * math.log(2)) ** 2,
                 curves=[one.curve for one in learned],
             )

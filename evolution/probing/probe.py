@@ -214,6 +214,8 @@ class Prober:
 
 def _labels(course: Course) -> list[str]:
     """By columns, or by rows where a section mostly climbs or drops."""
+    if course.sections[0].lesson.is_whole:
+        return [classic.WHOLE_LEVEL]
     labels = []
     for section in course.sections:
         (x, y), (to_x, to_y) = (cell_of(place, course.way.columns) for place in (section.entry, section.exit))

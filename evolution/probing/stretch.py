@@ -1,6 +1,8 @@
 """A level narrowed to one stretch of its route."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -9,11 +11,21 @@ from engines.stage import Stage
 from evolution.players.personas import Persona
 from evolution.routes.chart import Charter, has_route
 from levels.errors import InputError
-from levels.legend import AIR, Role
+from levels.legend import AIR, Role, Tiles
 from levels.level import Level
-from levels.shapes import Box
+from levels.shapes import Box, Cell
 
 GOAL_HEIGHT = 6  # tiles, so that a jump does not pass over it
+
+
+def _leave_the_rest_out(level: Level, tiles: Tiles, box: Box, way_in: Iterable[Cell]) -> None:
+    """Seen from above, enemies elsewhere would come to the stretch or bar its goal, and the way in is cover."""
+    is_stray = level.rulebook.legend.where(tiles, Role.ENEMY)
+    if inside := box.within(level.columns, level.rows):
+        is_stray[inside.slices] = False
+    tiles[is_stray] = AIR
+    for x, y in way_in:
+        tiles[y, x] = AIR
 
 
 def stretch_of(stage: Stage, box: Box) -> Level:
@@ -27,7 +39,8 @@ def stretch_of(stage: Stage, box: Box) -> Level:
         cells = (cell_of(place, level.columns) for place in places[survey.rests[places]].tolist())
         return [cell for cell in cells if box.holds(cell)]
 
-    cells = inside(Charter(stage, survey, Persona()).way().path["source"]) if has_route(survey) else []
+    places = Charter(stage, survey, Persona()).way().path["source"] if has_route(survey) else np.zeros(0, int)
+    cells, route = inside(places), [cell_of(place, level.columns) for place in places.tolist()]
     if len(cells) < 2:
         cells = inside(np.flatnonzero(survey.rests))
         cells.sort(key=lambda cell: (abs(cell[0] - stage.spawn[0]), -cell[1]))
@@ -36,7 +49,9 @@ def stretch_of(stage: Stage, box: Box) -> Level:
     (start_x, start_y), (x, y), legend = cells[0], cells[-1], level.rulebook.legend
     tiles = level.tiles.copy()
     tiles[legend.where(tiles, Role.SPAWN, Role.GOAL)] = AIR
-    for row in range(y, max(y - GOAL_HEIGHT, -1), -1):
+    if stage.game.is_top_down:
+        _leave_the_rest_out(level, tiles, box, takewhile(cells[0].__ne__, route))
+    for row in range(y, max(y - (1 if stage.game.is_top_down else GOAL_HEIGHT), -1), -1):
         if legend.tiles[tiles[row, x]].role in (Role.SOLID, Role.PLATFORM):
             break
         tiles[row, x] = legend.first(Role.GOAL)

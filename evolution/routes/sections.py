@@ -40,10 +40,12 @@ class Lesson:
     stall_frames: int
     seed: int  # from the leaps alone, so that a harmless edit keeps the same luck
     origin: tuple[int, int]  # where it was cut from, only for showing it there
+    is_whole: bool = False  # a level without sections, which is learnt once for all its ways
 
     @cached_property
     def key(self) -> str:
-        return key_of(self.level.fingerprint, self.guide, self.entries, self.finish_at, self.stall_frames, self.seed)
+        guide = None if self.is_whole else self.guide
+        return key_of(self.level.fingerprint, guide, self.entries, self.finish_at, self.stall_frames, self.seed)
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,7 @@ def _lesson(level: Level, survey: Survey, way: Way, is_fair: Mask, first: int, l
 
 def _undivided(level: Level, survey: Survey, way: Way) -> Course:
     stall_frames = STALL_FRAMES + survey.longest_wait
-    lesson = Lesson(level, way.guide, np.array([way.entrance]), NOWHERE, stall_frames, 0, (0, 0))
+    lesson = Lesson(level, way.guide, np.array([way.entrance]), NOWHERE, stall_frames, 0, (0, 0), is_whole=True)
     return Course(way, [Section(way.entrance, int(way.path["target"][-1]), lesson)], way.guide, stall_frames)
 
 

@@ -67,7 +67,7 @@ class _Search:
             np.zeros((level.rows + 1) * level.columns, np.int32),
             np.zeros(level.tiles.shape, bool),
         )
-        self.archive.slots["key"][0] = NOWHERE
+        self.archive.slots["key"][0], self.archive.slots["work_left"][0] = NOWHERE, self._snapshots["work_left"][0]
         self.tally = new(Tally, kept=1, trails=1, winner=NOWHERE)  # trail 0 is the start
 
     @property

@@ -28,7 +28,7 @@ class Solved:
 
     def findings(self, is_won: bool) -> list[Finding]:
         if is_won not in self._findings:
-            self._findings[is_won] = list(about_the_solution(self.solution, self.stage.spawn, is_won))
+            self._findings[is_won] = list(about_the_solution(self.solution, self.stage, is_won))
         return self._findings[is_won]
 
 
