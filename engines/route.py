@@ -76,6 +76,7 @@ class Mind(Record):
     timing_error: float  # frames
     misjudgement: float  # tiles by which it now mistakes where the next landing is
     place: Int  # the last one stood on that has a waypoint
+    idle: Int  # frames since it last got nearer the goal
     forbidden: Int  # action bits
     intended: Int  # the latest action decided on
     lead: Int  # frames from a decision to its action, on average

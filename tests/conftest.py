@@ -21,11 +21,21 @@ def _own_folders(tmp_path_factory, monkeypatch):
     monkeypatch.setattr("evolution.players.personas.user_config_path", lambda _: folder / "config")
 
 
-@pytest.fixture(scope="session")
-def warm():
+def warm_every_game():
     with threads(1) as crew:
         for game in GAMES.values():
             warm_up(game, crew)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """Before the workers start, so that they do not all compile the same code."""
+    warm_every_game()
+
+
+@pytest.fixture(scope="session")
+def warm():
+    warm_every_game()
 
 
 @pytest.fixture

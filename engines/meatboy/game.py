@@ -17,9 +17,9 @@ from engines.records import Table
 from engines.route import Mask, Survey
 from engines.sideview import gait
 from engines.sideview.buttons import ECHO_LABELS, MOVEMENT_CONTROLS
+from engines.sideview.choices import MOVEMENT_URGES
 from engines.sideview.data import CRUMBLING, GOAL, SOLID, Actor, Home, Terrain
 from engines.sideview.envelope import Help
-from engines.sideview.foresight import MOVEMENT_URGES
 from engines.sideview.game import TERRAIN_CAUSES, SideViewGame, implement_hooks, pose
 from engines.sideview.perils import saw_position, with_perils
 from engines.sideview.repertoire import ON_WALL, plans_with

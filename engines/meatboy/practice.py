@@ -17,7 +17,7 @@ class _Builder(Builder):
 
     def saw(self, x: float, y: float, across: float = 0, up: float = 0) -> None:
         ends = [(max(x, 0), max(y, 0)), (max(x + across, 0), max(y - up, 0))][:: self.random.choice([-1, 1])]
-        diameter, speed = self.random.choice([1, 1.5, 2, 2, 2, 3]), self.random.uniform(2.5, 8)
+        diameter, speed = self.random.choice([1, 1.5, 2, 2, 2, 3]), self.random.uniform(2.5, 10)
         period = max(2 * (abs(across) + abs(up)) / speed, 1)
         self.saws.append(Saw(start=ends[0], end=ends[1], diameter=diameter, period=period))
 
@@ -123,6 +123,15 @@ class _Builder(Builder):
             self.put("ground", start, floor - self.between(4, 7) - 6, self.x - start, 6)
         self.ground(2)
 
+    def pendulums(self) -> None:
+        for _ in range(self.between(1, 3)):
+            self.ground(self.between(3, 10))
+            gap = self.between(3, 9)
+            self.saw(self.x + gap / 2, self.floor + self.between(0, 3), up=self.between(6, 11))
+            self.x += gap
+            self.shift(2, 2)
+        self.ground(self.between(3, 6))
+
     def rotten_bridge(self) -> None:
         self.ground(2)
         for _ in range(self.between(1, 4)):
@@ -165,6 +174,7 @@ _FEATURES: dict[Callable[[_Builder], None], float] = {
     _Builder.overhang: 1.5,
     _Builder.chute: 1,
     _Builder.sawmill: 4,
+    _Builder.pendulums: 3,
     _Builder.rotten_bridge: 2,
     _Builder.rotten_door: 0.7,
     _Builder.trapdoor: 0.5,

@@ -8,9 +8,10 @@ from engines.meatboy.rules import CRACK_REACH, crack_at
 from engines.meatboy.state import MOST_CRACKS, MeatBoyState
 from engines.records import Table
 from engines.route import Mind
+from engines.sideview.choices import FORESIGHT_LABELS, OWN_AT
 from engines.sideview.collision import traits_at
 from engines.sideview.data import CRUMBLING, Terrain
-from engines.sideview.foresight import FORESIGHT_LABELS, OWN_AT, sense_ahead
+from engines.sideview.foresight import sense_ahead
 from engines.sideview.route_senses import anticipate, come_back, heading_at, sense_the_way
 
 LABELS = (*FORESIGHT_LABELS, "wall ahead", "wall behind", "no steering", "hold crumbles", "crumbling ahead")

@@ -8,6 +8,7 @@ from engines.records import Table
 from engines.sideview.collision import rows_of, traits_at
 from engines.sideview.data import NONE, SOLID, Terrain
 from engines.sideview.movement import direction_of, finish_jump, launch, steer, travel, wants_to_jump
+from engines.sideview.perils import is_in_the_clear
 from engines.sideview.repertoire import ON_WALL, Plan
 
 GRIP = 0.1  # tiles from a wall that still count as touching it
@@ -28,7 +29,7 @@ def _touches_wall(state: MeatBoyState, cells: Table, side: int) -> bool:
 def _feel_for_walls(state: MeatBoyState, cells: Table) -> None:
     hero = state.hero
     hero.wall = 0
-    if not hero.body.grounded:
+    if not (hero.body.grounded or is_in_the_clear(hero.body, cells)):
         for side in (-1, 1):
             if (not hero.wall or side == hero.facing) and _touches_wall(state, cells, side):
                 hero.wall = side

@@ -9,8 +9,8 @@ from engines.compiling import inner
 from engines.megaman.legend import BAT, BOSS, BOSS_SHOT, ENEMY_SHOT, GUNNER
 from engines.megaman.state import MegaManState
 from engines.records import Int, Record, Table, dtype_of
-from engines.sideview.collision import drop, move_across, traits_at
-from engines.sideview.data import FIRST_ENEMY_CAUSE, FLOOR, POOL_SIZE, Actor, Home, Terrain
+from engines.sideview.collision import drop, move_across, rows_of, traits_at
+from engines.sideview.data import FIRST_ENEMY_CAUSE, FLOOR, POOL_SIZE, SOLID, Actor, Body, Home, Terrain
 from engines.sideview.patrol import ACTOR_FALL_CAP, ACTOR_GRAVITY, patrol
 from engines.sideview.pool import add_actor
 from engines.state import FRAMES_PER_SECOND
@@ -113,16 +113,28 @@ def _has_floor_below(state: MegaManState, cells: Table, column: int, row: int) -
 
 
 @inner
+def _is_walled(state: MegaManState, cells: Table, body: Body, column: int) -> bool:
+    for row in rows_of(body):  # noqa: SIM110 (numba has no generator expressions)
+        if traits_at(state, cells, column, row) & SOLID:
+            return True
+    return False
+
+
+@inner
 def _hunt(state: MegaManState, cells: Table, actor: Actor) -> None:
-    """The boss never steps out over a long drop, so it cannot be lured out of the level."""
+    """The boss never steps out over a long drop, so it cannot be lured out of the level.
+
+    It is larger than its tile, and so may start partly inside a wall, which it can then only back out of.
+    """
     body, across = actor.body, state.hero.body.x - actor.body.x
     if body.grounded:
         actor.facing = actor.facing if abs(across) < 1 else 1 if across > 0 else -1
-        if actor.timer % BOSS_JUMP_FRAMES == 0:
+        if actor.timer % BOSS_JUMP_FRAMES == 0 and not _is_walled(state, cells, body, floor(body.x)):
             body.vy = -BOSS_JUMP_SPEED
     body.vx = actor.facing * SPECIES[BOSS].speed
-    if _has_floor_below(state, cells, floor(body.x + body.vx), floor(body.y)):
-        move_across(body, state, cells, body.vx)
+    is_blocked = _is_walled(state, cells, body, floor(body.x + body.vx + actor.facing * body.half_width))
+    if not is_blocked and _has_floor_below(state, cells, floor(body.x + body.vx), floor(body.y)):
+        body.x += body.vx
     else:
         body.vx = 0.0
     drop(body, state, cells, ACTOR_GRAVITY, ACTOR_FALL_CAP)

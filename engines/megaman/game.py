@@ -72,9 +72,8 @@ class MegaMan(SideViewGame):
 
     def help_in(self, world: Terrain) -> Help:
         rungs = cell_tops(world.cells["traits"] & LADDER != 0, ceil(world.motion.height / 2))
-        return Help(
-            np.zeros(world.cells.shape, bool), rungs, coyote_frames=ladders.GRACE_FRAMES * np.isfinite(rungs).any()
-        )
+        grace = ladders.GRACE_FRAMES if np.isfinite(rungs).any() else 0
+        return Help(np.zeros(world.cells.shape, bool), rungs, coyote_frames=grace)
 
     def bounds(self, world: Terrain, spawn: tuple[int, int]) -> Bounds | None:
         return super().bounds(arena.with_bosses_as_goals(world), spawn)

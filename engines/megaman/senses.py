@@ -8,21 +8,13 @@ from engines.megaman.legend import BOSS
 from engines.megaman.state import MegaManState
 from engines.records import Table
 from engines.route import NOWHERE, Mind, cell_of
+from engines.sideview.choices import FORESIGHT_LABELS, MOVEMENT_URGES, OWN_AT, URGE_BACK, URGE_JUMP, URGE_ON, has_leap
 from engines.sideview.collision import traits_at
 from engines.sideview.data import DOWN, FIRE, LADDER, NONE, SOLID, UP, Actor, Terrain
-from engines.sideview.foresight import (
-    FORESIGHT_LABELS,
-    MOVEMENT_URGES,
-    OWN_AT,
-    URGE_BACK,
-    URGE_JUMP,
-    URGE_ON,
-    has_leap,
-    sense_ahead,
-    urge,
-)
+from engines.sideview.foresight import sense_ahead
 from engines.sideview.repertoire import PLANS
 from engines.sideview.route_senses import anticipate, closeness, come_back, heading_at, sense_the_way, unit
+from engines.sideview.urges import urge
 
 _URGES = ("urge to fire", "urge to go down", "urge to go up")
 _OWN = ("health", "safe from hits", "facing ahead", "target ahead", "target behind", "at a ladder", "ladder ahead")

@@ -112,7 +112,7 @@ def _sense_body(state: SideViewState, senses: Vector, start: int) -> None:
     senses[start] = body.grounded
     senses[start + 1] = min(max(body.vx / FULL_VX, -1.0), 1.0)
     senses[start + 2] = min(max(body.vy / FULL_VY, -1.0), 1.0)
-    senses[start + 3] = state.hero.coyote > 0
+    senses[start + 3] = state.hero.coyote > 0 or state.hero.wall != 0
 
 
 @inner

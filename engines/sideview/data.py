@@ -48,6 +48,7 @@ class Cell(Record):
     open_right: Byte
     tile: Byte
     swept: bool  # by a moving saw
+    is_clear: bool  # with its feet here, no body can touch anything in the next frame; set only by `with_perils`
 
 
 class Home(Record):

@@ -21,12 +21,12 @@ from engines.sideview.contact import set_down
 from engines.sideview.data import FLOOR, NONE, Actor, Body, Home, SideViewState, Terrain
 from engines.sideview.envelope import Help, hero_bounds
 from engines.sideview.footing import find_foothold
-from engines.sideview.leaps import timing_window
 from engines.sideview.lifts import lift_position
 from engines.sideview.movement import run_and_jump
 from engines.sideview.repertoire import ON_FOOT, Plan, plans_with
 from engines.sideview.route_senses import THREAT_RANGE, THREATS, perceive
 from engines.sideview.survey import Footing, level_walks, standing_places, survey
+from engines.sideview.windows import timing_window
 from engines.state import LOST
 from levels.level import Level, Settings
 

@@ -96,6 +96,7 @@ def _rise_or_fall(state: SideViewState, world: Terrain, fall_cap: float) -> int:
     lift = lift_underfoot(hero, world, state.clock) if len(world.lifts) else NONE
     distance = body.vy if lift == NONE else lift_position(world.lifts[lift], state.clock)[1] - body.y
     bumped, underfoot = NONE, 0
+    body.grounded = body.grounded and lift == NONE  # or a game whose ground holds on could pull it off the lift
     if distance >= 0:
         underfoot = go_down(state, body, world.cells, distance)
     else:

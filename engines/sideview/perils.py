@@ -11,6 +11,7 @@ from engines.sideview.data import (
     DEADLY,
     FLOOR_SPIKES,
     FLOOR_SPIKES_HEIGHT,
+    NONE,
     RISKY,
     SAWN,
     Blade,
@@ -26,6 +27,14 @@ from levels.level import Saw
 AMPLE = 1.0  # tiles of clearance past which more does not matter
 STANDING_MARGIN = 0.2  # tiles around a body in the middle of a cell that a saw must leave free
 SWEEP_STEP = 0.5
+CLEAR_ACROSS = 2  # columns that half a body and a frame's move can reach
+
+
+@inner
+def is_in_the_clear(body: Body, cells: Table) -> bool:
+    """Most of a flight is, and then nothing need be looked up."""
+    row = max(floor(body.y), 0)
+    return bool(row < len(cells) and cells[row, floor(body.x)].is_clear)
 
 
 @inner
@@ -108,6 +117,18 @@ def _mark_around(world: Terrain, saw: Blade, x: float, y: float) -> None:
         cells["traits"][cuts] |= SAWN
 
 
+def _mark_the_clear(world: Terrain) -> None:
+    cells = world.cells
+    is_busy = np.pad(
+        (cells["traits"] | cells["marked_traits"] != 0) | (cells["track"] != NONE),
+        ((0, 0), (1, 1)),
+        constant_values=True,
+    )
+    is_busy = np.any([shifted(is_busy, dx, 0) for dx in range(-CLEAR_ACROSS, CLEAR_ACROSS + 1)], axis=0)[:, 1:-1]
+    above = max(ceil(world.motion.height), 1) + 1
+    cells["is_clear"] = ~np.any([shifted(is_busy, 0, dy) for dy in range(-above, 2)], axis=0)
+
+
 def with_perils(world: Terrain, saws: list[Saw]) -> Terrain:
     """Adds the saws to a new world, and marks the cells in which `clearance` has anything to measure."""
     world = world._replace(saws=_blades(saws))
@@ -121,4 +142,5 @@ def with_perils(world: Terrain, saws: list[Saw]) -> Terrain:
     rightmost = blades["leftmost"] + abs(blades["travel_x"]) + blades["width"]
     world.columns["first_saw"] = np.searchsorted(np.maximum.accumulate(rightmost), np.arange(len(world.columns)))
     measure_floors(cells)
+    _mark_the_clear(world)
     return world

@@ -46,6 +46,7 @@ _STANDING_STEERS = (
 )
 _DROP_STEERS = (_STRAIGHT, (0.25, FORWARD, COAST), (0.3, FORWARD, BACK), (0.8, FORWARD, BACK))
 _RETURN, _DRIFT = (THROUGHOUT, BACK, BACK), (THROUGHOUT, COAST, COAST)
+_DASH_STEERS = (_STRAIGHT, *((switch, FORWARD, BACK) for switch in (1.1, 1.45, 1.7)))
 _WALL_STEERS = (  # forward is away from the wall
     _STRAIGHT,
     _RETURN,
@@ -75,7 +76,7 @@ def _plans() -> list[tuple[float | int, ...]]:
         (ON_LADDER, 0): [([_FULL, _HALF, 0.0], _MOVING_STEERS[:2], moving, middle)],
         (ON_LADDER, UP): [([_FULL], [_STRAIGHT, _DRIFT], moving, middle)],
         (ON_LADDER, DOWN): [([0.0], [_DRIFT], [WALKING], middle)],
-        (DASHING, 0): [([_FULL, _TAP], [_STRAIGHT, _MOVING_STEERS[2]], [WALKING], middle)],
+        (DASHING, 0): [([_FULL, _HALF, _TAP], _DASH_STEERS, [WALKING], middle)],
     }
     return [
         (hold, *steer, gait, at, *kind)

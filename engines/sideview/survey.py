@@ -9,7 +9,8 @@ from engines.graph import Integers
 from engines.records import Table, new, table
 from engines.route import NOWHERE, WALK, Mask, Move, Survey, place_of
 from engines.sideview.data import CRUMBLING, GOAL, NONE, ONE_WAY, PICKUP, SOLID, SPRING, Terrain
-from engines.sideview.leaps import Flight, stilled, try_leaps
+from engines.sideview.flights import Flight, stilled
+from engines.sideview.leaps import try_leaps
 from engines.sideview.terrain import shifted, standing_room, with_sky
 
 PLACES_AT_A_TIME = 512

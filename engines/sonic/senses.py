@@ -4,19 +4,9 @@ from engines.compiling import inner
 from engines.hooks import Vector
 from engines.records import Table
 from engines.route import Mind
+from engines.sideview.choices import FORESIGHT_LABELS, MOVEMENT_URGES, OWN_AT, URGE_BACK, URGE_JUMP, URGE_ON, has_leap
 from engines.sideview.data import DOWN, JUMP, Terrain
-from engines.sideview.foresight import (
-    FORESIGHT_LABELS,
-    MOVEMENT_URGES,
-    OWN_AT,
-    URGE_BACK,
-    URGE_JUMP,
-    URGE_ON,
-    has_leap,
-    sense_ahead,
-    takeoff_ahead,
-    urge,
-)
+from engines.sideview.foresight import sense_ahead, takeoff_ahead
 from engines.sideview.repertoire import DASHING, PLANS
 from engines.sideview.route_senses import (
     anticipate,
@@ -24,6 +14,7 @@ from engines.sideview.route_senses import (
     heading_at,
     sense_the_way,
 )
+from engines.sideview.urges import urge
 from engines.sonic.momentum import ROLL_FROM
 from engines.sonic.state import SonicState
 
@@ -35,7 +26,7 @@ URGE_DOWN, STATUS_AT = OWN_AT, OWN_AT + 1
 NEARLY_FULL = 0.99
 DASHING_SHARE = 0.8  # of a dash's top speed, above which it counts as under way
 BRINK_NEAR, CEILING_NEAR, CONTACT_SOON = map(LABELS.index, ("brink near", "ceiling near", "enemy 1 contact soon"))
-AT_THE_BRINK, LOW_CEILING = 0.7, 0.6
+AT_THE_BRINK, LOW_CEILING = 11 / 16, 5 / 8
 
 
 @inner

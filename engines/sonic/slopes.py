@@ -8,7 +8,8 @@ from engines.compiling import inner
 from engines.records import Table
 from engines.route import Mask
 from engines.sideview.collision import SKIN, columns_of, rows_of, traits_at
-from engines.sideview.data import FLOOR, NONE, SLOPE, SOLID, SPRING, Body, Terrain
+from engines.sideview.data import FLOOR, SLOPE, SOLID, SPRING, Body, Terrain
+from engines.sideview.perils import is_in_the_clear
 from engines.sideview.survey import walks_from
 from engines.sideview.terrain import shifted, with_sky
 from engines.sonic.legend import LEGEND
@@ -91,6 +92,9 @@ def _stride(state: SonicState, body: Body, cells: Table, distance: float) -> boo
 
 @inner
 def cross_slopes(state: SonicState, body: Body, cells: Table, distance: float) -> bool:
+    if is_in_the_clear(body, cells):
+        body.x += distance
+        return False
     strides = ceil(abs(distance) / STRIDE)
     for _ in range(strides):  # noqa: SIM110 (numba has no generator expressions)
         if _stride(state, body, cells, distance / strides):
@@ -114,8 +118,10 @@ def sink(state: SonicState, body: Body, cells: Table, distance: float, reach: fl
 
 
 def land_on_slopes(state: SonicState, body: Body, cells: Table, distance: float) -> int:
-    snaps = body.grounded and state.hero.lift == NONE
-    return sink(state, body, cells, distance, max(distance, SNAP) if snaps else distance)
+    if is_in_the_clear(body, cells):
+        body.y += distance
+        return 0
+    return sink(state, body, cells, distance, max(distance, SNAP) if body.grounded else distance)
 
 
 def _rises(cells: Table, dx: int, dy: int) -> Table:

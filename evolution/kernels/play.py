@@ -184,6 +184,7 @@ def _decide(
         pilot.next_thought, pilot.has_looked = frame + habits.think_frames, True
         if wiring.knows_route:
             foresee(pilot.hands, pilot.mind, frame)
+            pilot.mind.idle = frame - pilot.gained_at
             pilot.heading = perceive(state, world, guide, pilot.mind, scratch.inputs)
         else:
             sense(state, world, players.eyes, scratch.inputs)

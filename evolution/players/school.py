@@ -33,6 +33,9 @@ CRITIC_HIDDEN = 96
 FIRST_DISCOUNT, LAST_DISCOUNT = 0.985, 0.999  # for each decision; patience grows with skill
 TRACE_DECAY = 0.93
 CLIP = 0.2
+# A pull toward the urges. Where tossing a coin does as well, as in tapping a button, nothing else would make a
+# network take sides, and in a probe it has no coin.
+OBEDIENCE = 0.04
 FIRST_CURIOSITY = 0.004  # the weight of entropy, which falls to nothing
 # A pass is worth 1 and a failure nothing; a penalty would teach a beginner to stand still.
 FIRST_TILE_REWARD, LAST_TILE_REWARD = 0.02, 0.002
@@ -115,8 +118,14 @@ def _likelihood(chances: Floats, pressed: NDArray[np.bool_]) -> Floats:
 
 
 def _improve(
-    player: Trainable, critic: Trainable, experience: Experience, done: float, random: np.random.Generator
+    player: Trainable,
+    critic: Trainable,
+    experience: Experience,
+    urges: list[int],
+    done: float,
+    random: np.random.Generator,
 ) -> None:
+    """`urges` are columns of the senses: one for each output, or none."""
     values = critic.forward(experience.senses)[:, 0]
     advantages = _advantages(experience, values, _between(FIRST_DISCOUNT, LAST_DISCOUNT, 2 * done))
     targets, advantages = values + advantages, (advantages - advantages.mean()) / (advantages.std() + 1e-6)
@@ -128,7 +137,8 @@ def _improve(
         chances = _chances(outputs)
         ratio = _likelihood(chances, pressed) / was_likely[rows]
         gain = np.where((ratio - 1) * np.sign(advantage) < CLIP, ratio * advantage, 0)
-        player.climb(gain[:, None] * (pressed - chances) - curiosity * outputs * chances * (1 - chances), step)
+        slopes = gain[:, None] * (pressed - chances) - curiosity * outputs * chances * (1 - chances)
+        player.climb(slopes + OBEDIENCE * ((senses[:, urges] > 0) - chances) if urges else slopes, step)
         critic.climb(targets[rows, None] - critic.forward(senses), step)
 
 
@@ -140,7 +150,7 @@ def school(game: Game, start: Vector | None, rounds: int, crew: Crew) -> Vector:
         curriculum(game, random, max(int(rounds * LEVELS_PER_ROUND), LEAST_LEVELS)),
         Brain.knowing_the_route(game).wiring,
     )
-    senses = int(wiring.inputs)
+    senses, urges = int(wiring.inputs), [game.route_labels.index(urge) for urge in game.urges]
     player = Trainable(newborn(game) if start is None else start, senses, wiring.hidden)
     critic_size = (senses + 2) * CRITIC_HIDDEN + 1
     critic = Trainable(random.normal(0, 1 / np.sqrt(CRITIC_HIDDEN), critic_size), senses, CRITIC_HIDDEN)
@@ -156,6 +166,6 @@ def school(game: Game, start: Vector | None, rounds: int, crew: Crew) -> Vector:
         parts = list(crew.map(lambda task: _gather(task[0], player.weights, senses, *task[1:]), tasks))
         experience = Experience(*map(np.concatenate, zip(*parts, strict=True)))
         pass_rates[chosen] += (experience.pass_rates - pass_rates[chosen]) * NEWS_WEIGHT
-        _improve(player, critic, experience, done, random)
+        _improve(player, critic, experience, urges, done, random)
         crew.tell(Progress(f"Passing {pass_rates.mean():.0%} of practice", (number + 1) / rounds))
     return player.weights

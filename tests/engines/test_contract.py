@@ -10,6 +10,8 @@ from engines.route import NOWHERE
 from engines.senses import SenseSettings
 from engines.stage import Stage
 from engines.state import LOST, PLAYING, TIMEOUT
+from evolution.probing.presets import PRESETS
+from evolution.probing.scale import ratings
 from evolution.routes.solver import solve
 from levels.legend import Role
 from levels.level_file import LevelFile, open_level
@@ -91,8 +93,15 @@ def test_time_runs_out_and_then_nothing_moves(game):
 def test_a_new_level_and_every_shipped_one_is_beatable(game, crew):
     blank = stage_of(LevelFile.from_text(game.blank_level(30, 12), game))
     for stage in (blank, *stages(game, count=0)):
-        solution = solve(stage, 1, crew)
+        solution = solve(stage, PRESETS["quick"].solver_steps, crew)
         assert (solution.verdict, solution.traps, solution.unreachable) == ("beatable", [], [])
+
+
+def test_every_shipped_level_is_rated_and_the_ratings_rise(game):
+    rated = ratings(game)
+    assert list(rated) == [path.stem for path in level_paths(game.campaign)]
+    ranks = np.argsort(np.argsort(list(rated.values()), kind="stable"))
+    assert np.corrcoef(ranks, range(len(ranks)))[0, 1] >= 0.8
 
 
 def test_everything_in_play_has_a_sprite_and_every_cause_a_name(game):

@@ -119,8 +119,11 @@ def test_a_bat_flies_to_and_fro_and_bobs():
 
 
 def test_a_touch_costs_4_then_nothing_for_45_frames_and_the_seventh_kills():
-    run = Run("#PB#G #####", body_width=1)
-    losses = -np.diff([28, *(run.hold(0, 1).state.health for _ in range(600))])
+    run, healths = Run("#PB#G #####"), [28]
+    for _ in range(300):
+        run.state.actors[0].body.x = run.body.x
+        healths.append(run.hold(0, 1).state.health)
+    losses = -np.diff(healths)
     assert (losses[losses > 0].tolist(), min(np.diff(np.flatnonzero(losses)))) == ([4] * 7, 45)
     assert (run.end, run.state.harm) == ("bat", pytest.approx(1))
 
@@ -146,6 +149,12 @@ def test_the_boss_chases_jumps_and_kills():
     heights = [actors(run.hold(0, 1), BOSS)[0].body.y for _ in range(150)]
     assert max(heights) - min(heights) == pytest.approx(3, abs=0.2)
     assert run.hold(0, 900).end in ("boss", "shot")
+
+
+def test_a_boss_drawn_against_a_wall_or_under_a_roof_does_not_pass_through_it():
+    for text in ("########## ......#..# P.....#X.# ##########", ".......... ......#### P.....#.X# ##########"):
+        run, start = Run(text), text.index("X") % 11 + 0.5
+        assert actors(run.hold(0, 300), BOSS)[0].body.x == start
 
 
 def test_the_last_of_24_hits_on_the_boss_wins():

@@ -1,12 +1,7 @@
 """Files in PEAK's formats, written for these tests."""
 
-from engines.bomberman import legend as bomberman
-from engines.bomberman.settings import BombermanSettings
 from engines.registry import GAMES
-from levels.level import Rulebook
 from levels.level_file import open_level
-
-RULEBOOKS = {"bomberman": Rulebook("bomberman", bomberman.LEGEND, BombermanSettings)} | GAMES
 
 ROOM = "............\n............\n.P........G.\n############\n"
 
@@ -64,7 +59,7 @@ def write_games(folder, config=GAME_CONFIG):
 
 def opened(folder, game, text=ROOM, sidecar=None):
     files = {"level.txt": text} | ({} if sidecar is None else {"level.yaml": sidecar})
-    return open_level(write(folder, files), RULEBOOKS, game, "peak")
+    return open_level(write(folder, files), GAMES, game, "peak")
 
 
 def names_in(level, row):

@@ -3,6 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+from engines.registry import GAMES
 from engines.sideview.data import JUMP, RIGHT, SPRINT
 from engines.stage import Stage
 from engines.state import LOST, PLAYING, WON
@@ -13,7 +14,7 @@ from levels.level_file import UnknownGameError, open_level
 from levels.peak.physics import settings_from, usual_terms
 from levels.peak.vocabulary import vocabularies
 from tests.building import SKY, course, put
-from tests.levels.peak_files import ROOM, RULEBOOKS, names_in, opened, write
+from tests.levels.peak_files import ROOM, names_in, opened, write
 
 SIDE_VIEW = ("mario", "megaman", "sonic", "meatboy")
 SHARED_GLYPHS = ".#=^O?<>LFCSEkKMBXHD%*@/\\([])UnRTYI"
@@ -58,12 +59,12 @@ def test_an_unknown_glyph_is_an_error(tmp_path, game, glyph):
 
 def test_the_folder_platformer_means_mario_in_this_dialect(tmp_path):
     path = write(tmp_path, {"platformer/level.txt": ROOM})
-    assert open_level(path, RULEBOOKS, dialect="peak").rulebook.name == "mario"
+    assert open_level(path, GAMES, dialect="peak").rulebook.name == "mario"
     with pytest.raises(UnknownGameError):
-        open_level(path, RULEBOOKS)
+        open_level(path, GAMES)
 
 
-@pytest.mark.parametrize("game", RULEBOOKS)
+@pytest.mark.parametrize("game", GAMES)
 def test_peaks_usual_numbers_convert_to_the_settings_that_a_level_gets(tmp_path, game):
     converted = settings_from(usual_terms(vocabularies()[game]))
     settings = opened(tmp_path, game).level().settings

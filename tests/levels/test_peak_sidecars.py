@@ -5,13 +5,14 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engines.registry import GAMES
 from levels.draft import COLUMNS, ROWS
 from levels.errors import InputError
 from levels.legend import Role
 from levels.level import MovingPlatform, Saw
 from levels.level_file import open_level
 from levels.saving import save_level
-from tests.levels.peak_files import ROOM, RULEBOOKS, names_in, opened, write
+from tests.levels.peak_files import ROOM, names_in, opened, write
 
 SIDECAR = """\
 # The mill.
@@ -47,7 +48,7 @@ physics:
 def saved(file, draft):
     """The file as it opens again, and its sidecar as PEAK reads it."""
     save_level(file, draft, file.path)
-    again = open_level(file.path, RULEBOOKS, file.rulebook.name)
+    again = open_level(file.path, GAMES, file.rulebook.name)
     return again, yaml.safe_load(again.sidecar)
 
 
@@ -132,11 +133,11 @@ def test_a_fault_gets_its_place(tmp_path, sidecar, words):
 
 def test_a_sidecar_that_only_peak_could_have_written_implies_the_dialect(tmp_path):
     path = write(tmp_path, {"level.txt": ROOM, "level.yaml": SIDECAR})
-    assert open_level(path, RULEBOOKS, "meatboy").dialect.name == "peak"
+    assert open_level(path, GAMES, "meatboy").dialect.name == "peak"
     with pytest.raises(InputError, match="3:1: 'dynamics' belongs to the peak dialect"):
-        open_level(path, RULEBOOKS, "meatboy", "playprobe")
+        open_level(path, GAMES, "meatboy", "playprobe")
     write(tmp_path, {"level.yaml": "game: megaman\ntileset: rust\nscroll: none\n"})
-    (note,) = open_level(path, RULEBOOKS).notes
+    (note,) = open_level(path, GAMES).notes
     assert "add 'dialect: peak'" in note
 
 
@@ -211,4 +212,4 @@ def test_any_reshaping_opens_again_as_it_was_saved(tmp_path_factory, edits):
     for axis, at, change in edits:
         draft = file.draft.inserted(axis, at, change, ".") if change > 0 else file.draft.deleted(axis, at, 1)
         file = save_level(file, draft, file.path)
-    assert open_level(file.path, RULEBOOKS, "meatboy").draft.equals(file.draft)
+    assert open_level(file.path, GAMES, "meatboy").draft.equals(file.draft)

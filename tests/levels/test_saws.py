@@ -2,18 +2,19 @@ from dataclasses import replace
 
 import pytest
 
+from engines.registry import GAMES
 from levels.draft import COLUMNS, ROWS
 from levels.errors import InputError
 from levels.level import MOST_PARTS, Saw
 from levels.level_file import open_level
 from levels.saving import save_level
-from tests.levels.peak_files import ROOM, RULEBOOKS, write
+from tests.levels.peak_files import ROOM, write
 
 SIDECAR = "saws:\n  - {start: [3.5, 1.5]}  # fixed\n  - {start: [6, 1], end: [9, 1], period: 2}\n"
 
 
 def opened(folder, game="meatboy", sidecar=SIDECAR):
-    return open_level(write(folder, {"level.txt": ROOM, "level.yaml": sidecar}), RULEBOOKS, game)
+    return open_level(write(folder, {"level.txt": ROOM, "level.yaml": sidecar}), GAMES, game)
 
 
 def test_saws_follow_rows_and_columns_and_a_fixed_one_needs_no_end(tmp_path):

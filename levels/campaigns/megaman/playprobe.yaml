@@ -4,8 +4,8 @@ game: megaman
 levels:
   - 01_night_shift.txt
   - 02_sentries.txt
-  - 03_the_belfry.txt
-  - 04_rung_to_rung.txt
-  - 05_conveyors.txt
-  - 06_the_furnace.txt
+  - 03_rung_to_rung.txt
+  - 04_the_furnace.txt
+  - 05_the_belfry.txt
+  - 06_conveyors.txt
   - 07_meltdown.txt
