@@ -33,7 +33,7 @@ def perceive(state: MeatBoyState, world: Terrain, guide: Table, mind: Mind, sens
     place = anticipate(state, world, guide, mind)
     heading = heading_at(world, place, guide[place])
     sense_the_way(state, world, mind, place, guide[place], heading, senses)
-    sense_ahead(state, world, guide, mind, place, heading, False, senses)
+    sense_ahead(state, world, guide, mind, place, guide[place], heading, False, senses)
     hero, body = state.hero, state.hero.body
     column, row = floor(body.x), floor(body.y - body.height / 2)
     hold_row = row if hero.wall else floor(body.y + CRACK_REACH)

@@ -60,7 +60,8 @@ def _climb(state: MegaManState, world: Terrain, way: int) -> None:
     if body.grounded:
         body.vy, hero.coyote = 0.0, world.motion.coyote_frames + 1
     hero.clinging = not body.grounded and _can_hold(state, cells)
-    hero.air_frames = not (hero.clinging or body.grounded)
+    if not (hero.clinging or body.grounded):
+        hero.air_frames, body.vy = 1, 0.0
 
 
 @inner
@@ -83,7 +84,7 @@ def move_with_ladders(state: MegaManState, world: Terrain, action: int) -> int:
                 _climb(state, world, way)
             return NONE
         else:
-            hero.clinging, hero.coyote = False, GRACE_FRAMES + 1
+            hero.clinging, hero.coyote, body.vy = False, GRACE_FRAMES + 1, 0.0
     return run_and_jump(state, world, action)
 
 

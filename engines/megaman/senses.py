@@ -113,7 +113,7 @@ def perceive(state: MegaManState, world: Terrain, guide: Table, mind: Mind, sens
     if boss != NONE:
         heading = 1 if state.actors[boss].body.x > state.hero.body.x else -1
     sense_the_way(state, world, mind, place, guide[place], heading, senses)
-    sense_ahead(state, world, guide, mind, place, heading, True, senses)
+    sense_ahead(state, world, guide, mind, place, guide[place], heading, True, senses)
     _sense_ladders(state, world, guide, place, heading, senses)
     ahead, behind = _nearest_target(state, world.cells, heading), _nearest_target(state, world.cells, -heading)
     faces_ahead = state.hero.facing == heading

@@ -41,13 +41,14 @@ def sense_ahead(
     guide: Table,
     mind: Mind,
     place: int,
+    waypoint: Waypoint,
     heading: int,
     minds_actors: bool,
     senses: Vector,
 ) -> None:
     """Fill in the rest of FORESIGHT_LABELS, after `sense_the_way`."""
     state.expected_hero = state.hero
-    start, waypoint = state.expected_hero, guide[place]
+    start = state.expected_hero
     leaps = has_leap(waypoint, heading)
     takeoff = takeoff_ahead(state, world, place, waypoint, heading) if leaps else LEAP_NOTICE
     target = _target_remaining(world, guide, place, waypoint) if leaps else NOWHERE

@@ -37,7 +37,7 @@ SPRINT_RISK = 3
 LIFT_RISK = 40
 CLINGING_RISKS = (140, 60, 25, 12)  # catching hold 0, 1, 2 or more rows from its lower end
 SLIP_RISK, FATAL_SLIP_RISK = 25, 70  # if a mistimed leap lands elsewhere, or nowhere
-DASH_RISK, DASH_RISK_PER_TILE = 60, 35  # the second for each tile by which the dash starts short of DASH_RUN
+DASH_RISK, DASH_RISK_PER_TILE = 150, 35  # the second for each tile by which the dash starts short of DASH_RUN
 GRAZE_RISK = 150  # passing something deadly with nothing to spare
 SWEPT_RISK = 30  # crossing the way of a moving saw
 

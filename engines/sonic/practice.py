@@ -87,7 +87,7 @@ _FEATURES: dict[Callable[[_Builder], None], float] = {
     _Builder.switchback: 0.7,
     _Builder.lift: 1,
     _Builder.hills: 5,
-    _Builder.chasm: 2,
+    _Builder.chasm: 3,
     _Builder.tunnel: 2,
     _Builder.springboard: 2.5,
     _Builder.descent: 1.5,

@@ -3,9 +3,10 @@
 from engines.compiling import inner
 from engines.hooks import Vector
 from engines.records import Table
-from engines.route import Mind
-from engines.sideview.choices import FORESIGHT_LABELS, MOVEMENT_URGES, OWN_AT, URGE_BACK, URGE_JUMP, URGE_ON, has_leap
-from engines.sideview.data import DOWN, JUMP, Terrain
+from engines.route import WALK, Mind, cell_of
+from engines.sideview.choices import FORESIGHT_LABELS, MOVEMENT_URGES, OWN_AT, URGE_BACK, URGE_JUMP, URGE_ON
+from engines.sideview.data import JUMP, Terrain
+from engines.sideview.footing import brink, floor_beside
 from engines.sideview.foresight import sense_ahead, takeoff_ahead
 from engines.sideview.repertoire import DASHING, PLANS
 from engines.sideview.route_senses import (
@@ -18,51 +19,85 @@ from engines.sideview.urges import urge
 from engines.sonic.momentum import ROLL_FROM
 from engines.sonic.state import SonicState
 
-_OWN = ("has rings", "safe from hits", "rolling", "curled", "facing ahead", "dash ahead", "dash stored", "excess speed")
+_OWN = (
+    "has rings",
+    "safe from hits",
+    "rolling",
+    "curled",
+    "facing ahead",
+    "dash ahead",
+    "dash stored",
+    "excess speed",
+    "crouching",
+)
 LABELS = (*FORESIGHT_LABELS, "urge to go down", *_OWN)
 URGES = (*MOVEMENT_URGES, "urge to go down")
 URGE_DOWN, STATUS_AT = OWN_AT, OWN_AT + 1
 
 NEARLY_FULL = 0.99
 DASHING_SHARE = 0.8  # of a dash's top speed, above which it counts as under way
-BRINK_NEAR, CEILING_NEAR, CONTACT_SOON = map(LABELS.index, ("brink near", "ceiling near", "enemy 1 contact soon"))
-AT_THE_BRINK, LOW_CEILING = 11 / 16, 5 / 8
+CEILING_NEAR, CONTACT_SOON = map(LABELS.index, ("ceiling near", "enemy 1 contact soon"))
+LOW_CEILING = 5 / 8
+PAST_RETURN = 7.0  # tiles out over a gap
 
 
 @inner
 def _urge_dash(state: SonicState, world: Terrain, mind: Mind, heading: int, takeoff: float, senses: Vector) -> None:
-    """Stop at the take-off, crouch, tap until the dash is full, let go, and jump at the brink."""
+    """Stop at the take-off, crouch, tap until the dash is full, and let go."""
     hero, tuning, speed = state.hero, world.tuning, state.hero.body.vx * heading
-    if speed > DASHING_SHARE * tuning.top_dash_speed:
-        senses[URGE_BACK], senses[URGE_ON] = -1.0, 1.0
-        urge(senses, URGE_JUMP, senses[BRINK_NEAR] > AT_THE_BRINK and not hero.jump_held)
-        return
     is_there = takeoff - speed * abs(speed) / (2 * world.motion.friction) < 0.5
-    crouches = is_there and abs(speed) <= ROLL_FROM and hero.charge < NEARLY_FULL * tuning.top_dash_speed
+    is_set = is_there and abs(speed) <= ROLL_FROM and hero.facing == heading
+    crouches = is_set and hero.charge < NEARLY_FULL * tuning.top_dash_speed
     urge(senses, URGE_ON, not is_there or (hero.facing != heading and speed <= ROLL_FROM))
     urge(senses, URGE_BACK, is_there and takeoff < 0 and speed > 2 * ROLL_FROM)
     urge(senses, URGE_DOWN, crouches)
-    urge(senses, URGE_JUMP, crouches and mind.intended & DOWN != 0 and not mind.intended & JUMP)
+    urge(senses, URGE_JUMP, crouches and state.saved_hero.crouching and not mind.intended & JUMP)
+
+
+@inner
+def _is_under_way(state: SonicState, world: Terrain, place: int, heading: int) -> bool:
+    """Fast enough for a dash's leap, or too far out to turn back."""
+    body = state.hero.body
+    column, row = cell_of(place, world.cells.shape[1])
+    last_x = brink(state, world, column, row, heading)[0]
+    is_fast = body.vx * heading > DASHING_SHARE * world.tuning.top_dash_speed
+    return bool(is_fast or (body.x - last_x) * heading > PAST_RETURN)
+
+
+@inner
+def _intend(state: SonicState, world: Terrain, place: int, heading: int, is_under_way: bool) -> None:
+    """A dash is no leap until it is let go, and then one from the end of its floor."""
+    if not is_under_way:
+        state.intention.plan = WALK
+    elif state.hero.body.grounded:
+        column, row = cell_of(place, world.cells.shape[1])
+        state.intention.takeoff_x = heading * floor_beside(world.cells, column, row, heading)
 
 
 def perceive(state: SonicState, world: Terrain, guide: Table, mind: Mind, senses: Vector) -> int:
     place = anticipate(state, world, guide, mind)
-    waypoint = guide[place]
-    heading = heading_at(world, place, waypoint)
-    sense_the_way(state, world, mind, place, waypoint, heading, senses)
-    sense_ahead(state, world, guide, mind, place, heading, True, senses)
-    hero, speed = state.hero, state.hero.body.vx * heading
-    dashes = has_leap(waypoint, heading) and PLANS[waypoint.plan].stance == DASHING
+    state.intention = waypoint = guide[place]
+    hero, heading = state.hero, heading_at(world, place, waypoint)
+    dashes = waypoint.plan != WALK and PLANS[waypoint.plan].stance == DASHING
+    is_under_way = dashes and _is_under_way(state, world, place, int(waypoint.leap_heading))
+    if is_under_way:
+        heading = int(waypoint.leap_heading)  # even from past the place to which the way would lead back
+    if dashes:
+        _intend(state, world, place, heading, is_under_way)
+    dashes, speed = dashes and waypoint.leap_heading == heading, hero.body.vx * heading
+    sense_the_way(state, world, mind, place, state.intention, heading, senses)
+    sense_ahead(state, world, guide, mind, place, state.intention, heading, True, senses)
     is_cornered = senses[CONTACT_SOON] > 0 and senses[CEILING_NEAR] > LOW_CEILING
     urge(senses, URGE_DOWN, hero.body.grounded and is_cornered and speed > ROLL_FROM)
     if senses[URGE_DOWN] > 0:
         senses[URGE_BACK], senses[URGE_ON], senses[URGE_JUMP] = -1.0, 1.0, -1.0
-    elif dashes and hero.body.grounded:
+    elif dashes and hero.body.grounded and not is_under_way:
         _urge_dash(state, world, mind, heading, takeoff_ahead(state, world, place, waypoint, heading), senses)
     senses[STATUS_AT], senses[STATUS_AT + 1] = state.rings > 0, state.safe_frames > mind.lead
     senses[STATUS_AT + 2], senses[STATUS_AT + 3] = hero.rolling, hero.curled
-    senses[STATUS_AT + 4], senses[STATUS_AT + 5] = hero.facing == heading, dashes
+    senses[STATUS_AT + 4], senses[STATUS_AT + 5] = hero.facing == heading, dashes and not is_under_way
     senses[STATUS_AT + 6] = hero.charge / world.tuning.top_dash_speed
     senses[STATUS_AT + 7] = min(max(speed / world.motion.run_speed - 1, 0.0), 1.0)
+    senses[STATUS_AT + 8] = state.saved_hero.crouching
     come_back(state, mind)
     return heading

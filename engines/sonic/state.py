@@ -4,6 +4,7 @@ from typing import Annotated
 
 from engines.compiling import state_type
 from engines.records import Int, Record, new
+from engines.route import Waypoint
 from engines.sideview.data import FIRST_ENEMY_CAUSE, Body, SideViewState
 from engines.sonic.settings import SonicSettings
 from engines.state import FRAMES_PER_SECOND
@@ -14,6 +15,7 @@ DOWNHILL_GAIN = 1.25  # slopes take the hero to at most this times its top speed
 
 
 class SonicState(SideViewState):
+    intention: Waypoint  # scratch space for the senses
     rings: Int  # held
     safe_frames: Int  # left after a hit
     scattered_at: Int  # the frame of the last hit

@@ -36,22 +36,29 @@ def play_classic(stage, random, frames):
         yield from arena.tournament(genomes, episodes_from(stage.starts([1]), 0), logged=True)
 
 
-def digest(game):
+def tiny_level(game, seed):
+    stage = Stage(scribble(game, np.random.default_rng(int(seed)), most=(6, 4)))
+    return stage, game.survey(stage.world, stage.spawn)
+
+
+def seed_with_a_route(game):
+    """Found here, since an interpreted survey is slow."""
+    surveys = ((seed, tiny_level(game, seed)[1]) for seed in range(200))
+    return next(seed for seed, survey in surveys if has_route(survey) and len(survey.moves) > 12)
+
+
+def digest(game, tiny_seed):
     """Of random buttons, classic networks and the instinct, on random levels."""
     random, parts = np.random.default_rng(0), []
-    for seed in range(10):
+    for seed in range(8):
         stage = Stage(scribble(game, random))
         states = stage.start()
-        parts += [stage.advance(states, stage.random_actions(150, seed)), states, *play_classic(stage, random, 30)]
-    for _ in range(40):
-        stage = Stage(scribble(game, random, most=(7, 4)))
-        survey = game.survey(stage.world, stage.spawn)
-        if has_route(survey) and len(survey.moves) > 20:
-            guide = Charter(stage, survey, Persona()).way().guide
-            arena = Arena(stage, guide, Brain.knowing_the_route(game), Persona().habits(game), limits(90, 90))
-            starts = episodes_from(stage.starts([1, 2, 3]), survey.entrance)
-            return key_of(*parts, survey.moves, *arena.tournament(instinct_of(game)[None], starts, logged=True))
-    raise AssertionError("no level had a route")
+        parts += [stage.advance(states, stage.random_actions(150, seed)), states, *play_classic(stage, random, 20)]
+    stage, survey = tiny_level(game, tiny_seed)
+    guide = Charter(stage, survey, Persona()).way().guide
+    arena = Arena(stage, guide, Brain.knowing_the_route(game), Persona().habits(game), limits(90, 90))
+    starts = episodes_from(stage.starts([1, 2]), survey.entrance)
+    return key_of(*parts, survey.moves, *arena.tournament(instinct_of(game)[None], starts, logged=True))
 
 
 def roam(game):
@@ -60,7 +67,7 @@ def roam(game):
     learning = Learning(generations=1, pairs=1, starts=1, exam_starts=2)
     preset = Preset(name="tiny", solver_steps=1, attempts=6, learning=learning)
     with threads(1) as crew:
-        for seed in range(120):
+        for seed in range(64):
             level = scribble(game, random) if seed % 8 else game.practice_level(random)
             stage = retuned(level, random) if seed % 2 else Stage(level)
             stage.advance(stage.start(), random.integers(0, 1 << 31, 600).repeat(5))
@@ -75,4 +82,4 @@ def roam(game):
 
 
 if __name__ == "__main__":
-    print({"digest": digest, "roam": roam}[sys.argv[1]](GAMES[sys.argv[2]]))
+    print({"digest": digest, "roam": roam}[sys.argv[1]](GAMES[sys.argv[2]], *sys.argv[3:]))

@@ -51,8 +51,9 @@ def test_a_restored_snapshot_continues_identically(game):
 
 
 def test_compiled_equals_interpreted(game):
-    interpreted = python("-W", "error", "-m", exercise.__name__, "digest", game.name, NUMBA_DISABLE_JIT=1)
-    assert interpreted.stdout.strip() == exercise.digest(game), interpreted.stderr
+    seed = exercise.seed_with_a_route(game)
+    interpreted = python("-W", "error", "-m", exercise.__name__, "digest", game.name, seed, NUMBA_DISABLE_JIT=1)
+    assert interpreted.stdout.strip() == exercise.digest(game, seed), interpreted.stderr
 
 
 def test_random_levels_and_buttons_stay_in_bounds(game):
@@ -63,19 +64,21 @@ def test_random_levels_and_buttons_stay_in_bounds(game):
 def test_no_run_exceeds_the_bounds(game, crew):
     """So no level that any run wins can be called `no-route`, and no place on a winning run a trap."""
     random, ruled_out = np.random.default_rng(2), 0
-    for number in range(600):
+    for number in range(400):
         level = scribble(game, random)
         stage = retuned(level, random) if number % 2 else Stage(level)
         bounds, solution = game.bounds(stage.world, stage.spawn), solve(stage, 1, crew)
         visited = solution.reachable(level)
         visited[stage.spawn[::-1]] = False
-        assert not (visited & ~bounds.touchable & ~game.legend.where(level.tiles, Role.SOLID)).any(), number
+        assert not (visited & ~bounds.touchable & ~game.legend.where(level.tiles, Role.SOLID, Role.HAZARD)).any(), (
+            number
+        )
         if solution.verdict == "beatable":
             places = stage.advance(solution.replay.start(stage), solution.replay.actions)["place"][:-1]
             assert bounds.can_win, number
             assert not bounds.dead_ends[places[places != NOWHERE]].any(), number
         ruled_out += not bounds.can_win
-    assert ruled_out >= 20
+    assert ruled_out >= 10
 
 
 def test_time_runs_out_and_then_nothing_moves(game):

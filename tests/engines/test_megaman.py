@@ -72,6 +72,11 @@ def test_a_jump_or_a_step_leaves_a_ladder():
     assert at_the_ladder().hold(UP, 20).hold(RIGHT, 4).hold(RIGHT | JUMP, 1).body.vy < 0
 
 
+def test_a_step_off_a_ladder_carries_none_of_the_climb():
+    run = at_the_ladder().hold(UP, 20)
+    assert run.hold(RIGHT, 1).body.vy > 0
+
+
 def test_a_ladder_can_be_caught_in_the_air():
     text = "....H..G ....H... ....H... P....... ##.....#"
     assert Run(text).hold(RIGHT, 8).hold(RIGHT | JUMP | UP, 25).hold(0, 90).end == "playing"
