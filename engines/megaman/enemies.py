@@ -91,6 +91,7 @@ def _fire(state: MegaManState, world: Terrain, actor: Actor, kind: int) -> None:
         else:
             shot = add_actor(state, kind, body.x, body.y - MUZZLE_HEIGHT)
             shot.body.vx = shot.facing * world.tuning.enemy_shot_speed
+            actor.facing = shot.facing if actor.kind == GUNNER else actor.facing
 
 
 @inner

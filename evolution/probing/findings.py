@@ -30,8 +30,11 @@ def controls_in(game: Game, bits: int) -> tuple[str, ...]:
     return tuple(control.name for control in game.controls if control.bits & bits)
 
 
-def _where(game: Game, x: int, y: int) -> str:
-    return f"column {x}, row {y}" if game.is_top_down else str(x)
+def _where(stage: Stage, x: int, y: int) -> str:
+    """A column is enough in a level that runs from one side to the other."""
+    length = max((abs(goal - stage.spawn[0]) for goal, _ in stage.level.cells(Role.GOAL)), default=0)
+    runs_across = not stage.game.is_top_down and length > max(stage.level.columns / 2, stage.level.rows)
+    return str(x) if runs_across else f"column {x}, row {y}"
 
 
 def _enemy_that_shuts_the_goal(stage: Stage) -> Cell | None:
@@ -54,7 +57,7 @@ def about_the_solution(solution: Solution, stage: Stage, is_won: bool) -> Iterat
             text = f"No win found, though one is not ruled out: the search got to column {x}, row {y}"
         yield Finding(kind="blocked", severity=BLOCKED, text=text, x=x, y=y, replay=solution.replay)
     for trap in solution.traps:
-        text = f"Trap at {trap.x}: a player who gets here lives on, but can never finish"
+        text = f"Trap at {_where(stage, trap.x, trap.y)}: a player who gets here lives on, but can never finish"
         yield Finding(kind="trap", severity=TRAP, text=text, x=trap.x, y=trap.y, replay=trap.replay)
     pickups = list(solution.unreachable) if is_won else []
     for _ in range(MOST_OF_A_KIND):
@@ -62,7 +65,7 @@ def about_the_solution(solution: Solution, stage: Stage, is_won: bool) -> Iterat
             x, y = pickups[0]
             rest = [cell for cell in pickups if max(abs(cell[0] - x), abs(cell[1] - y)) > 2 * SPOT_ACROSS]
             count, pickups = len(pickups) - len(rest), rest
-            text = f"{'A pickup' if count == 1 else f'{count} pickups'} at {_where(stage.game, x, y)} cannot be reached"
+            text = f"{'A pickup' if count == 1 else f'{count} pickups'} at {_where(stage, x, y)} cannot be reached"
             yield Finding(kind="pickup", severity=PICKUP, text=text, x=x, y=y)
 
 
@@ -84,7 +87,7 @@ def _missing_abilities(
             yield Finding(
                 kind="ability",
                 severity=ABILITY,
-                text=f"{result.persona.name} needs {needs} at {_where(stage.game, x, y)}",
+                text=f"{result.persona.name} needs {needs} at {_where(stage, x, y)}",
                 x=x,
                 y=y,
                 persona=result.persona.name,
@@ -147,7 +150,7 @@ def _trouble_spots(stage: Stage, failures: list[_Failures], jumps: list[Jump]) -
             yield Finding(
                 kind="deaths",
                 severity=min(sum(rate for rate, *_ in rates) / len(failures), 0.999),
-                text=f"Players {stage.game.causes[cause].phrase} at {_where(stage.game, x, y)}: {shares}{window}",
+                text=f"Players {stage.game.causes[cause].phrase} at {_where(stage, x, y)}: {shares}{window}",
                 x=x,
                 y=y,
                 persona=worst.name,

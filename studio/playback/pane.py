@@ -32,7 +32,7 @@ class Pane(QWidget):
         desk.options.changed.connect(self.update)
 
     def _aim(self, performer: Performer) -> None:
-        """A level lower than the view stands on its bottom edge."""
+        """A side view lower than the pane stands on its bottom edge."""
         ratio, level = self.devicePixelRatioF(), performer.stage.level
         zoom = min(self.width() / self._view_tiles[0], self.height() / self._view_tiles[1])
         self.camera.zoom = max(int(zoom * ratio), 2) / ratio
@@ -44,7 +44,8 @@ class Pane(QWidget):
                 self.size(),
                 Box(0, 0, level.columns, level.rows),
             )
-            self.camera.top = min(self.camera.top, level.rows - self.height() / self.camera.zoom)
+            if not performer.stage.game.is_top_down:
+                self.camera.top = min(self.camera.top, level.rows - self.height() / self.camera.zoom)
             self._has_aimed = True
 
     def paintEvent(self, event: QPaintEvent) -> None:
