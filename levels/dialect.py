@@ -33,6 +33,7 @@ class Reading(Strict):
 
     glyphs: dict[str, str]  # tile name -> its characters, the first being the one that we write
     physics: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies defaults)
+    has_still_enemies: bool = False
     spawn_defaults_to_left_floor: bool = False
     goal_defaults_to_last_column: bool = False
     goal_fills_its_column: bool = False

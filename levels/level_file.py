@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from levels import naming
@@ -57,7 +58,21 @@ class LevelFile:
         return tuple(map(str, self.notes_on(self.draft)))
 
     def notes_on(self, draft: Draft) -> list[Note]:
-        return [*self.key_notes, *caveats(self.given.joined_to(draft), self.dialect, self.rulebook, self.path)]
+        whole = self.given.joined_to(draft)
+        return [*self.key_notes, *caveats(whole, self.dialect, self.rulebook, self.path), *self._cut_off_air(whole)]
+
+    def _cut_off_air(self, draft: Draft) -> list[Note]:
+        """Empty columns at the right count for nothing. Say so where they look like a way round the level's end."""
+        if self.dialect.read(draft.glyphs[:, -1:].copy()).any() or not (tiles := self.dialect.read(draft.glyphs)).any():
+            return []
+        last = int(np.flatnonzero(tiles.any(axis=0))[-1])
+        edge = tiles[: np.flatnonzero(tiles.any(axis=1))[-1] + 1, last]
+        is_solid = self.rulebook.legend.where(edge, Role.SOLID)
+        reaches_farther = any(part.bounds.right > last + 1 for part in draft.platforms)
+        if reaches_farther or not (np.logical_or.accumulate(is_solid) & ~is_solid).any():
+            return []
+        text = "The level ends in a wall here, since the columns beyond are empty. Put any tile there to keep them."
+        return [Note(text, self.path, 1, last + 2)]
 
     @property
     def base_settings(self) -> dict[str, Any]:

@@ -41,15 +41,30 @@ def _update(entry: CommentedMap, before: dict[str, Any], after: dict[str, Any]) 
             entry.pop(name, None)
         elif value != before.get(name):
             is_block = isinstance(entry.get(name), CommentedSeq) and not entry[name].fa.flow_style()
+            if isinstance(value, list) and len(entry.get(name) or ()) == len(before.get(name) or ()) == len(value):
+                # A coordinate that was read as at the level's edge stays as it was written, unless it has moved.
+                value = [
+                    was if new == old else new for was, old, new in zip(entry[name], before[name], value, strict=True)
+                ]
             entry[name] = plain(value)
             if is_block:
                 entry[name].fa.set_block_style()
+
+
+def _unshare(listed: CommentedSeq) -> None:
+    """An entry that is an alias of another, or merges one, gets its own values, so that an edit moves only one."""
+    seen = set()
+    for index, entry in enumerate(listed):
+        if id(entry) in seen or getattr(entry, "merge", None):
+            list.__setitem__(listed, index, plain(dict(entry)))
+        seen.add(id(entry))
 
 
 def rewrite(
     listed: CommentedSeq, slots: Sequence[int], old: Sequence[MovingPart], new: Sequence[MovingPart], fields: Fields
 ) -> None:
     """`slots` says where each old part stands in the list, which may hold other things too."""
+    _unshare(listed)
     remaining, at = list(slots), len(listed)
     for before, after in reversed(_paired(old, new, (lambda part: part, _shape))):
         if before is None:

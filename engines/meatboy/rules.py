@@ -9,7 +9,7 @@ from engines.records import Table
 from engines.route import NOWHERE
 from engines.sideview.collision import flip_mark, traits_at
 from engines.sideview.contact import collect, meet_fate, report_position, set_down
-from engines.sideview.data import CRUMBLING, POOL_SIZE, RISKY, Terrain
+from engines.sideview.data import CRUMBLING, NONE, RISKY, Blade, Terrain
 from engines.sideview.footing import WAIT_CLASSES, movement_key
 from engines.sideview.movement import traits_touched
 from engines.sideview.perils import first_saw_near, gap_to_saws, is_moving, saw_position
@@ -17,6 +17,7 @@ from engines.state import lose
 
 CRACK_REACH = 1 / 16  # tiles
 SAW_NOTICE = 9.0  # tiles
+MOST_NOTICED = 12
 ADVANCE_STEPS = 32  # of a cell's `advance`, to each point of progress
 
 
@@ -54,17 +55,38 @@ def _crack_nearby(state: MeatBoyState, world: Terrain) -> None:
 
 
 @inner
+def _range_to(state: MeatBoyState, saw: Blade) -> float:
+    """From the hero to the box that a saw sweeps."""
+    across = abs(saw.x + saw.travel_x / 2 - state.x) - abs(saw.travel_x) / 2
+    down = abs(saw.y + saw.travel_y / 2 - state.y) - abs(saw.travel_y) / 2
+    return max(across, down) - saw.width / 2
+
+
+@inner
+def _slot_for(state: MeatBoyState, saws: Table, distance: float) -> int:
+    """A free actor, or that of the farthest saw if it is farther than this, or NONE."""
+    if state.actor_count < MOST_NOTICED:
+        state.actor_count += 1
+        return int(state.actor_count) - 1
+    slot = NONE
+    for index in range(MOST_NOTICED):
+        if _range_to(state, saws[state.actors[index].home]) > distance:
+            slot, distance = index, _range_to(state, saws[state.actors[index].home])
+    return slot
+
+
+@inner
 def _list_saws(state: MeatBoyState, world: Terrain) -> None:
     state.actor_count = 0
     for index in range(first_saw_near(world, state.x - SAW_NOTICE), len(world.saws)):
         saw = world.saws[index]
-        if saw.leftmost > state.x + SAW_NOTICE or state.actor_count == POOL_SIZE:
+        if saw.leftmost > state.x + SAW_NOTICE:
             break
-        if abs(saw.y + saw.travel_y / 2 - state.y) < SAW_NOTICE + (abs(saw.travel_y) + saw.width) / 2:
-            actor = state.actors[state.actor_count]
-            state.actor_count += 1
+        distance = _range_to(state, saw)
+        slot = _slot_for(state, world.saws, distance) if distance < SAW_NOTICE else NONE
+        if slot != NONE:
+            actor, body = state.actors[slot], state.actors[slot].body
             actor.home, actor.harmful, actor.armoured = index, True, True
-            body = actor.body
             body.x, body.y, body.vx, body.vy = saw.x, saw.y + saw.width / 2, 0.0, 0.0
             body.half_width, body.height = saw.width / 2, saw.width
 

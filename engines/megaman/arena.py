@@ -13,14 +13,14 @@ from levels.shapes import Cell, connected
 REACH = 3  # tiles from where a boss stands at which the way ends
 
 
-def boss_cells(world: Terrain) -> list[Cell]:
-    homes = world.homes[world.homes["kind"] == BOSS]
-    return list(zip(homes["column"].tolist(), homes["row"].tolist(), strict=True))
+def boss_cell(world: Terrain) -> Cell:
+    home = world.homes[world.homes["kind"] == BOSS][0]
+    return int(home.column), int(home.row)
 
 
 def last_steps(world: Terrain, standing: Mask) -> Table:
-    """The way ends on the floor of the last boss from the left. Any others are fought as they are met."""
-    column, row = boss_cells(world)[-1]
+    """The way ends on the boss's floor."""
+    column, row = boss_cell(world)
     row += 1 + int(np.argmax(standing[row + 1 :, column]))
     near = np.zeros_like(standing)
     solid = with_sky(world.cells["traits"] & SOLID != 0)
@@ -32,11 +32,16 @@ def last_steps(world: Terrain, standing: Mask) -> Table:
     return walks_from(near, 0, 0)
 
 
-def with_bosses_as_goals(world: Terrain) -> Terrain:
-    """A shot crosses no wall, so the hero must get into the open space that a boss is in."""
-    cells, spaces = world.cells.copy(), with_sky(world.cells["traits"] & SOLID != 0).view(np.uint8)
-    for column, row in boss_cells(world):
-        if not cells["traits"][row, column] & GOAL:
-            columns, rows = connected(spaces, (column, row + 1))
-            cells["traits"][np.maximum(rows - 1, 0), columns] |= GOAL
+def with_the_boss_as_goal(world: Terrain) -> Terrain:
+    """A shot crosses no wall, so the hero must get into an open space that the boss's body is in."""
+    cells, (column, row) = world.cells.copy(), boss_cell(world)
+    solid = with_sky(cells["traits"] & SOLID != 0)
+    body = np.zeros_like(solid)
+    body[row : row + 2, max(column - 1, 0) : column + 2] = True
+    if (body & solid).any():  # wedged in, it can still jump or fall, and stick out of other spaces
+        body[:, max(column - 1, 0) : column + 2] = True
+    while (left := np.argwhere(body & ~solid)).size:
+        columns, rows = connected(solid.view(np.uint8), (left[0, 1], left[0, 0]))
+        cells["traits"][np.maximum(rows - 1, 0), columns] |= GOAL
+        body[rows, columns] = False
     return world._replace(cells=cells)

@@ -9,7 +9,7 @@ from engines.compiling import inner
 from engines.megaman.legend import BAT, BOSS, BOSS_SHOT, ENEMY_SHOT, GUNNER
 from engines.megaman.state import MegaManState
 from engines.records import Int, Record, Table, dtype_of
-from engines.sideview.collision import drop, move_across, rows_of, traits_at
+from engines.sideview.collision import SKIN, drop, move_across, rows_of, traits_at
 from engines.sideview.data import FIRST_ENEMY_CAUSE, FLOOR, POOL_SIZE, SOLID, Actor, Body, Home, Terrain
 from engines.sideview.patrol import ACTOR_FALL_CAP, ACTOR_GRAVITY, patrol
 from engines.sideview.pool import add_actor
@@ -106,8 +106,8 @@ def _flit(state: MegaManState, cells: Table, actor: Actor, home: Home) -> None:
 
 
 @inner
-def _has_floor_below(state: MegaManState, cells: Table, column: int, row: int) -> bool:
-    for below in range(row, row + BOSS_DROP + 1):  # noqa: SIM110 (numba has no generator expressions)
+def _has_floor_below(state: MegaManState, cells: Table, column: int, row: int, depth: int) -> bool:
+    for below in range(row, row + depth + 1):  # noqa: SIM110 (numba has no generator expressions)
         if traits_at(state, cells, column, below) & FLOOR:
             return True
     return False
@@ -122,19 +122,28 @@ def _is_walled(state: MegaManState, cells: Table, body: Body, column: int) -> bo
 
 
 @inner
-def _hunt(state: MegaManState, cells: Table, actor: Actor) -> None:
-    """The boss never steps out over a long drop, so it cannot be lured out of the level.
+def _back_out_of_walls(state: MegaManState, cells: Table, body: Body) -> None:
+    """The boss is larger than its tile, so it may start partly inside one. Wedged in, it stays where it is."""
+    left, right = floor(body.x - body.half_width + SKIN), floor(body.x + body.half_width - SKIN)
+    is_left_walled, is_right_walled = _is_walled(state, cells, body, left), _is_walled(state, cells, body, right)
+    if is_left_walled != is_right_walled and not _is_walled(state, cells, body, floor(body.x)):
+        body.x = left + 1 + body.half_width if is_left_walled else right - body.half_width
 
-    It is larger than its tile, and so may start partly inside a wall, which it can then only back out of.
-    """
+
+@inner
+def _hunt(state: MegaManState, cells: Table, actor: Actor) -> None:
+    """The boss never leaves the level: it takes no step over a long drop, and hovers if drawn over nothing."""
     body, across = actor.body, state.hero.body.x - actor.body.x
+    _back_out_of_walls(state, cells, body)
+    if not _has_floor_below(state, cells, floor(body.x), floor(body.y), len(cells)):
+        return
     if body.grounded:
         actor.facing = actor.facing if abs(across) < 1 else 1 if across > 0 else -1
         if actor.timer % BOSS_JUMP_FRAMES == 0 and not _is_walled(state, cells, body, floor(body.x)):
             body.vy = -BOSS_JUMP_SPEED
     body.vx = actor.facing * SPECIES[BOSS].speed
     is_blocked = _is_walled(state, cells, body, floor(body.x + body.vx + actor.facing * body.half_width))
-    if not is_blocked and _has_floor_below(state, cells, floor(body.x + body.vx), floor(body.y)):
+    if not is_blocked and _has_floor_below(state, cells, floor(body.x + body.vx), floor(body.y), BOSS_DROP):
         body.x += body.vx
     else:
         body.vx = 0.0

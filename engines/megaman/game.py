@@ -25,6 +25,7 @@ from engines.sideview.repertoire import ON_FOOT, ON_LADDER, plans_with
 from engines.sideview.survey import Footing
 from engines.sideview.terrain import build_terrain
 from engines.state import PLAYING
+from levels.errors import InputError
 from levels.level import Level, MovingPlatform
 from levels.project import CAMPAIGNS
 from resources import RESOURCES
@@ -54,9 +55,12 @@ def _figure(kind: int, sprite: str, x: float, y: float, mirrored: bool) -> Figur
 
 class MegaMan(SideViewGame):
     def build(self, level: Level) -> Terrain:
-        bosses = int(np.count_nonzero(level.tiles == LEGEND.codes["boss"]))
-        world = build_terrain(level, NATURES, tuning_of(cast(MegaManSettings, level.settings), bosses))
-        if bosses:
+        bosses = np.argwhere(level.tiles == LEGEND.codes["boss"]) + 1
+        if len(bosses) > 1:
+            problem = f"this is a second boss; the first is at line {bosses[0, 0]}, column {bosses[0, 1]}"
+            raise InputError(problem, "Keep only one: beating it ends the level.", None, *bosses[1].tolist())
+        world = build_terrain(level, NATURES, tuning_of(cast(MegaManSettings, level.settings), len(bosses) > 0))
+        if len(bosses):
             world.cells["traits"] &= ~GOAL
         ladders.lay_rungs(world.cells)
         return with_perils(world, [])
@@ -67,7 +71,7 @@ class MegaMan(SideViewGame):
         return [Footing(standing, plans_with([ON_FOOT], grabs)), on_ladders]
 
     def walks(self, world: Terrain, standing: Mask) -> list[Table]:
-        ends = [arena.last_steps(world, standing)] if world.tuning.bosses else []
+        ends = [arena.last_steps(world, standing)] if world.tuning.has_boss else []
         return [*super().walks(world, standing), *ladders.climbs(world, standing), *ends]
 
     def help_in(self, world: Terrain) -> Help:
@@ -76,7 +80,7 @@ class MegaMan(SideViewGame):
         return Help(np.zeros(world.cells.shape, bool), rungs, coyote_frames=grace)
 
     def bounds(self, world: Terrain, spawn: tuple[int, int]) -> Bounds | None:
-        return super().bounds(arena.with_bosses_as_goals(world), spawn)
+        return super().bounds(arena.with_the_boss_as_goal(world) if world.tuning.has_boss else world, spawn)
 
     def practice_level(self, random: np.random.Generator) -> Level:
         return practice_level(self, random)
@@ -99,17 +103,17 @@ class MegaMan(SideViewGame):
         return _figure(home.kind, SPRITES[home.kind], home.column + 0.5, home.row + 1, mirrored=True)
 
     def scene(self, state: Any, world: Terrain, left: float, right: float) -> Scene:
-        scene, bosses = super().scene(state, world, left, right), arena.boss_cells(world)
+        scene, readout = super().scene(state, world, left, right), f"Health {state.health}"
         for shot in state.shots[: state.shot_count]:
             body = shot.body
             scene.figures.append(Figure("shot", body.x, body.y, 2 * body.half_width, body.height, body.vx < 0))
-        scene.changed.extend((x, y, "air") for x, y in bosses)
+        if world.tuning.has_boss:
+            scene.changed.append((*arena.boss_cell(world), "air"))
+            readout += f" · Boss {state.chores}"
         player = scene.player
         if player.sprite == "hero_climb":
             player = player._replace(mirrored=int(player.y / RUNG) % 2 == 1)
-        return scene._replace(
-            player=player, readout=f"Health {state.health}" + f" · Boss {state.chores}" * bool(bosses)
-        )
+        return scene._replace(player=player, readout=readout)
 
 
 implement_hooks(

@@ -30,8 +30,8 @@ MOST_CHORES = 1 << 10  # that the solver tells apart
 def begin(state: MegaManState, world: Terrain, column: int, row: int) -> None:
     set_down(state, world, column, row)
     tuning = world.tuning
-    state.health, state.bosses_left, state.boss_health = tuning.health, tuning.bosses, tuning.boss_health
-    state.chores = tuning.bosses * tuning.boss_health
+    state.health, state.boss_health = tuning.health, tuning.boss_health
+    state.chores = tuning.boss_health * tuning.has_boss
 
 
 def search_key(state: MegaManState, world: Terrain) -> int:
@@ -57,7 +57,8 @@ def _pull_trigger(state: MegaManState, world: Terrain, held: bool) -> None:
     if state.trigger_frames > 0 and state.reload_frames == 0 and state.shot_count < world.tuning.most_shots:
         hero, shot = state.hero, state.shots[state.shot_count]
         shot.body.x, shot.body.y = hero.body.x, hero.body.y - (hero.body.height - SHOT_HEIGHT) / 2
-        shot.body.half_width, shot.body.height = SHOT_WIDTH / 2, SHOT_HEIGHT
+        shot.body.half_width = min(SHOT_WIDTH / 2, hero.body.half_width)  # so that it starts inside no wall
+        shot.body.height = SHOT_HEIGHT
         shot.body.vx, shot.frames_left = hero.facing * world.tuning.shot_speed, SHOT_LIFE
         state.shot_count += 1
         state.reload_frames, state.trigger_frames = world.tuning.reload_frames, 0
@@ -71,7 +72,7 @@ def _wound(state: MegaManState, actor: Actor) -> None:
     if actor.health == 0:
         actor.gone = True
         state.kills += 1
-        state.bosses_left -= actor.kind == BOSS
+        state.has_beaten_boss |= actor.kind == BOSS
 
 
 @inner
@@ -110,13 +111,13 @@ def _hurt(state: MegaManState, world: Terrain, actor: Actor) -> None:
 @inner
 def _run_enemies(state: MegaManState, world: Terrain) -> None:
     """A boss that was left behind goes home and recovers."""
-    state.chores = state.bosses_left * state.boss_health
+    state.chores = state.boss_health if world.tuning.has_boss and not state.has_beaten_boss else 0
     for index in range(state.actor_count):
         actor = state.actors[index]
         if not actor.gone:
             move_enemy(state, world, actor)
             if actor.kind == BOSS:
-                state.chores -= state.boss_health - actor.health
+                state.chores = actor.health
             if state.safe_frames == 0 and not actor.gone and overlap(state.hero.body, actor.body):
                 _hurt(state, world, actor)
     sweep(state)
@@ -131,5 +132,5 @@ def apply_rules(state: MegaManState, world: Terrain, action: int) -> None:
     _run_enemies(state, world)
     touched = traits_touched(state.hero.body, state, world.cells)
     state.health = min(state.health + ENERGY * collect(state, world.cells, touched), world.tuning.health)
-    meet_fate(state, world.cells, touched | (GOAL if world.tuning.bosses and not state.bosses_left else 0))
+    meet_fate(state, world.cells, touched | (GOAL if state.has_beaten_boss else 0))
     report_position(state)

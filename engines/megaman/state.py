@@ -16,12 +16,12 @@ class Shot(Record):
 
 class MegaManState(SideViewState):
     health: Int
-    bosses_left: Int
     boss_health: Int  # of a boss that has not been hit
     safe_frames: Int  # left after a hit
     reload_frames: Int
     trigger_frames: Int  # left for which a press of fire is remembered
     fire_held: bool
+    has_beaten_boss: bool
     shot_count: Int
     shots: Annotated[list[Shot], MOST_SHOTS]
 
@@ -38,10 +38,10 @@ class Tuning(Record):
     reload_frames: Int
     most_shots: Int
     boss_health: Int
-    bosses: Int
+    has_boss: bool
 
 
-def tuning_of(settings: MegaManSettings, bosses: int) -> Tuning:
+def tuning_of(settings: MegaManSettings, has_boss: bool) -> Tuning:
     return new(
         Tuning,
         climb_speed=settings.climb_speed / FRAMES_PER_SECOND,
@@ -52,5 +52,5 @@ def tuning_of(settings: MegaManSettings, bosses: int) -> Tuning:
         reload_frames=round(settings.shot_cooldown * FRAMES_PER_SECOND),
         most_shots=settings.most_shots,
         boss_health=settings.boss_health,
-        bosses=bosses,
+        has_boss=has_boss,
     )

@@ -253,12 +253,14 @@ def hero_bounds(world: Terrain, spawn: tuple[int, int], help: Help) -> Bounds | 
     goals = traits & GOAL != 0
     spots["goal"] = np.vstack([goals[:1], goals])
     floors[with_sky(traits & DEADLY != 0)] = np.inf
-    blocked = spots["solid"] | with_sky(traits & (FULL_SPIKES | ABYSS) != 0)
+    # A small, fast body can pass between two deadly corners from one frame to the next, which a flood cannot.
+    cuts_corners = max(motion.run_speed, help.top_speed) >= 2 * motion.half_width
+    blocked = spots["solid"] | with_sky(traits & (FULL_SPIKES | ABYSS) != 0) & (not cuts_corners)
     spots["open"] = ~blocked
     spots["open"][1:] &= ~np.asarray(help.fatal)
     for above in range(1, ceil(motion.height)):
         spots["open"][above:-1] &= ~blocked[: -above - 1]
-    if motion.height > 1 - FLOOR_SPIKES_HEIGHT:
+    if not cuts_corners and motion.height > 1 - FLOOR_SPIKES_HEIGHT:
         spots["open"][1:] &= ~((traits & FLOOR_SPIKES != 0) & blocked[:-1])
 
     heights = np.where(spots["open"], np.minimum.reduce([floors, _lift_heights(world), help.bounces]), np.inf)

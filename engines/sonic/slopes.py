@@ -77,7 +77,7 @@ def _stride(state: SonicState, body: Body, cells: Table, distance: float) -> boo
     if depth <= SKIN:
         return False
     is_inside = body.half_width - SKIN <= body.x <= cells.shape[1] - body.half_width + SKIN
-    allowed = STEP * body.grounded + (STEEPEST * abs(distance) if traits & SLOPE else 0.0)
+    allowed = STEP * body.grounded + (STEEPEST * abs(distance) if body.grounded or traits & SLOPE else 0.0)
     if is_inside and depth <= min(allowed, NEARLY_A_TILE) + SKIN:
         body.y -= depth
         if _overlap(state, body, cells)[0] <= SKIN:

@@ -159,7 +159,8 @@ class Dynamics:
             )
         else:
             self._note_other_keys(keys, entry)
-            if isinstance(entry, _Enemy) and entry.vx not in (0, USUAL_ENEMY_SPEED):
+            stands = glyph == STILL_ENEMY_GLYPH and self._dialect.reading.has_still_enemies
+            if isinstance(entry, _Enemy) and entry.vx != USUAL_ENEMY_SPEED and not stands:
                 self._note([*keys, "vx"], "An enemy's 'vx' is not simulated: it moves as every other does.")
         start = self._point(keys, (entry.x + kind.middle[0], entry.y + kind.middle[1]))
         end = getattr(entry, kind.end_key)

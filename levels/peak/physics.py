@@ -114,6 +114,11 @@ class Physics:
                 source, keys = self._place_of(name)
                 text = f"This physics needs {name} at {value:g}, past our limit; it plays as {changed[name]:g}."
                 notes.append(source.note(keys, text))
+        walk_speed, run_speed = (changed.get(name, usual.get(name, 0)) for name in ("walk_speed", "run_speed"))
+        if walk_speed > run_speed and "run_speed" in usual:
+            changed["run_speed"] = walk_speed
+            source, keys = self._place_of("walk_speed")
+            notes.append(source.note(keys, "A sprint slower than a walk is not simulated: it plays as fast as one."))
         try:
             settings = model.model_validate({**base, **changed})
         except ValidationError as error:

@@ -35,6 +35,7 @@ class _Spawn(BaseModel):
 
 class _Extras(BaseModel):
     boss_level: bool = False
+    tile_size: float = TILE_PIXELS
     playprobe_physics: dict[str, Any] | None = None
 
 
@@ -51,15 +52,20 @@ class _Reader:
         for keys, data in listing.layers():
             self._physics.read(source, keys, {key: it for key, it in data.items() if key not in _PLACING_KEYS})
             places |= {key: [*keys, key] for key in _PLACING_KEYS if key in data}
-        if "dynamics" in places:
-            dynamics = Dynamics(source, places["dynamics"], self._dialect)
-            self._notes += dynamics.notes
-            self._given = Given(platforms=dynamics.platforms, saws=dynamics.saws, fixtures=dynamics.fixtures)
+            if "dynamics" in data:
+                self._add_dynamics(Dynamics(source, [*keys, "dynamics"], self._dialect))
         if "spawn" in places:
             fixtures = (*self._given.fixtures, *self._spawn(source, places["spawn"]))
             self._given = self._given.model_copy(update={"fixtures": fixtures})
         if "boss_level" in places:
             self._check_the_boss(source, places["boss_level"][:-1])
+
+    def _add_dynamics(self, dynamics: Dynamics) -> None:
+        self._notes += dynamics.notes
+        lists = {
+            name: getattr(self._given, name) + getattr(dynamics, name) for name in ("platforms", "saws", "fixtures")
+        }
+        self._given = self._given.model_copy(update=lists)
 
     def _spawn(self, source: YamlFile, keys: Sequence[Key]) -> list[Fixture]:
         """In the cell that holds the middle of the body. A missing coordinate is the grid's."""
@@ -82,18 +88,23 @@ class _Reader:
 
     def read_sidecar(self, source: YamlFile) -> None:
         own, dynamics = source.read(Sidecar), Dynamics(source, ["dynamics"], self._dialect)
-        for key, name, ours, theirs in (
+        for key, name, listed, dynamic in (
             ("platforms", PLATFORMS, own.platforms, dynamics.platforms),
             ("saws", SAWS, own.saws, dynamics.saws),
         ):
-            if ours and theirs:
+            if listed and dynamic:
                 raise source.error([key], f"both '{key}' and 'dynamics.{name}' are here", "Keep to one of them.")
-        if own.physics.keys() & self._rulebook.settings.model_fields.keys() - physics_names():
+        ours, theirs = self._rulebook.settings.model_fields.keys(), physics_names()
+        if own.physics.keys() & (ours - theirs) and not own.physics.keys() & (theirs - ours):
             self._ours = own.physics  # typed by hand, with names that PEAK does not have
             source.check(self._rulebook.settings, self._dialect.reading.physics | own.physics, ["physics"])
         else:
             self._physics.read(source, ["physics"], own.physics, self._words.sidecar_sets_physics, "physics.")
         self._check_the_boss(source, [])
+        if source.read(_Extras).tile_size != TILE_PIXELS:
+            self._notes.append(
+                source.note(["tile_size"], "'tile_size' is not simulated. Pixels are read at 32 to a tile.")
+            )
         self._own = own.model_copy(update={"physics": source.read(_Extras).playprobe_physics or {}})
         self._draft = Draft(
             self._glyphs, {}, own.platforms or dynamics.platforms, own.saws or dynamics.saws, dynamics.fixtures

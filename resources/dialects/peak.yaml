@@ -5,6 +5,7 @@
 # up is negative, 16 for pixels that Mario's engine doubles, and 60 for frames.
 games:
   mario:
+    has_still_enemies: true
     aliases: [platformer]
     glyphs:
       air: ".H@"

@@ -37,14 +37,15 @@ def play_classic(stage, random, frames):
 
 
 def tiny_level(game, seed):
-    stage = Stage(scribble(game, np.random.default_rng(int(seed)), most=(6, 4)))
+    stage = Stage(scribble(game, np.random.default_rng(int(seed)), most=(5, 4)))
     return stage, game.survey(stage.world, stage.spawn)
 
 
 def seed_with_a_route(game):
-    """Found here, since an interpreted survey is slow."""
-    surveys = ((seed, tiny_level(game, seed)[1]) for seed in range(200))
-    return next(seed for seed, survey in surveys if has_route(survey) and len(survey.moves) > 12)
+    """Of the level that is quickest to survey. Found here, since an interpreted survey is slow."""
+    surveys = {seed: tiny_level(game, seed)[1] for seed in range(200)}
+    usable = [seed for seed, survey in surveys.items() if has_route(survey) and len(survey.moves) > 10]
+    return min(usable, key=lambda seed: surveys[seed].steps)
 
 
 def digest(game, tiny_seed):

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from engines.registry import GAMES
+from engines.senses import SenseSettings
 from engines.sideview.data import JUMP, LEFT, RIGHT, SPRINT
 from evolution.routes.solver import solve
 from levels.errors import InputError
-from tests.building import course, prober, stage
+from tests.building import course, prober, put, stage
 from tests.engines import scripting
 
 pytestmark = pytest.mark.usefixtures("warm")
@@ -87,6 +88,12 @@ def test_a_saw_cuts_above_the_level_too():
     assert Run(text, saws=[{"start": (3, 0), "end": (3, 0), "diameter": 4}]).hold(JUMP, 25).hold(RIGHT, 60).end == "saw"
 
 
+def test_the_nearest_saws_are_sensed_however_many_are_about():
+    text = put(put(course("_" * 20 + "*"), 0, 2, "*" * 40), 0, 3, "*" * 40).replace("P", ".")
+    run = Run(put(text, 28, 9, "P"), saws=[{"start": (0, 0), "end": (40, 0), "diameter": 0.25}])
+    assert run.stage.sense(run.states, SenseSettings())[6] == pytest.approx(4 / 7.8125)
+
+
 def test_a_crumbling_block_goes_half_a_second_after_a_touch_and_is_back_in_the_next_attempt():
     run = Run("P.G %.# ... ..#")
     assert run.hold(0, 28).body.y == 1
@@ -124,6 +131,14 @@ def test_verdicts(crew):
     assert [verdict(corridor.format(it)) for it in "%*#"] == ["beatable", "no-route", "no-route"]
     assert verdict(course("9")) == "beatable"
     assert verdict("......G " + "....... " * 7 + "P...... #######") == "no-route"
+
+
+def test_diagonal_spikes_seal_the_way_only_for_a_body_too_big_to_slip_between():
+    def can_win(size):
+        built = stage("###### #..^.# #.^..# #P^.G# ######", game=MEATBOY, body_width=size, body_height=size)
+        return MEATBOY.bounds(built.world, built.spawn).can_win
+
+    assert (can_win(0.25), can_win(0.75)) == (True, False)
 
 
 def test_personas_climb_walls_break_through_blocks_and_jump_saws(crew):

@@ -9,6 +9,7 @@ from engines.megaman.legend import BAT, BOSS, ENEMY_SHOT
 from engines.registry import GAMES
 from engines.sideview.data import DOWN, FIRE, JUMP, LEFT, RIGHT, UP
 from evolution.routes.solver import solve
+from levels.errors import InputError
 from tests.building import course, prober, stage
 from tests.engines import scripting
 
@@ -156,10 +157,34 @@ def test_the_boss_chases_jumps_and_kills():
     assert run.hold(0, 900).end in ("boss", "shot")
 
 
-def test_a_boss_drawn_against_a_wall_or_under_a_roof_does_not_pass_through_it():
-    for text in ("########## ......#..# P.....#X.# ##########", ".......... ......#### P.....#.X# ##########"):
-        run, start = Run(text), text.index("X") % 11 + 0.5
-        assert actors(run.hold(0, 300), BOSS)[0].body.x == start
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("########## ......#..# P.....#X.# ##########", (7.8125, 3)),
+        (".......... ......#### P.....#.X# ##########", (8.5, 3)),
+        ("......#X.. " + "......#... " * 10 + "P.....#... ##########", (7.8125, 12)),
+        ("P......X.. ###......#", (7.5, 1)),
+    ],
+    ids=["against a wall", "wedged in", "in the air beside a wall", "over nothing"],
+)
+def test_a_boss_stays_in_its_space_however_it_is_drawn(text, place):
+    body = actors(Run(text).hold(0, 170), BOSS)[0].body
+    assert (body.x, body.y) == pytest.approx(place, abs=0.06)
+
+
+def test_a_thin_players_shots_do_not_pass_through_walls():
+    run = Run("P..#.B...G ##########", body_width=0.25).hold(RIGHT, 40)
+    assert tap_fire(run, 20).state.kills == 0
+
+
+def test_a_boss_that_sticks_out_of_its_wall_is_not_ruled_out():
+    stuck = stage("########## P.......## ########X# ##########", game=MEGAMAN)
+    assert MEGAMAN.bounds(stuck.world, stuck.spawn).can_win
+
+
+def test_a_second_boss_is_refused():
+    with pytest.raises(InputError, match="second boss; the first is at line 1, column 1"):
+        stage("X...P...X #########", game=MEGAMAN)
 
 
 def test_the_last_of_24_hits_on_the_boss_wins():

@@ -94,6 +94,12 @@ def test_a_step_of_half_a_tile_does_not_stop_a_runner_but_a_whole_one_does():
     assert [Run(course(it)).hold(RIGHT, 400).end for it in "[\\1"] == ["won", "playing", "playing"]
 
 
+@pytest.mark.parametrize("action", [RIGHT, RIGHT | SPRINT])
+@pytest.mark.parametrize("steps", ["(1", "(]", "n1", "((", "[U"])
+def test_a_half_step_off_a_slope_is_no_bar_either(steps, action):
+    assert Run(course(steps)).hold(action, 400).end == "won"
+
+
 def test_slopes_are_solid_from_below():
     assert Run("/.G ... P.. ###").hold(JUMP, 30).rise == pytest.approx(1)
 

@@ -122,7 +122,6 @@ def test_our_own_keys_work_in_this_dialect(tmp_path):
         ("dynamics: [1]", "1:1: .* must hold 'key: value' lines"),
         ("physics:\n  gravity: 0", "2:3: 'gravity' must be above 0"),
         ("physics:\n  jump_velocity: 560", "2:3: 'jump_velocity' must be below 0"),
-        ("physics:\n  walk_speed: 999", "2:3: .* run_speed is below walk_speed"),
         ("saws: [{start: [1, 1]}]\ndynamics: {saws: [{}]}", "1:1: both 'saws' and 'dynamics.saws'"),
     ],
 )
@@ -213,3 +212,40 @@ def test_any_reshaping_opens_again_as_it_was_saved(tmp_path_factory, edits):
         draft = file.draft.inserted(axis, at, change, ".") if change > 0 else file.draft.deleted(axis, at, 1)
         file = save_level(file, draft, file.path)
     assert open_level(file.path, GAMES, "meatboy").draft.equals(file.draft)
+
+
+def test_a_position_off_the_level_is_kept_until_it_is_moved(tmp_path):
+    file = opened(tmp_path, "meatboy", sidecar="dynamics:\n  saws:\n  - {x: 100, y: 40, end: [100, -200]}\n")
+    _, written = saved(file, file.draft.inserted(COLUMNS, 0, 1, "."))
+    assert written["dynamics"]["saws"] == [{"x": 132, "y": 40, "end": [132, -200]}]
+
+
+@pytest.mark.parametrize(("twin", "y"), [("{<<: *s, y: 80}", 80), ("*s", 40)])
+def test_moving_an_anchored_part_leaves_those_that_refer_to_it(tmp_path, twin, y):
+    file = opened(tmp_path, "meatboy", sidecar=f"dynamics:\n  saws:\n  - &s {{x: 96, y: 40}}\n  - {twin}\n")
+    first, second = file.draft.saws
+    _, written = saved(file, replace(file.draft, saws=(first.moved(1, 0), second)))
+    assert [(saw["x"], saw["y"]) for saw in written["dynamics"]["saws"]] == [(128, 40), (96, y)]
+
+
+@pytest.mark.parametrize(
+    ("game", "sidecar", "named"),
+    [
+        ("sonic", "dynamics: {enemies: [{x: 128, y: 64, vx: 0}]}", "'vx'"),
+        ("sonic", "tile_size: 16", "'tile_size'"),
+        ("megaman", "physics: {gravity: 1200, air_control: 0.5}", "air_control"),
+        ("megaman", "physics: {walk_speed: 400}", "slower than a walk"),
+    ],
+)
+def test_what_is_not_played_as_asked_is_named(tmp_path, game, sidecar, named):
+    (note,) = opened(tmp_path, game, sidecar=sidecar).notes
+    assert named in note
+
+
+def test_a_configs_default_dynamics_are_added_to_a_levels_own(tmp_path):
+    config = (
+        "defaults: {dynamics: {enemies: [{x: 128, y: 64}]}}\n"
+        "levels: {One: {file: one.txt, dynamics: {coins: [{x: 192, y: 64}]}}}\n"
+    )
+    level = open_level(write(tmp_path, {"one.txt": ROOM, "game_config.yaml": config}), GAMES).level()
+    assert names_in(level, 2)[4:7] == ["walker", "air", "coin"]

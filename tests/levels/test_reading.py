@@ -4,8 +4,9 @@ import pytest
 from engines.registry import GAMES, stage_of
 from levels.errors import InputError
 from levels.legend import Role
-from levels.level_file import UnknownGameError, open_level
+from levels.level_file import LevelFile, UnknownGameError, open_level
 from levels.project import level_paths
+from tests.building import MARIO
 
 LEVEL = "........\n.P..C.G.\n###..###\n"
 
@@ -151,3 +152,11 @@ def test_mario_ai_uses_its_own_spawn_and_finish(tmp_path):
     assert level.cells(Role.SPAWN) == [(2, 1)]
     assert level.cells(Role.GOAL) == [(4, 0), (4, 1)]
     assert np.count_nonzero(level.tiles == level.rulebook.legend.codes["one_way"]) == 2
+
+
+def test_empty_columns_that_look_like_a_way_round_the_end_are_named():
+    def notes(text):
+        return LevelFile.from_text("\n".join(text.split()), MARIO).notes
+
+    assert "ends in a wall" in notes("P....... #####... G....... #####...")[0]
+    assert notes("P...G... #####...") == notes("P......: #####... G....... #####...") == ()
