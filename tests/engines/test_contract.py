@@ -57,7 +57,8 @@ def test_compiled_equals_interpreted(game):
 
 
 def test_random_levels_and_buttons_stay_in_bounds(game):
-    checked = python("-m", exercise.__name__, "roam", game.name, NUMBA_BOUNDSCHECK=1)
+    quickly = {"NUMBA_OPT": 1, "NUMBA_LOOP_VECTORIZE": 0}  # most of this test is compiling
+    checked = python("-m", exercise.__name__, "roam", game.name, NUMBA_BOUNDSCHECK=1, **quickly)
     assert checked.stdout.strip() == "in bounds, and the check works", checked.stderr
 
 
