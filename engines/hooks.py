@@ -1,4 +1,6 @@
-"""The compiled half of the game contract. Each game implements every hook for its own state type.
+"""The compiled half of the game contract. A game implements hooks for its own state type.
+
+Every game has `begin`, `apply_rules`, `foothold` and `random_action`. A `RouteGame` has them all.
 
 A world is whatever `Game.build` returns: the level as read-only arrays. An action is a 32-bit integer
 whose meaning is the game's: buttons, packed analogue axes, or a placement.

@@ -11,6 +11,7 @@ from engines.hooks import Vector, World, begin, foothold, perceive, random_actio
 from engines.luck import Luck, scramble
 from engines.records import Int, Record, Table, new, table
 from engines.route import Mind
+from engines.route_game import RouteGame
 from engines.senses import Eyes, SenseSettings, eyes_of
 from engines.state import FRAMES_PER_SECOND, State
 from levels.legend import Role
@@ -77,6 +78,10 @@ class Stage:
         self.spawn = (level.cells(Role.SPAWN) or [(0, 0)])[0]
         self.frame_limit = round(level.settings.time_limit * FRAMES_PER_SECOND)
 
+    @property
+    def route_game(self) -> RouteGame:
+        return cast(RouteGame, self.game)
+
     def blank(self, count: int = 1) -> Table:
         states = np.zeros(count, self.game.states)
         states["frame_limit"] = self.frame_limit
@@ -102,12 +107,12 @@ class Stage:
         return trace
 
     def sense(self, states: Table, settings: SenseSettings) -> Vector:
-        senses = np.zeros(len(self.game.sense_labels(settings)), np.float32)
+        senses = np.zeros(len(self.route_game.sense_labels(settings)), np.float32)
         _sense(states, self.world, eyes_of(settings), senses)
         return senses
 
     def perceive(self, states: Table, guide: Table, mind: Mind) -> Vector:
-        senses = np.zeros(len(self.game.route_labels), np.float32)
+        senses = np.zeros(len(self.route_game.route_labels), np.float32)
         _perceive(states, self.world, guide, mind, senses)
         return senses
 

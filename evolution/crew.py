@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from evolution.players.sight import Showing
+from evolution.results.showing import Showing
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -1,33 +1,24 @@
 """Gets a game's kernels ready before they are timed or waited for.
 
-The first time, two child processes fill the disk cache. Compiling in a thread would take twice as long, hold
+The first time, child processes fill the disk cache. Compiling in a thread would take twice as long, hold
 the GIL against the window, and be impossible to stop.
 """
 
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
 from contextlib import ExitStack
-from itertools import chain
 from pathlib import Path
 
 import numba
-import numpy as np
 
 import engines
 from engines.compiling import cache_folder, sources_hash
 from engines.game import Game
-from engines.records import new
 from engines.registry import GAMES, stage_of
-from engines.route import Mind
-from engines.senses import SenseSettings
 from engines.stage import Stage
-from evolution.crew import Crew, Progress, threads
-from evolution.kernels.hands import Habits
-from evolution.players.brain import Arena, Brain, episodes_from, limits
-from evolution.routes.sections import without_a_way
-from evolution.routes.solver import solve
+from evolution.crew import Crew, Progress
+from evolution.methods.registry import method_of
 from evolution.seeds import key_of
 from levels.level_file import open_level
 from levels.project import level_paths
@@ -39,29 +30,6 @@ _ready: set[Game] = set()
 _preparing = threading.Lock()
 
 
-def _play(stage: Stage) -> None:
-    brain = Brain.knowing_the_route(stage.game)
-    arena = Arena(stage, without_a_way(stage.level), brain, new(Habits, think_frames=1), limits(1, 1))
-    arena.tournament(np.zeros((1, brain.weight_count), np.float32), episodes_from(stage.starts([0]), 0))
-
-
-def _show(stage: Stage) -> None:
-    stage.sense(stage.start(), SenseSettings())
-    stage.perceive(stage.start(), without_a_way(stage.level), new(Mind))
-
-
-def _search(stage: Stage) -> None:
-    with threads(1) as crew:
-        solve(stage, 1, crew)
-    moves = stage.game.survey(stage.world, stage.spawn).moves
-    for leap in moves[np.argsort(-moves["risk"])[:16]]:
-        stage.game.timing_window(stage.world, leap)
-
-
-# Parts that share inner functions go to the same child.
-_PARTS: dict[str, list[Callable[[Stage], None]]] = {"play": [_play, _show], "search": [_search]}
-
-
 def _sample(game: Game) -> Stage:
     return stage_of(open_level(level_paths(game.campaign)[0], GAMES))
 
@@ -69,8 +37,8 @@ def _sample(game: Game) -> Stage:
 def _compile_elsewhere(game: Game, crew: Crew) -> bool:
     with ExitStack() as stack:
         children = []
-        for part in _PARTS:
-            command = [sys.executable, "-P", "-m", __name__, game.name, part]
+        for part in range(len(method_of(game).exercises())):
+            command = [sys.executable, "-P", "-m", __name__, game.name, str(part)]
             children.append(stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL)))
             stack.callback(children[-1].kill)
         while any(child.poll() is None for child in children):
@@ -81,7 +49,7 @@ def _compile_elsewhere(game: Game, crew: Crew) -> bool:
 
 def _marker(game: Game) -> Path | None:
     """The file that says the cache is filled. numba also recompiles a source that has moved or been touched."""
-    kernels = Path(__file__).parent / "kernels"
+    kernels = method_of(game).kernels
     folder = cache_folder(game.states, sources_hash(kernels))
     sources = sorted([*kernels.glob("*.py"), *Path(engines.__path__[0]).rglob("*.py")])
     return folder and folder / f"filled-{key_of([(str(path), path.stat().st_mtime) for path in sources])[:12]}"
@@ -95,7 +63,7 @@ def _prepare(game: Game, crew: Crew) -> None:
             marker.touch()
     crew.tell(Progress("Loading the engine"))
     stage = _sample(game)
-    for exercise in chain(*_PARTS.values()):
+    for exercise in method_of(game).exercises():
         crew.check()
         exercise(stage)
 
@@ -118,5 +86,5 @@ def warm_up(game: Game, crew: Crew) -> None:
 
 
 if __name__ == "__main__":
-    for _exercise in _PARTS[sys.argv[2]]:
-        _exercise(_sample(GAMES[sys.argv[1]]))
+    _game = GAMES[sys.argv[1]]
+    method_of(_game).exercises()[int(sys.argv[2])](_sample(_game))

@@ -21,7 +21,11 @@ class Role(Enum):
     PICKUP = "pickup"
     ENEMY = "enemy"
     SPAWN = "spawn"
+    PARTNER = "partner"  # where a second player starts
     GOAL = "goal"
+
+
+STARTS = Role.SPAWN, Role.PARTNER  # a level has at most one of each
 
 
 @dataclass(frozen=True)

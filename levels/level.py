@@ -13,7 +13,7 @@ from pydantic import Field, model_validator
 
 from levels.legend import Legend, Role, Tiles
 from levels.shapes import Box
-from levels.text_grid import MOST_TILES_A_SIDE, check_size
+from levels.text_grid import MOST_TILES_A_SIDE, check_size, rows_of
 from levels.yaml_file import Strict
 
 MOST_PARTS = 1024  # of each kind
@@ -96,6 +96,7 @@ class Rulebook:
     legend: Legend
     settings: type[Settings]
     moving_parts: tuple[type[MovingPart], ...] = ()  # the kinds that it plays
+    keeps_air: bool = False  # a level is as large as it was typed, as a board must be
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +119,12 @@ class Level:
         """The column and row of each tile with one of these roles, in reading order."""
         return [(x, y) for y, x in np.argwhere(self.rulebook.legend.where(self.tiles, *roles)).tolist()]
 
+    @property
+    def text(self) -> str:
+        """The tiles, in our own legend."""
+        glyphs = np.array([tile.glyph for tile in self.rulebook.legend.tiles])[self.tiles]
+        return "".join(f"{row}\n" for row in rows_of(glyphs))
+
     @cached_property
     def fingerprint(self) -> str:
         """Equal for levels that play alike, however they were typed."""
@@ -126,6 +133,8 @@ class Level:
 
     def trimmed(self, path: Path | None = None) -> "Level":
         """Cut off air at the right and bottom, which a text editor can add or drop unseen."""
+        if self.rulebook.keeps_air:
+            return self
         columns, rows = (int(np.flatnonzero(self.tiles.any(axis=axis)).max(initial=0)) + 1 for axis in (0, 1))
         for platform in self.platforms:
             _, _, right, bottom = platform.bounds

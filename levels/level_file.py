@@ -16,7 +16,7 @@ from levels.draft import Draft
 from levels.errors import InputError, Note
 from levels.files import read_bytes
 from levels.fixtures import with_fixtures
-from levels.legend import Role, Tiles
+from levels.legend import STARTS, Role, Tiles
 from levels.level import Level, MovingPlatform, Rulebook, Saw, Settings
 from levels.naming import UnknownGameError as UnknownGameError
 from levels.peak.config import Listing, PeakProject, configs_at, find_listing
@@ -63,6 +63,8 @@ class LevelFile:
 
     def _cut_off_air(self, draft: Draft) -> list[Note]:
         """Empty columns at the right count for nothing. Say so where they look like a way round the level's end."""
+        if self.rulebook.keeps_air:
+            return []
         if self.dialect.read(draft.glyphs[:, -1:].copy()).any() or not (tiles := self.dialect.read(draft.glyphs)).any():
             return []
         last = int(np.flatnonzero(tiles.any(axis=0))[-1])
@@ -103,7 +105,12 @@ class LevelFile:
     def level(self, draft: Draft | None = None) -> Level:
         """The playable level, as saved or as edited."""
         draft = draft or self.draft
-        level = self.sketch(draft, self.tiles(draft)).trimmed(self.path)
+        tiles = self.tiles(draft)
+        if self.rulebook.keeps_air:  # but not the spaces that end every line, which saving drops
+            is_typed = ~np.char.isspace(draft.glyphs)
+            columns, rows = (int(np.flatnonzero(is_typed.any(axis=axis)).max(initial=0)) + 1 for axis in (0, 1))
+            tiles = tiles[:rows, :columns].copy()
+        level = self.sketch(draft, tiles).trimmed(self.path)
         self._check_spawn_and_goal(level)
         return level
 
@@ -114,10 +121,11 @@ class LevelFile:
                 glyph = self.dialect.glyph_of.get(legend.first(role))
                 remedy = f"Add a '{glyph}'." if glyph else "Leave open air above a floor at both ends."
                 raise InputError(f"the level has no {role.value}", remedy, self.path)
-        (first, *others) = level.cells(Role.SPAWN) or [(0, 0)]
-        if others:
-            problem = f"this is a second spawn; the first is at line {first[1] + 1}, column {first[0] + 1}"
-            raise InputError(problem, "Keep only one.", self.path, others[0][1] + 1, others[0][0] + 1)
+        for role in STARTS:
+            (first, *others) = level.cells(role) or [(0, 0)]
+            if others:
+                problem = f"this is a second {role.value}; the first is at line {first[1] + 1}, column {first[0] + 1}"
+                raise InputError(problem, "Keep only one.", self.path, others[0][1] + 1, others[0][0] + 1)
 
 
 def bytes_on_disk(path: Path) -> tuple[bytes | None, bytes | None]:

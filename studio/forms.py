@@ -1,7 +1,7 @@
 """Forms generated from settings models, so that a new setting appears with its limits and help."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
@@ -94,7 +94,9 @@ class Form(QWidget):
         def report() -> None:
             self.changed.emit(name, self._readers[name]())
 
-        if choices is not None and field.annotation is not str:
+        is_literal = get_origin(field.annotation) is Literal
+        choices = get_args(field.annotation) if is_literal else choices
+        if choices is not None and not (is_literal or field.annotation is str):
             boxes, several = [QCheckBox(choice) for choice in choices], QWidget()
             several.setLayout(row(*boxes))
             self._readers[name] = lambda: tuple(box.text() for box in boxes if box.isChecked())

@@ -4,16 +4,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from engines.game import Game
+from evolution.methods.registry import method_of
 from evolution.probing.compare import Comparison
 from evolution.probing.scale import nearest_shipped, word_for
-from evolution.results.model import PersonaResult, ProbeResult
+from evolution.results.model import PersonaResult, ProbeResult, Score
+from evolution.training.trainer import Member
 
 VERDICTS = {"beatable": "Beatable", "no-route": "No route", "unknown": "Unknown"}
-VERDICT_HELP = {
-    "beatable": "A winning run was found, and won again when played back.",
-    "no-route": "Even a perfect player whom no enemy can hurt cannot reach the goal.",
-    "unknown": "No win was found in the time allowed, and none could be ruled out.",
-}
 CHANGES = {
     "none": "No real change",
     "harder": "Harder",
@@ -70,6 +67,40 @@ METRICS = {
     "strategies": Figure("Routes", str, "How many different ways the wins took."),
     "dominant_share": Figure("Main route", _SHARE, "The share of wins that took the commonest way."),
 }
+
+
+def verdict_help(game: Game, verdict: str) -> str:
+    words, unknown = method_of(game).words, "No win was found in the time allowed, and none could be ruled out."
+    return {"beatable": words.beatable, "no-route": words.no_route, "unknown": unknown}[verdict]
+
+
+def heat_at(result: PersonaResult, x: int, y: int) -> list[str]:
+    name = result.persona.name
+    if result.heat is not None:
+        return [f"{name}: {spot.amount:.2g} an attempt" for spot in result.heat if (spot.x, spot.y) == (x, y)]
+    return [f"{name}: {it.count} of {it.visits} ({it.cause})" for it in result.deaths if (it.x, it.y) == (x, y)]
+
+
+def number(value: float) -> str:
+    """About four figures, and never an exponent for a large one."""
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+
+
+def figure(value: float | str) -> str:
+    return value if isinstance(value, str) else number(value)
+
+
+def member_columns(members: list[Member]) -> list[str]:
+    return ["Fitness", *dict.fromkeys(name for member in members for name in member.figures)]
+
+
+def member_row(member: Member, columns: list[str]) -> list[str]:
+    return [number(member.fitness), *(figure(member.figures.get(name, "")) for name in columns[1:])]
+
+
+def score(score: Score) -> str:
+    summary = score.summary
+    return f"{number(summary['mean'])} ± {summary['sd']:.{int(summary['sd'] < 100)}f}"
 
 
 def percent(rate: float) -> str:

@@ -5,7 +5,9 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 import pytest
 from hypothesis import settings
 
+from engines.game import Game
 from engines.registry import GAMES
+from engines.route_game import RouteGame
 from evolution.crew import threads
 from evolution.warm_up import warm_up
 
@@ -18,24 +20,39 @@ def _own_folders(tmp_path_factory, monkeypatch):
     """Compiled kernels are shared between runs; nothing else of the user's is read or written."""
     folder = tmp_path_factory.mktemp("user")
     monkeypatch.setenv("PLAYPROBE_STORE", str(folder / "store"))
-    monkeypatch.setattr("evolution.players.personas.user_config_path", lambda _: folder / "config")
+    monkeypatch.setattr("evolution.players.panels.user_config_path", lambda _: folder / "config")
 
 
-def warm_every_game():
+def pytest_addoption(parser):
+    parser.addoption("--game", action="append", choices=GAMES, help="Compile only this game, for its own tests.")
+
+
+def chosen_games(config):
+    return [GAMES[name] for name in config.getoption("game") or GAMES]
+
+
+def pytest_generate_tests(metafunc):
+    for name, kind in (("any_game", Game), ("route_game", RouteGame)):
+        if name in metafunc.fixturenames:
+            games = [game for game in chosen_games(metafunc.config) if isinstance(game, kind)]
+            metafunc.parametrize(name, games, ids=[game.name for game in games])
+
+
+def warm_every_game(config):
     with threads(1) as crew:
-        for game in GAMES.values():
+        for game in chosen_games(config):
             warm_up(game, crew)
 
 
 @pytest.hookimpl(optionalhook=True)
-def pytest_xdist_setupnodes():
+def pytest_xdist_setupnodes(config):
     """Before the workers start, so that they do not all compile the same code."""
-    warm_every_game()
+    warm_every_game(config)
 
 
 @pytest.fixture(scope="session")
-def warm():
-    warm_every_game()
+def warm(pytestconfig):
+    warm_every_game(pytestconfig)
 
 
 @pytest.fixture

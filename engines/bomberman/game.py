@@ -17,17 +17,18 @@ from engines.bomberman.route_senses import ROUTE_LABELS, URGES, perceive
 from engines.bomberman.settings import BombermanSettings
 from engines.bomberman.solving import search_key
 from engines.compiling import implement
-from engines.game import SHARED_CAUSES, Cause, Game, Ray, Scene
+from engines.game import SHARED_CAUSES, Cause, Ray, Scene
 from engines.hooks import Vector
 from engines.records import Table
 from engines.route import Bounds, Move, Survey
+from engines.route_game import RouteGame
 from engines.senses import SenseSettings
 from levels.level import Level, Settings
 from levels.project import CAMPAIGNS
 from resources import RESOURCES
 
 
-class Bomberman(Game):
+class Bomberman(RouteGame):
     def build(self, level: Level) -> Maze:
         return build_maze(level)
 
@@ -104,4 +105,5 @@ BOMBERMAN = Bomberman(
     instinct=RESOURCES / "instincts" / "bomberman.json",
     urges=URGES,
     is_top_down=True,
+    spot_reach=(3, 3),
 )

@@ -1,15 +1,14 @@
 """A frame, as sprites."""
 
 from collections.abc import Iterator
-from math import ceil, floor
 
 import numpy as np
 
 from engines.bomberman import data
 from engines.bomberman.building import KINDS
-from engines.bomberman.data import BRICK, NOTHING, STEP_X, STEP_Y, TILE, WALL, Bomb, BombermanState, Enemy, Maze
+from engines.bomberman.data import BRICK, NOTHING, STEP_X, STEP_Y, TILE, Bomb, BombermanState, Enemy, Maze
 from engines.bomberman.enemies import enemy_centre
-from engines.bomberman.ground import ground_at, is_exit_open, prize_at, spot_of
+from engines.bomberman.ground import ground_at, is_exit_open, prize_at
 from engines.game import Figure, Scene
 from engines.state import LOST
 
@@ -72,17 +71,5 @@ def scene(state: BombermanState, maze: Maze, left: float, right: float) -> Scene
     marks, columns = np.unpackbits(np.asarray(state.marks), bitorder="little"), np.arange(len(cells)) % stride - 1
     may_differ = (cells["prize"] != NOTHING) | ((cells["ground"] == BRICK) & (marks[cells["broken_mark"]] == 1))
     spots = np.flatnonzero(may_differ & (columns >= left - 1) & (columns <= right)).tolist()
-    sprites = {spot: _tile_sprite(state, maze, spot) for spot in spots}
-
-    # Tiles are drawn over figures, so one that something stands on becomes a figure itself.
-    trodden = {
-        (snap(figure.x - 0.5), snap(figure.y - figure.height / 2 - 0.5)) for figure in figures for snap in (floor, ceil)
-    }
-    beneath = []
-    for column, row in sorted(trodden):
-        spot = spot_of(maze, column, row)
-        if cells[spot].ground != WALL and (sprite := _tile_sprite(state, maze, spot)) != "air":
-            beneath.append(_filling(sprite, column, row))
-            sprites[spot] = "air"
-    changed = [(spot % stride - 1, spot // stride - 1, sprite) for spot, sprite in sprites.items()]
-    return Scene(_player_figure(state, maze), beneath + figures, changed, _readout(state, maze))
+    changed = [(spot % stride - 1, spot // stride - 1, _tile_sprite(state, maze, spot)) for spot in spots]
+    return Scene(_player_figure(state, maze), figures, changed, _readout(state, maze))

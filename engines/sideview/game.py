@@ -8,10 +8,11 @@ import numpy as np
 
 from engines import hooks
 from engines.compiling import implement
-from engines.game import Cause, Control, Figure, Game, Ray, Scene
+from engines.game import Cause, Control, Figure, Ray, Scene
 from engines.hooks import Vector
 from engines.records import Table
 from engines.route import WALK, Bounds, Mask, Move, Survey, cell_of
+from engines.route_game import RouteGame
 from engines.senses import SenseSettings, eyes_of
 from engines.sideview import gait, trials
 from engines.sideview.buttons import echo_buttons, presser, random_buttons
@@ -86,7 +87,7 @@ def implement_hooks(states: np.dtype[Any], controls: tuple[Control, ...], own: M
         implement(declared, states, rules)
 
 
-class SideViewGame(Game):
+class SideViewGame(RouteGame):
     # Whether the survey also flies each leap early and late, to judge its risk. Plain jumps need only a formula.
     tries_slips: ClassVar[bool] = True
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from engines.game import Game
 from engines.hooks import Vector
 from engines.records import Table, dtype_of, new, table
 from engines.route import NOWHERE
+from engines.route_game import RouteGame
 from engines.senses import SenseSettings, eyes_of
 from engines.stage import Stage
 from evolution.kernels.hands import Habits
@@ -51,7 +51,7 @@ class Brain:
     senses: SenseSettings
 
     @classmethod
-    def classic(cls, game: Game, settings: NetworkSettings) -> "Brain":
+    def classic(cls, game: RouteGame, settings: NetworkSettings) -> "Brain":
         senses = len(game.sense_labels(settings.senses))
         wiring = new(
             Wiring,
@@ -65,7 +65,7 @@ class Brain:
         return cls(wiring, settings.senses)
 
     @classmethod
-    def knowing_the_route(cls, game: Game) -> "Brain":
+    def knowing_the_route(cls, game: RouteGame) -> "Brain":
         count = len(game.route_labels)
         wiring = new(
             Wiring,

@@ -9,8 +9,8 @@ from functools import cache
 
 import numpy as np
 
-from engines.game import Game
 from engines.hooks import Vector
+from engines.route_game import RouteGame
 from evolution.players.brain import Brain
 from levels.files import write_atomically
 from levels.yaml_file import FORMAT_VERSION
@@ -19,7 +19,7 @@ NEWBORN_SIGMA = 0.1
 URGE_WEIGHTS = 2.0, 3.0  # into a hidden unit and out of it: an urge is followed 19 times in 20
 
 
-def newborn(game: Game) -> Vector:
+def newborn(game: RouteGame) -> Vector:
     """Noise, except that it follows its urges. Chance alone would never find a move of many presses."""
     brain = Brain.knowing_the_route(game)
     weights = (np.random.default_rng(0).standard_normal(brain.weight_count) * NEWBORN_SIGMA).astype(np.float32)
@@ -32,7 +32,7 @@ def newborn(game: Game) -> Vector:
 
 
 @cache
-def instinct_of(game: Game) -> Vector:
+def instinct_of(game: RouteGame) -> Vector:
     if not game.instinct.exists():
         return newborn(game)
     stored = json.loads(game.instinct.read_bytes())
@@ -41,7 +41,7 @@ def instinct_of(game: Game) -> Vector:
     return np.array(stored["weights"], np.float32)
 
 
-def save_instinct(game: Game, weights: Vector) -> None:
+def save_instinct(game: RouteGame, weights: Vector) -> None:
     stored = {
         "version": FORMAT_VERSION,
         "senses": game.route_labels,

@@ -1,12 +1,10 @@
 """Personas: kinds of player, each a YAML file."""
 
 import math
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
-from platformdirs import user_config_path
 from pydantic import Field, model_validator
 
 from engines.game import Game
@@ -14,19 +12,18 @@ from engines.records import new
 from engines.registry import GAMES
 from engines.state import FRAMES_PER_SECOND
 from evolution.kernels.hands import MOST_FINGERS, Habits
-from levels.errors import InputError, suggest
+from levels.errors import suggest
 from levels.files import write_atomically
-from levels.project import Project
 from levels.yaml_edit import edited_file, plain
 from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict, YamlFile
-from resources import RESOURCES
 
 USUAL_PANEL = ("novice", "experienced", "speedrunner")
-MOST_PERSONAS = 12
 FRAMES_PER_MS = FRAMES_PER_SECOND / 1000
 FINGER_REST_FRAMES = 4  # people manage about 7.7 presses a second
 HESITATION_FRAMES = 24
 LEAD_IN_ERRORS = 2.0  # so that an early press is nearly always possible
+
+Style = TypeVar("Style", bound=Strict)
 
 
 class ClassicPersona(Strict):
@@ -56,6 +53,7 @@ class Persona(Strict):
     haste: float = Field(0.1, ge=0, le=1, description="What speed is worth beside surviving")
     greed: float = Field(0, ge=0, le=1, description="What pickups are worth beside surviving")
     classic: ClassicPersona = ClassicPersona()
+    games: dict[str, dict[str, Any]] = Field({}, description="By game: the settings that only it has")
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -65,8 +63,11 @@ class Persona(Strict):
 
     @property
     def play(self) -> str:
-        """All that decides how it plays, and nothing that only labels it."""
-        return self.model_dump_json(exclude={"version", "name", "description", "colour"})
+        """All that decides how it plays, but for its style in one game, and nothing that only labels it."""
+        return self.model_dump_json(exclude={"version", "name", "description", "colour", "games"})
+
+    def style(self, game: Game, model: type[Style]) -> Style:
+        return model.model_validate(self.games.get(game.name, {}))
 
     def habits(self, game: Game) -> Habits:
         error = self.timing_error_ms * FRAMES_PER_MS
@@ -102,6 +103,9 @@ def load_persona(path: Path) -> Persona:
             for index, name in enumerate(getattr(part, key)):
                 if name not in known:
                     raise source.error([*under, key, index], f"there is no control '{name}'", suggest(name, known))
+    for name in persona.games:
+        if name not in GAMES:
+            raise source.error(["games", name], f"there is no game '{name}'", suggest(name, GAMES))
     return persona.model_copy(update={"name": persona.name or path.stem})
 
 
@@ -114,31 +118,3 @@ def save_persona(path: Path, persona: Persona) -> None:
     write_atomically(
         {path: edited_file(path, lambda root: root.update({name: plain(it) for name, it in changes.items()}))}
     )
-
-
-def user_personas() -> Path:
-    return user_config_path("playprobe") / "personas"
-
-
-def persona_files(project: Project | None = None) -> dict[str, Path]:
-    """By name. A project's own overrule the user's, which overrule the shipped ones."""
-    folders = [RESOURCES / "personas", user_personas(), *([project.folder / "personas"] if project else [])]
-    found = {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
-    return {name: found[name] for name in (*USUAL_PANEL, *found)}
-
-
-def choose_personas(names: Sequence[str] = (), project: Project | None = None) -> list[Persona]:
-    """Each name is a persona or a YAML file. With none: the project's personas, or else the usual three."""
-    files = persona_files(project)
-    personas: dict[str, Persona] = {}
-    for index, name in enumerate(names or (project and project.options.personas) or USUAL_PANEL):
-        path = files.get(name) or files.get(name.lower()) or (Path(name) if name.endswith(".yaml") and names else None)
-        if path is None:
-            fault = f"there is no persona '{name}'", suggest(name, files)
-            raise (project.source.error(["personas", index], *fault) if project and not names else InputError(*fault))
-        persona = load_persona(path)
-        if personas.setdefault(persona.name, persona) != persona:
-            raise InputError(f"two personas are named '{persona.name}'", "Rename one.", path)
-    if len(personas) > MOST_PERSONAS:
-        raise InputError(f"a probe takes at most {MOST_PERSONAS} personas", "Choose fewer.")
-    return list(personas.values())

@@ -31,7 +31,7 @@ class Practice:
         self._lesson, self._persona = lesson, persona
         stage = Stage(lesson.level)
         ends = limits(stage.frame_limit, lesson.stall_frames, lesson.finish_at)
-        brain = Brain.knowing_the_route(stage.game)
+        brain = Brain.knowing_the_route(stage.route_game)
         self.arena = Arena(stage, lesson.guide, brain, persona.habits(stage.game), ends)
         self._pickups = max(len(lesson.level.cells(Role.PICKUP)), 1)
 

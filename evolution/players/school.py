@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.game import Game
 from engines.hooks import Vector
+from engines.route_game import RouteGame
 from engines.stage import Stage
 from evolution.crew import Crew, Progress
 from evolution.players.backprop import Floats, Trainable
@@ -52,7 +52,7 @@ class Experience(NamedTuple):
     pass_rates: NDArray[np.float64]  # of the lessons
 
 
-def curriculum(game: Game, random: np.random.Generator, level_count: int) -> list[Practice]:
+def curriculum(game: RouteGame, random: np.random.Generator, level_count: int) -> list[Practice]:
     """Sections of random levels, for the shipped personas in turn, without those that a persona cannot do."""
     personas = [load_persona(RESOURCES / "personas" / f"{name}.yaml") for name in USUAL_PANEL]
     lessons = []
@@ -142,7 +142,7 @@ def _improve(
         critic.climb(targets[rows, None] - critic.forward(senses), step)
 
 
-def school(game: Game, start: Vector | None, rounds: int, crew: Crew) -> Vector:
+def school(game: RouteGame, start: Vector | None, rounds: int, crew: Crew) -> Vector:
     """Given a trained network to start from, it skips the first half of the course, which is for beginners."""
     random = np.random.default_rng(0)
     crew.tell(Progress("Drawing practice levels"))

@@ -1,12 +1,9 @@
-"""What a player senses at a moment of a replay, for showing."""
+"""What a network that presses buttons senses at a moment of a replay."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from engines.game import Ray
-from engines.hooks import Vector
 from engines.records import Table, new
 from engines.route import MOST_LEAD, NOWHERE, Mind
 from engines.senses import SenseSettings
@@ -14,12 +11,7 @@ from engines.stage import Actions, Stage
 from evolution.kernels.hands import Habits
 from evolution.players.brain import Arena, Genomes
 from evolution.results.replay import Replay
-
-
-class Glimpse(NamedTuple):
-    labels: list[str]
-    values: Vector
-    rays: list[Ray]
+from evolution.results.showing import Glimpse, Showing, Sight
 
 
 @dataclass(frozen=True)
@@ -29,7 +21,9 @@ class ClassicSight:
     def glimpse(self, stage: Stage, states: Table, past: Table, coming: Actions) -> Glimpse:
         values = stage.sense(states, self.settings)
         return Glimpse(
-            stage.game.sense_labels(self.settings), values, stage.game.rays(states[0], self.settings, values)
+            stage.route_game.sense_labels(self.settings),
+            values,
+            stage.route_game.rays(states[0], self.settings, values),
         )
 
 
@@ -39,7 +33,7 @@ class RouteSight:
     habits: Habits
 
     def glimpse(self, stage: Stage, states: Table, past: Table, coming: Actions) -> Glimpse:
-        """`past` has a `Position` for each frame so far. The replay's next actions stand for those on their way."""
+        """The replay's next actions stand for those on their way."""
         places = past["place"][past["place"] != NOWHERE]
         places = places[self.guide["remaining"][places] != NOWHERE]
         if not len(places):
@@ -54,20 +48,8 @@ class RouteSight:
             lead=habits.lead,
             coming=ahead,
         )
-        rays = stage.game.route_rays(states[0], stage.world, self.guide, int(places[-1]))
-        return Glimpse(list(stage.game.route_labels), stage.perceive(states, self.guide, mind), rays)
-
-
-Sight = ClassicSight | RouteSight
-
-
-class Showing(NamedTuple):
-    """A generation's episodes, the farthest first."""
-
-    stage: Stage
-    replays: list[Replay]
-    sight: Sight
-    origin: tuple[int, int]  # of the stage, in the whole level
+        rays = stage.route_game.route_rays(states[0], stage.world, self.guide, int(places[-1]))
+        return Glimpse(list(stage.route_game.route_labels), stage.perceive(states, self.guide, mind), rays)
 
 
 def showing_of(arena: Arena, genomes: Genomes, start: Table, sight: Sight, origin: tuple[int, int] = (0, 0)) -> Showing:

@@ -14,15 +14,14 @@ from evolution.crew import Crew, Generation
 from evolution.players.brain import Arena, Brain, Genomes, Played, episodes_from, joined, limits
 from evolution.players.genetic import Population
 from evolution.players.personas import Persona
-from evolution.players.sight import ClassicSight, Showing, showing_of
+from evolution.players.sight import ClassicSight, showing_of
 from evolution.probing.deaths import death_spots, runs_of
 from evolution.probing.presets import Classic
 from evolution.probing.statistics import difficulty_of, student, wilson
 from evolution.probing.trails import find_routes
-from evolution.results.model import Curve, PersonaResult, SectionResult
+from evolution.results.model import WHOLE_LEVEL, Curve, PersonaResult, SectionResult
+from evolution.results.showing import Showing
 from levels.legend import Role
-
-WHOLE_LEVEL = "whole level"
 
 
 class Yardstick(NamedTuple):
@@ -43,7 +42,7 @@ class Trained(NamedTuple):
 
 
 def classic_arena(stage: Stage, guide: Table, persona: Persona, settings: Classic) -> tuple[Arena, Brain]:
-    brain = Brain.classic(stage.game, settings.network)
+    brain = Brain.classic(stage.route_game, settings.network)
     ends = limits(settings.episode_frames, settings.stall_frames, by_advance=True)
     return Arena(stage, guide, brain, persona.classic_habits(stage.game), ends), brain
 

@@ -1,6 +1,7 @@
-"""Stage 4: what a designer should look at, in plain words, worst first."""
+"""Stage 4: what a designer should look at, in plain words."""
 
 from collections.abc import Iterator, Mapping
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,11 @@ from engines.stage import Stage
 from engines.state import TIMEOUT
 from evolution.probing.deaths import visits_to
 from evolution.results.model import Finding, Jump, PersonaResult, Runs
+from evolution.results.solution import Solution
 from evolution.routes.chart import Way
-from evolution.routes.solver import Solution
 from levels.legend import Role
-from levels.shapes import Cell
 
-SPOT_ACROSS, SPOT_DOWN = 4, 8  # tiles from its middle to which a trouble spot reaches
-SPOT_FROM_ABOVE = 3  # and both ways in a top-down game
+NEARBY = 4  # tiles
 LEAST_RATE, LEAST_DEATHS = 0.02, 3
 MOST_OF_A_KIND = 30
 NEARLY_ALL = 0.97
@@ -37,20 +36,11 @@ def _where(stage: Stage, x: int, y: int) -> str:
     return str(x) if runs_across else f"column {x}, row {y}"
 
 
-def _enemy_that_shuts_the_goal(stage: Stage) -> Cell | None:
-    """If there is no route though the goal can be touched: an enemy out of reach, or else any."""
-    bounds, level = stage.game.bounds(stage.world, stage.spawn), stage.level
-    if not (stage.game.is_top_down and bounds and any(bounds.touchable[y, x] for x, y in level.cells(Role.GOAL))):
-        return None
-    return min(level.cells(Role.ENEMY), key=lambda cell: bool(bounds.touchable[cell[::-1]]), default=None)
-
-
 def about_the_solution(solution: Solution, stage: Stage, is_won: bool) -> Iterator[Finding]:
     if not is_won:
         x, y = solution.farthest or stage.spawn
-        if solution.verdict == "no-route" and (enemy := _enemy_that_shuts_the_goal(stage)):
-            x, y = enemy
-            text = f"The exit never opens: the enemy at column {x}, row {y} cannot be killed"
+        if obstacle := solution.obstacle:
+            text, x, y = obstacle.text, obstacle.x, obstacle.y
         elif solution.verdict == "no-route":
             text = f"No route to the goal: the way ends at column {x}, row {y}"
         else:
@@ -63,7 +53,7 @@ def about_the_solution(solution: Solution, stage: Stage, is_won: bool) -> Iterat
     for _ in range(MOST_OF_A_KIND):
         if pickups:
             x, y = pickups[0]
-            rest = [cell for cell in pickups if max(abs(cell[0] - x), abs(cell[1] - y)) > 2 * SPOT_ACROSS]
+            rest = [cell for cell in pickups if max(abs(cell[0] - x), abs(cell[1] - y)) > 2 * NEARBY]
             count, pickups = len(pickups) - len(rest), rest
             text = f"{'A pickup' if count == 1 else f'{count} pickups'} at {_where(stage, x, y)} cannot be reached"
             yield Finding(kind="pickup", severity=PICKUP, text=text, x=x, y=y)
@@ -78,7 +68,7 @@ def _missing_abilities(
     for leap in way.path[(way.path["needs"] & forbidden != 0) & (way.path["plan"] != IMPROVISED)][:MOST_OF_A_KIND]:
         before, after = remaining[leap.source], max(remaining[leap.target], 0) * (not leap.wins)
         episodes = runs.episodes
-        met = (episodes["first_remaining"] >= before) & (episodes["least_remaining"] <= before + SPOT_ACROSS)
+        met = (episodes["first_remaining"] >= before) & (episodes["least_remaining"] <= before + NEARBY)
         stopped = met & ~episodes["won"] & (episodes["least_remaining"] > after)
         if stopped.sum() >= NEARLY_ALL * met.sum():
             spoken_for |= stopped
@@ -104,7 +94,7 @@ class _Failures(NamedTuple):
     left: NDArray[np.bool_]  # not yet part of a finding
 
     def near(self, x: int, y: int, cause: int, game: Game) -> NDArray[np.int64]:
-        across, down = (SPOT_FROM_ABOVE, SPOT_FROM_ABOVE) if game.is_top_down else (SPOT_ACROSS, SPOT_DOWN)
+        across, down = game.spot_reach or (inf, inf)
         is_near = (abs(self.x - x) <= across) & (abs(self.y - y) <= down)
         is_near |= cause == TIMEOUT  # one finding, wherever the clock caught them
         return np.flatnonzero(self.left & is_near & (self.runs.episodes["cause"] == cause))
@@ -118,7 +108,7 @@ def _window_of(stage: Stage, jumps: list[Jump], failures: _Failures, run: int) -
         jump
         for jump in jumps
         if jump.takeoff[1] == y
-        and abs(jump.takeoff[0] - x) <= SPOT_ACROSS
+        and abs(jump.takeoff[0] - x) <= NEARBY
         and min(x, jump.landing[0]) - 1 <= episode.x <= max(x, jump.landing[0]) + 2
         and not set(jump.needs) & set(failures.never)
     ]
@@ -147,10 +137,11 @@ def _trouble_spots(stage: Stage, failures: list[_Failures], jumps: list[Jump]) -
             shares = ", ".join(f"{rate:.0%} of {one.name} runs" for rate, one, _ in rates)
             _, worst, run = rates[0]
             window = _window_of(stage, jumps, worst, run)
+            place = f" at {_where(stage, x, y)}" if stage.game.spot_reach else ""
             yield Finding(
                 kind="deaths",
                 severity=min(sum(rate for rate, *_ in rates) / len(failures), 0.999),
-                text=f"Players {stage.game.causes[cause].phrase} at {_where(stage, x, y)}: {shares}{window}",
+                text=f"Players {stage.game.causes[cause].phrase}{place}: {shares}{window}",
                 x=x,
                 y=y,
                 persona=worst.name,
@@ -195,4 +186,4 @@ def explain(
         failures.append(_Failures(name, result.persona.never, result.runs, *ends, ~spoken_for))
     findings += _crowds(failures)
     findings += sorted(_trouble_spots(stage, failures, jumps), key=lambda spot: -spot.severity)[:MOST_OF_A_KIND]
-    return sorted(findings, key=lambda finding: -finding.severity)
+    return findings

@@ -7,19 +7,20 @@ from typing import cast
 
 import numpy as np
 
-from engines.game import Game
 from engines.hooks import Vector
 from engines.records import Table
+from engines.route_game import RouteGame
 from evolution.crew import Crew, Generation
 from evolution.players.brain import Genomes
 from evolution.players.instinct import instinct_of
 from evolution.players.personas import Persona
 from evolution.players.practice import Practice
-from evolution.players.sight import RouteSight, Showing, showing_of
+from evolution.players.sight import RouteSight, showing_of
 from evolution.players.strategy import Strategy
 from evolution.probing.presets import Learning
 from evolution.results.model import Curve, Singles
 from evolution.results.replay import Result
+from evolution.results.showing import Showing
 from evolution.routes.sections import Lesson
 from evolution.seeds import key_of, seed_of
 
@@ -48,7 +49,7 @@ class Homework:
 
     @property
     def instinct(self) -> Vector:
-        return instinct_of(cast(Game, self.lesson.level.rulebook))
+        return instinct_of(cast(RouteGame, self.lesson.level.rulebook))
 
     @cached_property
     def key(self) -> str:

@@ -21,7 +21,14 @@ from evolution.players.personas import Persona
 from evolution.players.practice import MOST_CLOCK
 from evolution.probing.deaths import death_spots, runs_of
 from evolution.probing.learn import Learned
-from evolution.probing.statistics import DECIMALS, LEAST_PASS_RATE, difficulty_of, floored, with_luck
+from evolution.probing.statistics import (
+    DECIMALS,
+    difficulty_of,
+    floored,
+    learners_variance,
+    shortfall,
+    with_luck,
+)
 from evolution.probing.trails import find_routes
 from evolution.results.model import PersonaResult, SectionResult
 from evolution.routes.sections import Course
@@ -62,7 +69,7 @@ class Troupe:
 
 def attempt(stage: Stage, troupe: Troupe, first: int, crew: Crew) -> Played:
     """Play up to ATTEMPTS_PER_TASK of the troupe's attempts. An episode's `team` is its attempt."""
-    course, game = troupe.course, stage.game
+    course, game = troupe.course, stage.route_game
     ends = limits(stage.frame_limit, course.stall_frames)
     arena = Arena(stage, course.guide, Brain.knowing_the_route(game), troupe.persona.habits(game), ends)
     genomes = np.array([learned.weights for section in troupe.learned for learned in section])
@@ -84,13 +91,9 @@ def attempt(stage: Stage, troupe: Troupe, first: int, crew: Crew) -> Played:
     return joined(rounds)
 
 
-def _shortfall(failures: Table, pass_rate: float) -> float:
-    """What a level without sections adds once hardly anyone passes: up to a second wall, the earlier attempts end."""
-    if pass_rate >= LEAST_PASS_RATE:
-        return 0.0
+def _share_left(failures: Table) -> float:
     first, least = (failures[f"{when}_remaining"] + failures[f"{when}_chores"] for when in ("first", "least"))
-    share_left = float(least.sum() / max(first.sum(), 1))
-    return round(difficulty_of(0) * (1 - pass_rate / LEAST_PASS_RATE) * share_left, DECIMALS)
+    return float(least.sum() / max(first.sum(), 1))
 
 
 def _section_results(stage: Stage, troupe: Troupe, episodes: Table, weight: float) -> tuple[list[SectionResult], float]:
@@ -102,12 +105,9 @@ def _section_results(stage: Stage, troupe: Troupe, episodes: Table, weight: floa
     for index, (section, learned) in enumerate(zip(troupe.course.sections, troupe.learned, strict=True)):
         passes, learners = passed[:, index], troupe.learners[:, index]
         rate = float(passes.mean())
-        rates = np.bincount(learners, passes, len(learned)) / np.maximum(
-            np.bincount(learners, minlength=len(learned)), 1
-        )
         by_attempts = rate * (1 - rate) / len(passes)
         are_alike = all(np.array_equal(one.weights, learned[0].weights) for one in learned)
-        by_learners = 0.0 if are_alike else max(float(rates.var(ddof=1)) / len(learned) - by_attempts, 0.0)
+        by_learners = 0.0 if are_alike else learners_variance(passes, learners)
         luck_of_twins[section.lesson.key] += math.sqrt(by_learners) / floored(rate)
         results.append(
             SectionResult(
@@ -117,7 +117,8 @@ def _section_results(stage: Stage, troupe: Troupe, episodes: Table, weight: floa
                 exit=cell_of(section.exit, stage.level.columns),
                 weight=weight,
                 pass_rate=rate,
-                difficulty=difficulty_of(rate) + (_shortfall(failures, rate) if section.lesson.is_whole else 0),
+                difficulty=difficulty_of(rate)
+                + (shortfall(rate, _share_left(failures)) if section.lesson.is_whole else 0),
                 variance=(by_attempts + by_learners) / (floored(rate) * math.log(2)) ** 2,
                 curves=[one.curve for one in learned],
             )

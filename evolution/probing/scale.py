@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from engines.game import Game
-from evolution.players.personas import USUAL_PANEL
+from evolution.methods.registry import method_of
 from evolution.results.model import ProbeResult
 from levels.files import write_atomically
 from levels.yaml_file import FORMAT_VERSION
@@ -41,6 +41,6 @@ def save_ratings(game: Game, difficulties: dict[str, float]) -> None:
 def nearest_shipped(game: Game, result: ProbeResult) -> str | None:
     """None unless the result was measured as the shipped levels were."""
     difficulty, known = result.difficulty, ratings(game)
-    if difficulty is None or result.preset == "classic" or set(result.personas) != set(USUAL_PANEL):
+    if difficulty is None or result.preset == "classic" or set(result.personas) != set(method_of(game).panel):
         return None
     return min(known, key=lambda name: abs(known[name] - difficulty), default=None)

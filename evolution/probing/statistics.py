@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 Z_95 = 1.96
 T_95 = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365)  # for 2 to 8 samples
@@ -32,6 +33,13 @@ def student(rates: Sequence[float]) -> tuple[float, float]:
     return max(mean - half, 0.0), min(mean + half, 1.0)
 
 
+def learners_variance(passes: NDArray[np.bool_], learners: NDArray[np.integer]) -> float:
+    """What the luck of learning adds to the variance of a pass rate. Each attempt was made by one learner."""
+    counts = np.bincount(learners)
+    rates, rate = np.bincount(learners, passes)[counts > 0] / counts[counts > 0], float(passes.mean())
+    return max(float(rates.var(ddof=1)) / len(rates) - rate * (1 - rate) / len(passes), 0.0) if len(rates) > 1 else 0.0
+
+
 def floored(pass_rate: float) -> float:
     return LEAST_PASS_RATE + (1 - LEAST_PASS_RATE) * pass_rate
 
@@ -39,3 +47,8 @@ def floored(pass_rate: float) -> float:
 def difficulty_of(pass_rate: float) -> float:
     """Each point halves the chance of getting through."""
     return abs(round(math.log2(floored(pass_rate)), DECIMALS))
+
+
+def shortfall(pass_rate: float, share_left: float) -> float:
+    """What a level without sections adds once hardly anyone passes: up to a second wall, the earlier attempts end."""
+    return round(difficulty_of(0) * max(1 - pass_rate / LEAST_PASS_RATE, 0) * share_left, DECIMALS)

@@ -33,7 +33,7 @@ def stretch_of(stage: Stage, box: Box) -> Level:
 
     On a level with no route, they go to the places in the box nearest to and farthest from the spawn.
     """
-    level, survey = stage.level, stage.game.survey(stage.world, stage.spawn)
+    level, survey = stage.level, stage.route_game.survey(stage.world, stage.spawn)
 
     def inside(places: np.ndarray) -> list[tuple[int, int]]:
         cells = (cell_of(place, level.columns) for place in places[survey.rests[places]].tolist())

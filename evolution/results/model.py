@@ -1,10 +1,11 @@
 """Everything that a probe finds. Positions are tiles from the top left, from 0."""
 
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import JsonValue
 
 from engines.records import Table
 from engines.route import NOWHERE, cell_of
@@ -12,11 +13,13 @@ from engines.state import FRAMES_PER_SECOND, STALL
 from evolution.kernels.play import Episode
 from evolution.players.personas import Persona
 from evolution.results.replay import Presses, Replay, Result, stored_as
-from evolution.routes.solver import Solution, Verdict
+from evolution.results.solution import Solution, Verdict
 from evolution.seeds import key_of
 from levels.shapes import Cell
 
 Singles = Annotated[NDArray[np.float32], *stored_as(np.float32)]
+
+WHOLE_LEVEL = "whole level"  # the label of a level's only section
 
 
 class Curve(Result):
@@ -46,6 +49,29 @@ class DeathSpot(Result):
     cause: str
     count: int
     visits: int  # runs that played this point of the route
+
+
+class HeatSpot(Result):
+    """For a game whose heatmap shows something other than failures."""
+
+    x: int
+    y: int
+    amount: float  # for each attempt
+    run: int  # an example, and its moment
+    frame: int
+
+
+class Score(Result):
+    """One figure of each attempt that has it, such as a lap time."""
+
+    values: Singles
+
+    @property
+    def summary(self) -> dict[str, float]:
+        """The deviation is the sample's."""
+        values = self.values.astype(float)
+        deviation = float(values.std(ddof=1)) if len(values) > 1 else 0.0
+        return {"mean": float(values.mean()), "median": float(np.median(values)), "sd": deviation}
 
 
 class Route(Result):
@@ -108,6 +134,9 @@ class PersonaResult(Result):
     sections: list[SectionResult]
     runs: Runs
     learning_seconds: float
+    scores: dict[str, Score] = {}  # noqa: RUF012 (pydantic copies defaults)
+    heat: list[HeatSpot] | None = None  # None if the heatmap shows the deaths
+    learnt: JsonValue = None  # whatever its method needs to show how it thinks
 
 
 class Jump(Result):
@@ -124,7 +153,7 @@ class Jump(Result):
 
 
 class Finding(Result):
-    kind: Literal["blocked", "trap", "ability", "deaths", "pickup", "crowd"]
+    kind: str  # blocked, trap, ability, deaths, pickup, crowd, or one of the game's own
     severity: float  # 1 or more for a fault in the level; below that, roughly the share of players hurt
     text: str
     x: int

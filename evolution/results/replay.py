@@ -38,11 +38,11 @@ class Replay(Result):
     presses: Presses
 
     @classmethod
-    def of(cls, actions: Actions, cell: tuple[int, int]) -> "Replay":
+    def of(cls, actions: Actions, cell: tuple[int, int], seed: int = 0) -> "Replay":
         changes = np.flatnonzero(np.diff(actions, prepend=0))
         presses = table(Press, len(changes))
         presses["frame"], presses["action"] = changes, actions[changes]
-        return cls(column=cell[0], row=cell[1], frames=len(actions), presses=presses)
+        return cls(column=cell[0], row=cell[1], seed=seed, frames=len(actions), presses=presses)
 
     @classmethod
     def logged(cls, episode: Episode, presses: Table) -> "Replay":

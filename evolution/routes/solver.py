@@ -1,24 +1,22 @@
 """Can the level be finished? A win is proved by playing it back, and `no-route` by the game's own bounds."""
 
 import time
-from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engines.graph import UNREACHED, distances_to
 from engines.records import dtype_of, new, table
-from engines.route import NOWHERE, Bounds, Mask, cell_of
+from engines.route import NOWHERE, Bounds, cell_of
 from engines.stage import Stage
 from engines.state import PLAYING, TIMEOUT
 from evolution.crew import Crew
 from evolution.kernels.search import Archive, Known, Slot, Tally, Trail, Wander, is_full, search, unroll
-from evolution.results.replay import Replay, Result, stored_as
+from evolution.results.replay import Replay
+from evolution.results.solution import Obstacle, Solution, Trap
 from levels.legend import Role
 from levels.level import Level
 from levels.shapes import Cell
-
-Verdict = Literal["beatable", "no-route", "unknown"]
 
 MOST_SNAPSHOTS = 32_768
 KEYS_PER_TILE, MOST_KEYS = 16, 1 << 23
@@ -29,29 +27,6 @@ QUIET_STEPS = 150_000  # with no new place for this long, and a fifth of the sea
 STEPS_PER_KEY = 200  # added to the budget, so that it grows with the level
 MOST_TRAPS, TRIES_PER_TRAP = 50, 8
 WALL_COST = 12  # in tiles of open air, when judging how near the goal a cell is
-
-
-class Trap(Result):
-    """A place where the player can live until time runs out, and never win."""
-
-    x: int
-    y: int
-    cells: list[Cell]
-    replay: Replay
-
-
-class Solution(Result):
-    verdict: Verdict
-    replay: Replay | None  # the win, or else the way to `farthest`
-    farthest: Cell | None  # without a win: the place reached that is nearest the goal
-    traps: list[Trap]
-    unreachable: list[Cell]  # pickups
-    visited: Annotated[NDArray[np.uint8], *stored_as(np.uint8)]  # a bit for each tile
-    steps: int
-    first_win_seconds: float | None
-
-    def reachable(self, level: Level) -> Mask:
-        return np.unpackbits(self.visited, count=level.tiles.size).reshape(level.tiles.shape).astype(bool)
 
 
 class _Search:
@@ -101,7 +76,7 @@ def solve(stage: Stage, budget: int, crew: Crew) -> Solution:
     finder, level = _Search(stage), stage.level
     while not finder.has_won and finder.tally.steps < STEPS_BEFORE_BOUNDS and finder.can_go_on(budget):
         finder.go_on()
-    bounds = None if finder.has_won else stage.game.bounds(stage.world, stage.spawn)
+    bounds = None if finder.has_won else stage.route_game.bounds(stage.world, stage.spawn)
     is_hopeless = bounds is not None and not bounds.can_win
     while not (finder.has_won or is_hopeless) and finder.can_go_on(budget):
         crew.check()
@@ -114,19 +89,30 @@ def solve(stage: Stage, budget: int, crew: Crew) -> Solution:
     win = finder.replay(finder.tally.winner) if finder.has_won else None
     if win and not win.wins(stage):
         raise RuntimeError(f"a win in {stage.game.name} did not play back, so its rules are not repeatable")
-    bounds = bounds or stage.game.bounds(stage.world, stage.spawn)
+    bounds = bounds or stage.route_game.bounds(stage.world, stage.spawn)
     farthest = None if finder.has_won else _nearest_the_goal(level, np.flatnonzero(finder.archive.trail_to))
     nearest_miss = None if farthest is None else finder.replay(finder.archive.trail_to[farthest])
     return Solution(
         verdict="beatable" if finder.has_won else "no-route" if is_hopeless else "unknown",
         replay=win or nearest_miss,
         farthest=None if farthest is None else cell_of(farthest, level.columns),
+        obstacle=_shut_exit(stage, bounds) if bounds and is_hopeless else None,
         traps=_traps(stage, finder, bounds) if bounds and bounds.can_win else [],
         unreachable=[(x, y) for x, y in level.cells(Role.PICKUP) if bounds and not bounds.touchable[y, x]],
         visited=np.packbits(finder.archive.visited),
         steps=int(finder.tally.steps),
         first_win_seconds=first_win_seconds if win else None,
     )
+
+
+def _shut_exit(stage: Stage, bounds: Bounds) -> Obstacle | None:
+    """If there is no route though the goal can be touched, the cause is an enemy out of reach, or else any."""
+    level = stage.level
+    enemies = level.cells(Role.ENEMY)
+    if not (stage.game.is_top_down and enemies and any(bounds.touchable[y, x] for x, y in level.cells(Role.GOAL))):
+        return None
+    x, y = min(enemies, key=lambda cell: bool(bounds.touchable[cell[::-1]]))
+    return Obstacle(text=f"The exit never opens: the enemy at column {x}, row {y} cannot be killed", x=x, y=y)
 
 
 def _nearest_the_goal(level: Level, places: NDArray[np.int64]) -> int | None:

@@ -9,7 +9,7 @@ import yaml
 from numpy.typing import NDArray
 
 from engines.game import Game
-from levels.legend import Role, Tiles
+from levels.legend import STARTS, Role, Tiles
 from levels.shapes import Box
 from levels.yaml_file import FormatVersion, Strict
 
@@ -70,7 +70,7 @@ class Look:
         self._top = np.array([self.numbers[file.sprites[tile.name].top or tile.name] for tile in tiles])
         self._unsupported = np.array([self.numbers[file.sprites[it.name].unsupported or it.name] for it in tiles])
         self._is_floor = np.array([tile.role in (Role.SOLID, Role.PLATFORM) for tile in tiles])
-        self._is_actor = np.array([tile.role in (Role.SPAWN, Role.ENEMY) for tile in tiles])
+        self._is_actor = np.array([tile.role in (*STARTS, Role.ENEMY) for tile in tiles])
         self._shrunk = {TILE_PIXELS: self.atlas}
 
     def sprite(self, name: str) -> Pixels:

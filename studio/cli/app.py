@@ -8,8 +8,8 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 from levels.errors import InputError
-from studio.cli import commands
-from studio.cli.commands import Dialect, GameOption
+from studio.cli import commands, training
+from studio.cli.options import Dialect, GameOption
 from studio.cli.session import ERRORS
 from studio.preflight import check_for_a_window
 
@@ -50,7 +50,9 @@ def open_studio(
 
 for _command in (commands.probe, commands.solve, commands.compare, commands.bench):
     app.command()(_command)
-for _chore in (commands.school, commands.rate):
+for _training in (training.train, training.history, training.score):
+    app.command(rich_help_panel="Training")(_training)
+for _chore in (training.study, commands.school, commands.rate):
     app.command(rich_help_panel="For maintainers")(_chore)
 
 

@@ -1,58 +1,33 @@
-"""The commands that need no window."""
+"""The commands that probe levels, and a maintainer's chores."""
 
-import json
 import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
-from rich.console import Console, RenderableType
-from typer import Argument, Option
+from typer import Option
 
 from engines.game import Game
 from engines.registry import GAMES, find_game
 from evolution.bench import steps_per_second
 from evolution.crew import usable_cores
-from evolution.players import school as schooling
-from evolution.players.instinct import instinct_of, save_instinct
-from evolution.players.personas import USUAL_PANEL, choose_personas
+from evolution.methods.registry import method_of
+from evolution.players.panels import choose_personas
 from evolution.probing import compare as comparing
 from evolution.probing.presets import PRESETS, find_preset
 from evolution.probing.probe import Prober
 from evolution.probing.scale import save_ratings
 from evolution.results.store import Store
-from evolution.routes import solver
 from levels.errors import InputError
 from levels.peak.config import config_names
 from levels.project import PROJECT_FILE
 from studio.cli import documents, tables
+from studio.cli.options import AsJson, Dialect, Fresh, GameOption, Levels, Personas, PresetOption, Seed, Workers, report
 from studio.cli.session import Loaded, load, session
-
-MOST_WORKERS = 256
-
-Levels = Annotated[list[Path], Argument(help="Level files, projects, or PEAK's config files.", show_default=False)]
-GameOption = Annotated[
-    str | None,
-    Option(help="The game, if no sidecar, project, dialect or folder names it. In a PEAK config, the game to take."),
-]
-Dialect = Annotated[str | None, Option(help="Read another tool's legend, such as peak, vglc or mario-ai.")]
-Personas = Annotated[list[str] | None, Option("--persona", help="A persona's name or YAML file. Repeat for more.")]
-PresetOption = Annotated[str, Option(help=f"One of {', '.join(PRESETS)}.")]
-Seed = Annotated[int | None, Option(min=0, max=2**32 - 1, help="Another seed gives other learners and attempts.")]
-Workers = Annotated[int | None, Option(min=1, max=MOST_WORKERS, help="Threads; every core by default.")]
-Fresh = Annotated[bool, Option("--fresh", help="Recompute and replace stored results.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON in place of tables.")]
-
-
-def _print(as_json: bool, document: Any, *readable: RenderableType) -> None:
-    if as_json:
-        print(json.dumps(document))
-    else:
-        Console(highlight=False).print(*readable)
 
 
 def _games(levels: Iterable[Loaded]) -> list[Game]:
-    return [GAMES[level.file.rulebook.name] for level in levels]
+    return [level.game for level in levels]
 
 
 def probe(
@@ -69,7 +44,7 @@ def probe(
     """Can each level be finished, how hard is it for whom, and where do players fail?"""
     loaded, store = load(levels, game, dialect), Store(fresh=fresh)
     budgets = [find_preset(preset, level.file.project) for level in loaded]
-    panels = [choose_personas(persona or (), level.file.project) for level in loaded]
+    panels = [choose_personas(level.game, persona or (), level.file.project) for level in loaded]
     reports, readable, steps = [], [], 0
     with session(_games(loaded), len(loaded), workers) as work:
         began = time.perf_counter()
@@ -84,7 +59,7 @@ def probe(
                 readable.append(tables.probed(level.path, stage, result))
         seconds = time.perf_counter() - began
     footer = f"These are figures for bots. {steps:,} frames played in {seconds:.1f} s."
-    _print(as_json, {"steps": steps, "seconds": seconds, "levels": reports}, *readable, footer)
+    report(as_json, {"steps": steps, "seconds": seconds, "levels": reports}, *readable, footer)
 
 
 def solve(
@@ -101,10 +76,10 @@ def solve(
         for level in loaded:
             work.begin(level.path.name)
             stage = level.stage()
-            solution = solver.solve(stage, budget, work.crew)
+            solution = method_of(stage.game).solve(stage, budget, work.crew)
             solutions.append((level.path, solution))
             reports.append(documents.solved(level.path, stage.level, solution) | documents.about(level.file))
-    _print(as_json, {"levels": reports}, tables.solved(solutions))
+    report(as_json, {"levels": reports}, tables.solved(solutions))
 
 
 def compare(
@@ -127,7 +102,7 @@ def compare(
     budget = find_preset(preset, loaded[-1].file.project)
     if len(set(_games(loaded))) > 1:
         raise InputError("this level is for another game than the first", "Compare levels of one game.", after)
-    panel, pair = choose_personas(persona or (), loaded[-1].file.project), []
+    panel, pair = choose_personas(loaded[-1].game, persona or (), loaded[-1].file.project), []
     with session(_games(loaded), len(loaded), workers) as work:
         prober = Prober(panel, budget, seed, work.crew, Store(fresh=fresh))
         for level in loaded:
@@ -138,7 +113,7 @@ def compare(
     document = documents.compared(comparison, *pair)
     for side, level in zip(("before", "after"), loaded, strict=True):
         document[side] |= documents.about(level.file)
-    _print(as_json, document, tables.compared(comparison, *pair))
+    report(as_json, document, tables.compared(comparison, *pair))
 
 
 def bench(workers: Workers = None, game: GameOption = None, as_json: AsJson = False) -> None:
@@ -154,12 +129,12 @@ def bench(workers: Workers = None, game: GameOption = None, as_json: AsJson = Fa
         "games": {name: {"steps_per_second": speed} for name, speed in speeds.items()},
     }
     rows: list[Any] = [[name, str(count), f"{speed:,.0f}"] for name, speed in speeds.items()]
-    _print(as_json, document, tables.table(["Game", "Workers", "Frames a second"], rows))
+    report(as_json, document, tables.table(["Game", "Workers", "Frames a second"], rows))
 
 
 def school(
     game: Annotated[str, Option()],
-    rounds: Annotated[int, Option(min=1)] = 3000,
+    rounds: Annotated[int | None, Option(min=1, help="Each game has a usual number.")] = None,
     resume: Annotated[bool, Option("--resume", help="Start from the present instinct.")] = False,
     workers: Workers = None,
 ) -> None:
@@ -167,8 +142,7 @@ def school(
     rules = find_game(game)
     with session([rules], 1, workers) as work:
         work.begin(rules.name)
-        start = instinct_of(rules) if resume else None
-        save_instinct(rules, schooling.school(rules, start, rounds, work.crew))
+        method_of(rules).school(rules, rounds, resume, work.crew)
 
 
 def rate(game: Annotated[str, Option()], workers: Workers = None) -> None:
@@ -176,14 +150,14 @@ def rate(game: Annotated[str, Option()], workers: Workers = None) -> None:
     rules = find_game(game)
     loaded, difficulties = load([rules.campaign], None, None), {}
     with session([rules], len(loaded), workers) as work:
-        prober = Prober(choose_personas(USUAL_PANEL), PRESETS["standard"], None, work.crew, Store())
+        prober = Prober(choose_personas(rules, method_of(rules).panel), PRESETS["standard"], None, work.crew, Store())
         for level in loaded:
             work.begin(level.path.name)
             if (difficulty := prober.probe(level.stage()).difficulty) is None:
                 raise InputError("a shipped level must be beatable", "Mend it.", level.path)
             difficulties[level.path.stem] = difficulty
     save_ratings(rules, difficulties)
-    _print(
+    report(
         False,
         None,
         tables.table(["Level", "Difficulty"], [[name, f"{it:.2f}"] for name, it in difficulties.items()]),

@@ -11,7 +11,7 @@ from evolution.probing.compare import Comparison, Probed
 from evolution.probing.metrics import grade, metrics_of, skill_gap
 from evolution.probing.scale import nearest_shipped, word_for
 from evolution.results.model import PersonaResult, ProbeResult
-from evolution.routes.solver import Solution
+from evolution.results.solution import Solution
 from levels.level import Level
 from levels.level_file import LevelFile
 from levels.project import Bands
@@ -28,6 +28,7 @@ def _faults(solution: Solution) -> Json:
     return {
         "traps": [{"x": trap.x, "y": trap.y, "cells": _cells(trap.cells)} for trap in solution.traps],
         "unreachable": _cells(solution.unreachable),
+        "obstacle": solution.obstacle and solution.obstacle.model_dump(),
         "farthest": _cells([solution.farthest])[0] if solution.farthest else None,
     }
 
@@ -59,6 +60,7 @@ def _persona(result: PersonaResult, level: Level, bands: Bands) -> Json:
         "attempts": result.attempts,
         "difficulty": result.difficulty,
         "deaths": [spot.model_dump() for spot in result.deaths],
+        "scores": {name: score.summary for name, score in result.scores.items()},
         "routes": [route.model_dump(include={"share", "seconds"}) for route in result.routes],
         "sections": [
             section.model_dump(include={"entry", "exit", "weight", "pass_rate"}) for section in result.sections

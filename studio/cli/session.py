@@ -14,9 +14,10 @@ from engines.registry import GAMES, stage_of
 from engines.stage import Stage
 from evolution.crew import Crew, Generation, Progress, threads
 from evolution.warm_up import warm_up
-from levels.errors import Note
+from levels.errors import InputError, Note
 from levels.level_file import LevelFile, open_levels
-from levels.project import Bands
+from levels.peak.config import config_names
+from levels.project import PROJECT_FILE, Bands
 
 ERRORS = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -24,6 +25,10 @@ ERRORS = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_w
 class Loaded(NamedTuple):
     path: Path
     file: LevelFile
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.file.rulebook.name]
 
     @property
     def bands(self) -> Bands:
@@ -50,6 +55,12 @@ def _print_notes(notes: Iterable[Note]) -> None:
     for first, *others in alike.values():
         elsewhere = ", ".join(dict.fromkeys(it.path.name for it in others if it.path and it.path != first.path))
         ERRORS.print(f"Note: {first}" + (f" Also in {elsewhere}." if elsewhere else ""), style="yellow")
+
+
+def load_one(path: Path, game: str | None, dialect: str | None) -> Loaded:
+    if path.is_dir() or path.name in (PROJECT_FILE, *config_names()):
+        raise InputError(f"this is a {'folder' if path.is_dir() else 'project'}", "Name one level file.", path)
+    return load([path], game, dialect)[0]
 
 
 class Session:

@@ -11,7 +11,7 @@ from engines.stage import Stage
 from evolution.probing.compare import Comparison, Probed
 from evolution.probing.metrics import metrics_of
 from evolution.results.model import ProbeResult
-from evolution.routes.solver import Solution
+from evolution.results.solution import Solution
 from studio import wording
 
 MOST_FINDINGS = 8
@@ -22,7 +22,7 @@ SHOWN_METRICS = ("win_seconds", "deaths_per_generation", "dominant_cause")
 def table(headings: list[str], rows: list[list[str | Text]]) -> Table:
     made = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for heading in headings:
-        made.add_column(heading, overflow="fold")
+        made.add_column(Text(heading), overflow="fold")
     for row in rows:
         made.add_row(*(Text(cell) if isinstance(cell, str) else cell for cell in row))
     return made
@@ -53,7 +53,9 @@ def probed(path: Path, stage: Stage, result: ProbeResult) -> RenderableType:
 def solved(solutions: list[tuple[Path, Solution]]) -> RenderableType:
     def notes(solution: Solution) -> str:
         found = [f"trap at {trap.x},{trap.y}" for trap in solution.traps]
-        if solution.farthest:
+        if solution.obstacle:
+            found.insert(0, solution.obstacle.text)
+        elif solution.farthest:
             found.insert(0, "the way ends at {},{}".format(*solution.farthest))
         elif solution.unreachable:
             found.append(f"pickups out of reach: {len(solution.unreachable)}")

@@ -43,6 +43,9 @@ class FiguresPanel(LazyPanel):
         if not (outcome and results):
             return
         everyone = [metrics_of(result, outcome.stage.level) for result in results]
+        for name in dict.fromkeys(name for result in results for name in result.scores):
+            scores = [wording.score(result.scores[name]) if name in result.scores else "–" for result in results]
+            self._add(name, "The mean of the attempts, and their standard deviation.", scores)
         for band, names in BANDS.items():
             targets = ", ".join(
                 "{} {:g} to {:g}".format(name.replace("_", " "), *getattr(bands, name)) for name in names

@@ -9,9 +9,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
 from evolution.crew import Generation
+from evolution.methods.registry import method_of
 from studio.docks.plots import LazyPanel, Plot
 from studio.model.desk import Desk, Highlight
-from studio.widgets import STRETCH, column, configured, label, row
+from studio.widgets import STRETCH, column, configured, label, row, tip
 
 ALL_SECTIONS = "All sections"
 
@@ -32,9 +33,6 @@ class FitnessPanel(LazyPanel):
             configured(QComboBox(), sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents),
         )
         self.plot.showGrid(y=True, alpha=0.15)
-        self.plot.setToolTip(
-            "In a section, passing is worth 1, speed and pickups add to that, and a failure earns part of 0.4."
-        )
         self._live: defaultdict[tuple[str, str], dict[int, History]] = defaultdict(dict)
         self._live_count = 0
         self.setLayout(
@@ -77,6 +75,7 @@ class FitnessPanel(LazyPanel):
             self.sections.setCurrentText(chosen)
         chosen = self.sections.currentText()
         self.plot.clear()
+        self.plot.setToolTip(tip(method_of(self.desk.game).words.fitness))
         for name in dict.fromkeys(name for name, *_ in histories if name not in self.desk.options.now.hidden_personas):
             if own := [
                 history for whose, section, history in histories if whose == name and chosen in (section, ALL_SECTIONS)

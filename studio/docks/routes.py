@@ -74,8 +74,8 @@ class RoutesPanel(LazyPanel):
     def _choose_share(self, share: float, position: float) -> None:
         if 0 <= round(position) < len(self.desk.shown_personas):
             result = self.desk.shown_personas[round(position)]
-            ends = np.cumsum([route.share for route in result.routes])
-            self._choose(result, min(int(np.searchsorted(ends, share)), len(ends) - 1))
+            if len(ends := np.cumsum([route.share for route in result.routes])):
+                self._choose(result, min(int(np.searchsorted(ends, share)), len(ends) - 1))
 
     def _choose_path(self, x: float, y: float) -> None:
         across, down = self.paths.getViewBox().viewPixelSize()

@@ -121,7 +121,7 @@ class VerdictPanel(Panel):
         )
         self.verdict.setText(wording.VERDICTS[verdict] if verdict else waiting)
         self.verdict.setStyleSheet(f"color: {VERDICT_COLOURS[verdict] if verdict else COLOURS['dim']}")
-        self.verdict.setToolTip(tip(wording.VERDICT_HELP.get(verdict or "", "")))
+        self.verdict.setToolTip(tip(wording.verdict_help(document.game, verdict) if verdict else ""))
         described = wording.difficulty(document.game, outcome.result) if outcome else ""
         comparison = None if is_stale else self._desk.comparison
         if comparison:

@@ -19,6 +19,7 @@ from evolution.warm_up import is_warm
 from levels.legend import Role
 from levels.level import MovingPart
 from levels.shapes import Box
+from studio import wording
 from studio.art.theme import colour
 from studio.editor import overlays
 from studio.editor.camera import MOST_ZOOM, Camera
@@ -283,7 +284,7 @@ class Canvas(QWidget):
         elif clicked and (pin := self._pin_under_pointer()) is not None:
             casting.show_finding(self._desk, self._desk.findings[pin])
         elif clicked:
-            casting.show_failure_at(self._desk, *clicked.cell)
+            casting.show_heat_at(self._desk, *clicked.cell)
 
     def _describe(self, pointer: Pointer) -> None:
         (x, y), document, text = pointer.cell, pointer.document, ""
@@ -291,10 +292,7 @@ class Canvas(QWidget):
         if pointer.is_on_the_level:
             text = f"{x}, {y}   {document.game.legend.tiles[document.tiles[y, x]].label}"
         if is_result:
-            spots = [
-                (one, spot) for one in self._desk.shown_personas for spot in one.deaths if (spot.x, spot.y) == (x, y)
-            ]
-            counts = [f"{one.persona.name}: {spot.count} of {spot.visits} ({spot.cause})" for one, spot in spots]
+            counts = [line for one in self._desk.shown_personas for line in wording.heat_at(one, x, y)]
             text = "   ".join([text, *counts, "Click to watch, drag to paint."])
         self.pointed.emit(text)
         shape = Qt.CursorShape.PointingHandCursor if is_result else Qt.CursorShape.ArrowCursor

@@ -149,7 +149,7 @@ class Layers:
 
     def _own_trail(self) -> None:
         trail, game = self._document.trail, self._document.game
-        if trail is not None and self._desk.show.lead is None:
+        if trail is not None and game.has_ghosts and self._desk.show.lead is None:
             overlays.draw_trail(
                 self._painter,
                 self._camera,
@@ -168,14 +168,14 @@ class Layers:
     def performers(self) -> None:
         """The lead's world, with everyone else as a ghost in it."""
         show, painter, game = self._desk.show, self._painter, self._document.game
-        for rank, performer in reversed(list(enumerate(show.cast))):
+        for rank, performer in reversed(list(enumerate(show.cast if game.has_ghosts else show.cast[:1]))):
             is_lead = performer is show.lead
             scene = performer.scene(self._seen.left, self._seen.right) if is_lead else performer.scene(0, 0)
             for figure in scene.figures if is_lead else ():
                 self._figure(game, performer, figure, None)
             tail = performer.trace[max(performer.frame - TAIL_FRAMES, 0) : performer.frame]
             x, y = tail["x"] + performer.origin[0], tail["y"] + performer.origin[1]
-            if is_lead or not show.is_crowd:
+            if game.has_ghosts and (is_lead or not show.is_crowd):
                 overlays.draw_trail(
                     painter,
                     self._camera,
@@ -196,7 +196,12 @@ class Layers:
     def _figure(self, game: Game, performer: Performer, figure: Figure, tint: str | None) -> None:
         x, y = figure.x + performer.origin[0], figure.y + performer.origin[1]
         area = self._camera.rect(x - figure.size / 2, y - figure.size, figure.size, figure.size)
-        self._painter.drawImage(area, sprite_image(game, figure.sprite, bool(figure.mirrored), tint))
+        self._painter.save()
+        self._painter.translate(area.center())
+        self._painter.rotate(figure.angle)
+        image = sprite_image(game, figure.sprite, bool(figure.mirrored), tint)
+        self._painter.drawImage(area.translated(-area.center()), image)
+        self._painter.restore()
         if self._choices.hitboxes:
             self._painter.setPen(QPen(colour("good" if tint else "warning"), 1))
             self._painter.setBrush(Qt.BrushStyle.NoBrush)

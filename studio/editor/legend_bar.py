@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QAction, QLinearGradient, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
+from evolution.methods.registry import method_of
 from studio.art.theme import colour, icon
 from studio.editor.overlays import heat_colour
 from studio.model.desk import Desk
@@ -62,11 +63,12 @@ class LegendBar(QWidget):
                 self._chips.addWidget(self._chip(name, tint))
         most = max(desk.heat.values(), default=0)
         self._scale.shows_difference = is_difference = choices.difference and desk.comparison is not None
-        self._least.setText("fewer" if is_difference else "Deaths: 0")
-        self._most.setText(
-            "more deaths" if is_difference else f"{most:.0%} of visits" if choices.per_visit else f"{most:g}"
-        )
+        words, is_own = method_of(desk.game).words, any(one.heat is not None for one in desk.shown_personas)
+        top = f"{most:.2g} an attempt" if is_own else f"{most:.0%} of visits" if choices.per_visit else f"{most:g}"
+        self._least.setText("fewer" if is_difference else f"{words.heat}: 0")
+        self._most.setText("more deaths" if is_difference else top)
         for part in (self._least, self._scale, self._most):
+            part.setToolTip(tip(words.heat_help))
             part.setVisible(is_difference or (choices.heatmap and most > 0))
         self._scale.update()
 

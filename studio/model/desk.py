@@ -1,10 +1,14 @@
 """What the whole window shares. Panels watch it, and know nothing of each other."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
-from evolution.players.personas import USUAL_PANEL, persona_files
+from engines.game import Game
+from engines.registry import GAMES
+from evolution.methods.registry import method_of
+from evolution.players.panels import persona_files
 from evolution.probing.compare import Comparison, compare
 from evolution.results.model import Finding, PersonaResult
 from levels.project import Project
@@ -52,6 +56,8 @@ class Desk(QObject):
     def switch_to(self, document: Document | None) -> None:
         if document is self.document:
             return
+        if document and method_of(document.game) is not method_of(self.game):
+            self.options.choose("personas", ())
         relays = {"edited": self.edited, "learnt": self.learnt, "selected": self.selected}
         for name, relay in relays.items():
             if self.document:
@@ -83,12 +89,20 @@ class Desk(QObject):
         return self.colours.get(name) or known[name].persona.colour
 
     @property
+    def game(self) -> Game:
+        """With no level open, the first."""
+        return self.document.game if self.document else next(iter(GAMES.values()))
+
+    @property
+    def persona_files(self) -> dict[str, Path]:
+        return persona_files(self.game, self.document.file.project if self.document else None)
+
+    @property
     def panel(self) -> tuple[str, ...]:
         """The personas that the next probe uses. One chosen in another project is left out."""
-        project = self.document.file.project if self.document else None
-        known = persona_files(project)
+        project, known = self.document.file.project if self.document else None, self.persona_files
         chosen = tuple(name for name in self.options.now.personas if name in known)
-        return chosen or (project and project.options.personas) or USUAL_PANEL
+        return chosen or (project and project.options.personas) or method_of(self.game).panel
 
     @property
     def outcome(self) -> Outcome | None:

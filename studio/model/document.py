@@ -3,6 +3,7 @@
 import itertools
 import uuid
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import Any, cast
 
@@ -16,7 +17,7 @@ from evolution.results.replay import Replay
 from levels.draft import Draft
 from levels.errors import InputError, Note
 from levels.fixtures import with_fixtures
-from levels.legend import AIR, Role, Tiles
+from levels.legend import AIR, STARTS, Role, Tiles
 from levels.level import Level, MovingPart
 from levels.level_file import LevelFile
 from levels.shapes import Box
@@ -176,7 +177,7 @@ class Document(QObject):
         if spelling is not None:
             letters = np.where((dialect.read(spelling[None])[0] == codes) & (codes != AIR), spelling, letters)
         keep = (columns >= 0) & (columns < glyphs.shape[1]) & (rows >= 0) & (rows < len(glyphs)) & (letters != "")
-        columns, rows, letters = self._with_one_spawn(Patch(columns[keep], rows[keep], letters[keep]))
+        columns, rows, letters = reduce(self._with_only_one, STARTS, Patch(columns[keep], rows[keep], letters[keep]))
         _, last = np.unique((rows * glyphs.shape[1] + columns)[::-1], return_index=True)
         columns, rows, letters = columns[::-1][last], rows[::-1][last], letters[::-1][last]
         old = self._written()[rows, columns]
@@ -190,14 +191,14 @@ class Document(QObject):
             before, after = Patch(columns, rows, glyphs[rows, columns]), Patch(columns, rows, letters[changes])
             self.undo_stack.push(Paint(text, self, Written(before, fixtures), Written(after, kept), gesture))
 
-    def _with_one_spawn(self, patch: Patch) -> Patch:
+    def _with_only_one(self, patch: Patch, role: Role) -> Patch:
         """Painting a spawn moves it."""
         legend, read = self.game.legend, self.file.dialect.read
-        spawns = np.flatnonzero(legend.where(read(patch.values[None])[0], Role.SPAWN))
+        spawns = np.flatnonzero(legend.where(read(patch.values[None])[0], role))
         if not len(spawns):
             return patch
         keep = ~np.isin(np.arange(len(patch.values)), spawns[:-1])
-        rows, columns = np.nonzero(legend.where(read(self._draft.glyphs), Role.SPAWN))
+        rows, columns = np.nonzero(legend.where(read(self._draft.glyphs), role))
         erased = Patch(columns, rows, np.full(len(rows), self._air))
         return Patch(*(np.concatenate([old, new[keep]]) for old, new in zip(erased, patch, strict=True)))
 
@@ -219,7 +220,8 @@ class Document(QObject):
     def adopt(self, draft: Draft) -> None:
         """For edits only: replace everything, outside the undo stack."""
         self._draft, saved = replace(draft, glyphs=draft.glyphs.copy()), self.file.draft.glyphs
-        self._air = " " if (saved == " ").any() and not (saved == self.air).any() else self.air  # the file's own way
+        uses_spaces = (saved == " ").any() and not (saved == self.air).any()
+        self._air = " " if uses_spaces and not self.game.keeps_air else self.air  # the file's own way
         self.tiles = self.file.tiles(draft)
         self.select(self.selection)
         self.touch()

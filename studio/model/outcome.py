@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.stage import Stage
-from evolution.players.sight import Sight
 from evolution.probing.compare import Probed
 from evolution.probing.findings import about_the_solution
 from evolution.results.model import Finding, PersonaResult, ProbeResult
-from evolution.routes.solver import Solution
+from evolution.results.showing import Sight
+from evolution.results.solution import Solution
 from levels.draft import Draft
 from levels.shapes import Box
 
@@ -48,7 +48,7 @@ class Outcome:
 
     def is_comparable_with(self, other: "Outcome") -> bool:
         def method(outcome: Outcome) -> tuple[object, ...]:
-            plays = {name: one.persona.play for name, one in outcome.result.personas.items()}
+            plays = {name: (one.persona.play, one.persona.games) for name, one in outcome.result.personas.items()}
             return outcome.result.preset, outcome.stretch, plays
 
         return method(self) == method(other)
@@ -57,10 +57,12 @@ class Outcome:
         return [one for name, one in self.result.personas.items() if name not in hidden and one.attempts]
 
     def heat(self, personas: list[PersonaResult], per_visit: bool) -> dict[tuple[int, int], float]:
-        """Failures in each cell, or their share of the runs that got there."""
+        """Failures in each cell, or their share of the runs that got there; or what the game shows in their place."""
         cells: dict[tuple[int, int], float] = {}
         for result in personas:
-            for spot in result.deaths:
+            for own in result.heat or ():
+                cells[own.x, own.y] = cells.get((own.x, own.y), 0) + own.amount / len(personas)
+            for spot in result.deaths if result.heat is None else ():
                 amount = spot.count / spot.visits / len(personas) if per_visit else spot.count
                 cells[spot.x, spot.y] = cells.get((spot.x, spot.y), 0) + amount
         return cells

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+from engines.route_game import RouteGame
 from engines.senses import SenseSettings
 from engines.state import FRAMES_PER_SECOND
+from evolution.methods.registry import method_of
 from evolution.players.sight import ClassicSight
 from evolution.results.model import Finding, PersonaResult, Runs
 from evolution.results.replay import Replay
@@ -78,6 +80,21 @@ def show_failure_at(desk: Desk, x: int, y: int) -> bool:
     return True
 
 
+def show_heat_at(desk: Desk, x: int, y: int) -> None:
+    """An example of what made a cell hot. Each call for the same cell shows the next."""
+    spots = [(one, spot) for one in desk.shown_personas for spot in one.heat or () if (spot.x, spot.y) == (x, y)]
+    if not (desk.outcome and spots):
+        show_failure_at(desk, x, y)
+        return
+    turn = (desk.highlight.turn + 1 if desk.highlight.cells == ((x, y),) else 0) % len(spots)
+    result, spot = spots[turn]
+    caption = f"{method_of(desk.game).words.heat.lower()} here"
+    desk.show.present(
+        [_performer(desk.outcome, result, result.runs.replay(spot.run), caption)], spot.frame - RUN_IN_FRAMES
+    )
+    desk.point_out(Highlight(((x, y),), turn=turn))
+
+
 def show_solver(desk: Desk) -> None:
     if desk.document and (live := desk.document.live) and live.solution.replay:
         caption = "its win, by trial and error" if live.solution.verdict == "beatable" else "as far as it got"
@@ -94,6 +111,6 @@ def show_own_win(desk: Desk) -> None:
 
 def show_random_agent(desk: Desk, seed: int) -> None:
     if desk.document and (stage := desk.document.stage):
-        replay = Replay.of(stage.random_actions(RANDOM_FRAMES, seed), stage.spawn)
-        sight = ClassicSight(SenseSettings())
+        replay = Replay.of(stage.random_actions(RANDOM_FRAMES, seed), stage.spawn, seed * stage.game.is_random)
+        sight = ClassicSight(SenseSettings()) if isinstance(stage.game, RouteGame) else None
         desk.show.present([Performer(stage, replay, "random agent", COLOURS["player"], "no plan at all", sight)])

@@ -34,7 +34,9 @@ class Pane(QWidget):
     def _aim(self, performer: Performer) -> None:
         """A side view lower than the pane stands on its bottom edge."""
         ratio, level = self.devicePixelRatioF(), performer.stage.level
-        zoom = min(self.width() / self._view_tiles[0], self.height() / self._view_tiles[1])
+        scale = performer.stage.game.view_scale
+        across, down = (tiles * scale for tiles in self._view_tiles) if scale else (level.columns, level.rows)
+        zoom = min(self.width() / across, self.height() / down)
         self.camera.zoom = max(int(zoom * ratio), 2) / ratio
         if not (self._desk.options.now.free_camera and self._has_aimed):
             x, y = performer.position

@@ -6,8 +6,8 @@ from engines.game import Scene
 from engines.records import Table
 from engines.stage import Stage
 from engines.state import FRAMES_PER_SECOND, PLAYING, WON
-from evolution.players.sight import Glimpse, Sight
 from evolution.results.replay import Replay
+from evolution.results.showing import Glimpse, Sight
 
 
 class Performer:

@@ -65,9 +65,12 @@ class Picture:
         performer, scene = self._performer, self.scene
         if look_of(self._game).has_hills:
             self._hills()
-        self._figures(scene.figures)
+        # From the side, figures come out from behind tiles. From above, they stand on them.
+        behind, upon = ([], scene.figures) if self._game.is_top_down else (scene.figures, [])
+        self._figures(behind)
         self._tiles(scene)
-        for other in crowd:
+        self._figures(upon)
+        for other in crowd if self._game.has_ghosts else ():
             pygame.draw.circle(
                 self._surface,
                 other.colour,
@@ -118,7 +121,10 @@ class Picture:
         for figure in figures:
             pixels = max(round(figure.size * self._zoom), 1)
             sprite = _sprite(self._game, numbers[figure.sprite], pixels, bool(figure.mirrored))
-            self._surface.blit(sprite, self._point(figure.x - figure.size / 2, figure.y - figure.size))
+            area = sprite.get_rect(topleft=self._point(figure.x - figure.size / 2, figure.y - figure.size))
+            if figure.angle:
+                sprite = pygame.transform.rotozoom(sprite, -figure.angle, 1)
+            self._surface.blit(sprite, sprite.get_rect(center=area.center))
 
     def _eye(self) -> tuple[int, int]:
         return self._point(self._performer.states["x"][0], self._performer.states["y"][0])

@@ -1,5 +1,7 @@
 """A person plays, with the keyboard, on the same engine as the agents."""
 
+import secrets
+
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
@@ -73,6 +75,8 @@ class PlayView(Panel):
     def _again(self) -> None:
         if self._opening:
             stage, opening = self._opening
+            if stage.game.is_random and not opening.frames:
+                opening = opening.model_copy(update={"seed": secrets.randbits(31)})
             self._pane.performer = Performer(stage, opening, "you", COLOURS["player"], origin=self._origin)
             self._has_reported = False
             self._desk.show.present([self._pane.performer], opening.frames, is_live=True)

@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from evolution.players.personas import Persona, load_persona, persona_files, save_persona, user_personas
+from evolution.players.panels import persona_for, user_personas
+from evolution.players.personas import Persona, save_persona
 from levels.errors import InputError
 from levels.files import plain_name
 from levels.project import Project
@@ -16,7 +17,7 @@ from studio.forms import edit_in_dialog
 from studio.model.desk import Desk
 from studio.widgets import menu_text, tip
 
-EDITED = [name for name in Persona.model_fields if name not in ("version", "classic")]
+EDITED = [name for name in Persona.model_fields if name not in ("version", "classic", "games")]
 SPARE_COLOURS = (
     "#f0e442",
     "#d55e00",
@@ -41,9 +42,9 @@ class PersonaMenu(QMenu):
             menu.deleteLater()
         self.clear()
         duplicate, edit = QMenu("Duplicate", self), QMenu("Edit", self)
-        for key, path in persona_files(self._project).items():
+        for key, path in self._desk.persona_files.items():
             try:
-                persona = load_persona(path)
+                persona = persona_for(self._desk.game, path)
             except InputError as error:
                 self.addAction(menu_text(f"{key} (cannot be read)"), partial(self._desk.failed.emit, str(error), ""))
                 continue
@@ -63,9 +64,7 @@ class PersonaMenu(QMenu):
     def _toggle(self, key: str) -> None:
         wanted = set(self._desk.panel) ^ {key}
         if wanted:
-            self._desk.options.choose(
-                "personas", tuple(name for name in persona_files(self._project) if name in wanted)
-            )
+            self._desk.options.choose("personas", tuple(name for name in self._desk.persona_files if name in wanted))
 
     def _edit(self, title: str, persona: Persona, save: Callable[[Persona], object]) -> None:
         document = self._desk.document
@@ -74,7 +73,7 @@ class PersonaMenu(QMenu):
 
     def duplicate(self, original: Persona) -> None:
         """The copy belongs to the project if there is one, and otherwise to the user."""
-        project, known = editable(self._project), persona_files(self._project)
+        project, known = editable(self._project), self._desk.persona_files
         folder = project.folder / "personas" if project else user_personas()
         copy = original.model_copy(
             update={"name": f"my {original.name}", "colour": SPARE_COLOURS[len(known) % len(SPARE_COLOURS)]}

@@ -9,13 +9,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from engines.game import Game
 from engines.stage import Stage
 from evolution.crew import Crew, usable_cores
-from evolution.players.personas import Persona, choose_personas
+from evolution.methods.registry import method_of
+from evolution.players.panels import choose_personas
+from evolution.players.personas import Persona
 from evolution.probing.presets import PRESETS, find_preset
 from evolution.probing.probe import Prober
-from evolution.probing.stretch import stretch_of
 from evolution.results.model import ProbeResult
 from evolution.results.store import Store
-from evolution.routes.solver import solve
 from evolution.warm_up import is_warm, warm_up
 from levels.errors import InputError
 from levels.shapes import Box
@@ -82,7 +82,8 @@ class Probing(QObject):
         return wait
 
     def personas(self, document: Document) -> list[Persona]:
-        return choose_personas(self._desk.panel if self._desk.options.now.personas else (), document.file.project)
+        names = self._desk.panel if self._desk.options.now.personas else ()
+        return choose_personas(document.game, names, document.file.project)
 
     # The live verdict
 
@@ -116,7 +117,7 @@ class Probing(QObject):
 
         def work(crew: Crew) -> tuple[Solved, bool]:
             wait(crew)
-            solved = known or Solved(stage, solve(stage, PRESETS["standard"].solver_steps, crew))
+            solved = known or Solved(stage, method_of(stage.game).solve(stage, PRESETS["standard"].solver_steps, crew))
             starts_at_spawn = own_win is not None and (own_win.column, own_win.row) == stage.spawn
             return solved, bool(own_win and starts_at_spawn and own_win.wins(stage))
 
@@ -162,7 +163,7 @@ class Probing(QObject):
 
         def work(crew: Crew) -> Outcome | None:
             wait(crew)
-            stage = Stage(stretch_of(whole, stretch)) if stretch else whole
+            stage = Stage(method_of(whole.game).stretch(whole, stretch)) if stretch else whole
             prober = Prober(personas, preset, None, crew, Store(fresh=fresh))
             if (result := fetch(prober, stage)) is None:
                 return None

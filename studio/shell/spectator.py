@@ -5,7 +5,7 @@ import threading
 from PySide6.QtCore import QObject, Signal
 
 from evolution.crew import Crew, Generation
-from evolution.players.sight import Showing
+from evolution.results.showing import Showing
 from studio.model.desk import Desk
 from studio.playback.performer import Performer
 

@@ -136,11 +136,8 @@ class StageArea(QWidget):
         elif self._is_playable(document) and (stage := document.stage):
             x, y = pointer.cell if from_pointer and pointer else stage.spawn
             is_inside = 0 <= x < stage.level.columns and 0 <= y < stage.level.rows
-            if (
-                (from_pointer and not pointer)
-                or not is_inside
-                or stage.game.legend.tiles[stage.level.tiles[y, x]].role is Role.SOLID
-            ):
+            is_open = is_inside and stage.game.legend.tiles[stage.level.tiles[y, x]].role is not Role.SOLID
+            if from_pointer and not (pointer and is_open):
                 self._desk.said.emit("Point at an open cell of the level, and press the key again.")
             else:
                 self._turn_to(self.play_view)

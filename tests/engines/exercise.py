@@ -4,22 +4,21 @@ import sys
 
 import numpy as np
 
-from engines.records import new
 from engines.registry import GAMES
-from engines.route import Mind
+from engines.route_game import RouteGame
 from engines.senses import SenseSettings
 from engines.stage import Stage
 from evolution.crew import threads
 from evolution.players.brain import Arena, Brain, NetworkSettings, episodes_from, limits
 from evolution.players.instinct import instinct_of
-from evolution.players.personas import Persona, choose_personas
-from evolution.probing.presets import Learning, Preset
+from evolution.players.panels import choose_personas
+from evolution.players.personas import Persona
 from evolution.probing.probe import Prober
 from evolution.results.store import Store
 from evolution.routes.chart import Charter, has_route
 from evolution.routes.sections import without_a_way
 from evolution.seeds import key_of
-from tests.building import retuned, scribble
+from tests.building import TINY, random_stage, retuned, scribble
 
 NETWORKS = (
     NetworkSettings(),
@@ -28,7 +27,7 @@ NETWORKS = (
 
 
 def play_classic(stage, random, frames):
-    for settings in NETWORKS:
+    for settings in NETWORKS if isinstance(stage.game, RouteGame) else ():
         brain = Brain.classic(stage.game, settings)
         habits, ends = Persona().classic_habits(stage.game), limits(frames, frames, by_advance=True)
         genomes = random.standard_normal((1, brain.weight_count)).astype(np.float32)
@@ -52,9 +51,15 @@ def digest(game, tiny_seed):
     """Of random buttons, classic networks and the instinct, on random levels."""
     random, parts = np.random.default_rng(0), []
     for seed in range(8):
-        stage = Stage(scribble(game, random))
+        stage = (
+            random_stage(game, random)
+            if seed % 2 or isinstance(game, RouteGame)
+            else Stage(game.practice_level(random))
+        )
         states = stage.start()
         parts += [stage.advance(states, stage.random_actions(150, seed)), states, *play_classic(stage, random, 20)]
+    if not isinstance(game, RouteGame):
+        return key_of(*parts)
     stage, survey = tiny_level(game, tiny_seed)
     guide = Charter(stage, survey, Persona()).way().guide
     arena = Arena(stage, guide, Brain.knowing_the_route(game), Persona().habits(game), limits(90, 90))
@@ -65,18 +70,15 @@ def digest(game, tiny_seed):
 def roam(game):
     """Every kernel, on random levels with random settings."""
     random = np.random.default_rng(1)
-    learning = Learning(generations=1, pairs=1, starts=1, exam_starts=2)
-    preset = Preset(name="tiny", solver_steps=1, attempts=6, learning=learning)
     with threads(1) as crew:
         for seed in range(64):
-            level = scribble(game, random) if seed % 8 else game.practice_level(random)
+            level = random_stage(game, random).level if seed % 7 else game.practice_level(random)
             stage = retuned(level, random) if seed % 2 else Stage(level)
             stage.advance(stage.start(), random.integers(0, 1 << 31, 600).repeat(5))
             list(play_classic(stage, random, 200))
-            Prober(choose_personas(["experienced"]), preset, 0, crew, Store(fresh=True)).probe(stage)
-    stage = Stage(scribble(game, random))
+            Prober(choose_personas(game)[1:2], TINY, 0, crew, Store(fresh=True)).probe(stage)
     try:
-        stage.perceive(stage.start(), without_a_way(stage.level)[:0], new(Mind))
+        stage.advance(stage.start()[:0], 0)
     except IndexError:
         return "in bounds, and the check works"
     return "bounds are not being checked"

@@ -3,7 +3,8 @@ import pytest
 
 from evolution.players import school
 from evolution.players.instinct import newborn
-from evolution.players.personas import choose_personas, load_persona, save_persona
+from evolution.players.panels import choose_personas
+from evolution.players.personas import load_persona, save_persona
 from levels.errors import InputError
 from levels.project import Project
 from tests.building import MARIO
@@ -17,7 +18,7 @@ def project_with(folder, persona, options="personas: [kid, novice]\n"):
 
 
 def test_a_project_defines_and_chooses_its_personas(tmp_path):
-    kid, novice = choose_personas(project=project_with(tmp_path, "timing_error_ms: 90\nnever: [sprint]\n"))
+    kid, novice = choose_personas(MARIO, project=project_with(tmp_path, "timing_error_ms: 90\nnever: [sprint]\n"))
     assert (kid.name, kid.timing_error_ms, kid.habits(MARIO).forbidden, novice.timing_error_ms) == ("kid", 90, 8, 60)
 
 
@@ -26,12 +27,14 @@ def test_a_project_defines_and_chooses_its_personas(tmp_path):
     [
         ("never: [sprnt]", "kid.yaml:1:9: .* Did you mean 'sprint'"),
         ("timing_error_ms: 9000", "kid.yaml:1:1: timing_error_ms"),
+        ("games: {maro: {}}", "kid.yaml:1:9: .* Did you mean 'mario'"),
+        ("games: {mario: {grip: 1}}", "kid.yaml:1:17: 'grip' is not a setting"),
         ("never: [jump]\nalways: [jump]", "both never and always"),
     ],
 )
 def test_a_bad_persona_is_explained(tmp_path, text, words):
     with pytest.raises(InputError, match=words):
-        choose_personas(project=project_with(tmp_path, text))
+        choose_personas(MARIO, project=project_with(tmp_path, text))
 
 
 def test_saving_a_persona_keeps_its_comments(tmp_path):

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from evolution.players.personas import load_persona, persona_files
+from evolution.players.personas import load_persona
 from evolution.probing.presets import PRESETS
 from studio.shell.window import Window
 from tests.building import course
@@ -214,7 +214,7 @@ def test_only_the_selected_stretch_is_probed(designer):
 def test_a_duplicated_persona_plays_and_its_name_stays_text(designer):
     designer.open(GAP)
     designer.fill_in(name="R&D", timing_error_ms=120, description="<b>bold")
-    designer.window.commands.personas.duplicate(load_persona(persona_files()["novice"]))
+    designer.window.commands.personas.duplicate(load_persona(designer.desk.persona_files["novice"]))
     designer.probe()
     assert designer.desk.outcome.result.personas["R&D"].persona.timing_error_ms == 120
     designer.window.commands.personas.fill()
@@ -227,7 +227,7 @@ def test_a_duplicated_persona_plays_and_its_name_stays_text(designer):
 def test_a_workers_error_is_shown_and_the_window_lives_on(designer, asked, monkeypatch):
     designer.open(GAP)
     with monkeypatch.context() as patch:
-        patch.setattr("evolution.probing.probe.learn", lambda *_, **__: 1 / 0)
+        patch.setattr("evolution.probing.route_probe.learn", lambda *_, **__: 1 / 0)
         designer.probe()
     assert "ZeroDivisionError" in asked.pop()
     designer.probe()

@@ -1,0 +1,46 @@
+"""What the contract adds for a game in which a network presses buttons on its way to a goal."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from engines.game import Game, Ray
+from engines.hooks import Vector, World
+from engines.records import Table
+from engines.route import Bounds, Move, Survey
+from engines.senses import SenseSettings
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class RouteGame(Game):
+    method: str = "route"
+    outputs: tuple[str, ...]  # a network's outputs
+    classic_outputs: int  # how many of them the source system's players had
+    echo_labels: tuple[str, ...]
+    route_labels: tuple[str, ...]  # the senses of a player who knows the way
+    instinct: Path  # the network that personas start from; without the file they start from nothing
+    urges: tuple[str, ...] = ()  # for each output, a route sense that is 1 when it seems wise and else -1
+
+    @abstractmethod
+    def sense_labels(self, settings: SenseSettings) -> list[str]: ...
+
+    @abstractmethod
+    def rays(self, state: Any, settings: SenseSettings, senses: Vector) -> list[Ray]: ...
+
+    @abstractmethod
+    def route_rays(self, state: Any, world: World, guide: Table, place: int) -> list[Ray]:
+        """What a player who knows the way attends to, having last stood at `place`."""
+
+    @abstractmethod
+    def survey(self, world: World, spawn: tuple[int, int], check: Callable[[], None] = lambda: None) -> Survey:
+        """`check` is to be called now and then; it raises if the work has been cancelled."""
+
+    @abstractmethod
+    def bounds(self, world: World, spawn: tuple[int, int]) -> Bounds | None:
+        """None if nothing can be ruled out. A wrong `can_win=False` is the worst fault that a game can have."""
+
+    @abstractmethod
+    def timing_window(self, world: World, leap: Move) -> int | None:
+        """For how many frames in a row the leap can be started, or None if timing is not what decides it."""

@@ -1,0 +1,1 @@
+"""How each kind of game is solved, probed and trained."""

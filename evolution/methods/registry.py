@@ -1,0 +1,13 @@
+"""Every method, by the name that a game gives."""
+
+from engines.game import Game
+from evolution.methods.method import Method
+from evolution.methods.route import RouteMethod
+
+METHODS: dict[str, Method] = {
+    "route": RouteMethod(),
+}
+
+
+def method_of(game: Game) -> Method:
+    return METHODS[game.method]

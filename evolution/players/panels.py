@@ -1,0 +1,51 @@
+"""Finds the personas that play a game."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from platformdirs import user_config_path
+
+from engines.game import Game
+from evolution.methods.registry import method_of
+from evolution.players.personas import Persona, load_persona
+from levels.errors import InputError, suggest
+from levels.project import Project
+from levels.yaml_file import YamlFile
+from resources import RESOURCES
+
+MOST_PERSONAS = 12
+
+
+def user_personas() -> Path:
+    return user_config_path("playprobe") / "personas"
+
+
+def persona_files(game: Game, project: Project | None = None) -> dict[str, Path]:
+    """By name. A project's own overrule the user's, then the game's, then those that all games share."""
+    shipped = RESOURCES / "personas"
+    folders = [shipped, shipped / game.name, user_personas(), *([project.folder / "personas"] if project else [])]
+    found = {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
+    return {name: found[name] for name in (*method_of(game).panel, *found)}
+
+
+def persona_for(game: Game, path: Path) -> Persona:
+    persona = load_persona(path)
+    YamlFile(path).check(method_of(game).style, persona.games.get(game.name, {}), ["games", game.name])
+    return persona
+
+
+def choose_personas(game: Game, names: Sequence[str] = (), project: Project | None = None) -> list[Persona]:
+    """Each name is a persona or a YAML file. With none: the project's personas, or else the game's usual ones."""
+    files = persona_files(game, project)
+    personas: dict[str, Persona] = {}
+    for index, name in enumerate(names or (project and project.options.personas) or method_of(game).panel):
+        path = files.get(name) or files.get(name.lower()) or (Path(name) if name.endswith(".yaml") and names else None)
+        if path is None:
+            fault = f"there is no persona '{name}'", suggest(name, files)
+            raise (project.source.error(["personas", index], *fault) if project and not names else InputError(*fault))
+        persona = persona_for(game, path)
+        if personas.setdefault(persona.name, persona) != persona:
+            raise InputError(f"two personas are named '{persona.name}'", "Rename one.", path)
+    if len(personas) > MOST_PERSONAS:
+        raise InputError(f"a probe takes at most {MOST_PERSONAS} personas", "Choose fewer.")
+    return list(personas.values())

@@ -1,0 +1,49 @@
+"""Runs to watch, and what their players sense and think."""
+
+from typing import NamedTuple, Protocol
+
+from engines.game import Ray
+from engines.hooks import Vector
+from engines.records import Table
+from engines.stage import Actions, Stage
+from evolution.results.replay import Replay
+
+
+class Node(NamedTuple):
+    label: str  # empty for a hidden one
+    layer: int  # 0 for inputs; outputs have the highest
+    activation: float  # from -1 to 1
+
+
+class Link(NamedTuple):
+    source: int  # positions among the nodes
+    target: int
+    weight: float
+
+
+class Diagram(NamedTuple):
+    """A network, as it fires at one moment."""
+
+    nodes: list[Node]
+    links: list[Link]
+
+
+class Glimpse(NamedTuple):
+    labels: list[str]
+    values: Vector  # from -1 to 1
+    rays: list[Ray]
+    diagram: Diagram | None = None
+
+
+class Sight(Protocol):
+    def glimpse(self, stage: Stage, states: Table, past: Table, coming: Actions) -> Glimpse:
+        """`past` has a `Position` for each frame so far, and `coming` the replay's remaining actions."""
+
+
+class Showing(NamedTuple):
+    """A generation's episodes, the best first."""
+
+    stage: Stage
+    replays: list[Replay]
+    sight: Sight | None  # of the first
+    origin: tuple[int, int] = (0, 0)  # of the stage, in the whole level

@@ -1,0 +1,45 @@
+"""What a solver finds."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.route import Mask
+from evolution.results.replay import Replay, Result, stored_as
+from levels.level import Level
+from levels.shapes import Cell
+
+Verdict = Literal["beatable", "no-route", "unknown"]
+
+
+class Trap(Result):
+    """A place where the player can live until time runs out, and never win."""
+
+    x: int
+    y: int
+    cells: list[Cell]
+    replay: Replay
+
+
+class Obstacle(Result):
+    """Why there is no win, where the place that the search got to does not say."""
+
+    text: str
+    x: int
+    y: int
+
+
+class Solution(Result):
+    verdict: Verdict
+    replay: Replay | None  # the win, or else the way to `farthest`
+    farthest: Cell | None  # without a win: the place reached that is nearest the goal
+    obstacle: Obstacle | None = None
+    traps: list[Trap]
+    unreachable: list[Cell]  # pickups
+    visited: Annotated[NDArray[np.uint8], *stored_as(np.uint8)]  # a bit for each tile
+    steps: int
+    first_win_seconds: float | None
+
+    def reachable(self, level: Level) -> Mask:
+        return np.unpackbits(self.visited, count=level.tiles.size).reshape(level.tiles.shape).astype(bool)

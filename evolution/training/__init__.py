@@ -1,0 +1,1 @@
+"""Long runs of evolution, which are saved a generation at a time, watched, and resumed."""
