@@ -53,6 +53,12 @@ class Crew:
         self.check()
         self.listener(news)
 
+    @contextmanager
+    def aside(self) -> Iterator["Crew"]:
+        """For work that a worker does, and that needs workers itself. It stops with this crew, and tells nothing."""
+        with ThreadPoolExecutor(1, "playprobe") as executor:
+            yield Crew(executor, stop=self.stop)
+
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Results in order. However it ends, none of the work is left running."""
         futures = [self.executor.submit(work, item) for item in items]

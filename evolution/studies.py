@@ -4,8 +4,11 @@ from engines.game import Game
 from engines.registry import GAMES
 from evolution.methods.method import Study
 from evolution.methods.registry import method_of
+from evolution.suggest import study
 
 
 def all_studies() -> dict[str, tuple[Study, list[Game]]]:
     """Each with the games that it plays."""
-    return {name: (study, [game]) for game in GAMES.values() for name, study in method_of(game).studies.items()}
+    own = {name: (it, [game]) for game in GAMES.values() for name, it in method_of(game).studies.items()}
+    help = "How near their targets suggestions land when probed with a new seed"
+    return own | {"suggest": (Study(help, study.study), study.games_with_suggestions())}

@@ -4,8 +4,8 @@ import errno
 import os
 import shutil
 import uuid
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from levels.errors import InputError
@@ -41,6 +41,14 @@ def decode(data: bytes, path: Path | None) -> str:
         raise InputError(
             "the text is not UTF-8", "Save the file as UTF-8.", path, len(before), len(before[-1]) + 1
         ) from error
+
+
+@contextmanager
+def reporting_failure(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot be written ({error.strerror})", "Check the folder and the disk.", path) from error
 
 
 def write_atomically(files: Mapping[Path, bytes]) -> None:

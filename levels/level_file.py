@@ -1,8 +1,9 @@
 """A level on disk: its grid, its sidecar and its project, resolved into one `Level`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from levels.draft import Draft
 from levels.errors import InputError, Note
 from levels.files import read_bytes
 from levels.fixtures import with_fixtures
-from levels.legend import STARTS, Role, Tiles
+from levels.legend import AIR, STARTS, Role, Tiles
 from levels.level import Level, MovingPlatform, Rulebook, Saw, Settings
 from levels.naming import UnknownGameError as UnknownGameError
 from levels.peak.config import Listing, PeakProject, configs_at, find_listing
@@ -95,6 +96,21 @@ class LevelFile:
         """With all that the YAML files place and the dialect implies."""
         glyphs, _ = with_fixtures(draft.glyphs, self.given.joined_to(draft).fixtures, self.dialect)
         return self.dialect.complete(self.dialect.read(glyphs, self.path))
+
+    @cached_property
+    def air(self) -> str:
+        """What erasing writes: a space, if that is the file's own way."""
+        usual, saved = self.dialect.glyph_of[AIR], self.draft.glyphs
+        return " " if (saved == " ").any() and not (saved == usual).any() and not self.rulebook.keeps_air else usual
+
+    def painted(self, draft: Draft, cells: Iterable[tuple[int, int, int]]) -> Draft:
+        """A copy with a tile put in each column and row, in place of any fixture of its own there."""
+        glyphs, covered = draft.glyphs.copy(), set()
+        for x, y, code in cells:
+            glyphs[y, x] = self.air if code == AIR else self.dialect.glyph_of[code]
+            covered.add((x, y))
+        fixtures = tuple(it for it in draft.fixtures if not (it.glyph and it.cell in covered))
+        return replace(draft, glyphs=glyphs, fixtures=fixtures)
 
     def sketch(self, draft: Draft, tiles: Tiles) -> Level:
         """The level as it stands, playable or not. Parts of a kind that the game lacks are left out."""

@@ -41,6 +41,9 @@ class Box(NamedTuple):
         rows, columns = np.mgrid[self.slices]
         return columns.ravel(), rows.ravel()
 
+    def grown(self, by: int) -> "Box":
+        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
     def holds(self, cell: Cell) -> bool:
         return self.left <= cell[0] < self.right and self.top <= cell[1] < self.bottom
 

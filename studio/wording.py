@@ -8,6 +8,7 @@ from evolution.methods.registry import method_of
 from evolution.probing.compare import Comparison
 from evolution.probing.scale import nearest_shipped, word_for
 from evolution.results.model import PersonaResult, ProbeResult, Score
+from evolution.suggest.advice import Suggestion
 from evolution.training.trainer import Member
 
 VERDICTS = {"beatable": "Beatable", "no-route": "No route", "unknown": "Unknown"}
@@ -122,6 +123,16 @@ def difficulty(game: Game, result: ProbeResult) -> str:
     nearest = nearest_shipped(game, result)
     like = f", nearest to “{title_of(nearest)}”" if nearest else ""
     return f"difficulty {result.difficulty:.2f} ({word_for(result.difficulty)}{like})"
+
+
+def effect(before: ProbeResult, suggestion: Suggestion) -> str:
+    after = suggestion.played
+    name, rate = after.persona.name, f"{percent(after.clear_rate)} ({interval(after)})"
+    if before.verdict != "beatable":
+        return f"Beatable, and {name} clears {rate}"
+    return f"{name} {percent(before.personas[name].clear_rate)} → {rate}" + ", off target" * (
+        not suggestion.is_on_target
+    )
 
 
 def change(comparison: Comparison) -> str:

@@ -1,7 +1,7 @@
 """The contract between a game's players and everything that uses them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
@@ -19,6 +19,7 @@ from evolution.results.model import Finding, Jump, PersonaResult, ProbeResult
 from evolution.results.showing import Sight
 from evolution.results.solution import Solution
 from evolution.results.store import Store
+from evolution.suggest.strokes import Stroke
 from evolution.training.trainer import Trainer
 from levels.errors import InputError
 from levels.level import Level
@@ -123,6 +124,13 @@ class Method(ABC):
     def school(self, game: Game, rounds: int | None, resumes: bool, crew: Crew) -> None:
         """Train that knowledge again, and replace the shipped file."""
         raise InputError(f"the players of {game.name} know nothing beforehand", "There is nothing to school.")
+
+    def can_suggest(self, game: Game) -> bool:
+        return False
+
+    def strokes(self, level: Level, region: Box) -> Iterable[Stroke]:
+        """The edits from which suggestions are made. Those that leave the region are dropped."""
+        return ()
 
     def stretch(self, stage: Stage, box: Box) -> Level:
         """The level, narrowed to a selection."""

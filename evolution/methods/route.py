@@ -1,6 +1,6 @@
 """The method of every `RouteGame`: snapshot search, and networks that learn a route section by section."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import cast
 
@@ -28,6 +28,8 @@ from evolution.probing.stretch import stretch_of
 from evolution.results.solution import Solution
 from evolution.routes.sections import without_a_way
 from evolution.routes.solver import solve
+from evolution.suggest.side_view import side_view_strokes
+from evolution.suggest.strokes import Stroke
 from levels.level import Level
 from levels.shapes import Box
 
@@ -87,3 +89,9 @@ class RouteMethod(Method):
 
     def stretch(self, stage: Stage, box: Box) -> Level:
         return stretch_of(stage, box)
+
+    def can_suggest(self, game: Game) -> bool:
+        return not game.is_top_down
+
+    def strokes(self, level: Level, region: Box) -> Iterable[Stroke]:
+        return side_view_strokes(level, region)

@@ -65,6 +65,10 @@ def _encore(work: Homework, mutants: Genomes, start: Table) -> Showing:
 def learn(work: Homework, crew: Crew) -> Learned:
     """The parent sits an exam now and then, always on the same starts, and the best so far is kept."""
     began, settings = time.perf_counter(), work.learning
+    if not settings.generations:
+        return Learned(
+            weights=work.instinct, curve=Curve(best=[], mean=[], win_share=[], progress=[]), steps=0, seconds=0
+        )
     random = np.random.default_rng(seed_of(work.seed, work.lesson.seed, work.learner))
     practice = Practice(work.lesson, work.persona)
     exam = practice.starts(settings.exam_starts, random)

@@ -13,7 +13,7 @@ class Learning(Strict):
     """For each section and persona."""
 
     learners: int = Field(3, ge=2, le=16, description="Their disagreement shows how much is luck")
-    generations: int = Field(12, ge=1, le=1000)
+    generations: int = Field(12, ge=0, le=1000, description="With none, players use only what they knew beforehand")
     pairs: int = Field(12, ge=1, le=500, description="Of mirrored mutants")
     starts: int = Field(3, ge=1, le=100, description="Played by each mutant")
     exam_starts: int = Field(48, ge=1, le=10_000)

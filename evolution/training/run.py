@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -19,12 +19,13 @@ from evolution.methods.registry import method_of
 from evolution.training.trainer import Census, Trainer
 from levels.draft import Draft
 from levels.errors import InputError, suggest
-from levels.files import MEGABYTE, read_bytes, write_atomically
+from levels.files import MEGABYTE, read_bytes, reporting_failure, write_atomically
 from levels.level import Level
 from levels.level_file import LevelFile
 from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict, explain
 
 PLAN_FILE, HISTORY_FILE = "run.json", "history.csv"
+MOST_GENERATIONS = 100_000
 MOST_BYTES = 256 * MEGABYTE
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -153,22 +154,14 @@ class Run:
 
     def _log(self, census: Census) -> None:
         path = self.folder / HISTORY_FILE
-        with _reporting_failure(path), path.open("a", encoding="utf-8") as file:
+        with reporting_failure(path), path.open("a", encoding="utf-8") as file:
             if not file.tell():
                 file.write(",".join(Milestone._fields))
             # The line end comes first, so that no row joins one that was cut short.
             file.writelines("\n" + ",".join(map(str, milestone)) for milestone in milestones_of(census))
 
 
-@contextmanager
-def _reporting_failure(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"cannot be written ({error.strerror})", "Check the folder and the disk.", path) from error
-
-
 def _save(path: Path, text: str) -> None:
-    with _reporting_failure(path):
+    with reporting_failure(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically({path: text.encode()})

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 from levels.errors import InputError
-from studio.cli import commands, training
+from studio.cli import commands, suggesting, training
 from studio.cli.options import Dialect, GameOption
 from studio.cli.session import ERRORS
 from studio.preflight import check_for_a_window
@@ -48,7 +48,7 @@ def open_studio(
     raise Exit(launch(path, game, dialect))
 
 
-for _command in (commands.probe, commands.solve, commands.compare, commands.bench):
+for _command in (commands.probe, commands.solve, commands.compare, suggesting.suggest, commands.bench):
     app.command()(_command)
 for _training in (training.train, training.history, training.score):
     app.command(rich_help_panel="Training")(_training)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Annotated, Any
 
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from typer import Argument, Option
 
 from evolution.probing.presets import PRESETS
@@ -29,4 +29,4 @@ def report(as_json: bool, document: Any, *readable: RenderableType) -> None:
     if as_json:
         print(json.dumps(document))
     else:
-        Console(highlight=False).print(*readable)
+        Console(highlight=False).print(Group(*readable))

@@ -14,7 +14,7 @@ from evolution.probing.presets import find_preset
 from evolution.probing.probe import Prober
 from evolution.results.store import Store
 from evolution.studies import all_studies
-from evolution.training.run import Run, checked, find_trainer
+from evolution.training.run import MOST_GENERATIONS, Run, checked, find_trainer
 from evolution.training.trainer import Census
 from levels.errors import InputError, suggest
 from studio import wording
@@ -22,7 +22,7 @@ from studio.cli import tables
 from studio.cli.options import AsJson, Dialect, Fresh, GameOption, Personas, PresetOption, Seed, Workers, report
 from studio.cli.session import load_one, session
 
-MOST_GENERATIONS, MOST_RUNS = 100_000, 10_000
+MOST_RUNS = 10_000
 MOST_LISTED = 12  # members of a population, or runs of a score
 
 

@@ -66,6 +66,7 @@ class Canvas(QWidget):
             desk.learnt,
             desk.selected,
             desk.highlighted,
+            desk.proposed,
             desk.options.changed,
             easel.stamp_changed,
         ):
@@ -347,7 +348,10 @@ class Canvas(QWidget):
                 self._at_work or self.tool,
             )
             layers.level(tool.kind if isinstance(tool, PartTool) else None)
-            layers.results()
+            if self._desk.proposal is None:
+                layers.results()
+            else:
+                layers.changes(self._desk.proposal.cells)
             layers.performers()
             pointer = self.pointer if self._pan_from is None and not self._space else None
             if pointer and (self._at_work or not self._is_on_a_result(pointer)) and (patch := tool.preview(pointer)):

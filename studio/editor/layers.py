@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPen
 from engines.game import Figure, Game
 from levels.legend import Tiles
 from levels.level import MovingPart
-from levels.shapes import Box
+from levels.shapes import Box, Cell
 from studio.art.look import look_of
 from studio.art.pictures import detail_for, image_of, paint_sky, sprite_image
 from studio.art.theme import colour
@@ -50,7 +50,8 @@ class Layers:
         painter.setOpacity(0.25 if lead else 1)
         for kind in document.game.moving_parts:
             given = getattr(document.file.given, kind.key)
-            for parts, handles in ((given, False), (document.parts(kind), kind is kind_in_hand)):
+            own = (self._desk.proposal.draft if self._desk.proposal else document).parts(kind)
+            for parts, handles in ((given, False), (own, kind is kind_in_hand)):
                 draw_parts(painter, camera, document.game, (it for it in parts if it.bounds.meets(self._seen)), handles)
         painter.setOpacity(1)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -62,7 +63,8 @@ class Layers:
         """During a replay, as its lead has changed them, and without the enemies that it draws itself."""
         look, bounds = look_of(self._document.game), self._document.bounds
         box = look.around(box).within(bounds.right, bounds.bottom) or box
-        numbers = look.sprite_numbers(self._document.tiles, box, with_actors=lead is None)
+        tiles = (self._desk.proposal or self._document).tiles
+        numbers = look.sprite_numbers(tiles, box, with_actors=lead is None)
         for x, y, name in lead.scene(box.left, box.right).changed if lead else ():
             if lead and box.holds(cell := (x + lead.origin[0], y + lead.origin[1])):
                 numbers[cell[1] - box.top, cell[0] - box.left] = look.numbers[name]
@@ -130,6 +132,9 @@ class Layers:
             overlays.draw_pins(painter, camera, [] if desk.findings_are_stale else desk.findings)
         overlays.outline_cells(painter, camera, seen, desk.highlight.cells, QPen(colour("player"), 2.5))
         self._own_trail()
+
+    def changes(self, cells: list[Cell]) -> None:
+        overlays.outline_cells(self._painter, self._camera, self._seen, cells, QPen(colour("good"), 1.5))
 
     def _reach(self) -> None:
         """Shown unasked when the goal is out of reach, since then it is the answer."""

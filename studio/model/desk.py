@@ -11,6 +11,8 @@ from evolution.methods.registry import method_of
 from evolution.players.panels import persona_files
 from evolution.probing.compare import Comparison, compare
 from evolution.results.model import Finding, PersonaResult
+from levels.draft import Draft
+from levels.legend import Tiles
 from levels.project import Project
 from levels.shapes import Cell
 from studio.model.document import Document
@@ -25,6 +27,14 @@ class Highlight(NamedTuple):
     turn: int = -1  # which of the failures in the cell is on show, if any
 
 
+class Proposal(NamedTuple):
+    """An edit that the canvas shows before it is made."""
+
+    draft: Draft
+    tiles: Tiles
+    cells: list[Cell]
+
+
 class Desk(QObject):
     # The first four follow whichever document is current.
     switched = Signal()
@@ -33,6 +43,7 @@ class Desk(QObject):
     selected = Signal()
     project_changed = Signal()
     highlighted = Signal()
+    proposed = Signal()
     look_at = Signal(float, float)
     files_changed = Signal()  # the studio has written a project's file
     learning_changed = Signal()  # the generations so far no longer apply
@@ -47,11 +58,14 @@ class Desk(QObject):
         self.document: Document | None = None
         self.project: Project | None = None
         self.highlight = Highlight()
+        self.proposal: Proposal | None = None
         self.is_dragging = False  # on the canvas; work that can wait does, so that the drag stays smooth
         self.colours: dict[str, str] = {}  # of the personas in the running probe
         self._compared: tuple[Outcome, Outcome, Comparison] | None = None
         self._heat: tuple[object, dict[Cell, float]] = None, {}
         self.edited.connect(self.show.stop)
+        for signal in (self.edited, self.switched):
+            signal.connect(lambda: self.proposal is None or self.propose(None))
 
     def switch_to(self, document: Document | None) -> None:
         if document is self.document:
@@ -78,6 +92,12 @@ class Desk(QObject):
         self.highlighted.emit()
         if highlight.cells:
             self.look_at.emit(highlight.cells[0][0] + 0.5, highlight.cells[0][1] + 0.5)
+
+    def propose(self, proposal: Proposal | None) -> None:
+        self.proposal = proposal
+        if proposal:
+            self.show.stop()
+        self.proposed.emit()
 
     def pin(self, outcome: Outcome | None) -> None:
         if self.document:

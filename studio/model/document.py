@@ -132,6 +132,9 @@ class Document(QObject):
         """A copy that later strokes leave alone."""
         return replace(self._draft, glyphs=self._draft.glyphs.copy())
 
+    def has_draft(self, draft: Draft) -> bool:
+        return self._draft.equals(draft)
+
     def sketch(self) -> Level:
         """The level as it stands, playable or not."""
         return self.file.sketch(self._draft, self.tiles)
@@ -172,7 +175,7 @@ class Document(QObject):
         dialect, glyphs, fixtures = self.file.dialect, self._draft.glyphs, self._draft.fixtures
         columns, rows, codes = tiles
         writing = np.array([dialect.glyph_of.get(code, "") for code in range(len(self.game.legend.tiles))])
-        writing[AIR] = self._air
+        writing[AIR] = self.file.air
         letters = writing[codes]
         if spelling is not None:
             letters = np.where((dialect.read(spelling[None])[0] == codes) & (codes != AIR), spelling, letters)
@@ -199,7 +202,7 @@ class Document(QObject):
             return patch
         keep = ~np.isin(np.arange(len(patch.values)), spawns[:-1])
         rows, columns = np.nonzero(legend.where(read(self._draft.glyphs), role))
-        erased = Patch(columns, rows, np.full(len(rows), self._air))
+        erased = Patch(columns, rows, np.full(len(rows), self.file.air))
         return Patch(*(np.concatenate([old, new[keep]]) for old, new in zip(erased, patch, strict=True)))
 
     def change(self, text: str, draft: Draft, gesture: int = NO_GESTURE) -> None:
@@ -219,9 +222,7 @@ class Document(QObject):
 
     def adopt(self, draft: Draft) -> None:
         """For edits only: replace everything, outside the undo stack."""
-        self._draft, saved = replace(draft, glyphs=draft.glyphs.copy()), self.file.draft.glyphs
-        uses_spaces = (saved == " ").any() and not (saved == self.air).any()
-        self._air = " " if uses_spaces and not self.game.keeps_air else self.air  # the file's own way
+        self._draft = replace(draft, glyphs=draft.glyphs.copy())
         self.tiles = self.file.tiles(draft)
         self.select(self.selection)
         self.touch()

@@ -7,7 +7,9 @@ from engines.records import Table
 from engines.stage import Stage
 from engines.state import FRAMES_PER_SECOND, PLAYING, WON
 from evolution.results.replay import Replay
-from evolution.results.showing import Glimpse, Sight
+from evolution.results.showing import Glimpse, Showing, Sight
+
+MOST_GHOSTS = 48
 
 
 class Performer:
@@ -83,3 +85,8 @@ class Performer:
         if self.sight is None:
             return None
         return self.sight.glimpse(self.stage, self.states, self.trace[: self.frame + 1], self.actions[self.frame :])
+
+
+def cast_of(showing: Showing, name: str, colour: str, caption: str, most: int = MOST_GHOSTS) -> list[Performer]:
+    stage, replays, sight, origin = showing
+    return [Performer(stage, replay, name, colour, caption, sight, origin) for replay in replays[:most]]

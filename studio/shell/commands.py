@@ -141,7 +141,7 @@ class Commands:
         self._for_a_level.append(self.add(menu, name, keys, run, icon_name, help))
         return self._for_a_level[-1]
 
-    def _editing(self, menu: QMenu, name: str, keys: str, act: Callable[[Document], object], *look: str) -> QAction:
+    def editing(self, menu: QMenu, name: str, keys: str, act: Callable[[Document], object], *look: str) -> QAction:
         """For a level that is on the canvas, and not being played."""
         self._for_editing.append(self._on_level(menu, name, keys, act, *look))
         return self._for_editing[-1]
@@ -218,28 +218,28 @@ class Commands:
             menu.addAction(action)
             self.actions[name] = action
         menu.addSeparator()
-        self._editing(menu, "Cut", "Ctrl+X", easel.cut)
-        self._editing(menu, "Copy", "Ctrl+C", easel.copy)
-        self._editing(menu, "Paste", "Ctrl+V", easel.paste)
-        self._editing(menu, "Delete", "Del Backspace", easel.delete)
-        self._editing(menu, "Flip Left to Right", "X", partial(easel.flip, sideways=True))
-        self._editing(menu, "Flip Upside Down", "Y", partial(easel.flip, sideways=False))
-        self._editing(menu, "Select All", "Ctrl+A", lambda document: document.select(document.bounds))
+        self.editing(menu, "Cut", "Ctrl+X", easel.cut)
+        self.editing(menu, "Copy", "Ctrl+C", easel.copy)
+        self.editing(menu, "Paste", "Ctrl+V", easel.paste)
+        self.editing(menu, "Delete", "Del Backspace", easel.delete)
+        self.editing(menu, "Flip Left to Right", "X", partial(easel.flip, sideways=True))
+        self.editing(menu, "Flip Upside Down", "Y", partial(easel.flip, sideways=False))
+        self.editing(menu, "Select All", "Ctrl+A", lambda document: document.select(document.bounds))
         self._on_level(menu, "Back to Editing", "Esc Ctrl+Shift+A", self._escape)
         menu.addSeparator()
         exclusive = QActionGroup(menu)
         for kind in TOOLS:
             use = partial(self._use, kind(easel))
-            action = self.tools[kind.label] = self._editing(menu, kind.label, kind.key, use, kind.icon, kind.help)
+            action = self.tools[kind.label] = self.editing(menu, kind.label, kind.key, use, kind.icon, kind.help)
             action.setCheckable(True)
             exclusive.addAction(action)
         self.tools[canvas.tool.label].setChecked(True)
         easel.wants_brush.connect(lambda: None if canvas.tool.uses_stamp else self.tools[tools.Brush.label].trigger())
         stamps = menu.addMenu("Stamps")
         for slot in STAMP_SLOTS:
-            self._editing(stamps, f"Use Stamp {slot}", str(slot), partial(easel.recall, slot=slot))
+            self.editing(stamps, f"Use Stamp {slot}", str(slot), partial(easel.recall, slot=slot))
         for slot in STAMP_SLOTS:
-            self._editing(stamps, f"Store Stamp {slot}", f"Ctrl+{slot}", partial(easel.store, slot=slot))
+            self.editing(stamps, f"Store Stamp {slot}", f"Ctrl+{slot}", partial(easel.store, slot=slot))
 
     def _use(self, tool: tools.Tool, _: Document) -> None:
         self._area.canvas.use(tool)
@@ -256,22 +256,22 @@ class Commands:
 
     def _view(self, menu: QMenu) -> None:
         canvas = self._area.canvas
-        self._editing(menu, "Zoom In", "Ctrl++ Ctrl+=", lambda _: canvas.zoom_by(1))
-        self._editing(menu, "Zoom Out", "Ctrl+-", lambda _: canvas.zoom_by(-1))
-        self._editing(menu, "Fit Level", "Ctrl+/ Ctrl+0", lambda _: canvas.fit(), "fit-to-screen-outline")
+        self.editing(menu, "Zoom In", "Ctrl++ Ctrl+=", lambda _: canvas.zoom_by(1))
+        self.editing(menu, "Zoom Out", "Ctrl+-", lambda _: canvas.zoom_by(-1))
+        self.editing(menu, "Fit Level", "Ctrl+/ Ctrl+0", lambda _: canvas.fit(), "fit-to-screen-outline")
         menu.addSeparator()
         for switch in OVERLAYS:
             self._switch(menu, *switch)
         menu.addSeparator()
 
     def _level(self, menu: QMenu) -> None:
-        self._editing(menu, "Resize…", "Ctrl+R", partial(level_dialogs.resize_level, self._window))
+        self.editing(menu, "Resize…", "Ctrl+R", partial(level_dialogs.resize_level, self._window))
         for axis, name, keys in (
             (COLUMNS, "Columns", "Ctrl+I Ctrl+D"),
             (ROWS, "Rows", "Ctrl+Shift+I Ctrl+Shift+D"),
         ):
             for inserts, verb, key in zip((True, False), ("Insert", "Delete"), keys.split(), strict=True):
-                self._editing(
+                self.editing(
                     menu,
                     f"{verb} {name}",
                     key,
@@ -287,7 +287,7 @@ class Commands:
             "gamepad-variant",
             "Play it yourself. Shift+F6 starts at the pointer.",
         )
-        self._editing(menu, "Play from the Pointer", "Shift+F6", partial(area.play, from_pointer=True))
+        self.editing(menu, "Play from the Pointer", "Shift+F6", partial(area.play, from_pointer=True))
 
     def _reshape(self, text: str, axis: int, inserts: bool, document: Document) -> None:
         """At the selection, or else at the pointer."""
@@ -323,7 +323,7 @@ class Commands:
             menu, "Pin as Baseline", "Ctrl+B", lambda document: desk.pin(document.outcome), "pin"
         ).setIconText("Pin")
         help = "Bring back the level as it was at the baseline, as one undo step."
-        self._editing(menu, "Restore the Baseline", "", self._restore, "history", help).setIconText("Restore")
+        self.editing(menu, "Restore the Baseline", "", self._restore, "history", help).setIconText("Restore")
 
     def _probe_selection(self, document: Document) -> None:
         if document.selection is None:

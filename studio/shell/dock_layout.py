@@ -20,9 +20,9 @@ LEFT, RIGHT, BOTTOM = (
 GROUPS = (
     (LEFT, ("Levels",)),
     (LEFT, ("Tiles", "Physics")),
-    (RIGHT, ("Verdict",)),
+    (RIGHT, ("Verdict", "Suggest")),
     (BOTTOM, ("Viewport",)),
-    (BOTTOM, ("Fitness", "Routes", "Deaths", "Compare", "Figures", "Senses", "Text")),
+    (BOTTOM, ("Fitness", "Routes", "Deaths", "Compare", "Figures", "Senses", "Network", "Text")),
 )
 LEFT_SHARE, RIGHT_SHARE, BOTTOM_SHARE, LEVELS_SHARE, VIEWPORT_SHARE = 0.15, 0.21, 0.28, 0.33, 0.5
 

@@ -1,10 +1,15 @@
 """Chooses who plays, and edits personas."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import partial
+from typing import Any
 
+from pydantic import create_model
+from pydantic.fields import FieldInfo
 from PySide6.QtWidgets import QMenu, QWidget
 
+from evolution.methods.registry import method_of
 from evolution.players.panels import persona_for, user_personas
 from evolution.players.personas import Persona, save_persona
 from levels.errors import InputError
@@ -25,6 +30,12 @@ SPARE_COLOURS = (
     "#dddddd",
     "#7fd8c8",
 )  # apart from the shipped ones for all colour vision
+
+
+def _titled(name: str, field: FieldInfo) -> FieldInfo:
+    titled = copy(field)
+    titled.title = field.title or name.replace("_", " ").capitalize()
+    return titled
 
 
 class PersonaMenu(QMenu):
@@ -67,15 +78,33 @@ class PersonaMenu(QMenu):
             self._desk.options.choose("personas", tuple(name for name in self._desk.persona_files if name in wanted))
 
     def _edit(self, title: str, persona: Persona, save: Callable[[Persona], object]) -> None:
-        document = self._desk.document
-        controls = [control.name for control in document.game.controls] if document else []
-        edit_in_dialog(self._window, title, persona, save, EDITED, {"never": controls, "always": controls})
+        """With the settings that only the present game has."""
+        game = self._desk.game
+        style = persona.style(game, method_of(game).style)
+        own: dict[str, Any] = {
+            f"own_{name}": (field.annotation, _titled(name, field)) for name, field in type(style).model_fields.items()
+        }
+        both = create_model("Persona", __base__=Persona, **own)(
+            **dict(persona), **{f"own_{name}": it for name, it in style}
+        )
+
+        def split_and_save(edited: Persona) -> None:
+            new = type(style)(**{name: getattr(edited, f"own_{name}") for name in type(style).model_fields})
+            games = (
+                persona.games if new == style else persona.games | {game.name: new.model_dump(exclude_defaults=True)}
+            )
+            save(Persona(**{name: getattr(edited, name) for name in Persona.model_fields} | {"games": games}))
+
+        controls = [control.name for control in game.controls]
+        edit_in_dialog(
+            self._window, title, both, split_and_save, [*EDITED, *own], {"never": controls, "always": controls}
+        )
 
     def duplicate(self, original: Persona) -> None:
         """The copy belongs to the project if there is one, and otherwise to the user."""
         project, known = editable(self._project), self._desk.persona_files
         folder = project.folder / "personas" if project else user_personas()
-        copy = original.model_copy(
+        twin = original.model_copy(
             update={"name": f"my {original.name}", "colour": SPARE_COLOURS[len(known) % len(SPARE_COLOURS)]}
         )
 
@@ -86,4 +115,4 @@ class PersonaMenu(QMenu):
             save_persona(path, persona)
             self._toggle(path.stem)
 
-        self._edit("New persona", copy, save)
+        self._edit("New persona", twin, save)

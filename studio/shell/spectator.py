@@ -7,11 +7,10 @@ from PySide6.QtCore import QObject, Signal
 from evolution.crew import Crew, Generation
 from evolution.results.showing import Showing
 from studio.model.desk import Desk
-from studio.playback.performer import Performer
+from studio.playback.performer import MOST_GHOSTS, Performer, cast_of
 
 POLL_SECONDS = 0.03
 TURBO_SPEED = 8.0
-MOST_GHOSTS = 48
 
 
 class Spectator(QObject):
@@ -51,10 +50,7 @@ class Spectator(QObject):
         choices, name = self._desk.options.now, generation.persona
         self._view = choices.specimen, choices.turbo
         caption, tint = f"{generation.section}, generation {generation.number}", self._desk.colour_of(name)
-        replays = showing.replays[: 1 if choices.specimen else MOST_GHOSTS]
-        cast = [
-            Performer(showing.stage, replay, name, tint, caption, showing.sight, showing.origin) for replay in replays
-        ]
+        cast = cast_of(showing, name, tint, caption, 1 if choices.specimen else MOST_GHOSTS)
         self._on_show = generation, showing, cast
         self._desk.show.set_speed(TURBO_SPEED if choices.turbo else 1.0)
         self._desk.show.present(cast, is_crowd=len(cast) > 1)

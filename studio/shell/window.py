@@ -18,10 +18,12 @@ from studio.docks.deaths import DeathsPanel
 from studio.docks.figures import FiguresPanel
 from studio.docks.fitness import FitnessPanel
 from studio.docks.levels import LevelsPanel
+from studio.docks.network import NetworkView
 from studio.docks.palette import PalettePanel
 from studio.docks.physics import PhysicsPanel
 from studio.docks.routes import RoutesPanel
 from studio.docks.senses import SensesPanel
+from studio.docks.suggest import SuggestPanel
 from studio.docks.text import TextPanel
 from studio.docks.verdict import VerdictPanel
 from studio.editor.easel import Easel
@@ -36,6 +38,7 @@ from studio.shell.probing import Probing
 from studio.shell.stage_area import StageArea
 from studio.shell.start_page import StartPage
 from studio.shell.workspace import Workspace
+from studio.training.window import TrainingWindow
 from studio.widgets import action_button, configured, label
 
 REMARK_MS = 8000
@@ -52,9 +55,12 @@ class Window(QMainWindow):
         self.workspace, self.easel = Workspace(desk, self, state_folder), Easel(desk)
         self.probing, self.area = Probing(desk), StageArea(desk, self.workspace, self.easel)
         self.commands = Commands(self, desk, self.workspace, self.easel, self.area, self.probing)
-        self._wants_panels = True
+        self.suggestions = SuggestPanel(desk, self.probing.jobs)
+        self.training: TrainingWindow | None = None
+        self._wants_panels, self._runs_folder = True, state_folder / "runs"
         self._add_middle()
         self._add_panels()
+        self._add_evolving()
         self._add_toolbar()
         self._add_status_bar()
         self.setWindowIcon(sprite_icon(next(iter(GAMES.values())), "spawn"))
@@ -85,6 +91,7 @@ class Window(QMainWindow):
             "Tiles": PalettePanel(desk, self.easel),
             "Physics": PhysicsPanel(desk, commands.switches["arc"]),
             "Verdict": VerdictPanel(desk),
+            "Suggest": self.suggestions,
             "Viewport": Viewport(desk),
             "Fitness": FitnessPanel(desk),
             "Routes": RoutesPanel(desk),
@@ -92,6 +99,7 @@ class Window(QMainWindow):
             "Compare": ComparePanel(desk, compare_buttons),
             "Figures": FiguresPanel(desk),
             "Senses": SensesPanel(desk),
+            "Network": NetworkView(desk.show),
             "Text": TextPanel(desk),
         }
         self.dock_layout = DockLayout(self, self.panels, desk.settings)
@@ -105,6 +113,24 @@ class Window(QMainWindow):
         self.area.canvas.addAction(hide)
         commands.add(view, "Reset the Layout", "", self.dock_layout.reset)
 
+    def _add_evolving(self) -> None:
+        commands, menu = self.commands, self.commands.menus["Probe"]
+        menu.addSeparator()
+        help = "Find small edits in the selection that make the level beatable, or as hard as you want."
+        commands.editing(menu, "Suggest Edits…", "F8", lambda _: self._suggest(), "lightbulb-on-outline", help)
+        help = "Evolve players, or levels against them, and watch every generation."
+        commands.add(menu, "Training…", "F9", self._train, "dna", help)
+
+    def _suggest(self) -> None:
+        self.dock_layout.bring_up("Suggest")
+        self.suggestions.prepare()
+
+    def _train(self) -> None:
+        self.training = self.training or TrainingWindow(self, self.desk, self.workspace, self._runs_folder)
+        self.training.show()
+        self.training.raise_()
+        self.training.activateWindow()
+
     def _add_toolbar(self) -> None:
         commands, options, bar = self.commands, self.desk.options, self.addToolBar("Tools")
         bar.setObjectName("Tools")
@@ -116,6 +142,7 @@ class Window(QMainWindow):
             [commands["Undo"], commands["Redo"]],
             list(commands.tools.values()),
             [commands.switches["grid"], commands.switches["arc"], commands["Fit Level"]],
+            [commands["Suggest Edits…"], commands["Training…"]],
         )
         for number, group in enumerate(groups):
             if number:
@@ -219,6 +246,9 @@ class Window(QMainWindow):
         accept_typing()
         event.setAccepted(self.workspace.shut_down())
         if event.isAccepted():
+            if self.training:
+                self.training.close()
+            self.suggestions.cancel()
             self.probing.stop()
             self.desk.show.stop()
             self.dock_layout.remember()

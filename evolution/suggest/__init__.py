@@ -1,0 +1,1 @@
+"""Proposes small edits that bring a level to a target."""

@@ -1,0 +1,186 @@
+"""Evolves edits toward a target by FI-2Pop.
+
+A genome is a few strokes. It is feasible if the solver wins the level with them, and finds no new trap.
+"""
+
+from collections.abc import Iterable
+from itertools import combinations
+from math import inf
+
+import numpy as np
+
+from evolution.crew import Progress
+from evolution.fi2pop import Judged, Populations
+from evolution.suggest.judge import TOLERANCE, Genome, Judge, played_in
+from evolution.suggest.strokes import EASIER, HARDER, Stroke
+
+WANTED = 3
+MOST_STROKES = 3
+POPULATION, GENERATIONS = 10, 20
+PATIENCE = 6  # generations in which nothing comes clearly nearer the target
+FEW_INFEASIBLE = 3  # are kept for a level that is beatable as it is
+FIRST_BROOD, BROOD, UNIONS, NEWCOMERS = 24, 12, 4, 2  # the last two are part of each brood
+SPARES = 6  # children bred for each that is needed, since many have been tried before
+CONFIRMED_AT_ONCE = 2
+UNION_PARENTS = 24
+# In clear rate.
+PROMISING, FAR, LEAST_GAIN = 0.12, 0.25, 0.02
+STROKE_COST, SIZE_COST, LIKENESS_COST = 0.02, 0.002, 0.5
+OVERSHOOT_DISCOUNT = 0.35  # an edit that does too much can be made smaller, but one that does nothing leads nowhere
+SHARED_CELLS = 0.6  # two suggestions that share more of their cells are one
+SLIDE_TILES = 4  # and so are two whose strokes are of the same kinds and this near
+MOVES = {"resize": 0.45, "slide": 0.1, "swap": 0.15, "cross": 0.1, "add": 0.1, "replace": 0.1}
+
+
+class Search:
+    def __init__(self, judge: Judge, random: np.random.Generator) -> None:
+        self._judge, self._catalogue, self._random = judge, judge.catalogue, random
+        self._chosen: list[Genome] = []
+        self._need = judge.need(())
+        routes = [route.points.reshape(-1, 2).tolist() for route in played_in(judge.before).routes]
+        places = judge.trials[()].trouble if self._need == EASIER else [(x, y) for it in routes for x, y in it]
+        self._odds = self._catalogue.odds(self._need, places)
+
+    def run(self) -> list[Genome]:
+        """The best first. Near misses make up the number, as long as they are clearly better than no edit."""
+        judge, record, recorded_at = self._judge, inf, 0
+        for generation in range(GENERATIONS):
+            share = max((generation + 1) / (GENERATIONS + 2), len(self._chosen) / WANTED)
+            judge.request.crew.tell(Progress(f"{len(judge.trials) - 1} edits tried, {len(self._chosen)} found", share))
+            judge.screen(self._brood() if generation else self._newcomers(FIRST_BROOD))
+            self._choose(PROMISING, TOLERANCE)
+            if (shortfall := self._shortfall()) < record - LEAST_GAIN:
+                record, recorded_at = shortfall, generation
+            if len(self._chosen) == WANTED or generation - recorded_at >= PATIENCE:
+                break
+        reach = 1.0 if judge.trials[()].violation else judge.miss(()) - TOLERANCE
+        for _ in range(WANTED - len(self._chosen)):
+            self._choose(reach, reach, most=1)
+        return sorted(self._chosen, key=self._rank)
+
+    # Ranking
+
+    def _strokes(self, genome: Genome) -> list[Stroke]:
+        return [self._catalogue.strokes[number] for number in genome]
+
+    def _cost(self, genome: Genome) -> float:
+        return sum(STROKE_COST + SIZE_COST * stroke.size for stroke in self._strokes(genome))
+
+    def _rank(self, genome: Genome) -> tuple[bool, float]:
+        miss = self._judge.miss(genome)
+        return miss > TOLERANCE, miss + self._cost(genome)
+
+    def _are_alike(self, *genomes: Genome) -> bool:
+        own, other = ({cell for stroke in self._strokes(it) for cell in stroke.cells} for it in genomes)
+        fewer, more = sorted(map(self._strokes, genomes), key=len)
+        is_slid = all(
+            any(it.kind == twin.kind and it.bounds.grown(SLIDE_TILES).meets(twin.bounds) for twin in more)
+            for it in fewer
+        )
+        return is_slid or len(own & other) > SHARED_CELLS * min(len(own), len(other))
+
+    def _is_new(self, genome: Genome) -> bool:
+        return not any(genome and self._are_alike(genome, chosen) for chosen in self._chosen)
+
+    def _overshoots(self, genome: Genome) -> bool:
+        trials = self._judge.trials
+        return self._judge.need(genome) != self._need or bool(trials[genome].violation and not trials[()].violation)
+
+    def _fitness(self, genome: Genome) -> float:
+        can_shrink = len(genome) > 1 or self._strokes(genome)[0].size > 1
+        miss = self._judge.miss(genome) * (OVERSHOOT_DISCOUNT if can_shrink and self._overshoots(genome) else 1)
+        return -miss - self._cost(genome) - LIKENESS_COST * (not self._is_new(genome))
+
+    def _feasible(self) -> list[Genome]:
+        return [genome for genome, trial in self._judge.trials.items() if genome and not trial.violation]
+
+    def _shortfall(self) -> float:
+        """It falls with each choice, and as the best of the others nears the target."""
+        trials = self._judge.trials
+        nearest = min(trials[it].violation or self._judge.miss(it) for it in trials if self._is_new(it))
+        return nearest - len(self._chosen)
+
+    def _choose(self, promising: float, tolerance: float, most: int = WANTED) -> None:
+        judge, limit = self._judge, min(len(self._chosen) + most, WANTED)
+
+        def within(reach: float) -> list[Genome]:
+            return sorted(
+                (it for it in self._feasible() if judge.miss(it) <= reach and self._is_new(it)), key=self._rank
+            )
+
+        def due() -> list[Genome]:
+            return [it for it in within(promising) if not judge.trials[it].result][:CONFIRMED_AT_ONCE]
+
+        # A stroke that does nothing can ride along with one that works.
+        plainer = [part for it in due() if len(it) > 1 for part in combinations(it, len(it) - 1)]
+        judge.screen(self._untried(plainer, len(plainer)))
+        judge.confirm(due())
+        for genome in within(tolerance):
+            if judge.trials[genome].result and len(self._chosen) < limit and self._is_new(genome):
+                self._chosen.append(genome)
+
+    # Breeding
+
+    def _untried(self, genomes: Iterable[Genome], count: int) -> list[Genome]:
+        return [genome for genome in dict.fromkeys(genomes) if genome not in self._judge.trials][:count]
+
+    def _newcomers(self, count: int) -> list[Genome]:
+        return self._untried(((self._catalogue.draw(self._odds, self._random),) for _ in range(SPARES * count)), count)
+
+    def _brood(self) -> list[Genome]:
+        """Fitness is worked out afresh, since each choice makes the genomes like it worth less."""
+        judged = (Judged(it, trial.violation, self._fitness(it)) for it, trial in self._judge.trials.items() if it)
+        both = Populations.of(judged, POPULATION)
+        if not self._judge.trials[()].violation:
+            both = Populations(both.feasible, both.infeasible[:FEW_INFEASIBLE])
+        children = both.breed(SPARES * BROOD, self._mate, self._random)
+        mixed = [children[index] for index in self._random.permutation(len(children))]
+        bred = self._untried([*self._unions(), *mixed], BROOD - NEWCOMERS)
+        return self._untried([*bred, *self._newcomers(BROOD)], BROOD)
+
+    def _unions(self) -> list[Genome]:
+        """Edits in different places multiply their effects, so two that fall short may land together."""
+        judge, target, base = self._judge, self._judge.target, self._judge.rate(())
+        if target is None or not base:
+            return []
+        short = [
+            it for it in self._feasible() if not self._overshoots(it) and judge.miss(it) < judge.miss(()) - TOLERANCE
+        ]
+        guesses = {
+            tuple(sorted(one + other)): judge.rate(one) * judge.rate(other) / base
+            for one, other in combinations(sorted(short, key=self._rank)[:UNION_PARENTS], 2)
+            if len(one + other) <= MOST_STROKES
+        }
+        near = [
+            it
+            for it, rate in guesses.items()
+            if abs(rate - target) <= FAR and self._is_new(it) and not judge.clashes(it)
+        ]
+        return self._untried(sorted(near, key=lambda it: abs(guesses[it] - target) + self._cost(it)), UNIONS)
+
+    def _mate(self, one: Genome, other: Genome, random: np.random.Generator) -> Genome:
+        """Mostly a step from the first parent toward the target, the longer the farther off it is."""
+        judge, catalogue, strokes = self._judge, self._catalogue, list(one)
+        trial, need, slot = judge.trials[one], judge.need(one), int(random.integers(len(one)))
+        move = random.choice(list(MOVES), p=list(MOVES.values()))
+        if move == "resize":
+            leaning = catalogue.strokes[one[slot]].leaning or int(random.choice([EASIER, HARDER]))
+            step = int(random.integers(1, 3)) if trial.violation or judge.miss(one) > FAR else 1
+            is_broken = trial.violation and self._overshoots(one)
+            strokes[slot] = catalogue.like(one[slot], -step if is_broken else need * leaning * step, random)
+        elif move == "slide":
+            strokes[slot] = catalogue.like(one[slot], 0, random)
+        elif move == "swap":
+            bounds = catalogue.strokes[one[slot]].bounds
+            strokes[slot] = catalogue.draw(catalogue.odds(self._need, [(bounds.left, bounds.top)]), random)
+        elif len(one) > 1 and (self._overshoots(one) or move == "replace"):
+            del strokes[slot]
+        elif self._overshoots(one) or move == "replace":
+            strokes[slot] = catalogue.draw(self._odds, random)
+        elif move == "cross":
+            strokes.append(other[int(random.integers(len(other)))])
+        else:
+            strokes.append(
+                catalogue.draw(catalogue.odds(need, trial.trouble) if need == EASIER else self._odds, random)
+            )
+        return tuple(sorted(set(strokes[-MOST_STROKES:])))

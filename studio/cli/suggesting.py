@@ -1,0 +1,122 @@
+"""The command that suggests edits."""
+
+import itertools
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from rich.console import RenderableType
+from rich.text import Text
+from typer import Argument, Option
+
+from evolution.methods.method import Request
+from evolution.players.panels import choose_personas
+from evolution.probing.presets import find_preset
+from evolution.results.model import ProbeResult
+from evolution.results.store import Store
+from evolution.suggest.advice import Suggestion, Wish, advise, usual_persona
+from levels.errors import InputError
+from levels.files import reporting_failure
+from levels.saving import save_level
+from levels.shapes import Box
+from levels.text_grid import MOST_TILES_A_SIDE, rows_of
+from studio import wording
+from studio.cli.options import AsJson, Dialect, Fresh, GameOption, PresetOption, Seed, Workers, report
+from studio.cli.session import load_one, session
+
+BEATABLE = "beatable"
+PREVIEW_MARGIN = 8, 3  # columns and rows
+
+
+def _target(text: str) -> float | None:
+    if text.strip().lower() == BEATABLE:
+        return None
+    if found := re.fullmatch(r"\s*(\d+(?:\.\d*)?|\.\d+)\s*(%?)\s*", text):
+        number = float(found[1])
+        rate = number / 100 if found[2] or number > 1 else number
+        if rate <= 1 and (found[1], found[2]) != ("1", ""):
+            return rate
+    raise InputError(f"the target '{text}' is not clear", f"Give a clear rate such as 60%, or '{BEATABLE}'.")
+
+
+def _span(text: str | None, name: str) -> tuple[int, int]:
+    if text is None:
+        return 0, MOST_TILES_A_SIDE
+    if not (found := re.fullmatch(r"\s*(\d+)\s*(?:[-–:,]|\.\.)\s*(\d+)\s*", text)):
+        raise InputError(f"'{text}' is not a range of {name}", "Write the first and the last, such as 40-60.")
+    first, last = sorted(map(int, found.groups()))
+    return first, last + 1
+
+
+def _preview(suggestion: Suggestion) -> Text:
+    """The edited level around its changes, which stand out."""
+    cells = suggestion.cells
+    columns, rows = zip(*cells, strict=True)
+    (across, down), lines = PREVIEW_MARGIN, rows_of(suggestion.draft.glyphs)
+    text = Text(no_wrap=True, overflow="crop")
+    for y in range(max(min(rows) - down, 0), min(max(rows) + down + 1, len(lines))):
+        text.append("   ")
+        for x in range(max(min(columns) - across, 0), min(max(columns) + across + 1, len(lines[y]))):
+            text.append(lines[y][x], "reverse" if (x, y) in cells else "dim")
+        text.append("\n")
+    return text
+
+
+def _figures(result: ProbeResult) -> dict[str, Any]:
+    (played,) = result.personas.values()
+    return result.model_dump(include={"verdict", "difficulty"}) | played.model_dump(include={"clear_rate", "interval"})
+
+
+def _free_paths(folder: Path, stem: str, count: int) -> list[Path]:
+    paths = (folder / f"{stem}_suggestion_{number}.txt" for number in itertools.count(1))
+    free = (path for path in paths if not (path.exists() or path.with_suffix(".yaml").exists()))
+    return list(itertools.islice(free, count))
+
+
+def suggest(
+    level: Annotated[Path, Argument(help="A level file. It is never changed.")],
+    target: Annotated[str, Option(help=f"A clear rate such as 60%, or '{BEATABLE}'.")],
+    columns: Annotated[str | None, Option(help="Those that may change, such as 40-60; all by default.")] = None,
+    rows: Annotated[str | None, Option(help="Likewise.")] = None,
+    persona: Annotated[str | None, Option(help="Whose clear rate; experienced by default.")] = None,
+    out: Annotated[Path | None, Option("--out", "-o", help="A folder in which to save each as a new level.")] = None,
+    preset: PresetOption = "standard",
+    seed: Seed = None,
+    workers: Workers = None,
+    fresh: Fresh = False,
+    game: GameOption = None,
+    dialect: Dialect = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find three small edits that make a level beatable, or give a persona a chosen clear rate."""
+    rate, (left, right), (top, bottom) = _target(target), _span(columns, "columns"), _span(rows, "rows")
+    loaded = load_one(level, game, dialect)
+    file = loaded.file
+    (player,) = choose_personas(loaded.game, [persona or usual_persona(loaded.game)], file.project)
+    wish, budget = Wish(Box(left, top, right, bottom), rate), find_preset(preset, file.project)
+    with session([loaded.game], 1, workers) as work:
+        work.begin(level.name)
+        advice = advise(file, file.draft, wish, Request([player], budget, seed, work.crew, Store(fresh=fresh)))
+    readable: list[RenderableType] = []
+    documents = []
+    for number, it in enumerate(advice.suggestions, 1):
+        readable += [
+            Text(f"{number}. {it.text}", "bold"),
+            Text(f"   {wording.effect(advice.before, it)}"),
+            _preview(it),
+        ]
+        changes = [{"x": x, "y": y, "glyph": str(it.draft.glyphs[y, x])} for x, y in it.cells]
+        documents.append(
+            {"text": it.text, "on_target": it.is_on_target, "changes": changes, "path": None} | _figures(it.result)
+        )
+    if out:
+        for path, it, document in zip(
+            _free_paths(out, level.stem, len(documents)), advice.suggestions, documents, strict=True
+        ):
+            with reporting_failure(path):
+                out.mkdir(parents=True, exist_ok=True)
+                save_level(file, it.draft, path)
+            document["path"] = str(path)
+            readable.append(Text(f"Saved {path}"))
+    whole = {"persona": player.name, "before": _figures(advice.before), "suggestions": documents, "note": advice.note}
+    report(as_json, whole, *readable, *([Text(advice.note)] if advice.note else []))

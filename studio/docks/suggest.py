@@ -1,0 +1,224 @@
+"""Asks for a target, and offers small edits that reach it."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QEnterEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QComboBox, QProgressBar, QPushButton, QScrollArea, QSpinBox, QWidget
+
+from engines.game import Game
+from evolution.crew import Crew, usable_cores
+from evolution.methods.method import Request
+from evolution.methods.registry import method_of
+from evolution.players.panels import choose_personas
+from evolution.probing.presets import find_preset
+from evolution.results.store import Store
+from evolution.suggest.advice import Advice, Suggestion, Wish, advise, usual_persona
+from evolution.warm_up import warm_up
+from levels.draft import Draft
+from levels.errors import InputError
+from levels.legend import Tiles
+from levels.shapes import Box, Cell
+from studio import wording
+from studio.art.pictures import overview
+from studio.art.theme import colour
+from studio.editor import overlays
+from studio.editor.camera import Camera
+from studio.model.desk import Desk, Proposal
+from studio.model.document import Document
+from studio.shell.jobs import Job, Jobs
+from studio.widgets import STRETCH, Panel, clear, column, configured, label, row
+
+BEATABLE = "Make it beatable"
+USUAL_PERCENT = 60
+NEWS_MS = 150
+PICTURE_HEIGHT, PICTURE_MARGIN = 84, (5, 2)  # pixels; columns and rows
+
+
+class _Offer(NamedTuple):
+    base: Draft
+    advice: Advice
+
+
+class _Picture(QWidget):
+    """The edited level around its changes, which are outlined."""
+
+    def __init__(self, game: Game, after: Tiles, cells: list[Cell]) -> None:
+        super().__init__(minimumHeight=PICTURE_HEIGHT)
+        self._game, self._tiles, self.cells = game, after, cells
+        (left, top), (right, bottom) = np.min(self.cells, 0) - PICTURE_MARGIN, np.max(self.cells, 0) + PICTURE_MARGIN
+        whole = Box(0, 0, after.shape[1], len(after))
+        self._box = Box(*map(int, (left, top, right + 1, bottom + 1))).within(whole.right, whole.bottom) or whole
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = self._box
+        camera = Camera(min(self.width() / box.width, self.height() / box.height), box.left, box.top)
+        camera.left -= (self.width() / camera.zoom - box.width) / 2
+        area = camera.area(box)
+        picture = overview(self._game, self._tiles[box.slices], area.size().toSize().expandedTo(QSize(1, 1)))
+        with QPainter(self) as painter:
+            painter.drawImage(area.topLeft(), picture)
+            overlays.outline_cells(painter, camera, box, self.cells, QPen(colour("good"), 1))
+
+
+class Card(Panel):
+    """Under the pointer, it shows its edit on the canvas."""
+
+    def __init__(self, desk: Desk, document: Document, offer: _Offer, suggestion: Suggestion) -> None:
+        super().__init__()
+        self._desk, self.suggestion = desk, suggestion
+        self._proposal = Proposal(suggestion.draft, document.file.tiles(suggestion.draft), suggestion.cells)
+        picture = _Picture(document.game, self._proposal.tiles, suggestion.cells)
+        self.button = configured(QPushButton("Apply"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.button.clicked.connect(lambda: document.change("Apply a suggestion", suggestion.draft))
+        effect = label(wording.effect(offer.advice.before, suggestion), wraps=True)
+        effect.setStyleSheet(f"color: {colour('good' if suggestion.is_on_target else 'warning').name()}")
+        foot = row(effect, self.button)
+        foot.setStretch(0, 1)
+        self.setLayout(column(picture, label(suggestion.text, wraps=True), foot, spacing=3))
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._desk.propose(self._proposal if self.button.isEnabled() else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._desk.propose(None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._desk.look_at.emit(*np.mean(self.suggestion.cells, axis=0).tolist())
+
+
+class SuggestPanel(Panel):
+    def __init__(self, desk: Desk, jobs: Jobs) -> None:
+        super().__init__()
+        self._desk, self._jobs, self._offers = desk, jobs, dict[str, _Offer]()
+        self.job: Job | None = None
+        self.cards: list[Card] = []
+        self.who, self.percent = QComboBox(), configured(QSpinBox(), maximum=100, value=USUAL_PERCENT, suffix="%")
+        self.who.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.button, self._progress = QPushButton(), configured(QProgressBar(), textVisible=False, maximumHeight=4)
+        self._region, self.note, self._list = (
+            label(role="dim", wraps=True),
+            label(role="dim", wraps=True),
+            column(spacing=14),
+        )
+        holder, scroll = Panel(), configured(QScrollArea(), widgetResizable=True)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        holder.setLayout(column(self._list, STRETCH))
+        scroll.setWidget(holder)
+        target, start = row(self.who, self.percent), row(self._region, self.button)
+        for line in (target, start):
+            line.setStretch(0, 1)
+        self.setLayout(column(target, start, self._progress, self.note, scroll, margin=8))
+        self._news = QTimer(self, interval=NEWS_MS)
+        self._news.timeout.connect(self._refresh)
+        self.button.clicked.connect(lambda: self.cancel() if self.job else self.start())
+        self.who.activated.connect(self._refresh)
+        jobs.ended.connect(self._note_the_end)
+        desk.switched.connect(self._switch)
+        for signal in (desk.learnt, desk.selected):
+            signal.connect(self._refresh)
+        self._switch()
+
+    @property
+    def _offer(self) -> _Offer | None:
+        return self._offers.get(self._desk.document.identity) if self._desk.document else None
+
+    def _switch(self) -> None:
+        self._list_targets()
+        self._list_cards()
+
+    def _list_targets(self) -> None:
+        chosen = self.who.currentData()
+        self.who.clear()
+        for name in self._desk.persona_files:
+            self.who.addItem(f"{name} clears about", name)
+        self.who.addItem(BEATABLE, "")
+        known = self.who.findData(chosen) if chosen else -1
+        self.who.setCurrentIndex(known if known >= 0 else self.who.findData(usual_persona(self._desk.game)))
+
+    def prepare(self) -> None:
+        """Propose the target that the level's verdict calls for."""
+        self._list_targets()
+        if self._desk.document and self._desk.document.verdict in ("no-route", "unknown"):
+            self.who.setCurrentText(BEATABLE)
+        self._refresh()
+        self.button.setFocus()
+
+    def start(self) -> None:
+        if (document := self._desk.document) is None:
+            return
+        file, draft, game, name = document.file, document.draft(), document.game, self.who.currentData()
+        self.percent.interpretText()
+        try:
+            (persona,) = choose_personas(game, [name or usual_persona(game)], file.project)
+            preset = find_preset(self._desk.options.now.preset, file.project)
+        except InputError as error:
+            self._desk.failed.emit(str(error), "")
+            return
+        wish = Wish(document.selection or document.bounds, self.percent.value() / 100 if name else None)
+
+        def work(crew: Crew) -> _Offer:
+            warm_up(game, crew)
+            return _Offer(draft, advise(file, draft, wish, Request([persona], preset, None, crew, Store())))
+
+        self.job = self._jobs.start(Job(work, partial(self._keep, document), usable_cores()))
+        self._news.start()
+        self._refresh()
+
+    def cancel(self) -> None:
+        if self.job:
+            self.job.cancel()
+            self._note_the_end(self.job)
+
+    def _keep(self, document: Document, offer: _Offer) -> None:
+        self._offers[document.identity] = offer
+        self._list_cards()
+
+    def _note_the_end(self, job: Job) -> None:
+        if job is self.job:
+            self.job = None
+            self._news.stop()
+            self._refresh()
+
+    def _list_cards(self) -> None:
+        clear(self._list)
+        document, offer = self._desk.document, self._offer
+        self.cards = (
+            [Card(self._desk, document, offer, it) for it in offer.advice.suggestions] if document and offer else []
+        )
+        for card in self.cards:
+            self._list.addWidget(card)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document, job, offer = self._desk.document, self.job, self._offer
+        can_suggest = document is not None and method_of(document.game).can_suggest(document.game)
+        box = document.selection if document else None
+        self._region.setText(
+            f"In columns {box.left}–{box.right - 1}, rows {box.top}–{box.bottom - 1}"
+            if box
+            else "Anywhere. Select (R) to narrow it."
+        )
+        self.percent.setVisible(bool(self.who.currentData()))
+        self.button.setText("Cancel" if job else "Suggest")
+        self.button.setEnabled(bool(job) or can_suggest)
+        self._progress.setVisible(job is not None)
+        # One suggestion may replace another, but none may replace the designer's own edits.
+        drafts = [offer.base, *(card.suggestion.draft for card in self.cards)] if offer else []
+        is_current = [document.has_draft(draft) for draft in drafts] if document else []
+        for card, is_applied in zip(self.cards, is_current[1:], strict=True):
+            card.button.setText("Applied" if is_applied else "Apply")
+            card.button.setEnabled(any(is_current) and not is_applied)
+        if job:
+            self._progress.setValue(round(100 * (job.progress.share or 0)))
+            note = f"{job.progress.activity}…"
+        elif not can_suggest:
+            note = "Suggestions are for racing and the side-view games."
+        elif self.cards and not any(is_current):
+            note = "You have edited the level since. Suggest again, or undo."
+        else:
+            note = offer.advice.note if offer else ""
+        self.note.setText(note)
+        self.note.setVisible(bool(note))

@@ -1,0 +1,1 @@
+"""The window in which training runs are started, watched and browsed."""

@@ -1,0 +1,88 @@
+"""Keeps one training run going in the background, and tells of each new generation."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from evolution.crew import Crew, usable_cores
+from evolution.results.showing import Showing
+from evolution.training.run import Milestone, Run, milestones_of
+from evolution.training.trainer import Census
+from evolution.warm_up import warm_up
+from studio.shell.jobs import Job, Jobs
+
+NEWS_MS = 250
+
+
+class Driver(QObject):
+    grew = Signal()
+    changed = Signal()  # it has started or stopped, or has other news in `job.progress`
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.jobs = Jobs()
+        self.run: Run | None = None
+        self.job: Job | None = None
+        self.history: list[Milestone] = []
+        self._staging: Job | None = None
+        self._fresh: deque[Milestone] = deque()
+        self._news = QTimer(self, interval=NEWS_MS)
+        self._news.timeout.connect(self._pass_on_news)
+        self.jobs.ended.connect(self._note_the_end)
+
+    @property
+    def generations(self) -> int:
+        return self.history[-1].generation if self.history else 0
+
+    def take_up(self, run: Run | None) -> None:
+        self.stop()
+        self.run, self.history = run, run.history() if run else []
+        self.grew.emit()
+
+    def go_on(self, until: int) -> None:
+        if (run := self.run) is None or self.job:
+            return
+
+        def work(crew: Crew) -> None:
+            warm_up(run.trainer.stage.game, crew)
+            for census in run.advance(until, crew):
+                self._fresh.extend(milestones_of(census))
+
+        self.job = self.jobs.start(Job(work, lambda _: None, usable_cores()))
+        self._news.start()
+        self.changed.emit()
+
+    def pause(self) -> None:
+        if self.job:
+            self.job.cancel()
+
+    def stop(self) -> None:
+        """Returns once nothing more will be written."""
+        self.jobs.stop_all()
+        self._note_the_end(self.job)
+
+    def stage(self, census: Census, population: str, member: int, then: Callable[[Showing | None], None]) -> None:
+        """Play a member's game, for someone to watch."""
+
+        def work(run: Run, crew: Crew) -> Showing | None:
+            warm_up(run.trainer.stage.game, crew)
+            return run.trainer.watch(census, population, member)
+
+        if self._staging:
+            self._staging.cancel()
+        if self.run:
+            self._staging = self.jobs.start(Job(partial(work, self.run), then, 0))
+
+    def _note_the_end(self, job: Job | None) -> None:
+        if job is self.job:
+            self.job = None
+            self._news.stop()
+            self._pass_on_news()
+
+    def _pass_on_news(self) -> None:
+        if self._fresh:
+            self.history += [self._fresh.popleft() for _ in range(len(self._fresh))]
+            self.grew.emit()
+        self.changed.emit()

@@ -1,0 +1,72 @@
+"""One generation's populations: players as a table, and levels as pictures."""
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTreeWidget, QTreeWidgetItem, QWidget
+
+from engines.game import Game
+from evolution.training.trainer import Member
+from levels.level_file import LevelFile
+from studio import wording
+from studio.art.pictures import overview
+from studio.art.theme import colour
+from studio.widgets import column, configured, label, tip
+
+THUMBNAIL = QSize(72, 72)
+
+
+def _thumbnail(game: Game, text: str) -> QIcon:
+    file, pixmap = LevelFile.from_text(text, game), QPixmap(THUMBNAIL * 2)
+    tiles = file.tiles(file.draft)
+    size = QSize(*tiles.shape[::-1]).scaled(pixmap.size(), Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
+    pixmap.fill(colour("void"))
+    with QPainter(pixmap) as painter:
+        corner = (pixmap.size() - size) / 2
+        painter.drawImage(corner.width(), corner.height(), overview(game, tiles, size))
+    made = QIcon(pixmap)
+    made.addPixmap(pixmap, QIcon.Mode.Selected)
+    return made
+
+
+class PopulationView(QWidget):
+    chosen = Signal(int)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._name, self._heading, self._icons = name, label(), dict[str, QIcon]()
+        self.table = configured(QTreeWidget(), rootIsDecorated=False, uniformRowHeights=True)
+        self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.gallery = configured(
+            QListWidget(),
+            viewMode=QListWidget.ViewMode.IconMode,
+            iconSize=THUMBNAIL,
+            movement=QListWidget.Movement.Static,
+        )
+        self.gallery.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.table.hide()
+        self.table.itemClicked.connect(lambda item: self.chosen.emit(self.table.indexOfTopLevelItem(item)))
+        self.gallery.itemClicked.connect(lambda item: self.chosen.emit(self.gallery.row(item)))
+        self.setLayout(column(self._heading, self.table, self.gallery))
+
+    def show_members(self, game: Game, members: list[Member]) -> None:
+        self._heading.setText(f"{self._name} ({len(members)})")
+        self.table.clear()
+        self.gallery.clear()
+        columns, are_players = wording.member_columns(members), any(it.level is None for it in members)
+        self.table.setVisible(are_players)
+        self.gallery.setVisible(not are_players)
+        if are_players:
+            self.table.setColumnCount(len(columns))
+            self.table.setHeaderLabels(columns)
+            self.table.addTopLevelItems([QTreeWidgetItem(wording.member_row(it, columns)) for it in members])
+            return
+        # Many survive from one generation to the next.
+        self._icons = {it.level: self._icons.get(it.level) or _thumbnail(game, it.level) for it in members if it.level}
+        for member in members:
+            values = wording.member_row(member, columns)
+            item = QListWidgetItem(self._icons.get(member.level or "", QIcon()), values[0], self.gallery)
+            item.setToolTip(tip("\n".join(map("{}: {}".format, columns, values))))
+
+    def clear_selection(self) -> None:
+        self.table.clearSelection()
+        self.gallery.clearSelection()

@@ -1,0 +1,124 @@
+import numpy as np
+import pytest
+
+from engines.registry import GAMES
+from engines.stage import Stage
+from evolution.methods.method import Request
+from evolution.methods.registry import method_of
+from evolution.players.panels import choose_personas
+from evolution.probing.presets import PRESETS
+from evolution.results.store import Store
+from evolution.suggest.advice import Wish, advise, catalogue_of
+from levels.errors import InputError
+from levels.legend import Role
+from levels.level_file import LevelFile, open_level
+from levels.project import level_paths
+from levels.shapes import Box
+from levels.text_grid import rows_of
+from tests.building import MARIO, course, prober
+
+EVERYWHERE = Box(0, 0, 500, 500)
+YARD = """\
+..........................
+..........................
+..........................
+..........................
+..........................
+.P......E.........##.....G
+##########...#######^^####
+##########...#############
+"""
+
+
+def advice_on(text, crew, rate, region=EVERYWHERE, game=MARIO, dialect="playprobe"):
+    file = LevelFile.from_text(text, game, dialect)
+    request = Request(choose_personas(game, ["experienced"]), PRESETS["quick"], None, crew, Store())
+    return file, advise(file, file.draft, Wish(region, rate), request)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("Extend the ledge at (9, 6) by 2", [".P......E.........##.....G", "############.#######^^####"]),
+        ("Cut back the ledge at (13, 6) by 1", [".P......E.........##.....G", "##########....######^^####"]),
+        ("Lower the ground at (18, 5) by 1", [".P......E................G", "##########...#######^^####"]),
+        ("Cut a gap 2 wide at (4, 5)", [".P......E.........##.....G", "####..####...#######^^####"]),
+        ("Lay 3 tiles of spikes at (14, 5)", [".P......E.....^^^.##.....G", "##########...#######^^####"]),
+        ("Add 2 walkers at (14, 5)", [".P......E.....E.E.##.....G", "##########...#######^^####"]),
+        ("Remove the walker at (8, 5)", [".P................##.....G", "##########...#######^^####"]),
+        ("Add a platform 2 wide at (10, 6)", [".P......E.........##.....G", "##########==.#######^^####"]),
+    ],
+)
+def test_a_stroke_does_what_it_says(text, rows):
+    file = LevelFile.from_text(YARD, MARIO)
+    (stroke,) = [it for it in catalogue_of(file, file.draft, MARIO, EVERYWHERE).strokes if it.text == text]
+    assert rows_of(file.painted(file.draft, stroke.cells).glyphs)[5:7] == rows
+
+
+def test_strokes_stay_in_the_region_and_leave_nobody_hanging(any_game):
+    game = any_game
+    if not method_of(game).can_suggest(game):
+        file = open_level(level_paths(game.campaign)[0], GAMES)
+        with pytest.raises(InputError, match="no suggestions for"):
+            catalogue_of(file, file.draft, game, EVERYWHERE)
+        return
+    random, count = np.random.default_rng(0), 0
+
+    def standing(level):
+        floors = game.legend.where(level.tiles[1:], Role.SOLID, Role.PLATFORM)
+        return game.legend.where(level.tiles[:-1], Role.ENEMY, Role.SPAWN), floors
+
+    for path in level_paths(game.campaign)[::2]:
+        file = open_level(path, GAMES)
+        left = int(random.integers(file.level().columns // 2))
+        region, before = Box(left, 0, left + 20, 500), file.sketch(file.draft, file.tiles(file.draft))
+        strokes = catalogue_of(file, file.draft, game, region).strokes
+        for stroke in strokes[::7]:
+            draft = file.painted(file.draft, stroke.cells)
+            after = file.sketch(draft, file.tiles(draft))
+            assert all(region.holds((x, y)) for y, x in np.argwhere(after.tiles != before.tiles))
+            assert after.cells(Role.SPAWN, Role.GOAL) == before.cells(Role.SPAWN, Role.GOAL)
+            (_, old_floors), (figures, floors) = standing(before), standing(after)
+            assert game.is_top_down or not (figures & old_floors & ~floors).any(), stroke.text
+        count += len(strokes)
+    assert count > 20
+
+
+def test_three_different_mends_are_found_for_a_level_with_two_faults(crew):
+    file, advice = advice_on(course("_" * 4, " " * 13, "_" * 10, "66"), crew, None)
+    assert (advice.before.verdict, len(advice.suggestions), advice.note) == ("no-route", 3, "")
+    assert len({suggestion.text for suggestion in advice.suggestions}) == 3
+    for suggestion in advice.suggestions:
+        stage = Stage(file.level(suggestion.draft))
+        assert suggestion.result.solution.replay.wins(stage)
+
+
+def test_a_suggestion_has_the_figure_that_a_probe_gives(crew):
+    region = Box(14, 0, 40, 30)
+    file, advice = advice_on(course("_" * 6, " " * 4, "_" * 3, " " * 4, "_" * 12), crew, 0.6, region)
+    first = advice.suggestions[0]
+    again = prober(crew, "experienced", fresh=True).probe(Stage(file.level(first.draft)))
+    assert advice.before.personas["experienced"].clear_rate > 0.9
+    assert again.digest == first.result.digest
+    assert first.is_on_target
+    assert first.played.clear_rate == pytest.approx(0.6, abs=0.08)
+    assert all(region.holds(cell) for suggestion in advice.suggestions for cell in suggestion.cells)
+
+
+@pytest.mark.parametrize(
+    ("rate", "region", "note"),
+    [
+        (None, EVERYWHERE, "already beatable"),
+        (1, EVERYWHERE, "already on target"),
+        (0.5, Box(5, 0, 9, 2), "Nothing can"),
+    ],
+)
+def test_when_there_is_nothing_to_suggest_it_says_why(crew, rate, region, note):
+    _, advice = advice_on(course("___"), crew, rate, region)
+    assert (advice.suggestions, note in advice.note) == ([], True)
+
+
+def test_only_tiles_that_the_dialect_has_are_used():
+    file = LevelFile.from_text("-" * 30 + "\n" + ("-" * 30 + "\n") * 6 + "X" * 30, MARIO, "vglc")
+    kinds = {stroke.kind for stroke in catalogue_of(file, file.draft, MARIO, EVERYWHERE).strokes}
+    assert ("gap" in kinds, "spikes" in kinds) == (True, False)
