@@ -33,6 +33,7 @@ class Glimpse(NamedTuple):
     values: Vector  # from -1 to 1
     rays: list[Ray]
     diagram: Diagram | None = None
+    eyes: list[tuple[float, float]] | None = None  # where each ray starts, if not all at the player
 
 
 class Sight(Protocol):

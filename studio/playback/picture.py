@@ -80,7 +80,7 @@ class Picture:
         if choices.agent_view:
             self._fog()
         if (choices.rays or choices.agent_view) and (glimpse := performer.glimpse()):
-            self._rays(glimpse.rays)
+            self._rays(glimpse.rays, glimpse.eyes)
         self._figures([scene.player])
         if choices.hitboxes:
             self._hitboxes(scene)
@@ -135,10 +135,10 @@ class Picture:
         pygame.draw.circle(fog, (0, 0, 0, 0), self._eye(), AGENT_VIEW_TILES * self._zoom)
         self._surface.blit(fog, (0, 0))
 
-    def _rays(self, rays: list[Ray]) -> None:
-        for ray in rays:
+    def _rays(self, rays: list[Ray], eyes: list[tuple[float, float]] | None) -> None:
+        for number, ray in enumerate(rays):
             colour, end = COLOURS["bad"] if ray.hit else self._performer.colour, self._point(ray.x, ray.y)
-            pygame.draw.aaline(self._surface, colour, self._eye(), end)
+            pygame.draw.aaline(self._surface, colour, self._point(*eyes[number]) if eyes else self._eye(), end)
             pygame.draw.circle(self._surface, colour, end, max(self._zoom // 8, 2))
 
     def _hitboxes(self, scene: Scene) -> None:
