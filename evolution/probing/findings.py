@@ -55,7 +55,8 @@ def about_the_solution(solution: Solution, stage: Stage, is_won: bool) -> Iterat
             x, y = pickups[0]
             rest = [cell for cell in pickups if max(abs(cell[0] - x), abs(cell[1] - y)) > 2 * NEARBY]
             count, pickups = len(pickups) - len(rest), rest
-            text = f"{'A pickup' if count == 1 else f'{count} pickups'} at {_where(stage, x, y)} cannot be reached"
+            what = f"A {solution.pickup}" if count == 1 else f"{count} {solution.pickup}s"
+            text = f"{what} at {_where(stage, x, y)} cannot be reached"
             yield Finding(kind="pickup", severity=PICKUP, text=text, x=x, y=y)
 
 

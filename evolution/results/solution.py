@@ -37,6 +37,7 @@ class Solution(Result):
     obstacle: Obstacle | None = None
     traps: list[Trap]
     unreachable: list[Cell]  # pickups
+    pickup: str = "pickup"  # what the game calls one
     visited: Annotated[NDArray[np.uint8], *stored_as(np.uint8)]  # a bit for each tile
     steps: int
     first_win_seconds: float | None
