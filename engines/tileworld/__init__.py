@@ -1,0 +1,1 @@
+"""`tileworld`: two agents gather coins that expire."""

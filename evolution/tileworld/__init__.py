@@ -1,0 +1,1 @@
+"""The teams that play `tileworld`, and how they are probed, evolved and compared."""

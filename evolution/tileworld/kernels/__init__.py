@@ -1,0 +1,1 @@
+"""How teams think, compiled."""

@@ -1,0 +1,3 @@
+version: 1
+physics:
+  target_score: 450
