@@ -3,9 +3,11 @@
 from engines.game import Game
 from evolution.methods.method import Method
 from evolution.methods.route import RouteMethod
+from evolution.tileworld.method import TeamMethod
 
 METHODS: dict[str, Method] = {
     "route": RouteMethod(),
+    "tileworld": TeamMethod(),
 }
 
 
