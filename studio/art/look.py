@@ -35,6 +35,7 @@ class _LookFile(Strict):
     version: FormatVersion
     sky: tuple[str, str]  # top and bottom
     hills: bool = True  # behind the level, in play
+    margin: tuple[int, int, int, int] = (0, 0, 0, 0)  # tiles in view in play: left of the level, above, right, below
     palette: dict[str, str]
     sprites: dict[str, _Sprite]
 
@@ -59,7 +60,7 @@ class Look:
         file = _LookFile.model_validate(yaml.safe_load(path.read_bytes()))
         colours = {letter: tuple(bytes.fromhex(code[1:].ljust(8, "f"))) for letter, code in file.palette.items()}
         colours[CLEAR] = (0, 0, 0, 0)
-        self.sky, self.has_hills = file.sky, file.hills
+        self.sky, self.has_hills, self.margin = file.sky, file.hills, file.margin
         self.numbers = {name: number for number, name in enumerate(file.sprites)}
         self.names, self.sizes = list(file.sprites), np.array([sprite.size for sprite in file.sprites.values()])
         letters = np.array([_letters(file.sprites, name) for name in file.sprites])

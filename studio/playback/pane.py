@@ -5,6 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from levels.shapes import Box
+from studio.art.look import look_of
 from studio.art.theme import colour
 from studio.editor import overlays
 from studio.editor.camera import Camera
@@ -35,17 +36,15 @@ class Pane(QWidget):
         """A side view lower than the pane stands on its bottom edge."""
         ratio, level = self.devicePixelRatioF(), performer.stage.level
         scale = performer.stage.game.view_scale
-        across, down = (tiles * scale for tiles in self._view_tiles) if scale else (level.columns, level.rows)
+        left, top, right, bottom = look_of(performer.stage.game).margin
+        whole = Box(0, 0, left + level.columns + right, top + level.rows + bottom)
+        across, down = (tiles * scale for tiles in self._view_tiles) if scale else (whole.width, whole.height)
         zoom = min(self.width() / across, self.height() / down)
         self.camera.zoom = max(int(zoom * ratio), 2) / ratio
         if not (self._desk.options.now.free_camera and self._has_aimed):
             x, y = performer.position
-            self.camera.centre_on(
-                x - performer.origin[0],
-                y - performer.origin[1],
-                self.size(),
-                Box(0, 0, level.columns, level.rows),
-            )
+            self.camera.centre_on(x - performer.origin[0] + left, y - performer.origin[1] + top, self.size(), whole)
+            self.camera.left, self.camera.top = self.camera.left - left, self.camera.top - top
             if not performer.stage.game.is_top_down:
                 self.camera.top = min(self.camera.top, level.rows - self.height() / self.camera.zoom)
             self._has_aimed = True
