@@ -1,0 +1,1 @@
+"""Falling pieces in a well with garbage."""

@@ -1,0 +1,3 @@
+version: 1
+physics:
+  line_target: 18
