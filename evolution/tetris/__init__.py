@@ -1,0 +1,1 @@
+"""The players of `tetris`: weights that rank every placement of a piece."""

@@ -1,0 +1,94 @@
+"""Findings of this game's own. Most come from playing the same attempts again with one thing changed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import replace
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from engines.records import Table
+from engines.stage import Stage
+from engines.state import TIMEOUT, WON
+from engines.tetris.bits import count
+from engines.tetris.settings import TetrisSettings
+from evolution.crew import Crew
+from evolution.results.model import Finding, PersonaResult
+from evolution.tetris.measuring import Contestant
+
+LEAST_GAIN = 0.1  # in clear rate
+STANDARD_ERRORS = 3
+GENTLE_SPEED = 2  # rows a second, at which nobody is hurried
+LEAST_DUG = 0.5  # of the garbage rows; with less, the garbage is only a floor
+ASIDE = 0.03  # the severity of a finding that hurts nobody
+
+SPEED = "The speed stops players. At half of it"
+PIECES = "The pieces stop players. With a plain bag"
+CLOCK = "The clock stops players. With a quarter more time"
+MISDROPS = "A misdrop is hard to mend. With none"
+TUCKS = "The level rewards slides and tucks. With them"
+
+
+class Gain(NamedTuple):
+    result: PersonaResult
+    clear_rate: float
+    run: int  # an attempt that the change turns into a win
+
+    @property
+    def amount(self) -> float:
+        return self.clear_rate - self.result.clear_rate
+
+
+def _what_ifs(stage: Stage, contestant: Contestant, result: PersonaResult) -> Iterator[tuple[str, Stage, Contestant]]:
+    settings, episodes = cast(TetrisSettings, stage.level.settings), result.runs.episodes
+
+    def retuned(**changes: object) -> Stage:
+        return Stage(replace(stage.level, settings=settings.model_copy(update=changes)))
+
+    if settings.fall_speed > GENTLE_SPEED:
+        yield SPEED, retuned(fall_speed=settings.fall_speed / 2), contestant
+    if settings.piece_rule != "bag":
+        yield PIECES, retuned(piece_rule="bag"), contestant
+    if (~episodes["won"] & (episodes["cause"] == TIMEOUT)).any():
+        yield CLOCK, retuned(time_limit=settings.time_limit * 1.25), contestant
+    steady, nimble = deepcopy(contestant.player), deepcopy(contestant.player)
+    steady.misdrop_chance, nimble.hand.tucks = 0, True
+    if contestant.player.misdrop_chance:
+        yield MISDROPS, stage, contestant._replace(player=steady)
+    if not contestant.player.hand.tucks:
+        yield TUCKS, stage, contestant._replace(player=nimble)
+
+
+def gains_of(stage: Stage, contestant: Contestant, result: PersonaResult, crew: Crew) -> dict[str, Gain]:
+    """Those that are large, and more than luck by McNemar's test."""
+    gains, won = {}, result.runs.episodes["won"]
+    for change, other_stage, other in _what_ifs(stage, contestant, result) if won.mean() <= 1 - LEAST_GAIN else ():
+        wins = np.concatenate([played.ends["status"] == WON for played in other.batches(other_stage, crew)])
+        if wins.sum() - won.sum() > max(LEAST_GAIN * len(won), STANDARD_ERRORS * np.sqrt((wins != won).sum())):
+            gains[change] = Gain(result, float(wins.mean()), int(np.argmax(wins & ~won)))
+    return gains
+
+
+def about_gains(stage: Stage, by_persona: Sequence[Mapping[str, Gain]]) -> Iterator[Finding]:
+    """They have no place, so their pins go down the left side."""
+    for number, change in enumerate(dict.fromkeys(change for gains in by_persona for change in gains)):
+        gains = sorted((own[change] for own in by_persona if change in own), key=lambda gain: -gain.amount)
+        rates = (f"{it.result.persona.name} from {it.result.clear_rate:.0%} to {it.clear_rate:.0%}" for it in gains)
+        result, _, run = gains[0]
+        yield Finding(
+            kind="what-if",
+            severity=min(sum(gain.amount for gain in gains) / len(by_persona), 0.99),
+            text=f"{change}, clear rates rise: {', '.join(rates)}",
+            x=0,
+            y=min(number + 1, stage.level.rows - 1),
+            persona=result.persona.name,
+            replay=result.runs.replay(run),
+        )
+
+
+def about_garbage(stage: Stage, ends: Sequence[Table]) -> Iterator[Finding]:
+    rows = np.flatnonzero(stage.level.tiles.any(axis=1))
+    left = [count(bits) for own in ends for bits in own["garbage_rows"][own["status"] == WON]]
+    if left and not stage.world.rules.is_dig and (dug := len(rows) - float(np.mean(left))) < LEAST_DUG * len(rows):
+        text = f"Winners build on the garbage, and clear only {dug:.1f} of its {len(rows)} rows. Set dig to make them"
+        yield Finding(kind="garbage", severity=ASIDE, text=text, x=stage.level.columns // 2, y=int(rows[int(dug)]))

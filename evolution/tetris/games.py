@@ -1,0 +1,65 @@
+"""Plays batches of games."""
+
+from copy import deepcopy
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.records import Table, new, table
+from engines.stage import Stage
+from evolution.crew import Crew
+from evolution.results.replay import Replay
+from evolution.tetris.kernels.choosing import Mind, Player
+from evolution.tetris.kernels.play import Burial, Buttons, Log, Terms, play
+from evolution.tetris.players import Genomes, weights_of
+
+Seeds = NDArray[np.int64]
+
+ENDLESS = 1 << 40  # pieces or lines
+FIRST_PRACTICE_SEED = 1 << 31  # games that measure have lower seeds, and games that teach have higher ones
+GAMES_PER_CALL = 8  # of those without a line target, between looks at whether to stop
+
+
+class Played(NamedTuple):
+    ends: Table  # the last state of each game
+    seeds: Seeds
+    log: Log
+
+    def buttons(self, game: int) -> Buttons:
+        return np.array(self.log.buttons[game, : self.ends["frame"][game]])
+
+    def replay(self, game: int) -> Replay:
+        return Replay.of(self.buttons(game).astype(np.int32), (0, 0), int(self.seeds[game]))
+
+
+def practice_seeds(random: np.random.Generator, count: int) -> Seeds:
+    return random.integers(FIRST_PRACTICE_SEED, 2 * FIRST_PRACTICE_SEED, count)
+
+
+def _weights(genomes: Genomes, games: int) -> NDArray[np.int64]:
+    return weights_of(np.broadcast_to(genomes, (games, genomes.shape[-1])))
+
+
+def attempt(
+    stage: Stage, player: Player, genomes: Genomes, seeds: Seeds, logged: bool = False, most_pieces: int = ENDLESS
+) -> Played:
+    """The level itself, by buttons. There is a genome for each seed, or one for all."""
+    states, terms = stage.blank(len(seeds)), new(Terms, most_pieces=most_pieces, by_buttons=True)
+    buttons = np.zeros((len(seeds), stage.frame_limit * logged), np.uint8)
+    log = Log(buttons, table(Burial, (stage.level.rows * logged, stage.level.columns)))
+    play(states, stage.world, stage.starts(seeds), player, _weights(genomes, len(seeds)), terms, new(Mind), log)
+    return Played(states, seeds, log)
+
+
+def marathons(stage: Stage, player: Player, genome: Genomes, seeds: Seeds, terms: Terms, crew: Crew) -> Table:
+    """The ends of games with no line target and no clock."""
+    well, mind = stage.world._replace(rules=deepcopy(stage.world.rules)), new(Mind)
+    well.rules.target = ENDLESS
+    states, starts, weights = stage.blank(len(seeds)), stage.starts(seeds), _weights(genome, GAMES_PER_CALL)
+    log = Log(np.zeros((0, 0), np.uint8), table(Burial, (0, 0)))
+    for first in range(0, len(seeds), GAMES_PER_CALL):
+        crew.check()
+        some = slice(first, first + GAMES_PER_CALL)
+        play(states[some], well, starts[some], player, weights, terms, mind, log)
+    return states
