@@ -7,11 +7,12 @@ from engines.meatboy.game import MEATBOY
 from engines.megaman.game import MEGAMAN
 from engines.sonic.game import SONIC
 from engines.stage import Stage
+from engines.tetris.game import TETRIS
 from engines.tileworld.game import TILEWORLD
 from levels.errors import InputError, suggest
 from levels.level_file import LevelFile
 
-GAMES: dict[str, Game] = {game.name: game for game in (MARIO, MEGAMAN, SONIC, MEATBOY, BOMBERMAN, TILEWORLD)}
+GAMES: dict[str, Game] = {game.name: game for game in (MARIO, MEGAMAN, SONIC, MEATBOY, BOMBERMAN, TETRIS, TILEWORLD)}
 
 
 def find_game(name: str) -> Game:

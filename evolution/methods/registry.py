@@ -3,10 +3,12 @@
 from engines.game import Game
 from evolution.methods.method import Method
 from evolution.methods.route import RouteMethod
+from evolution.tetris.method import TetrisMethod
 from evolution.tileworld.method import TeamMethod
 
 METHODS: dict[str, Method] = {
     "route": RouteMethod(),
+    "tetris": TetrisMethod(),
     "tileworld": TeamMethod(),
 }
 
