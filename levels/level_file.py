@@ -204,7 +204,8 @@ def resolve(
     """The level that these would be at `path`, whether or not they are on disk yet."""
     project = Project.containing(path)
     own, shared = [sidecar] if sidecar else [], [project.source] if project else []
-    dialect = naming.dialect_of(dialect, own if listing else [*shared, *own], sidecar)
+    could_be_peaks = naming.peak_could_have(path, game, [*shared, *own], rulebooks)
+    dialect = naming.dialect_of(dialect, own if listing else [*shared, *own], sidecar if could_be_peaks else None)
     if dialect not in (None, PEAK):
         listing = None
     elif listing is None:

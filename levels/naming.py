@@ -40,6 +40,13 @@ def _spellings(dialect: str, games: Collection[str]) -> dict[str, str]:
     return {game: game for game in games} | aliases
 
 
+def peak_could_have(path: Path, option: str | None, sources: Sequence[YamlFile], games: Collection[str]) -> bool:
+    """False for a level of a game that PEAK lacks, in which a key such as `gravity` is only a slip."""
+    names = [option, *(source.read(_Names).game for source in reversed(sources)), path.resolve().parent.name]
+    name = next(filter(None, names), "").lower()
+    return name not in games or name in readings(PEAK)
+
+
 def dialect_of(option: str | None, sources: Sequence[YamlFile], sidecar: YamlFile | None) -> str | None:
     """A sidecar with a key that only PEAK has implies its dialect, and cannot be read in another."""
     dialect = _choose("dialect", option, sources, {name: name for name in dialect_names()})

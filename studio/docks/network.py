@@ -27,8 +27,14 @@ class NetworkView(QWidget):
 
     @property
     def diagram(self) -> Diagram | None:
-        glimpse = self._show.lead.glimpse() if self._show.lead else None
-        return glimpse.diagram if glimpse else None
+        return self._thinker()[1]
+
+    def _thinker(self) -> tuple[str, Diagram | None]:
+        """The first on show who has a network."""
+        for performer in self._show.cast[: 1 if self._show.is_crowd else None]:
+            if (glimpse := performer.glimpse()) and glimpse.diagram:
+                return performer.name, glimpse.diagram
+        return "", None
 
     def _places(self, diagram: Diagram) -> list[QPointF]:
         """A column for each layer, with room for the labels on both sides."""
@@ -49,10 +55,12 @@ class NetworkView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour("panel"))
             painter.setPen(colour("dim"))
-            if (diagram := self.diagram) is None:
+            name, diagram = self._thinker()
+            if diagram is None:
                 text = "A replaying player's network appears here, if evolution shaped it."
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
                 return
+            painter.drawText(self.rect().adjusted(0, 2, -6, 0), Qt.AlignmentFlag.AlignRight, name)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             places = self._places(diagram)
             _draw_links(painter, diagram, places)

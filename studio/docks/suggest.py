@@ -34,7 +34,7 @@ from studio.widgets import STRETCH, Panel, clear, column, configured, label, row
 BEATABLE = "Make it beatable"
 USUAL_PERCENT = 60
 NEWS_MS = 150
-PICTURE_HEIGHT, PICTURE_MARGIN = 84, (5, 2)  # pixels; columns and rows
+PICTURE_HEIGHT, PICTURE_MARGIN = 60, 2  # pixels; tiles
 
 
 class _Offer(NamedTuple):
@@ -46,16 +46,16 @@ class _Picture(QWidget):
     """The edited level around its changes, which are outlined."""
 
     def __init__(self, game: Game, after: Tiles, cells: list[Cell]) -> None:
-        super().__init__(minimumHeight=PICTURE_HEIGHT)
+        super().__init__()
         self._game, self._tiles, self.cells = game, after, cells
-        (left, top), (right, bottom) = np.min(self.cells, 0) - PICTURE_MARGIN, np.max(self.cells, 0) + PICTURE_MARGIN
-        whole = Box(0, 0, after.shape[1], len(after))
-        self._box = Box(*map(int, (left, top, right + 1, bottom + 1))).within(whole.right, whole.bottom) or whole
+        self.setFixedHeight(PICTURE_HEIGHT)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        box = self._box
-        camera = Camera(min(self.width() / box.width, self.height() / box.height), box.left, box.top)
-        camera.left -= (self.width() / camera.zoom - box.width) / 2
+        first, last = np.min(self.cells, 0).tolist(), np.max(self.cells, 0).tolist()
+        wanted, whole = Box.between(first, last).grown(PICTURE_MARGIN), Box(0, 0, *self._tiles.shape[::-1])
+        camera = Camera(min(self.width() / wanted.width, self.height() / min(wanted.height, whole.height)))
+        camera.centre_on((wanted.left + wanted.right) / 2, (wanted.top + wanted.bottom) / 2, self.size(), whole)
+        box = camera.seen(self.size()).within(whole.right, whole.bottom) or whole
         area = camera.area(box)
         picture = overview(self._game, self._tiles[box.slices], area.size().toSize().expandedTo(QSize(1, 1)))
         with QPainter(self) as painter:
@@ -95,13 +95,14 @@ class SuggestPanel(Panel):
         self._desk, self._jobs, self._offers = desk, jobs, dict[str, _Offer]()
         self.job: Job | None = None
         self.cards: list[Card] = []
+        self._offer: _Offer | None = None  # whose cards are listed
         self.who, self.percent = QComboBox(), configured(QSpinBox(), maximum=100, value=USUAL_PERCENT, suffix="%")
         self.who.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.button, self._progress = QPushButton(), configured(QProgressBar(), textVisible=False, maximumHeight=4)
         self._region, self.note, self._list = (
             label(role="dim", wraps=True),
             label(role="dim", wraps=True),
-            column(spacing=14),
+            column(spacing=8),
         )
         holder, scroll = Panel(), configured(QScrollArea(), widgetResizable=True)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -120,10 +121,6 @@ class SuggestPanel(Panel):
         for signal in (desk.learnt, desk.selected):
             signal.connect(self._refresh)
         self._switch()
-
-    @property
-    def _offer(self) -> _Offer | None:
-        return self._offers.get(self._desk.document.identity) if self._desk.document else None
 
     def _switch(self) -> None:
         self._list_targets()
@@ -184,7 +181,8 @@ class SuggestPanel(Panel):
 
     def _list_cards(self) -> None:
         clear(self._list)
-        document, offer = self._desk.document, self._offer
+        document = self._desk.document
+        self._offer = offer = self._offers.get(document.identity) if document else None
         self.cards = (
             [Card(self._desk, document, offer, it) for it in offer.advice.suggestions] if document and offer else []
         )
@@ -207,7 +205,7 @@ class SuggestPanel(Panel):
         self._progress.setVisible(job is not None)
         # One suggestion may replace another, but none may replace the designer's own edits.
         drafts = [offer.base, *(card.suggestion.draft for card in self.cards)] if offer else []
-        is_current = [document.has_draft(draft) for draft in drafts] if document else []
+        is_current = [bool(document and document.has_draft(draft)) for draft in drafts]
         for card, is_applied in zip(self.cards, is_current[1:], strict=True):
             card.button.setText("Applied" if is_applied else "Apply")
             card.button.setEnabled(any(is_current) and not is_applied)

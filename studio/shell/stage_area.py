@@ -24,7 +24,8 @@ class StageArea(QWidget):
     mode_changed = Signal()
 
     def __init__(self, desk: Desk, workspace: Workspace, easel: Easel) -> None:
-        super().__init__()
+        # Qt can leave the docks' first tab bars lying behind this widget.
+        super().__init__(autoFillBackground=True)
         self._desk, self._workspace = desk, workspace
         self.canvas, self.play_view, self.side_by_side = Canvas(desk, easel), PlayView(desk), SideBySide(desk)
         self.tabs = configured(QTabBar(), expanding=False, documentMode=True, focusPolicy=Qt.FocusPolicy.NoFocus)

@@ -18,6 +18,7 @@ NEWS_MS = 250
 
 class Driver(QObject):
     grew = Signal()
+    stopped = Signal()  # of its own accord, or by `pause`
     changed = Signal()  # it has started or stopped, or has other news in `job.progress`
 
     def __init__(self) -> None:
@@ -61,7 +62,7 @@ class Driver(QObject):
     def stop(self) -> None:
         """Returns once nothing more will be written."""
         self.jobs.stop_all()
-        self._note_the_end(self.job)
+        self._wind_up()
 
     def stage(self, census: Census, population: str, member: int, then: Callable[[Showing | None], None]) -> None:
         """Play a member's game, for someone to watch."""
@@ -75,11 +76,15 @@ class Driver(QObject):
         if self.run:
             self._staging = self.jobs.start(Job(partial(work, self.run), then, 0))
 
-    def _note_the_end(self, job: Job | None) -> None:
+    def _note_the_end(self, job: Job) -> None:
         if job is self.job:
-            self.job = None
-            self._news.stop()
-            self._pass_on_news()
+            self._wind_up()
+            self.stopped.emit()
+
+    def _wind_up(self) -> None:
+        self.job = None
+        self._news.stop()
+        self._pass_on_news()
 
     def _pass_on_news(self) -> None:
         if self._fresh:

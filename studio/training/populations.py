@@ -58,7 +58,9 @@ class PopulationView(QWidget):
         if are_players:
             self.table.setColumnCount(len(columns))
             self.table.setHeaderLabels(columns)
-            self.table.addTopLevelItems([QTreeWidgetItem(wording.member_row(it, columns)) for it in members])
+            for member in members:
+                values = wording.member_row(member, columns)
+                QTreeWidgetItem(self.table, values).setToolTip(len(values) - 1, tip(values[-1]))  # it may be cut short
             return
         # Many survive from one generation to the next.
         self._icons = {it.level: self._icons.get(it.level) or _thumbnail(game, it.level) for it in members if it.level}

@@ -3,6 +3,7 @@
 import time
 from functools import partial
 from itertools import count, cycle
+from math import log10
 from pathlib import Path
 
 import pyqtgraph
@@ -52,6 +53,7 @@ class TrainingWindow(Panel):
         self._lay_out()
         self.driver.grew.connect(self._show_history)
         self.driver.changed.connect(self._refresh)
+        self.driver.stopped.connect(lambda: None if self._chosen else self._carry_on())
         self.driver.jobs.failed.connect(self._report)
         self.own_desk.show.ended.connect(self._carry_on)
         desk.switched.connect(self._list_trainers)
@@ -206,6 +208,8 @@ class TrainingWindow(Panel):
                 self.plot.plot(generations, mean, pen=pyqtgraph.mkPen(tint, style=Qt.PenStyle.DashLine))
                 self._key.addWidget(configured(label(name), styleSheet=f"color: {tint}"))
         self._key.addWidget(label("━ best    ╌ mean", "dim"))
+        step = 10 ** int(log10(max(last // 2, 1)))
+        self.plot.getAxis("bottom").setTickSpacing(levels=[(step * (5 if last > 12 * step else 1), 0)])
         follows = self.slider.value() == self.slider.maximum() and not self._chosen
         with QSignalBlocker(self.slider):
             self.slider.setRange(min(last, 1), last)
@@ -214,7 +218,7 @@ class TrainingWindow(Panel):
                 self.slider.setValue(last)
             self._list_generation(last)
         if not self._is_showing:
-            self._watch()
+            self._carry_on()
         self._refresh()
 
     def _turn_to(self, generation: int) -> None:
@@ -256,7 +260,9 @@ class TrainingWindow(Panel):
             population, member = self._chosen or (next(iter(census.populations)), 0)
             caption = f"generation {census.generation}"
             self._is_showing = True
-            self.driver.stage(census, population, member, partial(self._present, f"{population} {member + 1}", caption))
+            self.driver.stage(
+                census, population, member, partial(self._present, f"{population}, no. {member + 1}", caption)
+            )
 
     def _present(self, name: str, caption: str, showing: Showing | None) -> None:
         cast = cast_of(showing, name, TINTS[0], caption) if showing else []
@@ -294,6 +300,7 @@ class TrainingWindow(Panel):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """The run is paused, and can be resumed."""
+        self.hide()  # so that its last news starts no show
         self.driver.stop()
         self.own_desk.show.stop()
         self._is_showing = False

@@ -109,7 +109,7 @@ class Designer:
                 return
             form = next(it for it in dialog.children() if hasattr(it, "editors"))
             for name, value in values.items():
-                form.editors[name].setText(value) if isinstance(value, str) else form.editors[name].setValue(value)
+                getattr(form.editors[name], {str: "setText", bool: "setChecked"}.get(type(value), "setValue"))(value)
             QTest.keyClick(dialog, Qt.Key.Key_Return)
             if dialog.result() != QDialog.DialogCode.Accepted:
                 dialog.reject()

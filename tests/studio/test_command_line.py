@@ -1,8 +1,11 @@
 import json
 import sys
+from statistics import mean, median, stdev
 
 import pytest
 
+from engines.registry import GAMES
+from levels.project import level_paths
 from studio.cli.app import main
 from studio.preflight import debian_package
 from tests.building import MARIO, course, python
@@ -119,3 +122,67 @@ def test_a_peak_config_is_a_project_whose_notes_reach_the_user(run, tmp_path):
     assert json.loads(out)["levels"][0]["notes"][0].endswith("one life.")
     status, _, errors = run("compare", "game_config.yaml", "easy.txt")
     assert (status, "this is a project" in errors) == (2, True)
+
+
+def test_a_resumed_run_equals_an_unbroken_one_and_any_generation_can_be_listed(run, tmp_path):
+    def train(*words):
+        status, out, err = run("train", *words, "--json")
+        assert status == 0, err
+        return json.loads(out)
+
+    level, small = str(level_paths(GAMES["tileworld"].campaign)[0]), ("--set", "pairs=3", "--set", "streams = 2")
+    whole = train(level, "-o", "whole", "--generations", "3", "--seed", "5", *small)
+    first = train(level, "-o", "part", "--generations", "1", "--seed", "5", *small)
+    with (tmp_path / "part/history.csv").open("a") as history:
+        history.write("\n2,Teams,6,1.5,1")  # killed in mid-row
+    assert train("part", "--resume", "--generations", "3") | {"folder": "whole"} == whole
+    assert [row["generation"] for row in whole["history"]] == [1, 2, 3]
+    listed = json.loads(run("history", "whole", "--generation", "1", "--json")[1])
+    assert listed["populations"] == first["populations"] != whole["populations"]
+    assert "Teams of generation 3" in run("history", "whole")[1]
+    for words, fault in (
+        (("train", level, "-o", "whole"), "Resume that run"),
+        (("train", level, "-o", "new", "--set", "pair=3"), "Did you mean 'pairs'"),
+        (("train", "whole", "--resume", "--seed", "1"), "resumes as it began"),
+        (("train", "easy.txt", "--game", "mario", "-o", "new"), "no training runs"),
+        (("history", "whole", "--generation", "4"), "has 3 generations"),
+        (("history", "."), "run.json: cannot be read"),
+    ):
+        status, _, err = run(*words)
+        assert (status, fault in err) == (2, True), err
+    assert not (tmp_path / "new").exists()
+    (tmp_path / "whole/generation_0003.json").write_text('{"version": 2}')
+    assert "needs a newer Playprobe" in run("history", "whole")[2]
+
+
+def test_score_gives_the_mean_median_and_deviation_of_its_runs(run):
+    level = str(level_paths(GAMES["tileworld"].campaign)[0])
+    played = json.loads(run("score", level, "-r", "7", "--persona", "partitioned", "--json")[1])["personas"]
+    one, two, total = (played["partitioned"]["scores"][name] for name in ("Player 1", "Player 2", "Total"))
+    values = total.pop("values")
+    assert (len(values), values) == (7, [a + b for a, b in zip(one["values"], two["values"], strict=True)])
+    assert total == pytest.approx({"mean": mean(values), "median": median(values), "sd": stdev(values)})
+
+
+def test_suggest_saves_new_levels_that_are_beatable_and_leaves_the_old(run, tmp_path):
+    before, common = (tmp_path / "wall.txt").read_bytes(), ("--game", "mario", "--preset", "quick")
+    (tmp_path / "wall_suggestion_1.txt").write_text("mine")
+    advice = json.loads(
+        run("suggest", "wall.txt", "--target", "beatable", "--columns", "6-16", "-o", ".", *common, "--json")[1]
+    )
+    paths = [it["path"] for it in advice["suggestions"]]
+    assert paths == [f"wall_suggestion_{number}.txt" for number in (2, 3, 4)]
+    assert {level["verdict"] for level in json.loads(run("solve", *paths, "--json")[1])["levels"]} == {"beatable"}
+    assert all(6 <= change["x"] <= 16 for it in advice["suggestions"] for change in it["changes"])
+    assert ((tmp_path / "wall.txt").read_bytes(), (tmp_path / "wall_suggestion_1.txt").read_text()) == (before, "mine")
+    for target in ("100%", "100", "1.0"):
+        assert "already on target" in run("suggest", "easy.txt", "--target", target, *common)[1]
+    for words, fault in ((("1",), "not clear"), (("120%",), "not clear"), (("60", "--columns", "900-950"), "outside")):
+        status, _, err = run("suggest", "easy.txt", "--target", *words, *common)
+        assert (status, fault in err) == (2, True)
+
+
+def test_gravity_in_a_game_that_peak_lacks_is_only_a_wrong_key(run, tmp_path):
+    (tmp_path / "well.txt").write_text("......\n" * 8)
+    (tmp_path / "well.yaml").write_text("game: tetris\nphysics: {gravity: 3}\n")
+    assert "well.yaml:2:11: 'gravity' is not a setting" in run("solve", "well.txt")[2]

@@ -1,0 +1,96 @@
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtGui import QEnterEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engines.registry import GAMES
+from evolution.methods.registry import method_of
+from evolution.players.personas import load_persona
+from levels.project import level_paths
+from tests.building import course
+from tests.studio.conftest import LEFT
+
+
+def open_first(designer, game):
+    designer.workspace.open(level_paths(GAMES[game].campaign)[0])
+    designer.wait_for(lambda: designer.document.verdict)
+
+
+def test_a_suggestion_is_previewed_applied_as_one_step_and_never_replaces_the_designers_edit(designer):
+    designer.open(course("88"))
+    designer.wait_for(lambda: designer.document.verdict == "no-route")
+    before, panel = designer.rows, designer.window.suggestions
+    designer.press("F8")
+    assert panel.who.currentText() == "Make it beatable"
+    QTest.mouseClick(panel.button, LEFT)
+    designer.wait_for(lambda: panel.cards and not panel.job)
+    first, second, _ = panel.cards
+
+    plain = designer.pixels()
+    QApplication.sendEvent(first, QEnterEvent(QPointF(), QPointF(), QPointF()))
+    assert (np.array_equal(designer.pixels(), plain), designer.rows) == (False, before)
+    QApplication.sendEvent(first, QEvent(QEvent.Type.Leave))
+    assert np.array_equal(designer.pixels(), plain)
+
+    for card in (first, second):
+        QTest.mouseClick(card.button, LEFT)
+        designer.wait_for(lambda: designer.document.verdict == "beatable")
+        assert (designer.document.has_draft(card.suggestion.draft), card.button.text()) == (True, "Applied")
+    designer.press("Ctrl+Z", "Ctrl+Z")
+    assert designer.rows == before
+    designer.drag((3, 2))
+    designer.wait_for(lambda: not first.button.isEnabled())
+    designer.open(course("__"), name="other")
+    assert panel.cards == []
+
+
+def test_a_search_can_be_cancelled(designer):
+    designer.open(course("_" * 30))
+    panel = designer.window.suggestions
+    designer.press("F8")
+    QTest.mouseClick(panel.button, LEFT)
+    designer.wait_for(lambda: "edits tried" in panel.note.text())
+    QTest.mouseClick(panel.button, LEFT)
+    designer.wait_for(lambda: not designer.window.probing.jobs.running)
+    assert (panel.cards, panel.button.text()) == ([], "Suggest")
+
+
+def test_a_run_is_watched_browsed_and_resumed_after_its_window_closes(designer):
+    open_first(designer, "tileworld")
+    designer.press("F9")
+    window = designer.window.training
+    designer.fill_in(pairs=3, streams=2)
+    window.buttons["Settings…"].click()
+    window.until.setValue(3)
+    window.buttons["New Run"].click()
+    designer.wait_for(lambda: not window.driver.job and window.pane.performer)
+    (view,) = window.views.values()
+    assert (window.census.generation, view.table.topLevelItemCount()) == (3, 6)
+    window.slider.setValue(1)
+    window.choose("Teams", 2)
+    designer.wait_for(lambda: window.pane.performer.name == "Teams, no. 3")
+    assert (window.pane.performer.caption, window.network.isVisible()) == ("generation 1", True)
+    assert designer.desk.show.cast == []
+
+    folder = window.driver.run.folder
+    window.close()
+    designer.press("F9")
+    window.open_run(folder)
+    window.until.setValue(5)
+    window.buttons["Pause"].click()
+    designer.wait_for(lambda: not window.driver.job)
+    assert [it.generation for it in window.driver.history] == [1, 2, 3, 4, 5]
+
+
+def test_a_personas_settings_for_one_game_are_edited_with_the_rest(designer):
+    open_first(designer, "tetris")
+    original = load_persona(designer.desk.persona_files["speedrunner"])
+    designer.fill_in(name="hasty", own_look_ahead=False)
+    designer.window.commands.personas.duplicate(original)
+    style = load_persona(designer.desk.persona_files["hasty"]).style
+    kind = method_of(GAMES["tetris"]).style
+    assert style(GAMES["tetris"], kind) == original.style(GAMES["tetris"], kind).model_copy(
+        update={"look_ahead": False}
+    )
+    assert original.style(GAMES["tetris"], kind).look_ahead
