@@ -1,7 +1,7 @@
 """What each character of a level means in one game."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, IntFlag
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,17 @@ class Role(Enum):
 STARTS = Role.SPAWN, Role.PARTNER  # a level has at most one of each
 
 
+class Side(IntFlag):
+    NONE = 0
+    NORTH = 1
+    EAST = 2
+    SOUTH = 4
+    WEST = 8
+    ACROSS = EAST | WEST
+    DOWN = NORTH | SOUTH
+    ANY = ACROSS | DOWN
+
+
 @dataclass(frozen=True)
 class Tile:
     name: str
@@ -35,6 +46,8 @@ class Tile:
     role: Role
     help: str
     mirror_image: str | None = None  # the tile that it becomes when flipped left to right, if another
+    upside_down: str | None = None  # and when flipped top to bottom
+    joins: Side = Side.NONE  # the ends of a piece of road; ANY for a straight that turns to fit its neighbours
 
     @property
     def label(self) -> str:
@@ -51,8 +64,13 @@ class Legend:
     def codes(self) -> dict[str, int]:
         return {tile.name: code for code, tile in enumerate(self.tiles)}
 
-    def first(self, role: Role) -> int:
-        return next(code for code, tile in enumerate(self.tiles) if tile.role is role)
+    @property
+    def has_roads(self) -> bool:
+        return any(tile.joins for tile in self.tiles)
+
+    def first(self, *roles: Role) -> int:
+        """Of the first of these roles that any tile has."""
+        return next(code for role in roles for code, tile in enumerate(self.tiles) if tile.role is role)
 
     def where(self, tiles: Tiles, *roles: Role) -> NDArray[np.bool_]:
         return np.array([tile.role in roles for tile in self.tiles])[tiles]

@@ -69,7 +69,7 @@ def scribble(game, random, most=(22, 12)):
     legend = game.legend
     usable = [code for code, tile in enumerate(legend.tiles) if tile.role not in (*STARTS, Role.GOAL)]
     goals = [code for code, tile in enumerate(legend.tiles) if tile.role is Role.GOAL]
-    kinds = [legend.first(Role.SOLID)] * 3 + list(random.choice(usable, 3))
+    kinds = [legend.first(Role.SOLID, Role.PLATFORM)] * 3 + list(random.choice(usable, 3))
     tiles = np.where(
         random.random((rows, columns)) < random.uniform(0.05, 0.45), random.choice(kinds, (rows, columns)), 0
     )

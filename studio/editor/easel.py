@@ -19,11 +19,9 @@ if TYPE_CHECKING:
 
 
 def flipped(tiles: Tiles, legend: Legend, sideways: bool) -> Tiles:
-    """Left to right, each tile also becomes its mirror image, as a slope must."""
-    if not sideways:
-        return tiles[::-1].copy()
-    images = np.array([legend.codes[tile.mirror_image or tile.name] for tile in legend.tiles], np.uint8)
-    return images[tiles[:, ::-1]]
+    """Each tile also becomes its mirror image, as a slope or a turn must."""
+    names = [(tile.mirror_image if sideways else tile.upside_down) or tile.name for tile in legend.tiles]
+    return np.array([legend.codes[name] for name in names], np.uint8)[np.flip(tiles, int(sideways))]
 
 
 def block(tiles: Tiles, left: int, top: int) -> Patch:
@@ -49,7 +47,7 @@ class Easel(QObject):
     def _follow_game(self) -> None:
         if (document := self._desk.document) and document.game is not self._game:
             self._game = document.game
-            self.stamp = np.array([[document.game.legend.first(Role.SOLID)]], np.uint8)
+            self.stamp = np.array([[document.game.legend.first(Role.SOLID, Role.PLATFORM)]], np.uint8)
             self.stamp_changed.emit()
 
     def take(self, stamp: Tiles) -> None:
