@@ -1,6 +1,6 @@
-"""A game's pixel art, from its YAML file to arrays of RGBA."""
+"""A game's pixel art or smooth shapes, from its YAML file to arrays of RGBA."""
 
-from functools import cache
+from functools import cache, lru_cache
 from math import ceil
 from pathlib import Path
 
@@ -9,13 +9,16 @@ import yaml
 from numpy.typing import NDArray
 
 from engines.game import Game
-from levels.legend import STARTS, Role, Tiles
+from levels.legend import STARTS, Role, Side, Tiles
+from levels.roads import approaches
 from levels.shapes import Box
 from levels.yaml_file import FormatVersion, Strict
+from studio.art import drawings
 
 Pixels = NDArray[np.uint8]  # [row, column, RGBA]
 
 TILE_PIXELS = 16
+SMOOTH_PIXELS = 64  # of a sprite of shapes, unless a size is asked for
 CLEAR = "."
 
 
@@ -29,6 +32,9 @@ class _Sprite(Strict):
     top: str | None = None  # a tile's sprite when the tile above is another
     unsupported: str | None = None  # and when there is no floor below
     size: float = 1  # tiles a side at which the editor draws this tile, centred on its cell
+    svg: str | None = None  # shapes in place of pixels, 100 units a side; a look has all of one or the other
+    turn: float = 0  # degrees clockwise, of its shapes and their base
+    joined: dict[str, str] = {}  # noqa: RUF012 (a tile's sprite by the `Side` from which road leads into it)
 
 
 class _LookFile(Strict):
@@ -36,7 +42,7 @@ class _LookFile(Strict):
     sky: tuple[str, str]  # top and bottom
     hills: bool = True  # behind the level, in play
     margin: tuple[int, int, int, int] = (0, 0, 0, 0)  # tiles in view in play: left of the level, above, right, below
-    palette: dict[str, str]
+    palette: dict[str, str] = {}  # noqa: RUF012
     sprites: dict[str, _Sprite]
 
 
@@ -55,27 +61,57 @@ def _letters(sprites: dict[str, _Sprite], name: str) -> NDArray[np.str_]:
     return np.array([[sprite.recolour.get(letter, letter) for letter in row] for row in letters.tolist()])
 
 
+def _pixel_atlas(file: _LookFile) -> Pixels:
+    colours = {letter: tuple(bytes.fromhex(code[1:].ljust(8, "f"))) for letter, code in file.palette.items()}
+    colours[CLEAR] = (0, 0, 0, 0)
+    used, positions = np.unique([_letters(file.sprites, name) for name in file.sprites], return_inverse=True)
+    return np.array([colours[letter] for letter in used], np.uint8)[positions]
+
+
+def _shapes(sprites: dict[str, _Sprite], name: str) -> str:
+    sprite = sprites[name]
+    return drawings.turned((_shapes(sprites, sprite.base) if sprite.base else "") + (sprite.svg or ""), sprite.turn)
+
+
+@lru_cache(maxsize=6)
+def _smooth_atlas(shapes: tuple[str, ...], size: int) -> Pixels:
+    return np.array([drawings.rendered(it, size) for it in shapes])
+
+
 class Look:
     def __init__(self, path: Path, game: Game) -> None:
         file = _LookFile.model_validate(yaml.safe_load(path.read_bytes()))
-        colours = {letter: tuple(bytes.fromhex(code[1:].ljust(8, "f"))) for letter, code in file.palette.items()}
-        colours[CLEAR] = (0, 0, 0, 0)
         self.sky, self.has_hills, self.margin = file.sky, file.hills, file.margin
         self.numbers = {name: number for number, name in enumerate(file.sprites)}
         self.names, self.sizes = list(file.sprites), np.array([sprite.size for sprite in file.sprites.values()])
-        letters = np.array([_letters(file.sprites, name) for name in file.sprites])
-        used, positions = np.unique(letters, return_inverse=True)
-        self.atlas: Pixels = np.array([colours[letter] for letter in used], np.uint8)[positions]
+        self.is_smooth = any(sprite.svg for sprite in file.sprites.values())
+        self._shapes = tuple(_shapes(file.sprites, name) for name in file.sprites)
+        self.atlas = _smooth_atlas(self._shapes, SMOOTH_PIXELS) if self.is_smooth else _pixel_atlas(file)
+        self._legend = game.legend
         tiles = game.legend.tiles
         self._plain = np.array([self.numbers[tile.name] for tile in tiles])
         self._top = np.array([self.numbers[file.sprites[tile.name].top or tile.name] for tile in tiles])
         self._unsupported = np.array([self.numbers[file.sprites[it.name].unsupported or it.name] for it in tiles])
         self._is_floor = np.array([tile.role in (Role.SOLID, Role.PLATFORM) for tile in tiles])
         self._is_actor = np.array([tile.role in (*STARTS, Role.ENEMY) for tile in tiles])
+        self._joined = self._plain[:, None].repeat(Side.ANY + 1, axis=1)
+        for code, tile in enumerate(tiles):
+            for side, name in file.sprites[tile.name].joined.items():
+                self._joined[code, Side[side.upper()]] = self.numbers[name]
         self._shrunk = {TILE_PIXELS: self.atlas}
 
     def sprite(self, name: str) -> Pixels:
         return np.asarray(self.atlas[self.numbers[name]])
+
+    def sprite_for(self, number: int, size: int) -> Pixels:
+        """To be shown at this size: shapes are drawn at it, and pixels are left to be scaled."""
+        return drawings.rendered(self._shapes[number], size) if self.is_smooth else self.atlas[number]
+
+    def detail_for(self, zoom: float) -> int:
+        """The pixels per tile at which to compose a picture that is shown at `zoom` pixels per tile."""
+        if self.is_smooth:
+            return max(round(zoom), 1)
+        return next(size for size in (16, 8, 4, 2, 1) if size <= zoom * 1.4 or size == 1)
 
     def around(self, box: Box) -> Box:
         """With the cells whose sprites reach into it."""
@@ -94,16 +130,22 @@ class Look:
             ~self._is_floor[below] & (rows < len(tiles) - 1)[:, None] & (self._unsupported[own] != self._plain[own])
         )
         numbers = np.where(is_hanging, self._unsupported[own], numbers)
+        if self._legend.has_roads:
+            top, left = max(box.top - 1, 0), max(box.left - 1, 0)
+            sides = approaches(self._legend, tiles[top : box.bottom + 1, left : box.right + 1])
+            numbers = self._joined[own, sides[box.moved(-left, -top).slices]]
         return numbers if with_actors else np.where(self._is_actor[own], self.numbers["air"], numbers)
 
     def picture(self, numbers: NDArray[np.int64], tile_pixels: int = TILE_PIXELS) -> Pixels:
-        """`tile_pixels` is 16, 8, 4, 2 or 1."""
+        """`tile_pixels` comes from `detail_for`."""
         words = self._atlas_at(tile_pixels).view(np.uint32)[..., 0]
         rows, columns = numbers.shape
         joined = words[numbers].transpose(0, 2, 1, 3).reshape(rows * tile_pixels, columns * tile_pixels)
         return np.ascontiguousarray(joined).view(np.uint8).reshape(*joined.shape, 4)
 
     def _atlas_at(self, size: int) -> Pixels:
+        if self.is_smooth:
+            return _smooth_atlas(self._shapes, size)
         if size not in self._shrunk:
             blocks = self.atlas.reshape(len(self.atlas), size, TILE_PIXELS // size, size, TILE_PIXELS // size, 4)
             alpha = blocks[..., 3:].astype(float)

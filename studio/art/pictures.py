@@ -46,14 +46,9 @@ def sprite_icon(game: Game, name: str) -> QIcon:
     return icon
 
 
-def detail_for(zoom: float) -> int:
-    """The pixels per tile at which to compose a picture that is shown at `zoom` pixels per tile."""
-    return next(size for size in (16, 8, 4, 2, 1) if size <= zoom * 1.4 or size == 1)
-
-
 def tiles_image(game: Game, tiles: Tiles, box: Box, zoom: float, with_actors: bool = True) -> QImage:
     look = look_of(game)
-    return image_of(look.picture(look.sprite_numbers(tiles, box, with_actors), detail_for(zoom)))
+    return image_of(look.picture(look.sprite_numbers(tiles, box, with_actors), look.detail_for(zoom)))
 
 
 def paint_sky(painter: QPainter, game: Game, area: QRectF) -> None:

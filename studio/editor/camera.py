@@ -5,9 +5,15 @@ from math import ceil, floor
 
 from PySide6.QtCore import QPointF, QRectF, QSize
 
+from engines.game import Game
 from levels.shapes import Box
 
 LEAST_ZOOM, MOST_ZOOM = 0.2, 96.0
+
+
+def grain_of(game: Game) -> float:
+    """The tiles that are as large, beside a player, as one tile usually is. Below 1 where a tile is a whole place."""
+    return min(game.view_scale or 1, 1)
 
 
 @dataclass
@@ -15,6 +21,7 @@ class Camera:
     zoom: float = 24.0  # pixels to a tile
     left: float = 0.0  # the tile position of the top left pixel
     top: float = 0.0
+    grain: float = 1.0  # of its game
 
     def point(self, x: float, y: float) -> QPointF:
         return QPointF((x - self.left) * self.zoom, (y - self.top) * self.zoom)
@@ -34,7 +41,7 @@ class Camera:
 
     def zoom_about(self, point: QPointF, zoom: float) -> None:
         x, y = self.tile_at(point)
-        self.zoom = min(max(zoom, LEAST_ZOOM), MOST_ZOOM)
+        self.zoom = min(max(zoom, LEAST_ZOOM), MOST_ZOOM / self.grain)
         self.left, self.top = x - point.x() / self.zoom, y - point.y() / self.zoom
 
     def centre_on(self, x: float, y: float, size: QSize, bounds: Box, margin: float = 0.0) -> None:

@@ -22,7 +22,7 @@ from levels.shapes import Box
 from studio import wording
 from studio.art.theme import colour
 from studio.editor import overlays
-from studio.editor.camera import MOST_ZOOM, Camera
+from studio.editor.camera import Camera, grain_of
 from studio.editor.easel import Easel
 from studio.editor.layers import Layers
 from studio.editor.part_tools import PartTool
@@ -82,26 +82,34 @@ class Canvas(QWidget):
         self.cancel()
         if document := self._desk.document:
             self._is_placed = document.identity in self._cameras
-            self.camera = self._cameras.setdefault(document.identity, Camera())
+            self.camera = self._cameras.setdefault(document.identity, Camera(grain=grain_of(document.game)))
             if not self._is_placed:
                 self._frame_the_start()
 
+    @property
+    def _margin(self) -> float:
+        return MARGIN_TILES * self.camera.grain
+
+    @property
+    def _scroll_pixels(self) -> float:
+        return max(self.camera.zoom * self.camera.grain, 24)
+
     def _fitting_zooms(self, bounds: Box) -> tuple[float, float]:
-        return self.width() / (bounds.right + 2 * MARGIN_TILES), self.height() / (bounds.bottom + 2 * MARGIN_TILES)
+        return self.width() / (bounds.right + 2 * self._margin), self.height() / (bounds.bottom + 2 * self._margin)
 
     def _frame_the_start(self) -> None:
         """The whole of a small level, or a screenful around the spawn."""
         if document := self._desk.document:
             across, down = self._fitting_zooms(document.bounds)
             for_a_screenful = min(self.width() / SCREENFUL[0], max(down, self.height() / SCREENFUL[1]))
-            self.camera.zoom = min(max(min(across, down), for_a_screenful), MOST_FIRST_ZOOM)
+            self.camera.zoom = min(max(min(across, down), for_a_screenful), MOST_FIRST_ZOOM / self.camera.grain)
             spawn = (document.sketch().cells(Role.SPAWN) or [(0, 0)])[0]
-            self.camera.centre_on(*spawn, self.size(), document.bounds, MARGIN_TILES)
+            self.camera.centre_on(*spawn, self.size(), document.bounds, self._margin)
             self._moved()
 
     def fit(self) -> None:
         if document := self._desk.document:
-            self.camera.zoom_about(QPointF(), min(*self._fitting_zooms(document.bounds), MOST_ZOOM))
+            self.camera.zoom_about(QPointF(), min(self._fitting_zooms(document.bounds)))
             self.look_at(0, 0)
 
     def zoom_by(self, steps: float, about: QPointF | None = None) -> None:
@@ -110,7 +118,7 @@ class Canvas(QWidget):
 
     def look_at(self, x: float, y: float) -> None:
         if document := self._desk.document:
-            self.camera.centre_on(x, y, self.size(), document.bounds, MARGIN_TILES)
+            self.camera.centre_on(x, y, self.size(), document.bounds, self._margin)
             self.pan_by(QPointF())
 
     def pan_by(self, pixels: QPointF) -> None:
@@ -146,7 +154,7 @@ class Canvas(QWidget):
             (x, y), middle = lead.position, self.camera.tile_at(QRectF(self.rect()).center())
             across, down = (FOLLOW_BAND * length / self.camera.zoom for length in (self.width(), self.height()))
             x, y = min(max(middle[0], x - across), x + across), min(max(middle[1], y - down), y + down)
-            self.camera.centre_on(x, y, self.size(), document.bounds, MARGIN_TILES)
+            self.camera.centre_on(x, y, self.size(), document.bounds, self._margin)
         self._moved()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -160,9 +168,7 @@ class Canvas(QWidget):
             self.zoom_by(notches.y(), event.position())
         elif document:
             pixels = (
-                QPointF(event.pixelDelta())
-                if not event.pixelDelta().isNull()
-                else notches * 3 * max(self.camera.zoom, 24)
+                QPointF(event.pixelDelta()) if not event.pixelDelta().isNull() else notches * 3 * self._scroll_pixels
             )
             area = self.camera.area(document.bounds)
             is_flat = area.top() >= 0 and area.bottom() <= self.height()
@@ -312,7 +318,7 @@ class Canvas(QWidget):
             Qt.Key.Key_Down: (0, -1),
         }
         if direction := arrows.get(Qt.Key(event.key())):
-            self.pan_by(QPointF(*direction) * 2 * max(self.camera.zoom, 24))
+            self.pan_by(QPointF(*direction) * 2 * self._scroll_pixels)
         else:
             self._note_key(event, True)
 

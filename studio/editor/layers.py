@@ -12,7 +12,7 @@ from levels.legend import Tiles
 from levels.level import MovingPart
 from levels.shapes import Box, Cell
 from studio.art.look import look_of
-from studio.art.pictures import detail_for, image_of, paint_sky, sprite_image
+from studio.art.pictures import image_of, paint_sky, sprite_image
 from studio.art.theme import colour
 from studio.editor import overlays
 from studio.editor.camera import Camera
@@ -44,6 +44,7 @@ class Layers:
     def level(self, kind_in_hand: type[MovingPart] | None) -> None:
         painter, camera, document, lead = self._painter, self._camera, self._document, self._desk.show.lead
         paint_sky(painter, document.game, camera.area(document.bounds))
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, look_of(document.game).is_smooth)
         if self._box:
             self._tiles(self._box, lead)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -76,7 +77,7 @@ class Layers:
         look = look_of(game)
         is_large = look.sizes[numbers] != 1
         is_large &= np.count_nonzero(is_large) <= MOST_LARGE_TILES
-        detail = detail_for(self._camera.zoom * painter.device().devicePixelRatioF())
+        detail = look.detail_for(self._camera.zoom * painter.device().devicePixelRatioF())
         picture = look.picture(np.where(is_large, look.numbers["air"], numbers), detail)
         painter.drawImage(self._camera.area(box), image_of(picture))
         for y, x in np.argwhere(is_large).tolist():
@@ -121,6 +122,7 @@ class Layers:
                 overlays.draw_difference(painter, camera, seen, desk.comparison.difference)
             elif choices.heatmap:
                 overlays.draw_heat(painter, camera, seen, desk.heat)
+                overlays.draw_wrecks(painter, camera, desk.shown_personas)
             painter.setOpacity(1)
             if choices.markers and not self._document.is_stale:
                 overlays.draw_jumps(painter, camera, seen, outcome.result.jumps)
@@ -163,7 +165,7 @@ class Layers:
                 trail["y"],
                 overlays.line_pen(colour("player", 0.5), 1),
             )
-            ghosts = trail[::GHOST_EVERY]
+            ghosts = trail[:0] if game.legend.has_roads else trail[::GHOST_EVERY]  # that spawn is a piece of road
             ghosts = ghosts[(ghosts["x"] > self._seen.left) & (ghosts["x"] < self._seen.right)]
             self._painter.setOpacity(0.3)
             for x, y in zip(ghosts["x"].tolist(), ghosts["y"].tolist(), strict=True):
@@ -193,9 +195,9 @@ class Layers:
             self._figure(game, performer, scene.player, performer.colour)
             painter.setOpacity(1)
             if not show.is_crowd:
-                above = self._camera.point(performer.position[0], performer.position[1] - 0.6) - QPointF(
-                    0, 10 + TAG_PIXELS * rank
-                )
+                above = self._camera.point(
+                    performer.position[0], performer.position[1] - 0.6 * self._camera.grain
+                ) - QPointF(0, 10 + TAG_PIXELS * rank)
                 overlays.draw_tag(painter, above, performer.name, colour(performer.colour))
 
     def _figure(self, game: Game, performer: Performer, figure: Figure, tint: str | None) -> None:
@@ -251,7 +253,8 @@ class Layers:
 
     def ruler(self) -> None:
         """Column numbers, which findings refer to."""
-        step = next(step for step in (5, 10, 20, 50, 100, 200, 500) if step * self._camera.zoom >= RULER_PIXELS)
+        steps = (1,) * (self._camera.grain < 1) + (5, 10, 20, 50, 100, 200, 500)
+        step = next(step for step in steps if step * self._camera.zoom >= RULER_PIXELS * self._camera.grain)
         top = max(self._camera.point(0, 0).y() - 17, 1)
         self._painter.setPen(colour("dim", 0.8))
         for x in range(

@@ -20,12 +20,28 @@ LEAST_CELL_PIXELS = 4.0
 PIN_RADIUS = 9.0
 MOST_PINS = 9
 LEAST_ZOOM_FOR_TEXT = 9
+LEAST_CLOSE_UP_ZOOM = 20
+FRAME_PIXELS, WASH = 3.0, 0.3
+WRECK_TILES, MOST_WRECKS = 0.06, 500
 
 
 def heat_colour(share: float) -> QColor:
     made: QColor = HEAT.mapToQColor(sqrt(share))
     made.setAlphaF(min(0.14 + 1.1 * sqrt(share), 1))
     return made
+
+
+def _is_close_up(camera: Camera) -> bool:
+    """A cell is a whole place, and is shown so large that what lies in it must not be covered."""
+    return camera.grain < 1 and camera.zoom >= LEAST_CLOSE_UP_ZOOM
+
+
+def _mark_cell(painter: QPainter, camera: Camera, cell: Cell, tint: QColor) -> None:
+    """For a close-up: a frame and a wash."""
+    painter.setPen(QPen(tint, FRAME_PIXELS))
+    painter.setBrush(colour(tint.name(), WASH * tint.alphaF()))
+    inset = FRAME_PIXELS / 2
+    painter.drawRoundedRect(camera.rect(*cell).adjusted(inset, inset, -inset, -inset), 5, 5)
 
 
 def _at_least_a_dot(camera: Camera, x: int, y: int) -> QRectF:
@@ -37,8 +53,20 @@ def draw_heat(painter: QPainter, camera: Camera, seen: Box, heat: Mapping[Cell, 
     most = max(heat.values(), default=0)
     painter.setPen(Qt.PenStyle.NoPen)
     for cell, amount in sorted(((cell, it) for cell, it in heat.items() if seen.holds(cell)), key=lambda item: item[1]):
-        painter.setBrush(heat_colour(amount / most))
-        painter.drawRoundedRect(_at_least_a_dot(camera, *cell), 2, 2)
+        if _is_close_up(camera):
+            _mark_cell(painter, camera, cell, heat_colour(amount / most))
+        else:
+            painter.setBrush(heat_colour(amount / most))
+            painter.drawRoundedRect(_at_least_a_dot(camera, *cell), 2, 2)
+
+
+def draw_wrecks(painter: QPainter, camera: Camera, personas: Iterable[PersonaResult]) -> None:
+    """In a close-up, just where each failure was."""
+    for result in personas if _is_close_up(camera) else ():
+        width = max(WRECK_TILES * camera.zoom, 3)
+        painter.setPen(QPen(colour(result.persona.colour, 0.8), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+        failed = result.runs.episodes[~result.runs.episodes["won"]][:MOST_WRECKS]
+        painter.drawPoints(list(map(camera.point, failed["x"].tolist(), failed["y"].tolist())))
 
 
 def draw_difference(painter: QPainter, camera: Camera, seen: Box, difference: NDArray[np.float64]) -> None:
@@ -47,12 +75,19 @@ def draw_difference(painter: QPainter, camera: Camera, seen: Box, difference: ND
     if box := seen.within(difference.shape[1], len(difference)):
         for y, x in np.add(np.argwhere(difference[box.slices]), (box.top, box.left)).tolist():
             share = sqrt(abs(difference[y, x]) / most)
-            painter.fillRect(_at_least_a_dot(camera, x, y), colour("more" if difference[y, x] > 0 else "fewer", share))
+            tint = colour("more" if difference[y, x] > 0 else "fewer", share)
+            if _is_close_up(camera):
+                _mark_cell(painter, camera, (x, y), tint)
+            else:
+                painter.fillRect(_at_least_a_dot(camera, x, y), tint)
 
 
 def draw_mask(painter: QPainter, camera: Camera, box: Box, mask: NDArray[np.bool_], tint: QColor) -> None:
     """`mask` covers `box`."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
     painter.drawImage(camera.area(box), stencil(mask, tint))
+    painter.restore()
 
 
 def draw_trail(painter: QPainter, camera: Camera, seen: Box, x: NDArray[Any], y: NDArray[Any], pen: QPen) -> None:
@@ -117,6 +152,8 @@ def draw_jumps(painter: QPainter, camera: Camera, seen: Box, jumps: list[Jump]) 
 
 
 def pin_position(camera: Camera, finding: Finding) -> QPointF:
+    if _is_close_up(camera):
+        return camera.point(finding.x, finding.y) + QPointF(PIN_RADIUS, PIN_RADIUS) / 2
     return camera.point(finding.x + 0.5, finding.y) - QPointF(0, PIN_RADIUS + 3)
 
 

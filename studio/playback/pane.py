@@ -8,7 +8,7 @@ from levels.shapes import Box
 from studio.art.look import look_of
 from studio.art.theme import colour
 from studio.editor import overlays
-from studio.editor.camera import Camera
+from studio.editor.camera import Camera, grain_of
 from studio.model.desk import Desk
 from studio.playback.performer import Performer
 from studio.playback.picture import Picture
@@ -16,6 +16,7 @@ from studio.widgets import clear, label, row
 
 VIEW_TILES = 13, 11  # at least this many are in view, across and down
 WIDE_VIEW_TILES = 24, 15
+CLOSE_UP_MARGIN = 1.5  # tiles shown beyond the level, where a player at its edge would be lost under the captions
 
 
 class Pane(QWidget):
@@ -40,10 +41,11 @@ class Pane(QWidget):
         whole = Box(0, 0, left + level.columns + right, top + level.rows + bottom)
         across, down = (tiles * scale for tiles in self._view_tiles) if scale else (whole.width, whole.height)
         zoom = min(self.width() / across, self.height() / down)
-        self.camera.zoom = max(int(zoom * ratio), 2) / ratio
+        self.camera.zoom, self.camera.grain = max(int(zoom * ratio), 2) / ratio, grain_of(performer.stage.game)
         if not (self._desk.options.now.free_camera and self._has_aimed):
             x, y = performer.position
-            self.camera.centre_on(x - performer.origin[0] + left, y - performer.origin[1] + top, self.size(), whole)
+            x, y = x - performer.origin[0] + left, y - performer.origin[1] + top
+            self.camera.centre_on(x, y, self.size(), whole, CLOSE_UP_MARGIN * (self.camera.grain < 1))
             self.camera.left, self.camera.top = self.camera.left - left, self.camera.top - top
             if not performer.stage.game.is_top_down:
                 self.camera.top = min(self.camera.top, level.rows - self.height() / self.camera.zoom)

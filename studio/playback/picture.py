@@ -12,8 +12,9 @@ from PySide6.QtGui import QImage
 
 from engines.game import Figure, Game, Ray, Scene
 from levels.shapes import Box
-from studio.art.look import TILE_PIXELS, look_of
+from studio.art.look import look_of
 from studio.art.theme import COLOURS
+from studio.editor.camera import grain_of
 from studio.model.options import Choices
 from studio.playback.performer import Performer
 
@@ -23,14 +24,15 @@ HILL_LAYERS = (
 )  # parallax, height on screen, tiles a hill, shade
 AGENT_VIEW_TILES = 7.8
 FOG = (0, 0, 0, 190)
+OPAQUE = np.uint32(0xFF000000)  # SDL leaves the fourth byte at 0, which Qt copies into an alpha channel
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def _sprite(game: Game, number: int, size: int, mirrored: bool = False) -> pygame.Surface:
     # In the picture's own byte order, a blit takes SDL's fast path.
-    pixels = look_of(game).atlas[number, :, :: -1 if mirrored else 1][..., [2, 1, 0, 3]].tobytes()
-    surface = pygame.image.frombytes(pixels, (TILE_PIXELS, TILE_PIXELS), "BGRA")
-    return (pygame.transform.scale if size >= TILE_PIXELS else pygame.transform.smoothscale)(surface, (size, size))
+    pixels = look_of(game).sprite_for(number, size)[:, :: -1 if mirrored else 1][..., [2, 1, 0, 3]]
+    surface = pygame.image.frombytes(pixels.tobytes(), (len(pixels), len(pixels)), "BGRA")
+    return (pygame.transform.scale if size >= len(pixels) else pygame.transform.smoothscale)(surface, (size, size))
 
 
 @lru_cache(maxsize=8)
@@ -47,6 +49,7 @@ class Picture:
 
     def __init__(self, performer: Performer, size: tuple[int, int], zoom: int, corner: tuple[float, float]) -> None:
         self._performer, self._game, self._zoom = performer, performer.stage.game, zoom
+        self._unit = round(zoom * grain_of(self._game))  # pixels, for what is sized to suit a player
         self._offset = round(corner[0] * zoom), round(corner[1] * zoom)
         self._seen = Box(
             floor(corner[0]),
@@ -75,7 +78,7 @@ class Picture:
                 self._surface,
                 other.colour,
                 self._point(other.states["x"][0], other.states["y"][0]),
-                self._zoom // 5,
+                self._unit // 5,
             )
         if choices.agent_view:
             self._fog()
@@ -84,8 +87,9 @@ class Picture:
         self._figures([scene.player])
         if choices.hitboxes:
             self._hitboxes(scene)
-        size, pixels = self._surface.get_size(), self._surface.get_buffer().raw
-        return QImage(pixels, *size, self._surface.get_pitch(), QImage.Format.Format_RGB32).copy()
+        size, pixels = self._surface.get_size(), pygame.surfarray.pixels2d(self._surface).T
+        pixels |= OPAQUE
+        return QImage(pixels.data, *size, self._surface.get_pitch(), QImage.Format.Format_RGB32).copy()
 
     def _hills(self) -> None:
         width, height = self._surface.get_size()
@@ -132,14 +136,14 @@ class Picture:
     def _fog(self) -> None:
         fog = pygame.Surface(self._surface.get_size(), pygame.SRCALPHA, 32)
         fog.fill(FOG)
-        pygame.draw.circle(fog, (0, 0, 0, 0), self._eye(), AGENT_VIEW_TILES * self._zoom)
+        pygame.draw.circle(fog, (0, 0, 0, 0), self._eye(), AGENT_VIEW_TILES * self._unit)
         self._surface.blit(fog, (0, 0))
 
     def _rays(self, rays: list[Ray], eyes: list[tuple[float, float]] | None) -> None:
         for number, ray in enumerate(rays):
             colour, end = COLOURS["bad"] if ray.hit else self._performer.colour, self._point(ray.x, ray.y)
             pygame.draw.aaline(self._surface, colour, self._point(*eyes[number]) if eyes else self._eye(), end)
-            pygame.draw.circle(self._surface, colour, end, max(self._zoom // 8, 2))
+            pygame.draw.circle(self._surface, colour, end, max(self._unit // 8, 2))
 
     def _hitboxes(self, scene: Scene) -> None:
         for figure in (*scene.figures, scene.player):

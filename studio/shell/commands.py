@@ -16,6 +16,7 @@ from studio.art.theme import icon
 from studio.editor import tools
 from studio.editor.easel import Easel
 from studio.editor.part_tools import PlatformTool, SawTool
+from studio.editor.road_tool import RoadTool
 from studio.forms import accept_typing
 from studio.model.desk import Desk, Highlight
 from studio.model.document import Document
@@ -38,6 +39,7 @@ TOOLS = (
     tools.Select,
     PlatformTool,
     SawTool,
+    RoadTool,
 )
 STAMP_SLOTS = range(1, 10)
 SLOW_MOTION = 0.25
