@@ -1,0 +1,1 @@
+"""`racing`: a car on a track of square pieces, seen from above."""

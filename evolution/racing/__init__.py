@@ -1,0 +1,1 @@
+"""How `racing` is solved, probed and trained."""

@@ -1,0 +1,3 @@
+version: 1
+physics:
+  laps: 2

@@ -1,0 +1,3 @@
+version: 1
+physics:
+  time_limit: 57
