@@ -5,6 +5,7 @@ from engines.game import Game
 from engines.mario.game import MARIO
 from engines.meatboy.game import MEATBOY
 from engines.megaman.game import MEGAMAN
+from engines.racing.game import RACING
 from engines.sonic.game import SONIC
 from engines.stage import Stage
 from engines.tetris.game import TETRIS
@@ -12,7 +13,9 @@ from engines.tileworld.game import TILEWORLD
 from levels.errors import InputError, suggest
 from levels.level_file import LevelFile
 
-GAMES: dict[str, Game] = {game.name: game for game in (MARIO, MEGAMAN, SONIC, MEATBOY, BOMBERMAN, TETRIS, TILEWORLD)}
+GAMES: dict[str, Game] = {
+    game.name: game for game in (MARIO, MEGAMAN, SONIC, MEATBOY, BOMBERMAN, RACING, TETRIS, TILEWORLD)
+}
 
 
 def find_game(name: str) -> Game:
