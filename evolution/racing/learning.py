@@ -51,8 +51,9 @@ class Learner:
             founders = self._ranked(shipped_cars(), "audition", learning.exam_starts // 2)[:FOUNDERS]
             neat = neat_for(2 * learning.pairs, GENTLE_RATES)
             finalists = [founders[0], *self._evolve(neat, founders, learning.generations, learning.starts)]
-        genome = self._ranked(list(dict.fromkeys(finalists)), "exam", 2 * learning.exam_starts)[0]
-        best, mean, win_share, progress = np.array(self._history).T.tolist()
+        finalists = list(dict.fromkeys(finalists))
+        genome = (self._ranked(finalists, "exam", 2 * learning.exam_starts) if finalists[1:] else finalists)[0]
+        best, mean, win_share, progress = np.array(self._history).reshape(-1, 4).T.tolist()
         curve = Curve(best=best, mean=mean, win_share=win_share, progress=progress)
         return Learnt(genome, curve, self._steps, time.thread_time() - began)
 

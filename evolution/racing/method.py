@@ -1,6 +1,6 @@
 """The method of `racing`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import MappingProxyType
 
@@ -16,9 +16,13 @@ from evolution.racing.generalising import coevolution_study
 from evolution.racing.kernels.drive import Habits
 from evolution.racing.probe import RacingProbe
 from evolution.racing.solver import solve
+from evolution.racing.strokes import track_strokes
 from evolution.racing.trainers import CoevolutionTrainer, TrackTrainer
 from evolution.racing.xor import xor_study
 from evolution.results.solution import Solution
+from evolution.suggest.strokes import Stroke
+from levels.level import Level
+from levels.shapes import Box
 
 BENCH_SEEDS = range(8)
 
@@ -70,3 +74,9 @@ class RacingMethod(Method):
 
     def school(self, game: Game, rounds: int | None, resumes: bool, crew: Crew) -> None:
         school.school(rounds or school.TERMS, resumes, crew)
+
+    def can_suggest(self, game: Game) -> bool:
+        return True
+
+    def strokes(self, level: Level, region: Box) -> Iterable[Stroke]:
+        return track_strokes(level, region)

@@ -29,7 +29,7 @@ STROKE_COST, SIZE_COST, LIKENESS_COST = 0.02, 0.002, 0.5
 OVERSHOOT_DISCOUNT = 0.35  # an edit that does too much can be made smaller, but one that does nothing leads nowhere
 SHARED_CELLS = 0.6  # two suggestions that share more of their cells are one
 SLIDE_TILES = 4  # and so are two whose strokes are of the same kinds and this near
-MOVES = {"resize": 0.45, "slide": 0.1, "swap": 0.15, "cross": 0.1, "add": 0.1, "replace": 0.1}
+MOVES = {"resize": 0.4, "slide": 0.15, "swap": 0.1, "cross": 0.1, "add": 0.2, "replace": 0.05}
 
 
 class Search:
@@ -158,6 +158,10 @@ class Search:
         ]
         return self._untried(sorted(near, key=lambda it: abs(guesses[it] - target) + self._cost(it)), UNIONS)
 
+    def _beside(self, number: int) -> int:
+        left, top, right, _ = self._catalogue.strokes[number].bounds
+        return self._catalogue.draw(self._catalogue.odds(self._need, [(left, top), (right, top)]), self._random)
+
     def _mate(self, one: Genome, other: Genome, random: np.random.Generator) -> Genome:
         """Mostly a step from the first parent toward the target, the longer the farther off it is."""
         judge, catalogue, strokes = self._judge, self._catalogue, list(one)
@@ -171,16 +175,15 @@ class Search:
         elif move == "slide":
             strokes[slot] = catalogue.like(one[slot], 0, random)
         elif move == "swap":
-            bounds = catalogue.strokes[one[slot]].bounds
-            strokes[slot] = catalogue.draw(catalogue.odds(self._need, [(bounds.left, bounds.top)]), random)
+            strokes[slot] = self._beside(one[slot])
         elif len(one) > 1 and (self._overshoots(one) or move == "replace"):
             del strokes[slot]
         elif self._overshoots(one) or move == "replace":
             strokes[slot] = catalogue.draw(self._odds, random)
         elif move == "cross":
             strokes.append(other[int(random.integers(len(other)))])
-        else:
-            strokes.append(
-                catalogue.draw(catalogue.odds(need, trial.trouble) if need == EASIER else self._odds, random)
-            )
+        elif need == EASIER:
+            strokes.append(catalogue.draw(catalogue.odds(need, trial.trouble), random))
+        else:  # two obstacles together are worse than the two apart
+            strokes.append(self._beside(one[slot]))
         return tuple(sorted(set(strokes[-MOST_STROKES:])))

@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 from evolution.suggest.strokes import EASIER, EITHER, HARDER, Stroke, stroke_of
 from levels.legend import AIR, Role
 from levels.level import Level
-from levels.shapes import Box
+from levels.shapes import Box, Cell
 
-WIDEST = 14  # tiles, of a gap or a row of spikes
+WIDEST = 18  # tiles, of a gap or a row of spikes
 TALLEST = 5
 LEAST_LEDGE = 2  # what is left of a floor beside a new gap
 BERTH = 2  # columns left alone on each side of the spawn and the goal
 ENEMY_SPACING, MOST_ENEMIES = 2, 4
 PLATFORM_WIDTHS, PLATFORM_RISES, PLATFORM_REACH = (2, 3, 4), (0, 2, 3, 4), 12
 HEADROOM = 2
+IN_THE_AIR = "saw", "flyer", "bat"  # tiles, of the games that have them
 
 
 def _runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
@@ -49,7 +50,10 @@ class _Ground:
                 yield from kind(floor)
         for floor in self._floors(self._holds):
             yield from self._heights(floor)
-        yield from self._platforms(floors)
+        perches = self._perches(floors)
+        yield from self._platforms(perches)
+        yield from self._fliers(perches)
+        yield from self._pickups()
         yield from self._edges()
         yield from self._removals()
 
@@ -172,10 +176,10 @@ class _Ground:
                 text = f"Lower the {name} at {floor.left, floor.bottom} by {by}"
                 yield stroke_of("lower", text, HARDER if is_sunken else EASIER, by, self._tiles, (below, AIR))
 
-    def _platforms(self, floors: list[Box]) -> Iterator[Stroke]:
-        """In line with a floor nearby or a jump above it, where there is nothing just below to land on."""
-        region, code = self._region, self._legend.first(Role.PLATFORM)
-        corners = {
+    def _perches(self, floors: list[Box]) -> list[Cell]:
+        """Cells in line with a floor nearby, or up to a jump above it."""
+        region = self._region
+        cells = {
             (x, floor.bottom - rise)
             for floor in floors
             for rise in PLATFORM_RISES
@@ -183,7 +187,29 @@ class _Ground:
                 max(floor.left - PLATFORM_REACH, region.left), min(floor.right + PLATFORM_REACH, region.right)
             )
         }
-        for (x, y), width in product(sorted(corners), PLATFORM_WIDTHS):
+        return sorted(filter(region.holds, cells))
+
+    def _fliers(self, perches: list[Cell]) -> Iterator[Stroke]:
+        for name, (x, y) in product((it for it in IN_THE_AIR if it in self._legend.codes), perches):
+            box = Box(x, y, x + 1, y + 1)
+            if x and self._is_clear(box.grown(1)):
+                yield stroke_of(
+                    name, f"Add a {name} at {x, y}", HARDER, 1, self._tiles, (box, self._legend.codes[name])
+                )
+
+    def _pickups(self) -> Iterator[Stroke]:
+        """All of one kind, since in some games they are what a hit costs."""
+        tiles = self._tiles[self._region.slices]
+        for code in np.unique(tiles[self._legend.where(tiles, Role.PICKUP)]).tolist():
+            text = f"Remove every {self._legend.tiles[code].label.lower()} here"
+            yield stroke_of(
+                "pickups", text, HARDER, 1, self._tiles, (self._region, np.where(tiles == code, AIR, tiles))
+            )
+
+    def _platforms(self, perches: list[Cell]) -> Iterator[Stroke]:
+        """Where there is nothing just below to land on."""
+        region, code = self._region, self._legend.first(Role.PLATFORM)
+        for (x, y), width in product(perches, PLATFORM_WIDTHS):
             box = Box(x, y, x + width, y + 1)
             is_over_nothing = not self._holds[y + 1 : y + 3, x : box.right].any()
             if box.right <= region.right and is_over_nothing and self._is_clear(box._replace(top=y - HEADROOM)):
@@ -232,7 +258,7 @@ class _Ground:
     def _removals(self) -> Iterator[Stroke]:
         for saw in self._level.saws:
             x, y = (int(sum(ends) / 2) for ends in zip(saw.start, saw.end, strict=True))
-            yield Stroke("removal", f"Remove the saw at {x, y}", EASIER, 1, ((x, y, AIR),), saw)
+            yield Stroke("removal", f"Remove the saw at {x, y}", EASIER, 1, ((x, y, AIR),), saw=saw)
         is_lone = self._is_hazard & ~np.roll(self._is_hazard, 1, 1) & ~np.roll(self._is_hazard, -1, 1)
         for y, x in np.argwhere(self._is_enemy | is_lone).tolist():
             if self._region.holds((x, y)):

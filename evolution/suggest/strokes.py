@@ -1,6 +1,7 @@
 """Strokes: the edits that a designer would make in one go. A suggestion is a few of them, so no tile is scattered."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from levels.legend import Tiles
 from levels.level import Saw
-from levels.shapes import Box, Cell
+from levels.shapes import Box
 
 EASIER, EITHER, HARDER = -1, 0, 1
 NEAR_TILES = 3.0  # a stroke this far from where it would matter is drawn a quarter as often
@@ -24,6 +25,7 @@ class Stroke(NamedTuple):
     leaning: int  # what a larger one probably does
     size: int  # as a designer would count it, such as a gap's width
     cells: tuple[tuple[int, int, int], ...]  # column, row and the new tile
+    berth: int = 1  # cells around it that another stroke must leave alone
     saw: Saw | None = None  # one that it removes; then its cells only mark the place
 
     @property
@@ -84,7 +86,8 @@ class Catalogue:
 
     def clash(self, one: int, other: int) -> bool:
         """Each was made for the level as it is, so two that touch may leave something hanging."""
-        around: set[Cell] = {
-            (x + dx, y + dy) for x, y, _ in self.strokes[one].cells for dx in (-1, 0, 1) for dy in (-1, 0, 1)
-        }
-        return any((x, y) in around for x, y, _ in self.strokes[other].cells)
+        first, second = self.strokes[one], self.strokes[other]
+        berth = min(first.berth, second.berth)
+        steps = list(product(range(-berth, berth + 1), repeat=2))
+        around = {(x + dx, y + dy) for x, y, _ in first.cells for dx, dy in steps}
+        return any((x, y) in around for x, y, _ in second.cells)
