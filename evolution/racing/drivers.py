@@ -11,9 +11,9 @@ from evolution.racing.kernels.drive import Habits
 from levels.yaml_file import Strict
 
 LEAST_THINK_FRAMES = 4  # which keeps replays small
-WOBBLE_PER_AIM_ERROR = 0.35
-LEAST_PACE, PACE_PER_HASTE = 0.23, 0.2  # shares of the top speed
-MOST_PACE = 0.8  # of the cornering speed
+WOBBLE_PER_AIM_ERROR = 0.45
+LEAST_PACE, PACE_PER_HASTE = 0.3, 0.15  # shares of the top speed
+MOST_PACE = 0.9  # of the cornering speed
 
 FLAWLESS = new(
     Habits, least_steering=-1, most_steering=1, least_pedal=-1, most_pedal=1, think_frames=LEAST_THINK_FRAMES

@@ -15,7 +15,7 @@ from evolution.suggest.judge import TOLERANCE, Genome, Judge, played_in
 from evolution.suggest.strokes import EASIER, HARDER, Stroke
 
 WANTED = 3
-MOST_STROKES = 3
+MOST_STROKES = 5
 POPULATION, GENERATIONS = 10, 20
 PATIENCE = 6  # generations in which nothing comes clearly nearer the target
 FEW_INFEASIBLE = 3  # are kept for a level that is beatable as it is

@@ -1,3 +1,3 @@
 version: 1
 physics:
-  time_limit: 57
+  time_limit: 51

@@ -1,5 +1,5 @@
 version: 1
 physics:
-  time_limit: 72
-  grip: 2
+  time_limit: 76
+  grip: 2.3
   braking: 1.8
