@@ -19,7 +19,7 @@ MOST_STROKES = 5
 POPULATION, GENERATIONS = 10, 20
 PATIENCE = 6  # generations in which nothing comes clearly nearer the target
 FEW_INFEASIBLE = 3  # are kept for a level that is beatable as it is
-FIRST_BROOD, BROOD, UNIONS, NEWCOMERS = 24, 12, 4, 2  # the last two are part of each brood
+FIRST_BROOD, BROOD, UNIONS, HEAPS, NEWCOMERS = 24, 12, 4, 5, 2  # the last three are part of each brood
 SPARES = 6  # children bred for each that is needed, since many have been tried before
 CONFIRMED_AT_ONCE = 2
 UNION_PARENTS = 24
@@ -135,8 +135,23 @@ class Search:
             both = Populations(both.feasible, both.infeasible[:FEW_INFEASIBLE])
         children = both.breed(SPARES * BROOD, self._mate, self._random)
         mixed = [children[index] for index in self._random.permutation(len(children))]
-        bred = self._untried([*self._unions(), *mixed], BROOD - NEWCOMERS)
+        bred = self._untried([*self._unions(), *self._heaps(), *mixed], BROOD - NEWCOMERS)
         return self._untried([*bred, *self._newcomers(BROOD)], BROOD)
+
+    def _heaps(self) -> list[Genome]:
+        """While every edit falls well short, small steps give selection nothing to go on, so pile strokes up."""
+        judge, short = self._judge, sorted(self._feasible(), key=self._judge.miss)[:POPULATION]
+        is_near = any(
+            self._overshoots(it) or judge.miss(it) <= PROMISING for it in self._feasible() if self._is_new(it)
+        )
+        return [] if is_near or self._need != HARDER else [self._heaped(genome) for genome in short[:HEAPS]]
+
+    def _heaped(self, genome: Genome) -> Genome:
+        for _ in range(SPARES * MOST_STROKES):
+            more = (*genome, self._beside(genome[self._random.integers(len(genome))]))
+            if len(more) <= MOST_STROKES and not self._judge.clashes(more):
+                genome = more
+        return tuple(sorted(genome))
 
     def _unions(self) -> list[Genome]:
         """Edits in different places multiply their effects, so two that fall short may land together."""

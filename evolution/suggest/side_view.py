@@ -53,6 +53,7 @@ class _Ground:
         perches = self._perches(floors)
         yield from self._platforms(perches)
         yield from self._fliers(perches)
+        yield from self._chasms()
         yield from self._pickups()
         yield from self._edges()
         yield from self._removals()
@@ -91,6 +92,17 @@ class _Ground:
             if pit := self._pit(span):
                 text = f"Cut a gap {span.width} wide at {span.left, span.top}"
                 yield stroke_of("gap", text, HARDER, span.width, self._tiles, pit)
+
+    def _chasms(self) -> Iterator[Stroke]:
+        """Gaps through hills, which have no floor long enough for one, with all that stands on them."""
+        is_piled = np.logical_and.accumulate((~self._is_open | self._is_enemy)[::-1])[::-1]
+        tops = self._level.rows - is_piled.sum(axis=0)
+        for left, right in _runs((tops > 0) & self._is_earth[-1]):
+            for span in self._spans(Box(left, 0, right, self._level.rows), range(2, WIDEST + 1), LEAST_LEDGE):
+                if 0 < np.ptp(tops[span.left - 1 : span.right + 1]) <= TALLEST:
+                    text = f"Cut a gap {span.width} wide at {span.left, int(tops[span.left])}"
+                    filling = np.where(is_piled[span.slices], AIR, self._tiles[span.slices])
+                    yield stroke_of("chasm", text, HARDER, span.width, self._tiles, (span, filling))
 
     def _pillars(self, floor: Box) -> Iterator[Stroke]:
         for span in self._spans(floor, range(5, 2 * WIDEST, 2), LEAST_LEDGE):

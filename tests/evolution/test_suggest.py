@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from engines.racing.road import road_of
 from engines.registry import GAMES
 from engines.stage import Stage
 from evolution.methods.method import Request
@@ -122,3 +123,34 @@ def test_only_tiles_that_the_dialect_has_are_used():
     file = LevelFile.from_text("-" * 30 + "\n" + ("-" * 30 + "\n") * 6 + "X" * 30, MARIO, "vglc")
     kinds = {stroke.kind for stroke in catalogue_of(file, file.draft, MARIO, EVERYWHERE).strokes}
     assert ("gap" in kinds, "spikes" in kinds) == (True, False)
+
+
+RACING = GAMES["racing"]
+RING = "r-GP---n.\n|......|.\nt------j.\n........-\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("Sharpen 2 turns at (7, 0)", ["r-GP---7.", "|......|.", "t------J."]),
+        ("Lay oil on 3 straights at (6, 2)", ["r-GP---n.", "|......|.", "t---~~~j."]),
+    ],
+)
+def test_a_stroke_of_track_does_what_it_says(text, rows):
+    file = LevelFile.from_text(RING, RACING)
+    (stroke,) = [it for it in catalogue_of(file, file.draft, RACING, EVERYWHERE).strokes if it.text == text]
+    assert rows_of(file.painted(file.draft, stroke.cells).glyphs)[:3] == rows
+
+
+def test_no_stroke_breaks_a_whole_track():
+    file = LevelFile.from_text(RING, RACING)
+    strokes = catalogue_of(file, file.draft, RACING, EVERYWHERE).strokes
+    assert any("chicane" in it.text for it in strokes)
+    assert all(road_of(file.level(file.painted(file.draft, it.cells))).finish for it in strokes)
+
+
+def test_a_broken_road_is_joined(crew):
+    _, advice = advice_on("P--..--n\n.......|\nG------j\n", crew, None, game=RACING)
+    assert advice.before.verdict == "no-route"
+    assert rows_of(advice.suggestions[0].draft.glyphs)[0] == "P------n"
+    assert {it.result.verdict for it in advice.suggestions} == {"beatable"}

@@ -94,3 +94,18 @@ def test_a_personas_settings_for_one_game_are_edited_with_the_rest(designer):
         update={"look_ahead": False}
     )
     assert original.style(GAMES["tetris"], kind).look_ahead
+
+
+def test_an_evolved_track_opens_as_a_level_that_can_be_driven(designer):
+    open_first(designer, "racing")
+    designer.press("F9")
+    window = designer.window.training
+    designer.fill_in(cars=12, tracks=4, pieces=8)
+    window.buttons["Settings…"].click()
+    window.until.setValue(2)
+    window.buttons["New Run"].click()
+    designer.wait_for(lambda: not window.driver.job and window.census)
+    window.choose("Tracks", 0)
+    window.buttons["Open as Level"].click()
+    assert designer.rows == window.census.populations["Tracks"][0].level.splitlines()
+    designer.wait_for(lambda: designer.document.verdict == "beatable")
