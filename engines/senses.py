@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from engines.records import Int, Record, new
-from levels.yaml_file import Strict
+from levels.yaml_file import Several, Strict
 
 MOST_RAYS = 16
 RAYS, GRID = range(2)
@@ -15,11 +15,13 @@ RAYS, GRID = range(2)
 class SenseSettings(Strict):
     """The defaults are PEAK's."""
 
-    kind: Literal["rays", "grid"] = "rays"
-    ray_angles: tuple[float, ...] = Field(
+    kind: Literal["rays", "grid", "route"] = Field(
+        "rays", title="Sensors", description="rays, grid, or route for those of a probe's personas"
+    )
+    ray_angles: Annotated[tuple[float, ...], Several] = Field(
         (0, 30, 60, -30, -60, 180), min_length=1, max_length=MOST_RAYS, description="Degrees up from forward"
     )
-    ray_range: float = Field(7.8125, ge=1, le=32, description="Tiles")
+    ray_range: float = Field(7.8125, ge=1, le=32, description="Tiles that a ray reaches")
     pit_depth: int = Field(4, ge=1, le=32, description="Tiles without floor that count as a pit")
     grid_reach: int = Field(5, ge=1, le=12, description="Tiles seen on each side of the player")
 
@@ -49,7 +51,7 @@ def eyes_of(settings: SenseSettings) -> Eyes:
         ray_per_row=1 / np.maximum(abs(down), 1e-9),
         share_per_tile=1 / settings.ray_range,
         ray_range=settings.ray_range,
-        kind={"rays": RAYS, "grid": GRID}[settings.kind],
+        kind=GRID if settings.kind == "grid" else RAYS,
         ray_count=len(settings.ray_angles),
         pit_depth=settings.pit_depth,
         grid_reach=settings.grid_reach,

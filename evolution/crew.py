@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -13,6 +14,8 @@ from evolution.results.showing import Showing
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+LEAST_SECONDS_TO_GUESS = 2.0
+
 
 class CancelledError(Exception):
     """The job was asked to stop."""
@@ -21,6 +24,7 @@ class CancelledError(Exception):
 class Progress(NamedTuple):
     activity: str
     share: float | None = None  # of the whole job; None while unknown
+    seconds_left: float | None = None
 
 
 class Generation(NamedTuple):
@@ -33,6 +37,11 @@ class Generation(NamedTuple):
     best: float
     mean: float
     encore: Callable[[], Showing]  # plays it again, for someone to watch
+
+
+def seconds_left(began: float, share: float) -> float | None:
+    elapsed = time.monotonic() - began
+    return elapsed * (1 - share) / share if share and elapsed >= LEAST_SECONDS_TO_GUESS else None
 
 
 def usable_cores() -> int:

@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from levels.errors import InputError
 
@@ -51,9 +52,28 @@ def reporting_failure(path: Path) -> Iterator[None]:
         raise InputError(f"cannot be written ({error.strerror})", "Check the folder and the disk.", path) from error
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """For a file too large to hold in memory. It takes the path only once it is whole."""
+    draft = _draft_of(path)
+    try:
+        with reporting_failure(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("xb") as file:
+                yield file
+            draft.replace(path.resolve())
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _draft_of(path: Path) -> Path:
+    return path.resolve().with_name(f".{uuid.uuid4().hex}.saving")
+
+
 def write_atomically(files: Mapping[Path, bytes]) -> None:
     """No file is replaced until all are safely written. Links and permissions are kept."""
-    drafts = {path.resolve(): path.resolve().with_name(f".{uuid.uuid4().hex}.saving") for path in files}
+    drafts = {path.resolve(): _draft_of(path) for path in files}
     try:
         for (target, draft), data in zip(drafts.items(), files.values(), strict=True):
             if target.exists() and not os.access(target, os.W_OK):

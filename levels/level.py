@@ -88,6 +88,12 @@ class Saw(MovingPart):
 PART_KINDS: tuple[type[MovingPart], ...] = (MovingPlatform, Saw)
 
 
+def _as_if_untyped(values: Strict) -> Strict:
+    """A default that a file spells out is read as 3.0, which must not differ from 3."""
+    fields = type(values).model_fields
+    return values.model_construct(**{name: value for name, value in values if value != fields[name].default})
+
+
 @dataclass(frozen=True)
 class Rulebook:
     """As much of a game as reading its levels needs."""
@@ -128,7 +134,8 @@ class Level:
     @cached_property
     def fingerprint(self) -> str:
         """Equal for levels that play alike, however they were typed."""
-        parts = (self.rulebook.name, self.tiles.shape, self.settings, self.platforms, self.saws)
+        platforms, saws = (tuple(map(_as_if_untyped, parts)) for parts in (self.platforms, self.saws))
+        parts = (self.rulebook.name, self.tiles.shape, _as_if_untyped(self.settings), platforms, saws)
         return hashlib.sha256(repr(parts).encode() + self.tiles.tobytes()).hexdigest()
 
     def trimmed(self, path: Path | None = None) -> "Level":

@@ -1,11 +1,11 @@
 """A level on disk: its grid, its sidecar and its project, resolved into one `Level`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
@@ -173,19 +173,34 @@ def open_level(
     return replace(file, overrides={key: name for key, name in (names | {"config": config}).items() if name})
 
 
-def open_levels(
+class Listed(NamedTuple):
+    path: Path
+    open: Callable[[], LevelFile]
+
+
+def list_levels(
     path: Path, rulebooks: Mapping[str, Rulebook], game: str | None = None, dialect: str | None = None
-) -> list[LevelFile]:
-    """All that a path names: one file, a project, a PEAK config or a plain folder."""
+) -> list[Listed]:
+    """All that a path names: one file, a project, a PEAK config or a plain folder. None is read yet."""
     if not (configs := configs_at(path)):
-        return [open_level(level, rulebooks, game, dialect) for level in level_paths(path)]
+        return [Listed(level, partial(open_level, level, rulebooks, game, dialect)) for level in level_paths(path)]
     if naming.dialect_of(dialect, [], None) not in (None, PEAK):
         raise InputError("a config's levels are in the peak dialect", "Leave out --dialect.", path)
     game = naming.game_of(game, [], PEAK, rulebooks)
     listings = [listing for config in configs for listing in PeakProject.read(config).enabled(game)]
     if not listings:
         raise InputError(f"no {game or 'enabled'} level is listed here", "Add one under 'levels'.", path)
-    return [resolve(it.path, _text_of(it.path), sidecar_of(it.path), rulebooks, None, dialect, it) for it in listings]
+
+    def read(it: Listing) -> LevelFile:
+        return resolve(it.path, _text_of(it.path), sidecar_of(it.path), rulebooks, None, dialect, it)
+
+    return [Listed(listing.path, partial(read, listing)) for listing in listings]
+
+
+def open_levels(
+    path: Path, rulebooks: Mapping[str, Rulebook], game: str | None = None, dialect: str | None = None
+) -> list[LevelFile]:
+    return [listed.open() for listed in list_levels(path, rulebooks, game, dialect)]
 
 
 def _text_of(path: Path) -> TextGrid:

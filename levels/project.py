@@ -1,13 +1,15 @@
 """A project: a folder whose `playprobe.yaml` lists levels and the settings that they share."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from levels.errors import InputError
-from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict, YamlFile
+from levels.files import read_bytes
+from levels.yaml_file import FORMAT_VERSION, MOST_BYTES, FormatVersion, Strict, YamlFile
 
 PROJECT_FILE = "playprobe.yaml"
 CAMPAIGNS = Path(__file__).parent / "campaigns"
@@ -63,12 +65,31 @@ class Bands(Strict):
     dominant_share: Band = (0.3, 0.9)
 
 
+class Gate(Strict):
+    """What fails `playprobe check`, besides a level that cannot be beaten and a new trap."""
+
+    most_drift: float | None = Field(None, ge=0)  # of difficulty, either way
+    fail_on_unknown: bool = False
+
+
+Tag = Annotated[str, Field(max_length=60)]
+
+
 class ProjectOptions(LevelOptions):
     name: str | None = None
     levels: tuple[Entry, ...] | None = None
     personas: tuple[str, ...] | None = Field(None, min_length=1)
     bands: Bands = Bands()
+    gate: Gate = Gate()
+    tag: Tag = ""
     classic: dict[str, Any] = Field(default_factory=dict)  # checked by the probe that uses it
+
+
+@lru_cache(maxsize=16)
+def _parsed(path: Path, data: bytes) -> tuple[YamlFile, ProjectOptions]:
+    """Every level reads its project, whose file grows with their number."""
+    source = YamlFile(path, data)
+    return source, source.read(ProjectOptions)
 
 
 @dataclass(frozen=True)
@@ -77,15 +98,17 @@ class Project:
 
     source: YamlFile
     options: ProjectOptions
-    entries: tuple[Entry, ...]  # in play order: as listed, or else every level in the folder by name
+
+    @cached_property
+    def entries(self) -> tuple[Entry, ...]:
+        """In play order: as listed, or else every level in the folder by name."""
+        if self.options.levels is None:
+            return tuple(Entry(file=path.name) for path in sorted(self.folder.glob("*.txt")))
+        return self.options.levels
 
     @classmethod
     def load(cls, folder: Path) -> "Project":
-        source = YamlFile(folder / PROJECT_FILE)
-        options = source.read(ProjectOptions)
-        if options.levels is None:
-            return cls(source, options, tuple(Entry(file=path.name) for path in sorted(folder.glob("*.txt"))))
-        return cls(source, options, options.levels)
+        return cls(*_parsed(folder / PROJECT_FILE, read_bytes(folder / PROJECT_FILE, MOST_BYTES)))
 
     @classmethod
     def containing(cls, level: Path) -> "Project | None":

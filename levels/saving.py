@@ -119,13 +119,17 @@ def save_project_settings(project: Project, changes: Mapping[str, Any]) -> None:
     write_atomically({path: edited_file(path, lambda root: set_settings(root, changes))})
 
 
-def save_project_key(project: Project, key: str, values: Mapping[str, Any]) -> None:
-    """Replaces one mapping of the project's file."""
+def save_project_keys(project: Project, keys: Mapping[str, Any]) -> None:
+    """Replaces each of these top-level keys. An empty value removes its key."""
 
     def edit(root: CommentedMap) -> None:
-        root[key] = {name: plain(value) for name, value in values.items()} or None
+        for key, value in keys.items():
+            root[key] = {name: plain(it) for name, it in value.items()} if isinstance(value, Mapping) else value
+            if not value:
+                del root[key]
 
-    write_atomically({project.source.path: edited_file(project.source.path, edit)})
+    if keys:
+        write_atomically({project.source.path: edited_file(project.source.path, edit)})
 
 
 def _listing(project: Project, entries: Sequence[Entry], renamed: Mapping[str, str]) -> bytes:

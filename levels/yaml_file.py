@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from levels.errors import InputError, Note, suggest
 from levels.files import MEGABYTE, decode, read_bytes
@@ -25,6 +25,19 @@ def _readable(version: int) -> int:
 
 
 FormatVersion = Annotated[int, AfterValidator(_readable)]
+
+
+def _listed(value: Any) -> Any:
+    return (
+        value.replace(",", " ").split()
+        if isinstance(value, str)
+        else [value]
+        if isinstance(value, int | float)
+        else value
+    )
+
+
+Several = BeforeValidator(_listed)  # lets numbers be typed on one line, as in a flag or a form
 
 
 class Strict(BaseModel):
@@ -111,6 +124,13 @@ class YamlFile:
         """Notes on top-level keys that mean nothing to us; other tools may own them."""
         unknown = [key for key in self.data if key not in known and key not in but]
         return [self.note([key], f"'{key}' is ignored. {suggest(key, known)}") for key in unknown]
+
+
+def checked(model: type[Model], values: Any, path: Path | None = None) -> Model:
+    try:
+        return model.model_validate_json(values) if isinstance(values, bytes) else model.model_validate(values)
+    except ValidationError as error:
+        raise InputError(*explain(error, model)[1:], path) from error
 
 
 def within_limits(model: type[BaseModel], name: str, value: float) -> float:

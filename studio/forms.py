@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
+    QGridLayout,
     QLabel,
     QLineEdit,
     QWidget,
@@ -25,7 +26,10 @@ from studio.widgets import column, configured, label, row, tip
 
 Model = TypeVar("Model", bound=BaseModel)
 
-DECIMALS = 3
+Groups = Mapping[str, Collection[str]]
+
+DECIMALS = 4
+GROUP_SPACING = 18
 NO_LIMIT = 1e9
 
 
@@ -43,7 +47,7 @@ class _Number(QDoubleSpinBox):
         self.installEventFilter(self)
 
     def textFromValue(self, value: float) -> str:
-        return f"{value:g}".replace(".", self.locale().decimalPoint())
+        return f"{value:.10g}".replace(".", self.locale().decimalPoint())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Scrolling past a setting must not change it."""
@@ -54,6 +58,10 @@ class _Number(QDoubleSpinBox):
 
     def number(self) -> float:
         return int(self.value()) if self._is_whole else self.value()
+
+
+def _typed(value: str | tuple[float, ...]) -> str:
+    return value if isinstance(value, str) else ", ".join(str(number).removesuffix(".0") for number in value)
 
 
 def accept_typing() -> None:
@@ -72,23 +80,35 @@ class Form(QWidget):
         model: type[BaseModel],
         names: Collection[str] = (),
         choices: Mapping[str, Sequence[str]] | None = None,
+        groups: Groups | None = None,
     ) -> None:
+        """`groups` puts fields under headings, two abreast."""
         super().__init__()
         self.labels: dict[str, QLabel] = {}
         self.editors: dict[str, QWidget] = {}
         self._readers: dict[str, Callable[[], Any]] = {}
         self._writers: dict[str, Callable[[Any], object]] = {}
-        layout = QFormLayout(
-            self, verticalSpacing=3, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow
-        )
-        layout.setContentsMargins(0, 0, 0, 0)
-        for name in names or model.model_fields:
-            field = model.model_fields[name]
-            self.labels[name] = label(field.title or name.replace("_", " ").capitalize())
-            self.editors[name] = self._editor(name, field, (choices or {}).get(name))
-            for widget in (self.labels[name], self.editors[name]):
-                widget.setToolTip(tip(field.description or ""))
-            layout.addRow(self.labels[name], self.editors[name])
+        grid, due = QGridLayout(self), list(names or model.model_fields)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(GROUP_SPACING)
+        homes = {name: heading for heading, own in (groups or {}).items() for name in own}
+        last = list(groups or [""])[-1]
+        for number, heading in enumerate(groups or [""]):
+            layout = QFormLayout(
+                verticalSpacing=3,
+                horizontalSpacing=6,
+                fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow,
+            )
+            grid.addLayout(layout, *divmod(number, 2))
+            if heading:
+                layout.addRow(label(heading, "dim"))
+            for name in (name for name in due if homes.get(name, last) == heading):
+                field = model.model_fields[name]
+                self.labels[name] = label(field.title or name.replace("_", " ").capitalize())
+                self.editors[name] = self._editor(name, field, (choices or {}).get(name))
+                for widget in (self.labels[name], self.editors[name]):
+                    widget.setToolTip(tip(field.description or ""))
+                layout.addRow(self.labels[name], self.editors[name])
 
     def _editor(self, name: str, field: FieldInfo, choices: Sequence[str] | None) -> QWidget:
         def report() -> None:
@@ -113,10 +133,10 @@ class Form(QWidget):
             flag.clicked.connect(report)
             self._readers[name], self._writers[name] = flag.isChecked, flag.setChecked
             return flag
-        if field.annotation is str:
+        if field.annotation is str or get_origin(field.annotation) is tuple:
             text = QLineEdit()
             text.editingFinished.connect(report)
-            self._readers[name], self._writers[name] = text.text, text.setText
+            self._readers[name], self._writers[name] = text.text, lambda value: text.setText(_typed(value))
             return text
         number = _Number(field)
         number.valueChanged.connect(report)
@@ -139,10 +159,11 @@ def edit_in_dialog(
     use: Callable[[Model], object],
     names: Collection[str] = (),
     choices: Mapping[str, Sequence[str]] | None = None,
+    groups: Groups | None = None,
 ) -> None:
     """The dialog stays open, with the reason shown, while the values are invalid or `use` refuses them."""
     dialog, model = configured(QDialog(parent), windowTitle=title, minimumWidth=360), type(values)
-    form, fault = Form(model, names, choices), label(role="banner", wraps=True)
+    form, fault = Form(model, names, choices, groups), label(role="banner", wraps=True)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
     dialog.setLayout(column(form, fault, buttons, margin=14, spacing=10))
     form.show_values(values)

@@ -42,13 +42,16 @@ def _report_errors_in(window: Window) -> None:
     sys.excepthook = report
 
 
-def launch(path: Path | None, game: str | None, dialect: str | None) -> int:
+def launch(path: Path | None, game: str | None, dialect: str | None, run: tuple[Path, int] | None = None) -> int:
+    """`run` is a training run and a generation of it, to watch."""
     with application() as app:
         window, first_game = Window(user_state_path("playprobe")), next(iter(GAMES.values()))
         _report_errors_in(window)
         signal.signal(signal.SIGINT, lambda *_: window.close())
         window.open_up()
-        if path:
+        if run:
+            window.long_work.show_run(*run)
+        elif path:
             window.workspace.open(path, game, dialect)
         elif not window.workspace.recent:  # someone with work of their own gets the start page, which lists it
             examples = level_paths(first_game.campaign)

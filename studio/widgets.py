@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -12,17 +12,21 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMessageBox,
+    QProgressBar,
+    QPushButton,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from evolution.crew import Progress
 from studio.art.theme import icon
 
-Widget = TypeVar("Widget", bound=QWidget)
+Widget = TypeVar("Widget", bound=QObject)
 Line = TypeVar("Line", bound=QBoxLayout)
 
 STRETCH = None
+PROGRESS_STEPS = 1000
 
 
 def configured(widget: Widget, **properties: object) -> Widget:
@@ -55,6 +59,20 @@ def tool_button(icon_name: str, help: str, act: Callable[[], object]) -> QToolBu
     )
     made.clicked.connect(lambda: act())
     return made
+
+
+def button(text: str, act: Callable[[], object], role: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setProperty("role", role)
+    made.clicked.connect(lambda: act())
+    return made
+
+
+def show_share(bar: QProgressBar, progress: Progress | None) -> None:
+    bar.setVisible(progress is not None)
+    if progress:
+        bar.setMaximum(0 if progress.share is None else PROGRESS_STEPS)
+        bar.setValue(round((progress.share or 0) * PROGRESS_STEPS))
 
 
 def action_button(action: QAction, role: str = "") -> QToolButton:

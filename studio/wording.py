@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from engines.game import Game
+from evolution.crew import Progress
 from evolution.methods.registry import method_of
 from evolution.probing.compare import Comparison
 from evolution.probing.scale import nearest_shipped, word_for
@@ -109,8 +110,22 @@ def percent(rate: float) -> str:
     return "<1%" if 0 < rate < 0.005 else ">99%" if 0.995 <= rate < 1 else f"{rate:.0%}"
 
 
-def interval(result: PersonaResult) -> str:
-    return "{:.0f}–{:.0f}".format(*(100 * end for end in result.interval))
+def interval(ends: tuple[float, float]) -> str:
+    return "{:.0f}–{:.0f}".format(*(100 * end for end in ends))
+
+
+def duration(seconds: float) -> str:
+    return (
+        f"{seconds:.0f} s"
+        if seconds < 90
+        else f"{seconds / 60:.0f} min"
+        if seconds < 5400
+        else f"{seconds / 3600:.1f} h"
+    )
+
+
+def progress(news: Progress) -> str:
+    return news.activity + ("" if news.seconds_left is None else f", about {duration(news.seconds_left)} left")
 
 
 def title_of(stem: str) -> str:
@@ -127,7 +142,7 @@ def difficulty(game: Game, result: ProbeResult) -> str:
 
 def effect(before: ProbeResult, suggestion: Suggestion) -> str:
     after = suggestion.played
-    name, rate = after.persona.name, f"{percent(after.clear_rate)} ({interval(after)})"
+    name, rate = after.persona.name, f"{percent(after.clear_rate)} ({interval(after.interval)})"
     if before.verdict != "beatable":
         return f"Beatable, and {name} clears {rate}"
     return f"{name} {percent(before.personas[name].clear_rate)} → {rate}" + ", off target" * (

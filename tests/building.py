@@ -16,11 +16,13 @@ from evolution.players.panels import choose_personas
 from evolution.probing.presets import PRESETS, Learning, Preset
 from evolution.probing.probe import Prober
 from evolution.results.store import Store
+from evolution.training.run import Plan, Run
 from levels.draft import Draft
 from levels.errors import InputError
 from levels.legend import STARTS, Role
 from levels.level import Level, MovingPlatform, Saw
 from levels.level_file import LevelFile
+from levels.portable import PortableLevel
 
 ROOT = Path(__file__).parent.parent
 MARIO = GAMES["mario"]
@@ -121,3 +123,8 @@ def python(*arguments, cwd=ROOT, **variables):
     return subprocess.run(
         [sys.executable, *map(str, arguments)], capture_output=True, text=True, cwd=cwd, env=environment
     )
+
+
+def begin_run(folder, level, trainer, settings, seed):
+    plan = Plan(trainer=trainer.name, settings=settings.model_dump(), seed=seed, level=PortableLevel.of(level))
+    return Run.begin(folder, plan)

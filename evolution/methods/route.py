@@ -30,6 +30,7 @@ from evolution.routes.sections import without_a_way
 from evolution.routes.solver import solve
 from evolution.suggest.side_view import side_view_strokes
 from evolution.suggest.strokes import Stroke
+from evolution.training.genetic import GeneticTrainer
 from levels.level import Level
 from levels.shapes import Box
 
@@ -55,6 +56,7 @@ def _search(stage: Stage) -> None:
 
 class RouteMethod(Method):
     probe = RouteProbe
+    trainers = (GeneticTrainer,)
     kernels = Path(kernels.__path__[0])
 
     def solve(self, stage: Stage, budget: int, crew: Crew) -> Solution:

@@ -36,12 +36,15 @@ ROUTE_HIDDEN = 64
 _NO_LOG = Log(table(Press, 0), table(Point, 0), np.zeros(0, np.float32), np.zeros((0, 0), np.float32))
 
 
-class NetworkSettings(Strict):
+class Shape(Strict):
     """The defaults are PEAK's."""
 
-    hidden: int = Field(16, ge=1, le=512)
-    action_feedback: bool = False
-    memory: int = Field(0, ge=0, le=32)
+    hidden: int = Field(16, ge=1, le=512, description="Units in the hidden layer")
+    action_feedback: bool = Field(False, description="The last action is an input")
+    memory: int = Field(0, ge=0, le=32, description="Outputs that come back as inputs")
+
+
+class NetworkSettings(Shape):
     senses: SenseSettings = SenseSettings()
 
 
@@ -52,7 +55,8 @@ class Brain:
 
     @classmethod
     def classic(cls, game: RouteGame, settings: NetworkSettings) -> "Brain":
-        senses = len(game.sense_labels(settings.senses))
+        knows_route = settings.senses.kind == "route"
+        senses = len(game.route_labels if knows_route else game.sense_labels(settings.senses))
         wiring = new(
             Wiring,
             senses=senses,
@@ -61,6 +65,7 @@ class Brain:
             actions=game.classic_outputs,
             memory=settings.memory,
             echoes=settings.action_feedback,
+            knows_route=knows_route,
         )
         return cls(wiring, settings.senses)
 

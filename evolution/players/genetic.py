@@ -13,13 +13,13 @@ from levels.yaml_file import Strict
 class GeneticSettings(Strict):
     """The defaults are PEAK's."""
 
-    population: int = Field(10, ge=2, le=1000)
-    elite: int = Field(4, ge=0)
-    tournament: int = Field(5, ge=1, le=1000)
-    crossover_rate: float = Field(0.7, ge=0, le=1)
-    mutation_rate: float = Field(0.15, ge=0, le=1)
-    mutation_sigma: float = Field(0.15, ge=0, le=10)
-    initial_sigma: float = Field(0.5, gt=0, le=10)
+    population: int = Field(10, ge=2, le=1000, description="Networks in a generation")
+    elite: int = Field(4, ge=0, description="The best, which survive unchanged")
+    tournament: int = Field(5, ge=1, le=1000, description="Entrants, of which the best becomes a parent")
+    crossover_rate: float = Field(0.7, ge=0, le=1, description="Share of children with two parents")
+    mutation_rate: float = Field(0.15, ge=0, le=1, description="Share of weights that mutate")
+    mutation_sigma: float = Field(0.15, ge=0, le=10, description="Deviation of a mutation")
+    initial_sigma: float = Field(0.5, gt=0, le=10, description="Deviation of the first weights")
     anneal_factor: float = Field(0.5, gt=0, le=1, description="Scales rate and sigma from the first win on")
 
     @model_validator(mode="after")
@@ -32,10 +32,13 @@ class GeneticSettings(Strict):
 class Population:
     """Evaluate `genomes`, then `tell` their fitness."""
 
-    def __init__(self, settings: GeneticSettings, weight_count: int, random: np.random.Generator) -> None:
+    def __init__(
+        self, settings: GeneticSettings, weight_count: int, random: np.random.Generator, genomes: Genomes | None = None
+    ) -> None:
         self._settings, self._random = settings, random
         self.annealed = False
-        self.genomes = self._noise((settings.population, weight_count), settings.initial_sigma)
+        shape = settings.population, weight_count
+        self.genomes = self._noise(shape, settings.initial_sigma) if genomes is None else genomes
 
     def _noise(self, shape: tuple[int, ...], sigma: float) -> Genomes:
         return (self._random.standard_normal(shape) * sigma).astype(np.float32)

@@ -66,6 +66,11 @@ class Persona(Strict):
         """All that decides how it plays, but for its style in one game, and nothing that only labels it."""
         return self.model_dump_json(exclude={"version", "name", "description", "colour", "games"})
 
+    @property
+    def as_classic(self) -> "Persona":
+        """With the controls that it has in PEAK."""
+        return self.model_copy(update={"never": self.classic.never, "always": self.classic.always})
+
     def style(self, game: Game, model: type[Style]) -> Style:
         return model.model_validate(self.games.get(game.name, {}))
 

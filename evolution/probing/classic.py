@@ -1,6 +1,7 @@
 """PEAK's method: one population plays the whole level, and its training episodes are the measure."""
 
 import time
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -14,21 +15,27 @@ from evolution.crew import Crew, Generation
 from evolution.players.brain import Arena, Brain, Genomes, Played, episodes_from, joined, limits
 from evolution.players.genetic import Population
 from evolution.players.personas import Persona
-from evolution.players.sight import ClassicSight, showing_of
+from evolution.players.sight import ClassicSight, RouteSight, showing_of
 from evolution.probing.deaths import death_spots, runs_of
 from evolution.probing.presets import Classic
 from evolution.probing.statistics import difficulty_of, student, wilson
 from evolution.probing.trails import find_routes
 from evolution.results.model import WHOLE_LEVEL, Curve, PersonaResult, SectionResult
-from evolution.results.showing import Showing
+from evolution.results.showing import Showing, Sight
+from evolution.routes.chart import Way
+from evolution.routes.sections import without_a_way
 from levels.legend import Role
 
 
 class Yardstick(NamedTuple):
-    """The route along which progress is reported. These players never see it."""
+    """The route along which progress is reported. Only players with route senses see it."""
 
     guide: Table
     entrance: int
+
+    @classmethod
+    def along(cls, stage: Stage, ways: list[Way]) -> "Yardstick":
+        return cls(ways[0].guide, ways[0].entrance) if ways else cls(without_a_way(stage.level), 0)
 
     @property
     def length(self) -> int:
@@ -58,38 +65,48 @@ def fitness_of(stage: Stage, persona: Persona, settings: Classic, episodes: Tabl
     return np.asarray(fitness)
 
 
-def train(stage: Stage, route: Yardstick, persona: Persona, settings: Classic, seed: int, crew: Crew) -> Trained:
-    began = time.perf_counter()
+class Judged(NamedTuple):
+    genomes: Genomes
+    played: Played
+    fitness: NDArray[np.float64]
+
+
+def evolve(
+    stage: Stage, route: Yardstick, persona: Persona, settings: Classic, seed: int, logged: bool
+) -> Iterator[Judged]:
     arena, brain = classic_arena(stage, route.guide, persona, settings)
     population = Population(settings.genetic, brain.weight_count, np.random.default_rng(seed))
+    start, done, last = episodes_from(stage.starts([seed]), route.entrance), 0, settings.generations
+    while done < last:
+        played, done = arena.tournament(population.genomes, start, logged=logged), done + 1
+        fitness, has_won = fitness_of(stage, persona, settings, played.episodes), bool(played.episodes["won"].any())
+        yield Judged(population.genomes, played, fitness)
+        if has_won:
+            last = min(last, done + settings.generations_after_win)
+        population.tell(fitness, has_won)
+
+
+def sight_of(stage: Stage, route: Yardstick, persona: Persona, settings: Classic) -> Sight:
+    senses = settings.network.senses
+    return (
+        RouteSight(route.guide, persona.classic_habits(stage.game)) if senses.kind == "route" else ClassicSight(senses)
+    )
+
+
+def show(stage: Stage, route: Yardstick, persona: Persona, settings: Classic, seed: int, genomes: Genomes) -> Showing:
+    arena, _ = classic_arena(stage, route.guide, persona, settings)
     start = episodes_from(stage.starts([seed]), route.entrance)
+    return showing_of(arena, genomes, start, sight_of(stage, route, persona, settings))
 
-    def encore(genomes: Genomes) -> Showing:
-        own, _ = classic_arena(stage, route.guide, persona, settings)
-        return showing_of(own, genomes, start, ClassicSight(brain.senses))
 
-    generations: list[Played] = []
-    history, last = [], settings.generations
-    while len(generations) < last:
-        generations.append(arena.tournament(population.genomes, start, logged=True))
-        episodes = generations[-1].episodes
-        fitness, wins = fitness_of(stage, persona, settings, episodes), episodes["won"]
-        history.append(
-            (fitness.max(), fitness.mean(), wins.mean(), runs_of(generations[-1], route.length).got_to.max())
-        )
-        crew.tell(
-            Generation(
-                persona.name,
-                WHOLE_LEVEL,
-                seed,
-                len(history),
-                *history[-1][:2],
-                partial(encore, population.genomes),
-            )
-        )
-        if wins.any():
-            last = min(last, len(generations) + settings.generations_after_win)
-        population.tell(fitness, bool(wins.any()))
+def train(stage: Stage, route: Yardstick, persona: Persona, settings: Classic, seed: int, crew: Crew) -> Trained:
+    began, generations, history = time.perf_counter(), [], []
+    for genomes, played, fitness in evolve(stage, route, persona, settings, seed, logged=True):
+        generations.append(played)
+        progress = runs_of(played, route.length).got_to.max()
+        history.append((fitness.max(), fitness.mean(), played.episodes["won"].mean(), progress))
+        encore = partial(show, stage, route, persona, settings, seed, genomes)
+        crew.tell(Generation(persona.name, WHOLE_LEVEL, seed, len(history), *history[-1][:2], encore))
     best, mean, win_share, progress = np.array(history).T.tolist()
     curve = Curve(best=best, mean=mean, win_share=win_share, progress=progress)
     return Trained(joined(generations), curve, time.perf_counter() - began)

@@ -1,12 +1,21 @@
 """How much work a probe does, and by which method."""
 
-from pydantic import Field, NonNegativeInt
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
 
 from evolution.players.brain import NetworkSettings
 from evolution.players.genetic import GeneticSettings
 from levels.errors import InputError, suggest
 from levels.project import Project
-from levels.yaml_file import Strict
+from levels.yaml_file import Several, Strict
+
+Seed = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+def _distinct(seeds: tuple[int, ...]) -> tuple[int, ...]:
+    """A seed given twice is no second sample."""
+    return tuple(dict.fromkeys(seeds))
 
 
 class Learning(Strict):
@@ -19,17 +28,25 @@ class Learning(Strict):
     exam_starts: int = Field(48, ge=1, le=10_000)
 
 
-class Classic(Strict):
+class Episodes(Strict):
+    episode_frames: int = Field(3600, ge=1, le=216_000, description="The most that an episode lasts")
+    stall_frames: int = Field(300, ge=1, le=216_000, description="Without gain, after which an episode ends")
+    win_bonus: float = Field(5000, ge=0, le=1e9, description="Fitness for a win")
+
+
+class Schedule(Strict):
+    seeds: Annotated[tuple[Seed, ...], Several, AfterValidator(_distinct)] = Field(
+        (1234, 2025, 31337), min_length=1, max_length=100, description="A population evolves from each"
+    )
+    generations: int = Field(40, ge=1, le=10_000, description="The most that a population gets")
+    generations_after_win: int = Field(10, ge=1, le=10_000, description="Also those that the win rate is taken from")
+
+
+class Classic(Episodes, Schedule):
     """PEAK's published method."""
 
     genetic: GeneticSettings = GeneticSettings()
     network: NetworkSettings = NetworkSettings()
-    seeds: tuple[NonNegativeInt, ...] = Field((1234, 2025, 31337), min_length=1, max_length=100)
-    generations: int = Field(40, ge=1, le=10_000)
-    generations_after_win: int = Field(10, ge=1, le=10_000, description="Also those that the win rate is taken from")
-    episode_frames: int = Field(3600, ge=1, le=216_000)
-    stall_frames: int = Field(300, ge=1, le=216_000)
-    win_bonus: float = Field(5000, ge=0, le=1e9)
 
 
 class Preset(Strict):

@@ -1,13 +1,24 @@
 """Probes a level of any game, unless the store already has the answer."""
 
 from dataclasses import dataclass, field
+from typing import cast
 
+from engines.game import Game
 from engines.stage import Stage
 from evolution.methods.method import Probe, Request
 from evolution.methods.registry import method_of
+from evolution.players.personas import Persona
+from evolution.probing.presets import Preset
 from evolution.results.model import ProbeResult
 from evolution.results.showing import Sight
 from evolution.seeds import key_of
+from levels.level import Level
+
+
+def probe_key(level: Level, personas: list[Persona], preset: Preset, seed: int | None) -> str:
+    game = cast(Game, level.rulebook)
+    choices = [it.model_dump_json() for it in (*personas, preset)]
+    return key_of(level.fingerprint, choices, seed, method_of(game).knowledge(game))
 
 
 @dataclass
@@ -18,8 +29,7 @@ class Prober(Request):
     _last: Probe | None = field(default=None, init=False, repr=False)
 
     def key(self, stage: Stage) -> str:
-        knowledge = method_of(stage.game).knowledge(stage.game)
-        return key_of(stage.level.fingerprint, self.personas, self.preset, self.seed, knowledge)
+        return probe_key(stage.level, self.personas, self.preset, self.seed)
 
     def stored(self, stage: Stage) -> ProbeResult | None:
         key = self.key(stage)

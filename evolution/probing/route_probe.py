@@ -4,22 +4,23 @@ from functools import partial
 
 from engines.route import WALK, Move, Survey, cell_of
 from engines.stage import Stage
-from evolution.crew import Progress
+from evolution.crew import Crew, Progress
 from evolution.methods.attempts import unplayed
-from evolution.methods.method import Probe
+from evolution.methods.method import Probe, Request
 from evolution.players.brain import Played, joined
 from evolution.players.personas import Persona
-from evolution.players.sight import ClassicSight, RouteSight
+from evolution.players.sight import RouteSight
 from evolution.probing import classic, measure
 from evolution.probing.findings import controls_in, explain
 from evolution.probing.learn import Homework, Learned, learn
-from evolution.probing.presets import Classic
+from evolution.probing.presets import PRESETS, Classic
 from evolution.results.model import WHOLE_LEVEL, Jump, PersonaResult, ProbeResult
 from evolution.results.showing import Sight
 from evolution.results.solution import Solution
+from evolution.results.store import Store
 from evolution.routes.chart import Way, has_route, with_improvised_moves
 from evolution.routes.scouting import Scout
-from evolution.routes.sections import Course, divide, without_a_way
+from evolution.routes.sections import Course, divide
 from evolution.routes.solver import solve
 from evolution.seeds import seed_of
 
@@ -30,9 +31,11 @@ class RouteProbe(Probe):
     _charted: tuple[Survey | None, dict[str, list[Way]]] | None = None
 
     def sights(self, result: ProbeResult) -> dict[str, list[Sight]]:
-        if self.preset.classic:
-            return {persona.name: [ClassicSight(self.preset.classic.network.senses)] for persona in self.personas}
-        _, ways = self._chart(self.stage, result.solution)
+        stage = self.stage
+        _, ways = self.chart(stage, result.solution)
+        if settings := self.preset.classic:
+            routes = [(it, classic.Yardstick.along(stage, ways.get(it.name, []))) for it in self.personas]
+            return {it.name: [classic.sight_of(stage, route, it, settings)] for it, route in routes}
         habits = {persona.name: persona.habits(self.stage.game) for persona in self.personas}
         return {name: [RouteSight(way.guide, habits[name]) for way in options] for name, options in ways.items()}
 
@@ -41,9 +44,9 @@ class RouteProbe(Probe):
         self.crew.tell(Progress("Solving", 0))
         solution = solve(stage, self.preset.solver_steps, self.crew)
         self.steps += solution.steps
-        survey, ways = self._chart(stage, solution)
+        survey, ways = self.chart(stage, solution)
         if self.preset.classic:
-            results = self._train_classic(stage, next(iter(ways.values()), []), self.preset.classic)
+            results = self._train_classic(stage, ways, self.preset.classic)
         elif survey:
             results = self._measure(stage, self._learn(stage, survey, ways))
         else:
@@ -55,7 +58,7 @@ class RouteProbe(Probe):
         findings = explain(stage, solution, self.is_won(solution, results), results, followed, jumps)
         return self.conclude(solution, results, findings, jumps)
 
-    def _chart(self, stage: Stage, solution: Solution) -> tuple[Survey | None, dict[str, list[Way]]]:
+    def chart(self, stage: Stage, solution: Solution) -> tuple[Survey | None, dict[str, list[Way]]]:
         """Kept, since `sights` follows `run`."""
         if self._charted is None:
             survey = self._survey(stage, solution)
@@ -74,7 +77,8 @@ class RouteProbe(Probe):
         return with_improvised_moves(survey, stage, win) if win else None
 
     def _scout(self, stage: Stage, survey: Survey) -> dict[str, list[Way]]:
-        scouts = [Scout(stage, survey, persona, self.crew) for persona in self.personas]
+        limited = [it.as_classic if self.preset.classic else it for it in self.personas]
+        scouts = [Scout(stage, survey, persona, self.crew) for persona in limited]
         ways = list(self.crew.map(Scout.ways, scouts))
         self.steps += sum(scout.steps for scout in scouts)
         return {persona.name: own for persona, own in zip(self.personas, ways, strict=True)}
@@ -137,25 +141,21 @@ class RouteProbe(Probe):
 
         return {result.persona.name: result for result in self.crew.map(summarise, self.personas)}
 
-    def _train_classic(self, stage: Stage, ways: list[Way], settings: Classic) -> dict[str, PersonaResult]:
-        route = (
-            classic.Yardstick(ways[0].guide, ways[0].entrance)
-            if ways
-            else classic.Yardstick(without_a_way(stage.level), 0)
-        )
+    def _train_classic(self, stage: Stage, ways: dict[str, list[Way]], settings: Classic) -> dict[str, PersonaResult]:
+        routes = {it.name: classic.Yardstick.along(stage, ways.get(it.name, [])) for it in self.personas}
         seeds = settings.seeds if self.seed is None else (self.seed,)
         tasks = [(persona, seed) for persona in self.personas for seed in seeds]
         trained = []
         self.crew.tell(Progress("Learning", 0))
         for one in self.crew.map(
-            lambda task: classic.train(stage, route, task[0], settings, task[1], self.crew), tasks
+            lambda task: classic.train(stage, routes[task[0].name], task[0], settings, task[1], self.crew), tasks
         ):
             trained.append(one)
             self.steps += int(one.played.episodes["frames"].sum())
             self.crew.listener(Progress("Learning", len(trained) / len(tasks)))
         return {
-            persona.name: classic.summarise(stage, route, persona, settings, trained[n * len(seeds) :][: len(seeds)])
-            for n, persona in enumerate(self.personas)
+            it.name: classic.summarise(stage, routes[it.name], it, settings, trained[n * len(seeds) :][: len(seeds)])
+            for n, it in enumerate(self.personas)
         }
 
     def _tight_jumps(self, stage: Stage, ways: list[Way]) -> list[Jump]:
@@ -174,6 +174,16 @@ class RouteProbe(Probe):
             for (source, target, needs), frames in sorted(zip(leaps, windows, strict=True))
             if frames is not None
         ]
+
+
+def route_for(stage: Stage, persona: Persona, settings: Classic, crew: Crew) -> classic.Yardstick:
+    """For training outside a probe. It is found only if the players sense it."""
+    if settings.network.senses.kind != "route":
+        return classic.Yardstick.along(stage, [])
+    preset = PRESETS["classic"]
+    probe = RouteProbe(stage, Request([persona], preset, None, crew, Store()))
+    _, ways = probe.chart(stage, solve(stage, preset.solver_steps, crew))
+    return classic.Yardstick.along(stage, ways.get(persona.name, []))
 
 
 def _labels(course: Course) -> list[str]:

@@ -26,10 +26,17 @@ def with_luck(rate: float, attempts: int, relative_variance: float) -> tuple[flo
     return wilson(rate, attempts / shrink)
 
 
+def margin(values: Sequence[float]) -> float:
+    """Half the 95% interval of the mean of two or more values. Past the table, Student's t is Fisher's series."""
+    freedom, z = len(values) - 1, Z_95
+    series = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+    factor = T_95[freedom - 1] if freedom <= len(T_95) else series
+    return factor * float(np.std(values, ddof=1)) / math.sqrt(len(values))
+
+
 def student(rates: Sequence[float]) -> tuple[float, float]:
     """The 95% interval of the mean of two or more rates."""
-    factor = T_95[len(rates) - 2] if len(rates) - 2 < len(T_95) else Z_95
-    mean, half = float(np.mean(rates)), factor * float(np.std(rates, ddof=1)) / math.sqrt(len(rates))
+    mean, half = float(np.mean(rates)), margin(rates)
     return max(mean - half, 0.0), min(mean + half, 1.0)
 
 

@@ -1,5 +1,6 @@
 """Everything that a probe finds. Positions are tiles from the top left, from 0."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated
 
@@ -121,6 +122,13 @@ class Runs(Result):
 
     def _merit(self) -> NDArray[np.float64]:
         return np.asarray(np.where(self.episodes["won"], 1 + 1 / self.episodes["frames"], self.got_to))
+
+
+ATTEMPTS: dict[str, Callable[[Runs], int | None]] = {
+    "typical": Runs.typical,
+    "best": Runs.best,
+    "fastest": Runs.fastest,
+}
 
 
 class PersonaResult(Result):

@@ -28,10 +28,14 @@ MOST_BYTES = 512 * MEGABYTE
 BUSY_SECONDS = 10
 
 # Part of every key, so that no result outlives the code that made it.
-_CODE = [
+CODE = key_of(
     np.__version__,
     *(sources_hash(Path(package.__path__[0]), "**/*.py") for package in (levels, engines, evolution)),
-]
+)
+
+
+def stamped(key: str) -> str:
+    return key_of(CODE, key)
 
 
 class Store:
@@ -40,11 +44,11 @@ class Store:
     def __init__(self, folder: Path | None = None, fresh: bool = False) -> None:
         """A `fresh` store finds nothing, so everything is recomputed and replaced."""
         usual = os.environ.get("PLAYPROBE_STORE") or user_cache_path("playprobe")
-        self.path, self._fresh = (folder or Path(usual)) / FILE_NAME, fresh
+        self.path, self.is_fresh = (folder or Path(usual)) / FILE_NAME, fresh
 
     def get(self, kind: type[Stored], keys: Iterable[str]) -> dict[str, Stored]:
         """Those of the keys that are stored and undamaged."""
-        wanted = {} if self._fresh else {key_of(_CODE, key): key for key in keys}
+        wanted = {} if self.is_fresh else {stamped(key): key for key in keys}
 
         def read(database: sqlite3.Connection) -> list[tuple[str, bytes]]:
             query = "SELECT key, data FROM results WHERE key = ?"
@@ -58,9 +62,7 @@ class Store:
 
     def put(self, results: Mapping[str, Result]) -> None:
         now = time.time()
-        rows = [
-            (key_of(_CODE, key), now, zlib.compress(it.model_dump_json().encode(), 1)) for key, it in results.items()
-        ]
+        rows = [(stamped(key), now, zlib.compress(it.model_dump_json().encode(), 1)) for key, it in results.items()]
 
         def write(database: sqlite3.Connection) -> None:
             database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", rows)
@@ -74,6 +76,10 @@ class Store:
 
         if rows:
             self._use(write)
+
+    def forget(self, stamped_keys: Iterable[str]) -> None:
+        rows = [(key,) for key in stamped_keys]
+        self._use(lambda database: database.executemany("DELETE FROM results WHERE key = ?", rows))
 
     def _use(self, action: Callable[[sqlite3.Connection], Answer], may_reset: bool = True) -> Answer | None:
         try:

@@ -2,27 +2,30 @@
 
 import csv
 import re
+import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, NonNegativeInt, ValidationError
+from pydantic import BaseModel, Field
 
 from engines.game import Game
-from engines.registry import find_game, stage_of
-from evolution.crew import Crew
+from engines.registry import find_game
+from engines.stage import Stage
+from evolution.crew import Crew, Progress, seconds_left
 from evolution.methods.registry import method_of
-from evolution.training.trainer import Census, Trainer
-from levels.draft import Draft
+from evolution.players.personas import Persona
+from evolution.probing.presets import Seed
+from evolution.training.trainer import Census, Curriculum, Trainer
 from levels.errors import InputError, suggest
 from levels.files import MEGABYTE, read_bytes, reporting_failure, write_atomically
-from levels.level import Level
 from levels.level_file import LevelFile
-from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict, explain
+from levels.portable import PortableLevel
+from levels.project import Tag
+from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict, checked
 
 PLAN_FILE, HISTORY_FILE = "run.json", "history.csv"
 MOST_GENERATIONS = 100_000
@@ -37,12 +40,21 @@ class Plan(Strict):
     """It holds the level itself, so a run goes on as it began whatever becomes of the level's file."""
 
     version: FormatVersion = FORMAT_VERSION
-    game: str
     trainer: str
     settings: dict[str, Any]
-    seed: NonNegativeInt
-    level: str
-    physics: dict[str, Any]
+    seed: Seed
+    level: PortableLevel
+    generations: int | None = Field(None, ge=1, le=MOST_GENERATIONS)  # as last asked for
+    name: str = ""  # the level's
+    tag: Tag = ""
+    persona: Persona | None = None
+    curriculum: Curriculum | None = None
+
+    def make_trainer(self) -> Trainer:
+        game = find_game(self.level.game)
+        kind = find_trainer(game, self.trainer)
+        stage = Stage(self.level.file(game).level())
+        return kind(stage, checked(kind.Settings, self.settings), self.seed, self.persona, self.curriculum)
 
 
 class Milestone(NamedTuple):
@@ -52,28 +64,25 @@ class Milestone(NamedTuple):
     best: float
     mean: float
     evaluations: int
+    caption: str
 
 
 def find_trainer(game: Game, name: str | None = None) -> type[Trainer]:
     known = {trainer.name: trainer for trainer in method_of(game).trainers}
     if not known:
-        raise InputError(f"{game.name} has no training runs", "A probe trains its players.")
+        raise InputError(f"{game.name} has no training runs", "Probe its levels instead.")
     if name is not None and name not in known:
         raise InputError(f"{game.name} has no trainer '{name}'", suggest(name, known))
     return known[name or next(iter(known))]
 
 
-def checked(model: type[Model], values: Any, path: Path | None = None) -> Model:
-    try:
-        return model.model_validate_json(values) if isinstance(values, bytes) else model.model_validate(values)
-    except ValidationError as error:
-        raise InputError(*explain(error, model)[1:], path) from error
-
-
 def milestones_of(census: Census) -> list[Milestone]:
     fitness = {name: [it.fitness for it in members] for name, members in census.populations.items() if members}
+    caption = " ".join(census.caption.split())
     return [
-        Milestone(census.generation, name, len(values), max(values), float(np.mean(values)), census.evaluations)
+        Milestone(
+            census.generation, name, len(values), max(values), float(np.mean(values)), census.evaluations, caption
+        )
         for name, values in fitness.items()
     ]
 
@@ -86,16 +95,8 @@ class Run:
         self.plan = self._read(Plan, folder / PLAN_FILE)
 
     @classmethod
-    def begin(cls, folder: Path, level: Level, trainer: type[Trainer], settings: Strict, seed: int) -> Self:
-        plan = Plan(
-            game=level.rulebook.name,
-            trainer=trainer.name,
-            settings=settings.model_dump(),
-            seed=seed,
-            level=level.text,
-            physics=level.settings.model_dump(),
-        )
-        if folder.is_dir() and any(folder.iterdir()):
+    def begin(cls, folder: Path, plan: Plan) -> Self:
+        if folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir()):
             is_run = (folder / PLAN_FILE).exists()
             remedy = "Resume that run, or choose another folder." if is_run else "Choose a new or empty one."
             raise InputError("this folder is not empty", remedy, folder)
@@ -104,33 +105,46 @@ class Run:
 
     @cached_property
     def trainer(self) -> Trainer:
-        kind = find_trainer(find_game(self.plan.game), self.plan.trainer)
-        settings = checked(kind.Settings, self.plan.settings, self.folder / PLAN_FILE)
-        return kind(stage_of(self.level_file(self.plan.level)), settings, self.plan.seed)
+        try:
+            return self.plan.make_trainer()
+        except InputError as error:
+            error.path = self.folder / PLAN_FILE
+            raise
 
     def level_file(self, text: str) -> LevelFile:
         """An unsaved level with the run's physics."""
-        game = find_game(self.plan.game)
-        file, usual = LevelFile.from_text(text, game), game.settings().model_dump()
-        own = {name: value for name, value in self.plan.physics.items() if value != usual.get(name)}
-        return replace(file, draft=Draft(file.draft.glyphs, own))
+        return self.plan.level.model_copy(update={"text": text}).file(find_game(self.plan.level.game))
 
     @property
     def generations(self) -> int:
         names = (_GENERATION_FILE.fullmatch(path.name) for path in self.folder.iterdir())
         return max((int(name[1]) for name in names if name), default=0)
 
+    def aim_for(self, generations: int | None) -> int:
+        """Remembered, so that a run which is killed resumes toward the same end."""
+        if generations and (generations := min(generations, MOST_GENERATIONS)) != self.plan.generations:
+            self.plan = self.plan.model_copy(update={"generations": generations})
+            _save(self.folder / PLAN_FILE, self.plan.model_dump_json(indent=2))
+        return self.plan.generations or self.trainer.generations
+
     def census(self, generation: int) -> Census:
         return self._read(Census, self._file_of(generation))
+
+    def best_generation(self, by: int | None = None) -> int:
+        """That with the best player on the latest level. Where fitness is relative, the last."""
+        if not (last := by or self.generations):
+            raise InputError("the run has no generation yet", "Resume it with train --resume.", self.folder)
+        return self.census(last).record or last
 
     def history(self) -> list[Milestone]:
         """A row is written before its generation's file, so one cut short is either redone or past the end."""
         found, last, path = {}, self.generations, self.folder / HISTORY_FILE
-        for row in csv.reader(path.read_text("utf-8", "replace").splitlines() if path.exists() else ()):
+        for line in path.read_text("utf-8", "replace").splitlines() if path.exists() else ():
             with suppress(ValueError):
-                generation, population, size, best, mean, evaluations = row
+                (row,) = csv.reader([line])
+                generation, population, size, best, mean, evaluations, caption = row
                 milestone = Milestone(
-                    int(generation), population, int(size), float(best), float(mean), int(evaluations)
+                    int(generation), population, int(size), float(best), float(mean), int(evaluations), caption
                 )
                 found[milestone[:2]] = milestone
         return [it for it in found.values() if it.generation <= last]
@@ -138,13 +152,19 @@ class Run:
     def advance(self, until: int, crew: Crew) -> Iterator[Census]:
         """Each generation that is still to do, once it is saved."""
         done = self.generations
-        census = self.census(done) if done else None
-        for generation in range(done + 1, until + 1):
+        census, began = self.census(done) if done else None, time.monotonic()
+        for _ in range(done, until):
             crew.check()
-            census = self.trainer.next(census, crew)
-            self._log(census)
-            _save(self._file_of(generation), census.model_dump_json())
+            if (census := self.trainer.next(census, crew)) is None:
+                return
+            self.save(census)
             yield census
+            text, share = f"Generation {census.generation} of {until}", (census.generation - done) / (until - done)
+            crew.tell(Progress(text, census.generation / until, seconds_left(began, share)))
+
+    def save(self, census: Census) -> None:
+        self._log(census)
+        _save(self._file_of(census.generation), census.model_dump_json())
 
     def _file_of(self, generation: int) -> Path:
         return self.folder / f"generation_{generation:04}.json"
@@ -158,7 +178,9 @@ class Run:
             if not file.tell():
                 file.write(",".join(Milestone._fields))
             # The line end comes first, so that no row joins one that was cut short.
-            file.writelines("\n" + ",".join(map(str, milestone)) for milestone in milestones_of(census))
+            for milestone in milestones_of(census):
+                file.write("\n")
+                csv.writer(file, lineterminator="").writerow(milestone)
 
 
 def _save(path: Path, text: str) -> None:

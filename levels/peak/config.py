@@ -62,7 +62,11 @@ class Listing(NamedTuple):
 class PeakProject(Project):
     is_ours = False
 
-    entries: tuple[PeakEntry, ...]
+    listed: tuple[PeakEntry, ...]
+
+    @property
+    def entries(self) -> tuple[PeakEntry, ...]:
+        return self.listed
 
     @classmethod
     def read(cls, path: Path) -> "PeakProject":

@@ -1,9 +1,11 @@
 """Sprites that are shapes, and so are sharp at any size."""
 
+from io import BytesIO
+
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtGui import QImage, QPainter
-from PySide6.QtSvg import QSvgRenderer
+from PIL import Image
+from resvg_py import svg_to_bytes
 
 UNITS = 100  # a side
 
@@ -14,12 +16,6 @@ def turned(shapes: str, degrees: float) -> str:
 
 def rendered(shapes: str, size: int) -> NDArray[np.uint8]:
     """SVG elements, as [row, column, RGBA]. A shape has no fill unless it asks for one."""
-    renderer = QSvgRenderer(f'<svg viewBox="0 0 {UNITS} {UNITS}"><g fill="none">{shapes}</g></svg>'.encode())
-    if not renderer.isValid():
-        raise ValueError(f"this is not SVG: {shapes}")
-    image = QImage(size, size, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(0)
-    with QPainter(image) as painter:
-        renderer.render(painter)
-    image.convertTo(QImage.Format.Format_RGBA8888)
-    return np.array(image.constBits(), np.uint8).reshape(size, size, 4)
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {UNITS} {UNITS}"><g fill="none">{shapes}</g></svg>'
+    png = svg_to_bytes(svg_string=svg, width=size, height=size, skip_system_fonts=True)
+    return np.array(Image.open(BytesIO(bytes(png))).convert("RGBA"))

@@ -4,16 +4,14 @@ from string import Template
 
 import pyqtgraph
 import qtawesome
-import yaml
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from resources import RESOURCES
+from studio.art.colours import COLOURS, HEAT_STOPS, VERDICT_TONES
 
-_THEME = yaml.safe_load((RESOURCES / "theme.yaml").read_bytes())
-COLOURS: dict[str, str] = _THEME["colours"]
-HEAT = pyqtgraph.ColorMap(None, _THEME["heat"])
-VERDICT_COLOURS = {"beatable": COLOURS["good"], "no-route": COLOURS["bad"], "unknown": COLOURS["warning"]}
+HEAT = pyqtgraph.ColorMap(None, HEAT_STOPS)
+VERDICT_COLOURS = {verdict: COLOURS[tone] for verdict, tone in VERDICT_TONES.items()}
 
 _PALETTE = {
     "window": ("Window",),

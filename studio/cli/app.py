@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 from levels.errors import InputError
-from studio.cli import commands, suggesting, training
+from studio.cli import balancing, commands, experiments, gate, suggesting, training
 from studio.cli.options import Dialect, GameOption
 from studio.cli.session import ERRORS
 from studio.preflight import check_for_a_window
@@ -50,7 +50,10 @@ def open_studio(
 
 for _command in (commands.probe, commands.solve, commands.compare, suggesting.suggest, commands.bench):
     app.command()(_command)
-for _training in (training.train, training.history, training.score):
+app.command("report", rich_help_panel="A whole game")(balancing.write_report)
+for _whole in (balancing.campaign, balancing.export, gate.check, balancing.runs):
+    app.command(rich_help_panel="A whole game")(_whole)
+for _training in (training.train, training.replay, training.history, experiments.experiment, training.score):
     app.command(rich_help_panel="Training")(_training)
 for _chore in (training.study, commands.school, commands.rate):
     app.command(rich_help_panel="For maintainers")(_chore)

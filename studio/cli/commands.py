@@ -10,6 +10,9 @@ from typer import Option
 from engines.game import Game
 from engines.registry import GAMES, find_game
 from evolution.bench import steps_per_second
+from evolution.campaign.overview import Survey
+from evolution.campaign.subjects import Brief
+from evolution.campaign.summary import Summary
 from evolution.crew import usable_cores
 from evolution.methods.registry import method_of
 from evolution.players.panels import choose_personas
@@ -21,45 +24,65 @@ from evolution.results.store import Store
 from levels.errors import InputError
 from levels.peak.config import config_names
 from levels.project import PROJECT_FILE
-from studio.cli import documents, tables
-from studio.cli.options import AsJson, Dialect, Fresh, GameOption, Levels, Personas, PresetOption, Seed, Workers, report
-from studio.cli.session import Loaded, load, session
+from studio.cli import tables
+from studio.cli.knobs import completed, with_knobs
+from studio.cli.options import (
+    AsJson,
+    Dialect,
+    Fresh,
+    GameOption,
+    Levels,
+    Personas,
+    PresetChoice,
+    PresetOption,
+    Scheduler,
+    Seed,
+    Workers,
+    report,
+)
+from studio.cli.session import Loaded, batch, load, note, session
+from studio.report import documents
 
 
 def _games(levels: Iterable[Loaded]) -> list[Game]:
     return [level.game for level in levels]
 
 
+@with_knobs("seeds")
 def probe(
     levels: Levels,
+    brief: Brief,
     persona: Personas = None,
-    preset: PresetOption = "standard",
+    preset: PresetChoice = None,
     seed: Seed = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     fresh: Fresh = False,
     game: GameOption = None,
     dialect: Dialect = None,
     as_json: AsJson = False,
 ) -> None:
     """Can each level be finished, how hard is it for whom, and where do players fail?"""
-    loaded, store = load(levels, game, dialect), Store(fresh=fresh)
-    budgets = [find_preset(preset, level.file.project) for level in loaded]
-    panels = [choose_personas(level.game, persona or (), level.file.project) for level in loaded]
-    reports, readable, steps = [], [], 0
-    with session(_games(loaded), len(loaded), workers) as work:
+    loaded, brief = load(levels, game, dialect), completed(brief, persona, preset, seed)
+    subjects = [brief.subject(path, file, file.level()) for path, file in loaded]
+    tasks, survey = [subject.tasks[0] for subject in subjects], Survey(subjects)
+    reports: list[Any] = [None] * len(tasks)
+    with batch(workers, scheduler, fresh, _games(loaded)) as farm:
         began = time.perf_counter()
-        for level, panel, budget in zip(loaded, panels, budgets, strict=True):
-            work.begin(level.path.name)
-            stage, prober = level.stage(), Prober(panel, budget, seed, work.crew, store)
-            result = prober.probe(stage)
-            steps += prober.steps
-            if as_json:
-                reports.append(documents.probed(level.path, stage, result, level.bands) | documents.about(level.file))
-            else:
-                readable.append(tables.probed(level.path, stage, result))
+        for number, result in farm.do(tasks, "Probing"):
+            subject, stage = subjects[number], loaded[number].stage()
+            survey.note(subject, tasks[number].key, Summary.of(subject.level, result))
+            reports[number] = (
+                documents.probed(subject.path, stage, result, subject.options.bands)
+                | documents.about(loaded[number].file)
+                if as_json
+                else tables.probed(subject.path, stage, result)
+            )
         seconds = time.perf_counter() - began
-    footer = f"These are figures for bots. {steps:,} frames played in {seconds:.1f} s."
-    report(as_json, {"steps": steps, "seconds": seconds, "levels": reports}, *readable, footer)
+    if survey.fault:
+        note(survey.fault)
+    footer = f"These are figures for bots. {farm.steps:,} frames played in {seconds:.1f} s."
+    report(as_json, {"steps": farm.steps, "seconds": seconds, "levels": reports}, *reports, footer)
 
 
 def solve(

@@ -1,6 +1,8 @@
 """The arguments and options that commands share, and how they print."""
 
 import json
+import os
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +12,7 @@ from typer import Argument, Option
 from evolution.probing.presets import PRESETS
 
 MOST_WORKERS = 256
+UNFOLDED_WIDTH = 200
 
 Levels = Annotated[list[Path], Argument(help="Level files, projects, or PEAK's config files.", show_default=False)]
 GameOption = Annotated[
@@ -19,6 +22,11 @@ GameOption = Annotated[
 Dialect = Annotated[str | None, Option(help="Read another tool's legend, such as peak, vglc or mario-ai.")]
 Personas = Annotated[list[str] | None, Option("--persona", help="A persona's name or YAML file. Repeat for more.")]
 PresetOption = Annotated[str, Option(help=f"One of {', '.join(PRESETS)}.")]
+PresetChoice = Annotated[
+    str | None,
+    Option("--preset", help=f"One of {', '.join(PRESETS)}.", show_default="standard, or classic with a knob"),
+]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster, in place of threads.")]
 Seed = Annotated[int | None, Option(min=0, max=2**32 - 1, help="Another seed gives other learners and attempts.")]
 Workers = Annotated[int | None, Option(min=1, max=MOST_WORKERS, help="Threads; every core by default.")]
 Fresh = Annotated[bool, Option("--fresh", help="Recompute and replace stored results.")]
@@ -29,4 +37,6 @@ def report(as_json: bool, document: Any, *readable: RenderableType) -> None:
     if as_json:
         print(json.dumps(document))
     else:
-        Console(highlight=False).print(Group(*readable))
+        # In a file or a pipe, nothing is gained by folding a table.
+        width = None if sys.stdout.isatty() or "COLUMNS" in os.environ else UNFOLDED_WIDTH
+        Console(highlight=False, width=width).print(Group(*readable))

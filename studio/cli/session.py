@@ -1,5 +1,6 @@
 """What every command does first: read its levels, start its workers, and show their progress."""
 
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,13 +13,18 @@ from rich.progress import Progress as ProgressBar
 from engines.game import Game
 from engines.registry import GAMES, stage_of
 from engines.stage import Stage
-from evolution.crew import Crew, Generation, Progress, threads
+from evolution.batches.farm import Farm, farm_of
+from evolution.campaign.subjects import Brief, Subject
+from evolution.crew import Crew, Generation, Progress, threads, usable_cores
+from evolution.results.store import Store
 from evolution.warm_up import warm_up
 from levels.errors import InputError, Note
 from levels.level_file import LevelFile, open_levels
 from levels.peak.config import config_names
-from levels.project import PROJECT_FILE, Bands
+from levels.project import PROJECT_FILE
+from studio import wording
 
+LOG_SECONDS = 10  # between lines of progress, where there is no terminal to draw a bar in
 ERRORS = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
@@ -29,10 +35,6 @@ class Loaded(NamedTuple):
     @property
     def game(self) -> Game:
         return GAMES[self.file.rulebook.name]
-
-    @property
-    def bands(self) -> Bands:
-        return self.file.project.options.bands if self.file.project else Bands()
 
     def stage(self) -> Stage:
         return stage_of(self.file)
@@ -47,11 +49,28 @@ def load(paths: Iterable[Path], game: str | None, dialect: str | None) -> list[L
     return levels
 
 
+def load_subjects(paths: Iterable[Path], game: str | None, dialect: str | None, brief: Brief) -> list[Subject]:
+    return [brief.subject(path, file, file.level()) for path, file in load(paths, game, dialect)]
+
+
+def note(fault: InputError) -> None:
+    ERRORS.print(f"Note: {fault}", style="yellow")
+
+
+@contextmanager
+def noting_faults() -> Iterator[None]:
+    """For what the results do not depend on, such as keeping their history."""
+    try:
+        yield
+    except InputError as fault:
+        note(fault)
+
+
 def _print_notes(notes: Iterable[Note]) -> None:
     """Each once, however many levels it is true of."""
     alike: dict[str, list[Note]] = {}
-    for note in dict.fromkeys(notes):
-        alike.setdefault(note.text, []).append(note)
+    for one in dict.fromkeys(notes):
+        alike.setdefault(one.text, []).append(one)
     for first, *others in alike.values():
         elsewhere = ", ".join(dict.fromkeys(it.path.name for it in others if it.path and it.path != first.path))
         ERRORS.print(f"Note: {first}" + (f" Also in {elsewhere}." if elsewhere else ""), style="yellow")
@@ -69,6 +88,7 @@ class Session:
     def __init__(self, crew: Crew, bar: ProgressBar, jobs: int) -> None:
         self.crew, self._bar = crew, bar
         self._task, self._done, self._name = bar.add_task("", total=jobs), -1, ""
+        self._logged_at = time.monotonic()
         crew.listener = self._hear
 
     def begin(self, name: str) -> None:
@@ -77,8 +97,11 @@ class Session:
 
     def _hear(self, news: Progress | Generation) -> None:
         if isinstance(news, Progress):
-            done = max(self._done, 0) + (news.share or 0)
-            self._bar.update(self._task, description=self._name + news.activity, completed=done)
+            done, text = max(self._done, 0) + (news.share or 0), self._name + wording.progress(news)
+            self._bar.update(self._task, description=text, completed=done)
+            if not ERRORS.is_terminal and time.monotonic() - self._logged_at >= LOG_SECONDS:
+                self._logged_at = time.monotonic()
+                ERRORS.print(text)
 
 
 @contextmanager
@@ -91,3 +114,16 @@ def session(games: Iterable[Game], jobs: int, workers: int | None) -> Iterator[S
         for game in dict.fromkeys(games):
             warm_up(game, crew)
         yield started
+
+
+@contextmanager
+def batch(
+    workers: int | None, scheduler: str | None, fresh: bool = False, games: Iterable[Game] = ()
+) -> Iterator[Farm]:
+    """`games` are compiled first, for a command that times its work."""
+    count = workers or usable_cores()
+    with (
+        session(() if scheduler else games, 1, count) as work,
+        farm_of(work.crew, Store(fresh=fresh), count, scheduler) as farm,
+    ):
+        yield farm

@@ -13,9 +13,11 @@ from evolution.probing.metrics import metrics_of
 from evolution.results.model import ProbeResult
 from evolution.results.solution import Solution
 from studio import wording
+from studio.report.sheets import Sheet
 
 MOST_FINDINGS = 8
 VERDICT_STYLES = {"beatable": "bold green", "no-route": "bold red", "unknown": "bold yellow"}
+TONES = {"good": "green", "warning": "yellow", "bad": "red", "dim": "dim"}
 SHOWN_METRICS = ("win_seconds", "deaths_per_generation", "dominant_cause")
 
 
@@ -41,7 +43,7 @@ def probed(path: Path, stage: Stage, result: ProbeResult) -> RenderableType:
         metrics = metrics_of(one, stage.level)._asdict()
         figures = ["" if metrics[key] is None else wording.METRICS[key].show(metrics[key]) for key in SHOWN_METRICS]
         if one.attempts:
-            rows.append([name, f"{wording.percent(one.clear_rate)} ({wording.interval(one)})", *figures])
+            rows.append([name, f"{wording.percent(one.clear_rate)} ({wording.interval(one.interval)})", *figures])
     if rows:
         parts.append(table(["Persona", "Clear rate", *(wording.METRICS[key].label for key in SHOWN_METRICS)], rows))
     parts += [Text(f" - {finding.text}") for finding in result.findings[:MOST_FINDINGS]]
@@ -77,5 +79,13 @@ def compared(comparison: Comparison, before: Probed, after: Probed) -> Renderabl
     rows: list[list[str | Text]] = [["Verdict", _verdict(before.result.verdict), _verdict(after.result.verdict)]]
     for name in after.result.personas:
         results = before.result.personas[name], after.result.personas[name]
-        rows.append([name, *(f"{wording.percent(one.clear_rate)} ({wording.interval(one)})" for one in results)])
+        rows.append(
+            [name, *(f"{wording.percent(one.clear_rate)} ({wording.interval(one.interval)})" for one in results)]
+        )
     return Group(Text(wording.change(comparison), "bold"), table(["", "Before", "After"], rows))
+
+
+def sheet(source: Sheet) -> RenderableType:
+    rows: list[list[str | Text]] = [[Text(it.text, TONES.get(it.tone, "")) for it in row] for row in source.rows]
+    title, note = ([Text(text, style)] * bool(text) for text, style in ((source.title, "bold"), (source.note, "")))
+    return Group(*title, table(source.headings, rows), *note, "")

@@ -1,26 +1,35 @@
 """The commands that train players, score them, and measure the manual's claims about them."""
 
 import time
+from collections import deque
 from pathlib import Path
 from typing import Annotated, Any
 
 from rich.console import RenderableType
 from rich.text import Text
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
-from evolution.crew import Progress
+from evolution.campaign.subjects import Brief
 from evolution.players.panels import choose_personas
 from evolution.probing.presets import find_preset
 from evolution.probing.probe import Prober
 from evolution.results.store import Store
 from evolution.studies import all_studies
-from evolution.training.run import MOST_GENERATIONS, Run, checked, find_trainer
-from evolution.training.trainer import Census
+from evolution.training.planning import free_folder, plan_for, runs_folder, usual_generations, usual_player
+from evolution.training.run import MOST_GENERATIONS, Run, find_trainer
+from evolution.training.trainer import Census, Curriculum
 from levels.errors import InputError, suggest
+from levels.files import replacing
+from levels.peak.config import config_names
+from levels.project import PROJECT_FILE
 from studio import wording
 from studio.cli import tables
+from studio.cli.knobs import CLASSIC, completed, with_knobs
 from studio.cli.options import AsJson, Dialect, Fresh, GameOption, Personas, PresetOption, Seed, Workers, report
-from studio.cli.session import load_one, session
+from studio.cli.session import load_one, load_subjects, session
+from studio.playback.performer import Performer
+from studio.preflight import check_for_a_window
+from studio.report.films import Film, write_gif
 
 MOST_RUNS = 10_000
 MOST_LISTED = 12  # members of a population, or runs of a score
@@ -32,38 +41,104 @@ def _assignments(texts: list[str]) -> dict[str, str]:
     return {name.strip(): value.strip() for name, _, value in (text.partition("=") for text in texts)}
 
 
+def _find_run(path: Path) -> Run:
+    """A folder, or the name of a stored run."""
+    return Run(path if path.exists() or not (runs_folder() / path).exists() else runs_folder() / path)
+
+
+def _begin(
+    path: Path,
+    out: Path | None,
+    trainer: str | None,
+    settings: list[str],
+    brief: Brief,
+    game: str | None,
+    dialect: str | None,
+) -> tuple[Run, int]:
+    """With its usual number of generations."""
+    subjects = load_subjects([path], game, dialect, brief)
+    first, is_curriculum = subjects[0], path.is_dir() or path.name in (PROJECT_FILE, *config_names())
+    kind = find_trainer(first.game, trainer)
+    if not kind.takes_knobs and (is_curriculum or brief.knobs or brief.best or brief.personas):
+        problem = f"the {kind.name} trainer has no curriculum, persona or knob flags"
+        raise InputError(problem, "Name one level, and use --set NAME=VALUE.")
+    curriculum = Curriculum(path=str(path.resolve()), game=game, dialect=dialect) if is_curriculum else None
+    plan = plan_for(first, kind, usual_player(first), (*brief.seeds, 0)[0], _assignments(settings), curriculum)
+    if curriculum and first.project:
+        plan = plan.model_copy(update={"name": first.project.name})
+    run = Run.begin(out or free_folder(f"{plan.name} {kind.name}", plan.tag), plan)
+    return run, usual_generations(first, kind) * len(subjects)
+
+
+@with_knobs("seeds", "generations", "generations_after_win")
 def train(
-    path: Annotated[Path, Argument(help="A level, or with --resume a run's folder.")],
-    out: Annotated[Path | None, Option("--out", "-o", help="A new folder for the run.")] = None,
+    path: Annotated[Path, Argument(help="A level; a project, as a curriculum; or with --resume a run.")],
+    brief: Brief,
+    out: Annotated[
+        Path | None, Option("--out", "-o", help="A new folder, in place of one among the stored runs.")
+    ] = None,
     trainer: Annotated[str | None, Option(help="The kind of run; each game has a usual one.")] = None,
     generations: Annotated[
         int | None, Option(min=1, max=MOST_GENERATIONS, help="In all, counting earlier ones.")
     ] = None,
     settings: Annotated[list[str] | None, Option("--set", help="NAME=VALUE, for the trainer. Repeat for more.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with a run, exactly as if it had never stopped.")] = False,
+    persona: Annotated[str | None, Option(help="A persona's name or YAML file; the middle one by default.")] = None,
     seed: Seed = None,
     workers: Workers = None,
     game: GameOption = None,
+    dialect: Dialect = None,
     as_json: AsJson = False,
 ) -> None:
     """Evolve players, or levels against them, and save every generation."""
-    if resume and (out or trainer or settings or seed is not None or game):
+    if resume and (any((out, trainer, settings, persona, game, dialect)) or seed is not None or brief != Brief()):
         raise InputError("a run resumes as it began", "Give only its folder, --generations and --workers.")
     if resume:
-        run = Run(path)
+        run = _find_run(path)
     else:
-        level = load_one(path, game, None)
-        kind = find_trainer(level.game, trainer)
-        chosen = checked(kind.Settings, _assignments(settings or []))
-        if out is None:
-            raise InputError("the run has nowhere to go", "Name a new folder with --out.")
-        run = Run.begin(out, level.stage().level, kind, chosen, seed or 0)
-    until = generations or run.trainer.generations
+        brief = completed(brief, [persona] if persona else None, CLASSIC, seed)
+        run, usual = _begin(path, out, trainer, settings or [], brief, game, dialect)
+        generations = generations or usual
+    until = run.aim_for(generations)
     with session([run.trainer.stage.game], 1, workers) as work:
-        work.begin(run.folder.name)
-        for census in run.advance(until, work.crew):
-            work.crew.tell(Progress(f"generation {census.generation}", census.generation / until))
+        deque(run.advance(until, work.crew), maxlen=0)
     _show(run, run.census(run.generations), as_json)
+
+
+def replay(
+    run: Annotated[Path, Argument(help="A training run.")],
+    generation: Annotated[int | None, Option(min=1, help="Its best, in place of the best of all.")] = None,
+    out: Annotated[Path | None, Option("--out", "-o", help="Write it to this .gif file.")] = None,
+    watch: Annotated[bool, Option("--watch", help="Open it in the studio.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play a training run's best member again."""
+    found = _find_run(run)
+    if out and out.suffix.lower() != ".gif":
+        raise InputError("a replay is written as a GIF", "End the name in .gif.", out)
+    census = _census(found, generation or found.best_generation())
+    population, members = next(iter(census.populations.items()))
+    with session([found.trainer.stage.game], 1, 1) as work:
+        if (showing := found.trainer.watch(census, population, 0)) is None:
+            raise InputError("this run has nothing to watch", "List it with `playprobe history`.", run)
+        film = Film(Performer(showing.stage, showing.replays[0], population, ""))
+        if out:
+            with replacing(out) as file:
+                write_gif(film, file, work.crew.check)
+    document = {"generation": census.generation, "caption": census.caption, "fitness": members[0].fitness}
+    text = ", ".join(filter(None, (f"Generation {census.generation}", census.caption, film.ending)))
+    report(as_json, document | {"won": film.performer.has_won, "frames": film.performer.frames}, Text(text))
+    if watch:
+        check_for_a_window()
+        from studio.launch import launch
+
+        raise Exit(launch(None, None, None, (found.folder, census.generation)))
+
+
+def _census(run: Run, generation: int) -> Census:
+    if not 0 < generation <= run.generations:
+        raise InputError(f"the run has {run.generations} generations", "Resume it with train --resume.", run.folder)
+    return run.census(generation)
 
 
 def history(
@@ -72,28 +147,26 @@ def history(
     as_json: AsJson = False,
 ) -> None:
     """Show a training run's progress, and the members of one generation."""
-    run = Run(folder)
-    if (generation or 1) > run.generations:
-        raise InputError(f"the run has {run.generations} generations", "Resume it with train --resume.", folder)
-    _show(run, run.census(generation or run.generations), as_json)
+    run = _find_run(folder)
+    _show(run, _census(run, generation or run.generations), as_json)
 
 
 def _show(run: Run, census: Census, as_json: bool) -> None:
     milestones = run.history()
     every = -(-run.generations // MOST_LISTED)
     rows: list[Any] = [
-        [str(it.generation), it.population, str(it.size), wording.number(it.best), wording.number(it.mean)]
+        [str(it.generation), it.population, str(it.size), wording.number(it.best), wording.number(it.mean), it.caption]
         for it in milestones
         if (run.generations - it.generation) % every == 0
     ]
-    parts: list[RenderableType] = [tables.table(["Generation", "Population", "Size", "Best", "Mean"], rows)]
+    parts: list[RenderableType] = [tables.table(["Generation", "Population", "Size", "Best", "Mean", ""], rows)]
     for name, members in census.populations.items():
         if members:
             columns = wording.member_columns(members)
             rows = [wording.member_row(it, columns) for it in members[:MOST_LISTED]]
             parts += [Text(f"\n{name} of generation {census.generation}", "bold"), tables.table(columns, rows)]
     document = {"folder": str(run.folder), "history": [it._asdict() for it in milestones]}
-    report(as_json, document | census.model_dump(exclude={"state"}), *parts)
+    report(as_json, document | census.model_dump(exclude={"state"}), *parts, Text(f"\nSaved in {run.folder}", "dim"))
 
 
 def score(

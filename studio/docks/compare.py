@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QPushButton, QTreeWidget, 
 
 from evolution.probing.compare import Comparison
 from studio import wording
-from studio.art.theme import COLOURS, colour
+from studio.art.colours import COLOURS
+from studio.art.theme import colour
 from studio.docks.plots import LazyPanel
 from studio.model.desk import Desk, Highlight
 from studio.model.outcome import Outcome
@@ -87,7 +88,7 @@ class ComparePanel(LazyPanel):
             self._places.addWidget(button)
         for name, now in after.result.personas.items():
             rates = [
-                f"{wording.percent(it.clear_rate)} ({wording.interval(it)})"
+                f"{wording.percent(it.clear_rate)} ({wording.interval(it.interval)})"
                 for it in (before.result.personas[name], now)
             ]
             shift = comparison.personas.get(name)

@@ -7,7 +7,8 @@ import pyqtgraph
 
 from evolution.results.model import PersonaResult
 from studio import wording
-from studio.art.theme import COLOURS, colour
+from studio.art.colours import COLOURS
+from studio.art.theme import colour
 from studio.docks.plots import LazyPanel, Plot
 from studio.model.desk import Desk, Highlight
 from studio.playback import casting

@@ -8,10 +8,11 @@ from evolution.probing.metrics import skill_gap
 from evolution.results.model import Finding, PersonaResult
 from evolution.warm_up import is_warm
 from studio import wording
-from studio.art.theme import COLOURS, VERDICT_COLOURS, colour
+from studio.art.colours import COLOURS, severity_colour
+from studio.art.theme import VERDICT_COLOURS, colour
 from studio.docks.compare import CHANGE_COLOURS
 from studio.docks.notes import NotesList
-from studio.editor.overlays import MOST_PINS, severity_colour
+from studio.editor.overlays import MOST_PINS
 from studio.model.desk import Desk
 from studio.model.document import Document
 from studio.playback import casting
@@ -29,7 +30,7 @@ class RateBar(QWidget):
             toolTip=tip(f"{result.persona.description}\n{wording.CLEAR_RATE_HELP}\n{result.attempts} attempts.")
         )
         self._result, self._is_stale = result, is_stale
-        self.text = f"{wording.percent(result.clear_rate)}  ({wording.interval(result)})"
+        self.text = f"{wording.percent(result.clear_rate)}  ({wording.interval(result.interval)})"
         self.setFixedHeight(self.fontMetrics().height() + BAR_HEIGHT + 7)
 
     def paintEvent(self, event: QPaintEvent) -> None:

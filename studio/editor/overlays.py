@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from evolution.results.model import Finding, Jump, PersonaResult
 from levels.shapes import Box, Cell
+from studio.art.colours import severity_colour
 from studio.art.pictures import stencil
 from studio.art.theme import HEAT, colour
 from studio.editor.camera import Camera
@@ -171,7 +172,3 @@ def draw_pins(painter: QPainter, camera: Camera, findings: list[Finding]) -> Non
         box = QRectF(middle.x() - PIN_RADIUS, middle.y() - PIN_RADIUS, 2 * PIN_RADIUS, 2 * PIN_RADIUS)
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(number))
     painter.restore()
-
-
-def severity_colour(finding: Finding) -> str:
-    return "bad" if finding.severity > 1 else "warning" if finding.severity >= 0.05 else "dim"

@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, QSettings, Signal
 
 from engines.game import Game
 from engines.registry import GAMES
+from evolution.campaign.subjects import Brief
+from evolution.experiments.running import best_for
 from evolution.methods.registry import method_of
 from evolution.players.panels import persona_files
 from evolution.probing.compare import Comparison, compare
@@ -16,8 +18,8 @@ from levels.legend import Tiles
 from levels.project import Project
 from levels.shapes import Cell
 from studio.model.document import Document
-from studio.model.options import Options
-from studio.model.outcome import Outcome
+from studio.model.options import Advanced, Options
+from studio.model.outcome import Outcome, heat_of
 from studio.playback.show import Show
 
 
@@ -48,6 +50,7 @@ class Desk(QObject):
     files_changed = Signal()  # the studio has written a project's file
     learning_changed = Signal()  # the generations so far no longer apply
     generations_came = Signal(object)  # a list of `Generation`s
+    runs_changed = Signal()  # the stored ones
     engine_ready = Signal()
     said = Signal(str)  # a passing remark
     failed = Signal(str, str)  # a message, and details for a bug report
@@ -57,7 +60,7 @@ class Desk(QObject):
         self.settings, self.options, self.show = settings, Options(settings), Show()
         self.document: Document | None = None
         self.project: Project | None = None
-        self.highlight = Highlight()
+        self.highlight, self.advanced = Highlight(), Advanced()
         self.proposal: Proposal | None = None
         self.is_dragging = False  # on the canvas; work that can wait does, so that the drag stays smooth
         self.colours: dict[str, str] = {}  # of the personas in the running probe
@@ -124,6 +127,11 @@ class Desk(QObject):
         chosen = tuple(name for name in self.options.now.personas if name in known)
         return chosen or (project and project.options.personas) or method_of(self.game).panel
 
+    def brief(self, preset: str | None = None, every_seed: bool = False) -> Brief:
+        advanced, names = self.advanced, self.panel if self.options.now.personas else ()
+        best = best_for if advanced.best else None
+        return Brief(names, preset or self.options.now.preset, (), advanced.tag, advanced.knobs, best, every_seed)
+
     @property
     def outcome(self) -> Outcome | None:
         return self.document.outcome if self.document else None
@@ -137,7 +145,7 @@ class Desk(QObject):
         outcome, choices = self.outcome, self.options.now
         key = outcome, choices.hidden_personas, choices.per_visit
         if self._heat[0] != key:
-            self._heat = key, outcome.heat(self.shown_personas, choices.per_visit) if outcome else {}
+            self._heat = key, heat_of(self.shown_personas, choices.per_visit)
         return self._heat[1]
 
     @property

@@ -1,7 +1,9 @@
 """The designer's choices of what to see and how to probe."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
@@ -28,6 +30,15 @@ class Choices:
     personas: tuple[str, ...] = ()  # none: the project's, or the usual three
     preset: str = "standard"
     hidden_personas: frozenset[str] = field(default_factory=frozenset)
+
+
+class Advanced(NamedTuple):
+    """What overrules the project, until the designer quits."""
+
+    knobs: Mapping[str, Any] = MappingProxyType({})
+    tag: str | None = None
+    best: bool = False
+    scheduler: str = ""
 
 
 _FORGOTTEN = (

@@ -16,6 +16,18 @@ from levels.draft import Draft
 from levels.shapes import Box
 
 
+def heat_of(personas: list[PersonaResult], per_visit: bool) -> dict[tuple[int, int], float]:
+    """Failures in each cell, or their share of the runs that got there; or what the game shows in their place."""
+    cells: dict[tuple[int, int], float] = {}
+    for result in personas:
+        for own in result.heat or ():
+            cells[own.x, own.y] = cells.get((own.x, own.y), 0) + own.amount / len(personas)
+        for spot in result.deaths if result.heat is None else ():
+            amount = spot.count / spot.visits / len(personas) if per_visit else spot.count
+            cells[spot.x, spot.y] = cells.get((spot.x, spot.y), 0) + amount
+    return cells
+
+
 @dataclass(frozen=True, eq=False)
 class Solved:
     stage: Stage
@@ -55,17 +67,6 @@ class Outcome:
 
     def shown(self, hidden: frozenset[str]) -> list[PersonaResult]:
         return [one for name, one in self.result.personas.items() if name not in hidden and one.attempts]
-
-    def heat(self, personas: list[PersonaResult], per_visit: bool) -> dict[tuple[int, int], float]:
-        """Failures in each cell, or their share of the runs that got there; or what the game shows in their place."""
-        cells: dict[tuple[int, int], float] = {}
-        for result in personas:
-            for own in result.heat or ():
-                cells[own.x, own.y] = cells.get((own.x, own.y), 0) + own.amount / len(personas)
-            for spot in result.deaths if result.heat is None else ():
-                amount = spot.count / spot.visits / len(personas) if per_visit else spot.count
-                cells[spot.x, spot.y] = cells.get((spot.x, spot.y), 0) + amount
-        return cells
 
     def failures_at(self, result: PersonaResult, x: int, y: int) -> NDArray[np.int64]:
         columns, rows = result.runs.end_cells(self.stage.level.columns, self.stage.level.rows)

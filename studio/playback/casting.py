@@ -10,7 +10,7 @@ from evolution.players.sight import ClassicSight
 from evolution.results.model import Finding, PersonaResult, Runs
 from evolution.results.replay import Replay
 from evolution.routes.sections import STALL_FRAMES
-from studio.art.theme import COLOURS
+from studio.art.colours import COLOURS
 from studio.model.desk import Desk, Highlight
 from studio.model.outcome import Outcome
 from studio.playback.performer import Performer

@@ -10,6 +10,7 @@ from studio.art.theme import colour
 from studio.editor import overlays
 from studio.editor.camera import Camera, grain_of
 from studio.model.desk import Desk
+from studio.model.outcome import heat_of
 from studio.playback.performer import Performer
 from studio.playback.picture import Picture
 from studio.widgets import clear, label, row
@@ -93,7 +94,7 @@ def draw_results_of(painter: QPainter, camera: Camera, size: QSize, desk: Desk, 
         if choices.routes:
             overlays.draw_routes(painter, camera, camera.seen(size), [result])
         if choices.heatmap:
-            overlays.draw_heat(painter, camera, camera.seen(size), outcome.heat([result], choices.per_visit))
+            overlays.draw_heat(painter, camera, camera.seen(size), heat_of([result], choices.per_visit))
         painter.setOpacity(1)
 
 

@@ -12,8 +12,8 @@ from PySide6.QtGui import QImage
 
 from engines.game import Figure, Game, Ray, Scene
 from levels.shapes import Box
+from studio.art.colours import COLOURS
 from studio.art.look import look_of
-from studio.art.theme import COLOURS
 from studio.editor.camera import grain_of
 from studio.model.options import Choices
 from studio.playback.performer import Performer

@@ -10,7 +10,7 @@ from engines.records import Table
 from engines.stage import Stage
 from evolution.results.replay import Replay
 from levels.shapes import Cell
-from studio.art.theme import COLOURS
+from studio.art.colours import COLOURS
 from studio.model.desk import Desk
 from studio.model.document import Document
 from studio.playback.pane import WIDE_VIEW_TILES, Pane

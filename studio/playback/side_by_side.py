@@ -89,7 +89,7 @@ class SideBySide(QWidget):
         summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         summary.setAlignment(Qt.AlignmentFlag.AlignCenter)
         booth = Panel()
-        heading = row(title, STRETCH, rate, label(f"({wording.interval(result)})", "dim"), spacing=6)
+        heading = row(title, STRETCH, rate, label(f"({wording.interval(result.interval)})", "dim"), spacing=6)
         layout = column(heading, pane, _Map(self._desk, outcome, pane, name), summary, margin=8, spacing=8)
         layout.setStretchFactor(pane, 1)
         booth.setLayout(layout)

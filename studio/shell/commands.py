@@ -316,7 +316,7 @@ class Commands:
             "Learn how hard the level is, and where players fail.",
         )
         self._on_level(menu, "Probe the Selection", "Shift+F5", self._probe_selection)
-        self.add(menu, "Cancel the Probe", "Ctrl+.", probing.cancel, "close")
+        self.add(menu, "Cancel the Probe", "Ctrl+.", probing.cancel_or_pass_on, "close")
         self._switch(menu, "probe_after_edits", "Probe after Every Edit")
         self.add(menu, "Choose, Duplicate or Edit Personas…", "", lambda: self.personas.popup(QCursor.pos()))
         self._on_level(menu, "Target Bands…", "", lambda _: level_dialogs.edit_bands(self._window, desk))

@@ -22,7 +22,7 @@ GROUPS = (
     (LEFT, ("Tiles", "Physics")),
     (RIGHT, ("Verdict", "Suggest")),
     (BOTTOM, ("Viewport",)),
-    (BOTTOM, ("Fitness", "Routes", "Deaths", "Compare", "Figures", "Senses", "Network", "Text")),
+    (BOTTOM, ("Fitness", "Routes", "Deaths", "Compare", "History", "Figures", "Senses", "Network", "Text")),
 )
 LEFT_SHARE, RIGHT_SHARE, BOTTOM_SHARE, LEVELS_SHARE, VIEWPORT_SHARE = 0.15, 0.21, 0.28, 0.33, 0.5
 
@@ -82,6 +82,12 @@ class DockLayout:
         state = self._settings.value("layout/docks")
         if not (isinstance(state, QByteArray) and self._window.restoreState(state, LAYOUT_VERSION)):
             self._size()
+            return
+        for _, (first, *others) in GROUPS:  # a panel newer than the layout joins its group
+            for name in others:
+                if not state.contains(name.encode("utf-16-be")):
+                    self._window.tabifyDockWidget(self.docks[first], self.docks[name])
+                    self.docks[first].raise_()
 
     def remember(self) -> None:
         self._settings.setValue("layout/docks", self._put_away or self._window.saveState(LAYOUT_VERSION))

@@ -9,7 +9,7 @@ from engines.registry import GAMES
 from levels.dialect import NATIVE
 from levels.level_file import LevelFile
 from levels.project import Bands, Project
-from levels.saving import create_project, editable, free_level_path, save_project_key
+from levels.saving import create_project, editable, free_level_path, save_project_keys
 from levels.text_grid import MOST_TILES_A_SIDE, check_size
 from levels.yaml_file import Strict
 from studio.forms import edit_in_dialog
@@ -117,7 +117,7 @@ def edit_bands(parent: QWidget, desk: Desk) -> None:
         bands = Bands.model_validate(
             {name: (getattr(chosen, f"{name}_least"), getattr(chosen, f"{name}_most")) for name in Bands.model_fields}
         )
-        save_project_key(project, "bands", bands.model_dump(exclude_defaults=True))
+        save_project_keys(project, {"bands": bands.model_dump(exclude_defaults=True)})
         desk.files_changed.emit()
 
     edit_in_dialog(parent, "Target bands", create_model("BandEnds", __base__=Strict, **fields)(), save)

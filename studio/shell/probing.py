@@ -2,21 +2,25 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engines.game import Game
 from engines.stage import Stage
+from evolution.campaign.overview import Survey
+from evolution.campaign.subjects import Subject
+from evolution.campaign.summary import Summary
 from evolution.crew import Crew, usable_cores
 from evolution.methods.registry import method_of
-from evolution.players.panels import choose_personas
-from evolution.players.personas import Persona
-from evolution.probing.presets import PRESETS, find_preset
+from evolution.probing.presets import PRESETS
 from evolution.probing.probe import Prober
 from evolution.results.model import ProbeResult
 from evolution.results.store import Store
 from evolution.warm_up import is_warm, warm_up
+from levels.draft import Draft
 from levels.errors import InputError
 from levels.shapes import Box
 from studio.model.desk import Desk
@@ -30,11 +34,17 @@ SETTLE_MS = 180  # after the last change, before the level is checked
 NEWS_MS = 150
 LAST_GAME = "last_game"  # the setting that says which engine the start page gets ready
 
-Fetch = Callable[[Prober, Stage], ProbeResult | None]
+
+def _outcome(
+    draft: Draft, subject: Subject, prober: Prober, stage: Stage, result: ProbeResult, stretch: Box | None
+) -> Outcome:
+    sights, when = prober.sights(stage, result), time.strftime("%H:%M:%S")
+    return Outcome(draft, subject.level.fingerprint, stage, result, sights, stretch, when)
 
 
 class Probing(QObject):
     progressed = Signal(object)  # a `Progress`, or None when idle
+    nothing_to_cancel = Signal()
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -81,10 +91,6 @@ class Probing(QObject):
 
         return wait
 
-    def personas(self, document: Document) -> list[Persona]:
-        names = self._desk.panel if self._desk.options.now.personas else ()
-        return choose_personas(document.game, names, document.file.project)
-
     # The live verdict
 
     def _note_an_edit(self) -> None:
@@ -128,57 +134,55 @@ class Probing(QObject):
         self._checks.append(self.jobs.start(Job(work, then, 0)))
         if self._is_after_an_edit and self._desk.options.now.probe_after_edits:
             self.probe(shows_replay=False)
-        elif (document.outcome is None or document.is_stale) and (
-            job := self._job(document, Prober.stored, None, 1, False)
-        ):
-            self._checks.append(self.jobs.start(job))
+        elif document.outcome is None or document.is_stale:
+            with suppress(InputError):  # a probe will tell of it
+                self._checks.append(self.jobs.start(self._recall(document, stage)))
         self._is_after_an_edit = False
 
     # Probes
 
-    def _job(
-        self,
-        document: Document,
-        fetch: Fetch,
-        stretch: Box | None,
-        workers: int,
-        shows_replay: bool,
-        fresh: bool = False,
-    ) -> Job | None:
-        """The result belongs to the level as it is now, whatever is painted meanwhile."""
-        whole, draft, wait = document.stage, document.draft(), self._when_ready(document.game)
-        try:
-            personas, preset = (
-                self.personas(document),
-                find_preset(self._desk.options.now.preset, document.file.project),
-            )
-        except InputError as error:
-            if fetch is Prober.probe:
-                self._desk.failed.emit(str(error), "")
-            return None
-        if whole is None:
-            return None
-        if fetch is Prober.probe:
-            self._desk.colours = {persona.name: persona.colour for persona in personas}
+    def _subject(self, document: Document, stage: Stage) -> Subject:
+        return self._desk.brief().subject(document.path or Path(), document.file, stage.level)
+
+    def _recall(self, document: Document, stage: Stage) -> Job:
+        subject, draft, wait = self._subject(document, stage), document.draft(), self._when_ready(document.game)
 
         def work(crew: Crew) -> Outcome | None:
             wait(crew)
+            prober = Prober(subject.personas, subject.preset, None, crew, Store())
+            result = prober.stored(stage)
+            return _outcome(draft, subject, prober, stage, result, None) if result else None
+
+        return Job(work, lambda outcome: document.remember(outcome) if outcome else None, 1)
+
+    def _measure(
+        self, document: Document, whole: Stage, stretch: Box | None, is_watched: bool, shows_replay: bool
+    ) -> Job:
+        """The result belongs to the level as it is now, whatever is painted meanwhile."""
+        subject, draft, wait = self._subject(document, whole), document.draft(), self._when_ready(document.game)
+        self._desk.colours = {persona.name: persona.colour for persona in subject.personas}
+        survey, is_kept = Survey([subject]), document.path is not None and stretch is None
+
+        def work(crew: Crew) -> Outcome:
+            wait(crew)
             stage = Stage(method_of(whole.game).stretch(whole, stretch)) if stretch else whole
-            prober = Prober(personas, preset, None, crew, Store(fresh=fresh))
-            if (result := fetch(prober, stage)) is None:
-                return None
-            when = time.strftime("%H:%M:%S")
-            return Outcome(draft, whole.level.fingerprint, stage, result, prober.sights(stage, result), stretch, when)
+            prober = Prober(subject.personas, subject.preset, None, crew, Store(fresh=is_watched))
+            result = prober.probe(stage)
+            if is_kept:
+                survey.note(subject, prober.key(stage), Summary.of(stage.level, result))
+            return _outcome(draft, subject, prober, stage, result, stretch)
 
-        def then(outcome: Outcome | None) -> None:
-            if outcome:
-                document.remember(outcome)
-                is_idle = self._desk.show.held is None
-                if shows_replay and is_idle and document is self._desk.document and not document.is_stale:
-                    self._spectator.end()
-                    casting.show_attempts(self._desk)
+        def then(outcome: Outcome) -> None:
+            document.remember(outcome)
+            self._desk.runs_changed.emit()
+            if survey.fault:
+                self._desk.said.emit(str(survey.fault))
+            is_idle = self._desk.show.held is None
+            if shows_replay and is_idle and document is self._desk.document and not document.is_stale:
+                self._spectator.end()
+                casting.show_attempts(self._desk)
 
-        return Job(work, then, workers)
+        return Job(work, then, 1 if is_watched else usable_cores())
 
     def probe(self, stretch: Box | None = None, is_watched: bool = False, shows_replay: bool = True) -> None:
         if (document := self._desk.document) is None:
@@ -186,22 +190,27 @@ class Probing(QObject):
         document.check()
         if document.problem:
             self._desk.said.emit(f"Cannot probe yet: {document.problem.problem}. {document.problem.remedy}")
+        if document.stage is None:
             return
         self.cancel()
-        if job := self._job(
-            document,
-            Prober.probe,
-            stretch,
-            1 if is_watched else usable_cores(),
-            shows_replay,
-            fresh=is_watched,
-        ):
-            if is_watched:
-                self._spectator.begin()
-                job.spectator = self._spectator.watch
-            self.probe_job, self._probed = self.jobs.start(job), document
-            self._news.start()
-            self._pass_on_news()
+        try:
+            job = self._measure(document, document.stage, stretch, is_watched, shows_replay)
+        except InputError as error:
+            self._desk.failed.emit(str(error), "")
+            return
+        if is_watched:
+            self._spectator.begin()
+            job.spectator = self._spectator.watch
+        self.probe_job, self._probed = self.jobs.start(job), document
+        self._news.start()
+        self._pass_on_news()
+
+    def cancel_or_pass_on(self) -> None:
+        """Whichever job the status bar shows."""
+        if self.probe_job:
+            self.cancel()
+        else:
+            self.nothing_to_cancel.emit()
 
     def cancel(self) -> None:
         if self.probe_job:

@@ -3,14 +3,14 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QComboBox, QMainWindow, QProgressBar, QSizePolicy, QToolButton, QWidget
 
 from engines.registry import GAMES
 from evolution.crew import Progress
 from evolution.probing.presets import PRESETS
-from studio import widgets
+from studio import widgets, wording
 from studio.art.pictures import sprite_icon
 from studio.art.theme import icon
 from studio.docks.compare import ComparePanel
@@ -34,15 +34,14 @@ from studio.playback.pane import Viewport
 from studio.playback.transport import Transport
 from studio.shell.commands import Commands
 from studio.shell.dock_layout import DockLayout
+from studio.shell.long_work import LongWork
 from studio.shell.probing import Probing
 from studio.shell.stage_area import StageArea
 from studio.shell.start_page import StartPage
 from studio.shell.workspace import Workspace
-from studio.training.window import TrainingWindow
-from studio.widgets import action_button, configured, label
+from studio.widgets import action_button, configured, label, show_share
 
 REMARK_MS = 8000
-PROGRESS_STEPS = 1000
 LARGEST_FIRST_SIZE, FRAME_ALLOWANCE = QSize(1920, 1200), QSize(8, 32)
 PRESET_HELP = "quick, standard and thorough set how long a probe works. classic is PEAK's published method."
 
@@ -56,11 +55,12 @@ class Window(QMainWindow):
         self.probing, self.area = Probing(desk), StageArea(desk, self.workspace, self.easel)
         self.commands = Commands(self, desk, self.workspace, self.easel, self.area, self.probing)
         self.suggestions = SuggestPanel(desk, self.probing.jobs)
-        self.training: TrainingWindow | None = None
-        self._wants_panels, self._runs_folder = True, state_folder / "runs"
+        self._add_suggesting()
+        self.long_work = LongWork(self, desk, self.workspace, self.commands, self.probing.jobs)
+        self.probing.nothing_to_cancel.connect(self.long_work.runner.cancel)
+        self._wants_panels = True
         self._add_middle()
         self._add_panels()
-        self._add_evolving()
         self._add_toolbar()
         self._add_status_bar()
         self.setWindowIcon(sprite_icon(next(iter(GAMES.values())), "spawn"))
@@ -97,6 +97,7 @@ class Window(QMainWindow):
             "Routes": RoutesPanel(desk),
             "Deaths": DeathsPanel(desk),
             "Compare": ComparePanel(desk, compare_buttons),
+            "History": self.long_work.history,
             "Figures": FiguresPanel(desk),
             "Senses": SensesPanel(desk),
             "Network": NetworkView(desk.show),
@@ -113,23 +114,15 @@ class Window(QMainWindow):
         self.area.canvas.addAction(hide)
         commands.add(view, "Reset the Layout", "", self.dock_layout.reset)
 
-    def _add_evolving(self) -> None:
+    def _add_suggesting(self) -> None:
         commands, menu = self.commands, self.commands.menus["Probe"]
         menu.addSeparator()
         help = "Find small edits in the selection that make the level beatable, or as hard as you want."
         commands.editing(menu, "Suggest Edits…", "F8", lambda _: self._suggest(), "lightbulb-on-outline", help)
-        help = "Evolve players, or levels against them, and watch every generation."
-        commands.add(menu, "Training…", "F9", self._train, "dna", help)
 
     def _suggest(self) -> None:
         self.dock_layout.bring_up("Suggest")
         self.suggestions.prepare()
-
-    def _train(self) -> None:
-        self.training = self.training or TrainingWindow(self, self.desk, self.workspace, self._runs_folder)
-        self.training.show()
-        self.training.raise_()
-        self.training.activateWindow()
 
     def _add_toolbar(self) -> None:
         commands, options, bar = self.commands, self.desk.options, self.addToolBar("Tools")
@@ -142,7 +135,7 @@ class Window(QMainWindow):
             [commands["Undo"], commands["Redo"]],
             list(commands.tools.values()),
             [commands.switches["grid"], commands.switches["arc"], commands["Fit Level"]],
-            [commands["Suggest Edits…"], commands["Training…"]],
+            [commands[name] for name in ("Suggest Edits…", "Campaign…", "Training…")],
         )
         for number, group in enumerate(groups):
             if number:
@@ -197,17 +190,19 @@ class Window(QMainWindow):
         self.area.canvas.pointed.connect(self.pointed.setText)
         self.desk.said.connect(self.remark.setText)
         self.desk.said.connect(lambda _: self._remark_timer.start())
-        self.probing.progressed.connect(self._show_progress)
-        self._show_progress(None)
+        self._news: dict[QObject, Progress | None] = {}
+        for source in (self.probing, self.long_work.runner):
+            source.progressed.connect(partial(self._show_progress, source))
+            self._show_progress(source, None)
 
-    def _show_progress(self, progress: Progress | None) -> None:
-        self.activity.setText(f"{progress.activity}…" if progress else "")
-        self.progress.setVisible(progress is not None)
-        self._cancel.setVisible(self.probing.probe_job is not None)
-        self.commands["Cancel the Probe"].setEnabled(self.probing.probe_job is not None)
-        if progress:
-            self.progress.setMaximum(0 if progress.share is None else PROGRESS_STEPS)
-            self.progress.setValue(round((progress.share or 0) * PROGRESS_STEPS))
+    def _show_progress(self, source: QObject, news: Progress | None) -> None:
+        self._news[source] = news
+        progress = next(filter(None, self._news.values()), None)
+        can_cancel = bool(self.probing.probe_job or self.long_work.runner.job)
+        self.activity.setText(f"{wording.progress(progress)}…" if progress else "")
+        show_share(self.progress, progress)
+        self._cancel.setVisible(can_cancel)
+        self.commands["Cancel the Probe"].setEnabled(can_cancel)
 
     def _toggle_panels(self) -> None:
         self._wants_panels = self.dock_layout.is_hidden
@@ -246,8 +241,7 @@ class Window(QMainWindow):
         accept_typing()
         event.setAccepted(self.workspace.shut_down())
         if event.isAccepted():
-            if self.training:
-                self.training.close()
+            self.long_work.close()
             self.suggestions.cancel()
             self.probing.stop()
             self.desk.show.stop()

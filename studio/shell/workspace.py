@@ -1,6 +1,7 @@
 """The open documents, and keeping them in step with the disk without losing work."""
 
 import itertools
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PySide6.QtGui import QUndoGroup
 from PySide6.QtWidgets import QWidget
 
 from engines.registry import GAMES
+from evolution.results.ledger import Ledger
 from evolution.results.replay import Replay
 from levels.dialect import PEAK
 from levels.errors import InputError
@@ -192,6 +194,8 @@ class Workspace(QObject):
 
     def rename(self, project: Project, entry: Entry, name: str) -> None:
         old, new = project.path_of(entry), rename_level(project, entry, name)
+        with suppress(InputError):  # the level is renamed all the same
+            Ledger().move(old, new)
         for document in self.documents:
             if document.path == old:
                 document.refile(replace(document.file, path=new))

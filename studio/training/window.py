@@ -1,23 +1,28 @@
 """Starts a training run on the open level, shows its populations as they evolve, and browses its generations."""
 
-import time
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from itertools import count, cycle
+from itertools import cycle
 from math import log10
 from pathlib import Path
+from typing import Any
 
 import pyqtgraph
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QCloseEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QFileDialog, QPushButton, QSlider, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QSlider, QSpinBox, QWidget
 
+from evolution.campaign.subjects import Subject
 from evolution.methods.registry import method_of
+from evolution.probing.knobs import GROUPS
 from evolution.results.showing import Showing
-from evolution.training.run import MOST_GENERATIONS, Run
-from evolution.training.trainer import Census, Member, Trainer
+from evolution.training.planning import free_folder, plan_for, runs_folder, usual_generations
+from evolution.training.run import MOST_GENERATIONS, Plan, Run
+from evolution.training.trainer import Census, Curriculum, Member, Trainer
 from levels.errors import InputError
 from levels.yaml_file import Strict
-from studio import widgets
+from studio import widgets, wording
 from studio.docks.network import NetworkView
 from studio.docks.plots import Plot
 from studio.forms import edit_in_dialog
@@ -38,17 +43,17 @@ MOST_SEED = 2**31 - 1
 class TrainingWindow(Panel):
     """It has a show of its own, so the level's canvas and replays carry on undisturbed."""
 
-    def __init__(self, parent: QWidget, desk: Desk, workspace: Workspace, runs_folder: Path) -> None:
+    def __init__(self, parent: QWidget, desk: Desk, workspace: Workspace) -> None:
         super().__init__()
         self.setParent(parent, Qt.WindowType.Window)
         self.setWindowTitle("Training – Playprobe")
         self.resize(*FIRST_SIZE)
-        self._desk, self._workspace, self._runs_folder = desk, workspace, runs_folder
+        self._desk, self._workspace = desk, workspace
         self.own_desk, self.driver = Desk(desk.settings), Driver()
         self.census: Census | None = None
         self.views: dict[str, PopulationView] = {}
         self._chosen: tuple[str, int] | None = None
-        self._settings: dict[type[Trainer], Strict] = {}
+        self._settings: dict[type[Trainer], dict[str, Any]] = {}  # those changed here
         self._is_showing = False
         self._lay_out()
         self.driver.grew.connect(self._show_history)
@@ -71,9 +76,10 @@ class TrainingWindow(Panel):
             "Open Run…": self._ask_for_a_run,
             "Open as Level": self._open_as_level,
         }.items():
-            self.buttons[name] = QPushButton(name)
-            self.buttons[name].clicked.connect(lambda _=False, act=act: act())
-        self.buttons["New Run"].setProperty("role", "primary")
+            self.buttons[name] = widgets.button(name, act, "primary" * (name == "New Run"))
+        self.players, self.curriculum = QComboBox(), QCheckBox("Whole project")
+        self.curriculum.setToolTip(tip("Its saved levels in turn, going on after three wins in a generation."))
+        self.curriculum.clicked.connect(self._choose_trainer)
         self.plot, self.slider = Plot("generation", "fitness"), QSlider(Qt.Orientation.Horizontal)
         self.plot.showGrid(y=True, alpha=0.15)
         self._key, self._place, self.status, self._views = (
@@ -95,6 +101,8 @@ class TrainingWindow(Panel):
         button = self.buttons
         top = row(
             self.trainers,
+            self.players,
+            self.curriculum,
             button["Settings…"],
             self.until,
             self.seed,
@@ -126,8 +134,11 @@ class TrainingWindow(Panel):
         return known[max(self.trainers.currentIndex(), 0)] if known else None
 
     def _list_trainers(self) -> None:
-        known = method_of(self._desk.game).trainers
-        names = [f"{self._desk.game.name}: {trainer.name}" for trainer in known]
+        known, panel = method_of(self._desk.game).trainers, self._desk.panel
+        names, chosen = [f"{self._desk.game.name}: {trainer.name}" for trainer in known], self.players.currentText()
+        self.players.clear()
+        self.players.addItems(list(files := self._desk.persona_files))
+        self.players.setCurrentText(chosen if chosen in files else panel[len(panel) // 2])
         if names != [self.trainers.itemText(index) for index in range(self.trainers.count())]:
             self.trainers.clear()
             self.trainers.addItems(names)
@@ -137,53 +148,79 @@ class TrainingWindow(Panel):
         self._refresh()
 
     def _choose_trainer(self) -> None:
-        if self._trainer and not self.driver.job:
-            self.until.setValue(self._trainer.generations)
+        if (kind := self._trainer) and not self.driver.job:
+            with suppress(InputError):  # starting will tell of it
+                levels = len(self._desk.project.entries) if self._desk.project and self._is_a_curriculum else 1
+                self.until.setValue(
+                    levels * usual_generations(self._subject(), kind) if kind.takes_knobs else kind.generations
+                )
         self._refresh()
 
+    @property
+    def _is_a_curriculum(self) -> bool:
+        return bool(self._trainer and self._trainer.takes_knobs and self._desk.project and self.curriculum.isChecked())
+
+    def _subject(self) -> Subject:
+        if (document := self._desk.document) is None:
+            raise InputError("No level is open", "Open one first.")
+        document.check()
+        if document.stage is None:
+            raise document.problem or InputError("the level cannot be played", "")
+        brief = replace(self._desk.brief("classic"), personas=[self.players.currentText()])
+        return brief.subject(Path(document.name + ".txt"), document.file, document.stage.level)
+
+    def _plan(self, kind: type[Trainer], settings: dict[str, Any]) -> Plan:
+        subject, project = self._subject(), self._desk.project if self._is_a_curriculum else None
+        game = subject.game.name if project and not project.is_ours else None
+        curriculum = Curriculum(path=str(project.source.path), game=game) if project else None
+        plan = plan_for(subject, kind, subject.personas[0], self.seed.value(), settings, curriculum)
+        return plan.model_copy(update={"name": project.name}) if project else plan
+
     def _edit_settings(self) -> None:
-        if kind := self._trainer:
-            settings = self._settings.get(kind) or kind.Settings()
-            edit_in_dialog(self, "Settings of the next run", settings, partial(self._settings.__setitem__, kind))
+        if (kind := self._trainer) is None:
+            return
+        try:
+            usual, now = (kind.Settings(**self._plan(kind, it).settings) for it in ({}, self._settings.get(kind, {})))
+        except InputError as error:
+            self._settings.pop(kind, None)
+            self._report(str(error))
+            return
+
+        def use(chosen: Strict) -> None:
+            self._settings[kind] = {name: value for name, value in chosen if value != getattr(usual, name)}
+
+        groups = {name: GROUPS[name] for name in sorted(GROUPS)} if kind.takes_knobs else None
+        edit_in_dialog(self, "Settings of the next run", now, use, groups=groups)
 
     def begin(self) -> None:
-        document, kind = self._desk.document, self._trainer
-        if not (document and kind):
+        if (kind := self._trainer) is None:
             return
-        document.check()
         for box in (self.until, self.seed):
             box.interpretText()
         try:
-            if document.stage is None:
-                raise document.problem or InputError("the level cannot be played", "")
-            settings, folder = (
-                self._settings.get(kind) or kind.Settings(),
-                self._free_folder(f"{document.name} {kind.name}"),
-            )
-            run = Run.begin(folder, document.stage.level, kind, settings, self.seed.value())
+            plan = self._plan(kind, self._settings.get(kind, {})).model_copy(update={"generations": self.until.value()})
+            run = Run.begin(free_folder(f"{plan.name} {kind.name}", plan.tag), plan)
         except InputError as error:
             self._report(str(error))
         else:
             self._take_up(run)
             self.driver.go_on(self.until.value())
-
-    def _free_folder(self, name: str) -> Path:
-        folders = (self._runs_folder / f"{time.strftime('%Y-%m-%d')} {name} {number}" for number in count(1))
-        return next(folder for folder in folders if not folder.exists())
+            self._desk.runs_changed.emit()
 
     def _ask_for_a_run(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "Choose a run's folder", str(self._runs_folder)):
+        if name := QFileDialog.getExistingDirectory(self, "Choose a run's folder", str(runs_folder())):
             self.open_run(Path(name))
 
-    def open_run(self, folder: Path) -> None:
+    def open_run(self, folder: Path, generation: int | None = None) -> None:
         try:
             run = Run(folder)
-            usual = run.trainer.generations
+            usual = max(run.trainer.generations, run.plan.generations or 0)
         except InputError as error:
             self._report(str(error))
         else:
             self._take_up(run)
             self.until.setValue(usual if self.driver.generations < usual else self.driver.generations + usual)
+            self.slider.setValue(generation or self.slider.value())
 
     def _take_up(self, run: Run) -> None:
         self.driver.take_up(None)
@@ -285,18 +322,20 @@ class TrainingWindow(Panel):
         driver, kind, button = self.driver, self._trainer, self.buttons
         for name in ("Settings…", "New Run"):
             button[name].setEnabled(bool(kind and self._desk.document))
+        for part in (self.players, self.curriculum):
+            part.setVisible(bool(kind and kind.takes_knobs))
+        self.curriculum.setEnabled(self._desk.project is not None)
         button["Pause"].setText("Pause" if driver.job or not driver.run else "Resume")
         button["Pause"].setEnabled(bool(driver.job or (driver.run and driver.generations < self.until.value())))
         button["Open as Level"].setEnabled(bool(self._member and self._member.level))
-        self._place.setText(f"Generation {self.slider.value()} of {driver.generations}")
-        if driver.job and not driver.history:
-            self.status.setText(f"{driver.job.progress.activity}…")
+        caption = f", {self.census.caption}" if self.census and self.census.caption else ""
+        self._place.setText(f"Generation {self.slider.value()} of {driver.generations}{caption}")
+        if driver.job:
+            self.status.setText(f"{wording.progress(driver.job.progress)}…")
         elif driver.run:
             self.status.setText(f"Click a member to watch it. Every generation is saved in {driver.run.folder}")
         else:
-            self.status.setText(
-                kind.help if kind else f"A probe trains the players of {self._desk.game.name}; it has no runs."
-            )
+            self.status.setText(kind.help if kind else f"{self._desk.game.name} has no training runs.")
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """The run is paused, and can be resumed."""

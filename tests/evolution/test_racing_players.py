@@ -15,7 +15,7 @@ from evolution.racing.trainers import CoevolutionTrainer, TrackTrainer
 from evolution.results.store import Store
 from evolution.training.run import Run
 from levels.errors import InputError
-from tests.building import TINY, stage
+from tests.building import TINY, begin_run, stage
 
 pytestmark = pytest.mark.usefixtures("warm")
 
@@ -31,7 +31,7 @@ def track(text, **settings):
 
 
 def begin(folder, trainer, **settings):
-    return Run.begin(folder, track(BENDS).level, trainer, trainer.Settings(**settings or SMALL[trainer]), 7)
+    return begin_run(folder, track(BENDS).level, trainer, trainer.Settings(**settings or SMALL[trainer]), 7)
 
 
 def probe(crew, road, personas=(), preset=BRIEF):

@@ -22,7 +22,7 @@ from evolution.tetris.solver import solve
 from evolution.tetris.trainers import PLAYERS, ClassicSchooling, ClassicTrainer, Schooling, StrongTrainer
 from evolution.training.run import Run
 from levels.errors import InputError
-from tests.building import TINY, random_stage, retuned, stage
+from tests.building import TINY, begin_run, random_stage, retuned, stage
 from tests.engines.test_tetris import board
 
 TETRIS = GAMES["tetris"]
@@ -163,7 +163,7 @@ def test_the_study_says_how_many_games_it_stopped(crew, monkeypatch):
 @pytest.mark.parametrize(("trainer", "settings"), SMALL_RUNS, ids=["weights", "classic"])
 def test_a_resumed_run_equals_an_unbroken_one(crew, tmp_path, trainer, settings):
     level = stage(EAVES, game=TETRIS, line_target=2).level
-    whole, broken = (Run.begin(tmp_path / name, level, trainer, settings, 7) for name in ("whole", "broken"))
+    whole, broken = (begin_run(tmp_path / name, level, trainer, settings, 7) for name in ("whole", "broken"))
     list(whole.advance(4, crew))
     with threads(1) as alone:
         list(broken.advance(2, alone))
@@ -178,7 +178,7 @@ def test_a_resumed_run_equals_an_unbroken_one(crew, tmp_path, trainer, settings)
 
 @pytest.mark.parametrize("genome", [[1, 2], None, "heavy", [1e300] * 14, [[0] * 14]])
 def test_a_damaged_generation_is_refused(crew, tmp_path, genome):
-    run = Run.begin(tmp_path, small_board(TETRIS).level, *SMALL_RUNS[0], 0)
+    run = begin_run(tmp_path, small_board(TETRIS).level, *SMALL_RUNS[0], 0)
     census = next(run.advance(1, crew)).model_dump()
     census["populations"][PLAYERS][3]["genome"] = genome
     (tmp_path / "generation_0001.json").write_text(json.dumps(census))

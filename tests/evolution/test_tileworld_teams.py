@@ -23,7 +23,7 @@ from evolution.tileworld.teams import flawless, teams_of
 from evolution.tileworld.trainer import TeamSettings, TeamTrainer, offspring_of
 from evolution.training.run import Run
 from levels.errors import InputError
-from tests.building import TINY, random_stage, retuned, stage
+from tests.building import TINY, begin_run, random_stage, retuned, stage
 
 GAME = GAMES["tileworld"]
 PANEL = ("reactive", "partitioned", "evolved")
@@ -250,7 +250,7 @@ def test_the_gain_and_its_error():
 
 def test_a_resumed_run_equals_an_unbroken_one_and_a_damaged_one_is_refused(tmp_path, crew):
     level, settings = source_stage().level, TeamSettings(pairs=3, streams=1)
-    whole, broken = (Run.begin(tmp_path / name, level, TeamTrainer, settings, 7) for name in ("whole", "broken"))
+    whole, broken = (begin_run(tmp_path / name, level, TeamTrainer, settings, 7) for name in ("whole", "broken"))
     *_, last = whole.advance(4, crew)
     list(broken.advance(2, crew))
     assert list(Run(broken.folder).advance(4, crew))[-1] == last

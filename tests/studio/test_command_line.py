@@ -6,28 +6,11 @@ import pytest
 
 from engines.registry import GAMES
 from levels.project import level_paths
-from studio.cli.app import main
 from studio.preflight import debian_package
-from tests.building import MARIO, course, python
+from tests.building import MARIO, python
 from tests.levels.peak_files import GAME_CONFIG, OTHER_SECTIONS, write_games
 
 pytestmark = pytest.mark.usefixtures("warm")
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("COLUMNS", "200")
-    for name, middle in (("easy", "  "), ("[red]hard", " " * 9), ("wall", "88"), ("well", "vvv")):
-        (tmp_path / f"{name}.txt").write_text(course(middle))
-
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["playprobe", *words])
-        with pytest.raises(SystemExit) as end:
-            main()
-        return end.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_probe_prints_json_in_the_order_given(run):

@@ -59,7 +59,7 @@ def test_a_search_can_be_cancelled(designer):
 def test_a_run_is_watched_browsed_and_resumed_after_its_window_closes(designer):
     open_first(designer, "tileworld")
     designer.press("F9")
-    window = designer.window.training
+    window = designer.window.long_work.training
     designer.fill_in(pairs=3, streams=2)
     window.buttons["Settings…"].click()
     window.until.setValue(3)
@@ -99,7 +99,7 @@ def test_a_personas_settings_for_one_game_are_edited_with_the_rest(designer):
 def test_an_evolved_track_opens_as_a_level_that_can_be_driven(designer):
     open_first(designer, "racing")
     designer.press("F9")
-    window = designer.window.training
+    window = designer.window.long_work.training
     designer.fill_in(cars=12, tracks=4, pieces=8)
     window.buttons["Settings…"].click()
     window.until.setValue(2)

@@ -1,4 +1,4 @@
-"""What `--json` prints."""
+"""Results as JSON, for `--json` and for export."""
 
 from pathlib import Path
 from typing import Any
@@ -7,6 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.stage import Stage
+from evolution.campaign.overview import Campaign, Row
+from evolution.campaign.stored import Stored
+from evolution.campaign.summary import Summary
+from evolution.experiments.arms import Experiment, first_win_delay, win_rate_gain
+from evolution.experiments.sweep import recommendation
 from evolution.probing.compare import Comparison, Probed
 from evolution.probing.metrics import grade, metrics_of, skill_gap
 from evolution.probing.scale import nearest_shipped, word_for
@@ -16,6 +21,7 @@ from levels.level import Level
 from levels.level_file import LevelFile
 from levels.project import Bands
 from levels.shapes import Cell
+from levels.yaml_file import FORMAT_VERSION
 
 Json = dict[str, Any]
 
@@ -103,3 +109,45 @@ def compared(comparison: Comparison, before: Probed, after: Probed) -> Json:
         "before": summary(before.result),
         "after": summary(after.result),
     }
+
+
+def _summary(summary: Summary) -> Json:
+    personas = {
+        name: it.model_dump(include={"clear_rate", "interval", "attempts"}) for name, it in summary.personas.items()
+    }
+    return summary.model_dump(exclude={"version", "level"}) | {"personas": personas}
+
+
+def _row(row: Row) -> Json:
+    made: Json = {"name": row.subject.name, "game": row.subject.game.name}
+    if row.summary:
+        made |= _summary(row.summary) | dict(zip(("rank", "tied", "mark"), row.place or [None] * 3, strict=True))
+        for name, standing in row.summary.personas.items():
+            made["personas"][name]["bands"] = grade(standing.metrics, row.subject.options.bands)
+    return made
+
+
+def experimented(experiment: Experiment) -> Json:
+    document = experiment.model_dump(mode="json", exclude={"version"})
+    for made, series in zip(document["series"], experiment.series, strict=True):
+        for own, arm in zip(made["arms"], series.arms, strict=True):
+            gain, delay = win_rate_gain(arm, series.base)._asdict(), first_win_delay(arm, series.base)._asdict()
+            own |= {"win_rate": arm.win_rate, "first_win": arm.first_win, "gain": gain, "delay": delay}
+    games = dict.fromkeys(series.game for series in experiment.series if experiment.kind == "sweep")
+    return document | {"recommended": {game: recommendation(experiment.series, game) for game in games}}
+
+
+def overview(campaigns: list[Campaign], experiments: list[Experiment]) -> Json:
+    return {
+        "version": FORMAT_VERSION,
+        "campaigns": [
+            {"title": it.title, "levels": [_row(row) for row in it.rows], "suggested_order": it.order}
+            for it in campaigns
+        ],
+        "experiments": [experimented(experiment) for experiment in experiments],
+    }
+
+
+def stored(run: Stored, summary: Summary | None) -> Json:
+    made = {"run": run.name, "kind": run.kind, "time": run.made, "tag": run.tag, "subject": run.subject}
+    return made | {"folder": run.folder and str(run.folder), "result": summary and _summary(summary)}

@@ -1,0 +1,1 @@
+"""Long jobs, as tasks that threads or a cluster do and the store remembers."""

@@ -1,0 +1,73 @@
+"""The shape of a campaign's difficulty. A difference that luck could have made counts for nothing."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from evolution.probing.compare import LEAST_CHANGE
+from evolution.probing.statistics import Z_95
+
+# Of difficulty, each point of which halves the chance of a clear.
+LEAST_SPIKE, LEAST_CLIFF = 0.5, 2.0
+NEIGHBOURS = 3  # on each side
+
+
+class Point(NamedTuple):
+    difficulty: float
+    error: float
+
+    def exceeds(self, other: "Point", least: float = LEAST_CHANGE) -> bool:
+        return self.difficulty - other.difficulty > max(least, Z_95 * math.hypot(self.error, other.error))
+
+
+class Place(NamedTuple):
+    rank: int  # 1 for the easiest; tied levels share one
+    is_tied: bool
+    mark: Literal["spike", "cliff"] | None
+
+
+def _tiers(points: Sequence[Point]) -> list[list[int]]:
+    """Each has the levels that cannot be told from its easiest."""
+    tiers: list[list[int]] = []
+    for number in sorted(range(len(points)), key=lambda it: points[it].difficulty):
+        if not tiers or points[number].exceeds(points[tiers[-1][0]]):
+            tiers.append([])
+        tiers[-1].append(number)
+    return tiers
+
+
+def _mark(points: Sequence[Point], at: int, hardest_before: Point | None) -> Literal["spike", "cliff"] | None:
+    """A spike stands above the middling level on each side of it. A cliff is a great step up, with no way down."""
+    point, before, after = points[at], points[max(at - NEIGHBOURS, 0) : at], points[at + 1 : at + 1 + NEIGHBOURS]
+    if after and all(
+        point.exceeds(sorted(side)[(len(side) - 1) // 2], LEAST_SPIKE) for side in (before, after) if side
+    ):
+        return "spike"
+    return "cliff" if hardest_before and point.exceeds(hardest_before, LEAST_CLIFF) else None
+
+
+def places_of(points: Sequence[Point | None]) -> list[Place | None]:
+    """In play order. A level without a difficulty is passed over."""
+    known = [point for point in points if point]
+    ranks: dict[int, tuple[int, bool]] = {}
+    for tier in _tiers(known):
+        ranks |= dict.fromkeys(tier, (len(ranks) + 1, len(tier) > 1))
+    places, hardest = [], None
+    for number, point in enumerate(known):
+        places.append(Place(*ranks[number], _mark(known, number, hardest)))
+        hardest = hardest if places[-1].mark == "spike" else max(hardest or point, point)
+    remaining = iter(places)
+    return [next(remaining) if point else None for point in points]
+
+
+def suggested_order(points: Sequence[Point | None]) -> list[int]:
+    """Rising, with as little moved as may be: a level goes back only past those that are clearly harder."""
+    slots, order = [number for number, point in enumerate(points) if point], list[int]()
+    known = {number: point for number, point in enumerate(points) if point}
+    for number in slots:
+        at = next((at for at, other in enumerate(order) if known[other].exceeds(known[number])), len(order))
+        behind = order[at:]
+        stays = [other for other in behind if known[other].difficulty <= known[number].difficulty]
+        order[at:] = [*stays, number, *(other for other in behind if other not in stays)]
+    moved = dict(zip(slots, order, strict=True))
+    return [moved.get(number, number) for number in range(len(points))]

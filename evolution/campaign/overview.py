@@ -1,0 +1,128 @@
+"""Probes the levels that the history does not know, and lays all of them out in play order."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from engines.stage import Stage
+from evolution.batches.farm import Farm
+from evolution.campaign.curve import Place, Point, places_of, suggested_order
+from evolution.campaign.subjects import Subject
+from evolution.campaign.summary import PROBE, Summary, pooled
+from evolution.crew import Progress, seconds_left
+from evolution.results.ledger import Ledger
+from evolution.results.model import ProbeResult
+from evolution.results.store import Store, stamped
+from evolution.warm_up import warm_up
+from levels.errors import InputError
+from levels.level import Level
+
+
+class Row(NamedTuple):
+    subject: Subject
+    summary: Summary | None  # None until it is probed
+    place: Place | None
+
+
+class Campaign(NamedTuple):
+    """The levels of one game in one project."""
+
+    title: str
+    rows: list[Row]
+    order: list[int]  # suggested, as positions among the rows
+
+    @property
+    def is_in_order(self) -> bool:
+        return self.order == sorted(self.order)
+
+
+def _ledger_key(level: Level, probe_key: str) -> str:
+    return f"{level.fingerprint[:16]}/{stamped(probe_key)}"
+
+
+def probe_key_of(ledger_key: str) -> str:
+    """As stamped for the store."""
+    return ledger_key.rpartition("/")[2]
+
+
+def remember(path: Path, level: Level, probe_key: str, summary: Summary, tag: str) -> None:
+    subject = f"{level.rulebook.name}: {path.stem}"
+    Ledger().add(PROBE, _ledger_key(level, probe_key), tag, subject, [path], summary)
+
+
+def _recalled(level: Level, probe_key: str) -> Summary | None:
+    with suppress(InputError):  # then it is probed again, and the fault is told when that cannot be kept
+        return Ledger().find(Summary, _ledger_key(level, probe_key))
+    return None
+
+
+def known_summary(subject: Subject) -> Summary | None:
+    found = [summary for task in subject.tasks if (summary := _recalled(subject.level, task.key))]
+    return pooled(found) if len(found) == len(subject.seeds) else None
+
+
+class Survey:
+    """`fault` says why the history was not kept, if it was not. The results are good all the same."""
+
+    def __init__(self, subjects: Sequence[Subject]) -> None:
+        self._subjects = subjects
+        self.fault: InputError | None = None
+
+    def note(self, subject: Subject, probe_key: str, summary: Summary) -> None:
+        try:
+            remember(subject.path, subject.level, probe_key, summary, subject.tag)
+        except InputError as error:
+            self.fault = error
+
+    def run(self, farm: Farm) -> list[Summary]:
+        found: list[dict[int | None, Summary]] = [{} for _ in self._subjects]
+        due = []
+        for own, subject in zip(found, self._subjects, strict=True):
+            for task in subject.tasks:
+                farm.crew.check()
+                if not farm.store.is_fresh and (summary := _recalled(subject.level, task.key)):
+                    own[task.seed] = summary
+                    self.note(subject, task.key, summary)
+                else:
+                    due.append((own, subject, task))
+        for number, result in farm.do([task for *_, task in due], "Probing"):
+            own, subject, task = due[number]
+            own[task.seed] = Summary.of(subject.level, result)
+            self.note(subject, task.key, own[task.seed])
+        return [pooled([own[seed] for seed in it.seeds]) for own, it in zip(found, self._subjects, strict=True)]
+
+
+class Measured(NamedTuple):
+    subject: Subject
+    stage: Stage
+    result: ProbeResult
+
+
+def measured(farm: Farm, subjects: Sequence[Subject], every_seed: bool = False) -> Iterator[Measured]:
+    """The whole results behind a survey, in order and one at a time. One that the store has dropped is made again."""
+    began, store = time.monotonic(), Store()
+    for number, subject in enumerate(subjects):
+        warm_up(subject.game, farm.crew)
+        share, stage = number / len(subjects), Stage(subject.level)
+        farm.crew.tell(Progress(f"Writing: {number} of {len(subjects)}", share, seconds_left(began, share)))
+        for task in subject.tasks[: None if every_seed else 1]:
+            result = store.get(ProbeResult, [task.key]).get(task.key) or farm.in_order([task], "Probing")[0]
+            yield Measured(subject, stage, result)
+
+
+def title_of(subject: Subject) -> str:
+    name = subject.project.name if subject.project else subject.path.resolve().parent.name
+    return name if name == subject.game.name else f"{name} ({subject.game.name})"
+
+
+def campaigns_of(subjects: Sequence[Subject], summaries: Sequence[Summary | None]) -> list[Campaign]:
+    campaigns = []
+    for title, group in groupby(zip(subjects, summaries, strict=True), lambda pair: title_of(pair[0])):
+        pairs = list(group)
+        points = [Point(it.difficulty, it.error) if it and it.difficulty is not None else None for _, it in pairs]
+        rows = [Row(*pair, place) for pair, place in zip(pairs, places_of(points), strict=True)]
+        campaigns.append(Campaign(title, rows, suggested_order(points)))
+    return campaigns

@@ -1,0 +1,1 @@
+"""The level gate: has a change broken a level since its baseline was written?"""

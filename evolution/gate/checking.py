@@ -1,0 +1,163 @@
+"""Judges levels against their marks. No level is blamed before its stored win and a long search have both failed."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from engines.stage import Stage
+from evolution.batches.farm import Farm
+from evolution.batches.tasks import SolveTask
+from evolution.campaign.subjects import Subject
+from evolution.campaign.summary import error_of
+from evolution.gate.baseline import Mark, Traps, Win
+from evolution.probing.compare import Alignment
+from evolution.probing.presets import PRESETS
+from evolution.probing.statistics import Z_95
+from evolution.results.model import ProbeResult
+from evolution.results.replay import Replay
+from evolution.results.solution import Solution
+from evolution.seeds import key_of
+from evolution.warm_up import warm_up
+from levels.portable import PortableLevel
+from levels.shapes import Cell
+
+Status = Literal["ok", "warning", "unknown", "failed"]
+STATUSES: tuple[Status, ...] = "ok", "warning", "unknown", "failed"
+
+LEAST_DRIFT = 0.15  # of difficulty: about one clear in ten
+LONG_SEARCH = PRESETS["thorough"].solver_steps
+KEY_LENGTH, DECIMALS = 16, 3
+
+
+class Remark(NamedTuple):
+    status: Status
+    kind: str  # unbeatable, trap, unknown, drift, method, new, gone or fixed
+    text: str
+    where: Cell | None = None
+
+
+class Ruling(NamedTuple):
+    name: str
+    mark: Mark | None  # of the level as it is now; None if it is gone
+    remarks: list[Remark]
+    was_replayed: bool = False  # its stored win still wins
+
+    @property
+    def status(self) -> Status:
+        return max((remark.status for remark in self.remarks), key=STATUSES.index, default="ok")
+
+
+class _Found(NamedTuple):
+    """What is kept of a probe while others are under way."""
+
+    solution: Solution
+    difficulty: float | None
+    error: float
+    win: Win | None
+
+
+def _method(subject: Subject) -> str:
+    plays = sorted((persona.play, repr(persona.games)) for persona in subject.personas)
+    return key_of(plays, subject.preset.model_dump_json())[:KEY_LENGTH]
+
+
+def _win_in(result: ProbeResult) -> Replay | None:
+    if result.solution.verdict == "beatable":
+        return result.solution.replay
+    fastest = ((one.runs, one.runs.fastest()) for one in result.personas.values())
+    return next((runs.replay(run) for runs, run in fastest if run is not None), None)
+
+
+def _mark(subject: Subject, found: _Found) -> Mark:
+    traps = [trap.cells for trap in found.solution.traps]
+    return Mark(
+        level=subject.level.fingerprint[:KEY_LENGTH],
+        method=_method(subject),
+        verdict="beatable" if found.win else found.solution.verdict,
+        difficulty=None if found.difficulty is None else round(found.difficulty, DECIMALS),
+        error=round(found.error, DECIMALS),
+        win=found.win,
+        traps=Traps.of(subject.level.tiles, traps) if traps else None,
+    )
+
+
+def _on_the_verdict(subject: Subject, old: Mark | None, new: Mark, solution: Solution) -> Iterator[Remark]:
+    was_beatable = old is not None and old.verdict == "beatable"
+    where = (solution.obstacle.x, solution.obstacle.y) if solution.obstacle else solution.farthest
+    if new.verdict == "no-route":
+        why = solution.obstacle.text if solution.obstacle else "The way ends here"
+        if old and old.verdict == "no-route":
+            yield Remark("warning", "unbeatable", "Cannot be beaten, as in the baseline", where)
+        else:
+            yield Remark(
+                "failed", "unbeatable", f"{'Can no longer' if was_beatable else 'Cannot'} be beaten. {why}", where
+            )
+    elif new.verdict == "unknown":
+        start = "The stored win no longer wins, and no other" if was_beatable else "No win"
+        status: Status = "failed" if subject.options.gate.fail_on_unknown else "unknown"
+        yield Remark(status, "unknown", f"{start} was found, though none is ruled out", where)
+    elif old and not was_beatable:
+        yield Remark("ok", "fixed", "Can now be beaten")
+
+
+def _on_traps(subject: Subject, old: Mark | None, solution: Solution) -> Iterator[Remark]:
+    known: set[Cell] = set()
+    if old and old.traps:
+        tiles, cells = old.traps.unpacked()
+        alignment = Alignment(replace(subject.level, tiles=tiles), subject.level)
+        known = {alignment.cell(*cell) for cell in cells}
+    for trap in solution.traps:
+        if known.isdisjoint(trap.cells):
+            yield Remark("failed", "trap", "New trap: a player can live here, and never win", (trap.x, trap.y))
+
+
+def _on_drift(subject: Subject, old: Mark, new: Mark) -> Iterator[Remark]:
+    if old.difficulty is None or new.difficulty is None:
+        return
+    if old.method != new.method:
+        yield Remark("warning", "method", "The personas or the preset have changed, so difficulty was not compared")
+        return
+    drift, most = new.difficulty - old.difficulty, subject.options.gate.most_drift
+    text = f"{'Harder' if drift > 0 else 'Easier'}: difficulty {old.difficulty:.2f} → {new.difficulty:.2f}"
+    if most is not None and round(abs(drift), DECIMALS) > most:
+        yield Remark("failed", "drift", f"{text}, past the project's limit of {most:g}")
+    elif abs(drift) > max(LEAST_DRIFT, Z_95 * math.hypot(old.error, new.error)):
+        yield Remark("warning", "drift", text)
+
+
+def _remarks(subject: Subject, old: Mark | None, new: Mark, solution: Solution) -> list[Remark]:
+    news = _on_drift(subject, old, new) if old else [Remark("warning", "new", "Not in the baseline")]
+    return [*_on_the_verdict(subject, old, new, solution), *_on_traps(subject, old, solution), *news]
+
+
+def check(farm: Farm, subjects: Mapping[str, Subject], marks: Mapping[str, Mark], is_update: bool) -> list[Ruling]:
+    """An unchanged level whose win still plays back is not probed, unless the baseline is being written."""
+    held, rulings = {}, {}
+    for name, subject in subjects.items():
+        warm_up(subject.game, farm.crew)
+        if (old := marks.get(name)) and old.win and old.win.holds(Stage(subject.level)):
+            held[name] = old.win
+            if (old.level, old.method) == (subject.level.fingerprint[:KEY_LENGTH], _method(subject)) and not is_update:
+                rulings[name] = Ruling(name, old, [], was_replayed=True)
+
+    due, found = [name for name in subjects if name not in rulings], {}
+    for number, result in farm.do([subjects[name].tasks[0] for name in due], "Probing"):
+        win = held.get(due[number]) or ((replay := _win_in(result)) and Win.of(replay)) or None
+        found[due[number]] = _Found(result.solution, result.difficulty, error_of(result), win)
+
+    doubtful = [name for name in due if not found[name].win and found[name].solution.verdict == "unknown"]
+    searches = [SolveTask(PortableLevel.of(subjects[name].level), LONG_SEARCH) for name in doubtful]
+    for name, solution in zip(doubtful, farm.in_order(searches, "Searching longer"), strict=True):
+        win = Win.of(solution.replay) if solution.verdict == "beatable" and solution.replay else None
+        found[name] = found[name]._replace(solution=solution, win=win)
+
+    for name in due:
+        mark = _mark(subjects[name], found[name])
+        remarks = _remarks(subjects[name], marks.get(name), mark, found[name].solution)
+        rulings[name] = Ruling(name, mark, remarks, name in held)
+    return [rulings[name] for name in subjects]
+
+
+def gone(names: list[str]) -> list[Ruling]:
+    return [Ruling(name, None, [Remark("warning", "gone", "In the baseline, but gone or disabled")]) for name in names]

@@ -1,0 +1,103 @@
+// Plays the scenes that studio/report/films.py records. There is one player, which moves to the level on show.
+"use strict";
+
+const PRECISION = 100;
+const MOST_WIDTH = 960, MOST_HEIGHT = 480;
+
+const player = document.getElementById("player"), pause = document.getElementById("pause");
+const [canvas, slider, speed, caption] = ["canvas", "input", "select", "output"].map((it) => player.querySelector(it));
+const pen = canvas.getContext("2d");
+let show = null, position = 0, isRunning = false, lastTime = 0;
+
+async function unpack(text) {
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+function drawSprite(number, x, y, size) {
+  const side = show.atlas.naturalWidth;
+  pen.drawImage(show.atlas, 0, number * side, side, side, x, y, size, size);
+}
+
+function drawFigure([number, x, y, size, degrees, isMirrored]) {
+  const scale = show.zoom / PRECISION;
+  pen.save();
+  pen.translate(Math.round(x * scale), Math.round((y - size / 2) * scale));
+  pen.rotate((degrees * Math.PI) / 180);
+  pen.scale(isMirrored ? -1 : 1, 1);
+  drawSprite(number, (-size * scale) / 2, (-size * scale) / 2, size * scale);
+  pen.restore();
+}
+
+function drawTiles(left, top, changed) {
+  const { set, film, zoom } = show, changes = new Map(changed.map(([x, y, number]) => [`${x},${y}`, number]));
+  for (let y = Math.floor(top); y < top + film.view[1]; y++) {
+    for (let x = Math.floor(left); x < left + film.view[0]; x++) {
+      const number = changes.get(`${x},${y}`) ?? set.tiles[y]?.[x];
+      if (number !== undefined) drawSprite(number, x * zoom, y * zoom, zoom);
+    }
+  }
+}
+
+function draw() {
+  const { set, film, zoom } = show, at = Math.floor(position), [x, y, figures, readout, changed] = film.shots[at];
+  const left = x / PRECISION, top = y / PRECISION, sky = pen.createLinearGradient(0, 0, 0, canvas.height);
+  set.sky.forEach((colour, end) => sky.addColorStop(end, colour));
+  pen.resetTransform();
+  pen.fillStyle = sky;
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  pen.imageSmoothingEnabled = set.isSmooth;
+  pen.translate(-Math.round(left * zoom), -Math.round(top * zoom));
+  // From the side, all but the player come out from behind the tiles.
+  const behind = set.isTopDown ? 0 : figures.length - 1;
+  figures.slice(0, behind).forEach(drawFigure);
+  drawTiles(left, top, changed);
+  figures.slice(behind).forEach(drawFigure);
+  const moment = at === film.shots.length - 1 ? film.ending : `${(film.start + at * film.step).toFixed(1)} s`;
+  caption.textContent = [film.name, moment, readout].filter(Boolean).join(" · ");
+  slider.value = at;
+}
+
+function run(shouldRun) {
+  if (shouldRun && !isRunning) requestAnimationFrame((time) => tick((lastTime = time)));
+  isRunning = shouldRun;
+  pause.textContent = shouldRun ? "Pause" : "Play";
+}
+
+function tick(time) {
+  if (!isRunning) return;
+  position = Math.min(position + ((time - lastTime) / 1000 / show.film.step) * speed.value, slider.max);
+  lastTime = time;
+  draw();
+  if (position < slider.max) requestAnimationFrame(tick);
+  else run(false);
+}
+
+async function begin(button) {
+  const level = button.closest(".level");
+  const [set, film] = await Promise.all([level.dataset.set, button.dataset.film].map(unpack));
+  film.shots.forEach((shot, at) => (shot[4] ??= film.shots[at - 1][4]));
+  const zoom = Math.max(Math.floor(Math.min(MOST_WIDTH / film.view[0], MOST_HEIGHT / film.view[1])), 1);
+  show = { set, film, zoom, atlas: document.getElementById(`atlas-${set.game}`) };
+  [canvas.width, canvas.height] = film.view.map((tiles) => tiles * zoom);
+  [position, slider.max, player.hidden] = [0, film.shots.length - 1, false];
+  level.querySelector(".screen").append(player);
+  player.scrollIntoView({ block: "nearest" });
+  draw();
+  run(true);
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-film]");
+  if (button) begin(button);
+  else if (target.matches(".picture img")) target.parentElement.classList.toggle("zoomed");
+});
+pause.addEventListener("click", () => {
+  if (position >= slider.max) position = 0;
+  run(!isRunning);
+});
+slider.addEventListener("input", () => {
+  run(false);
+  position = Number(slider.value);
+  draw();
+});

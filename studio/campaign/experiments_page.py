@@ -1,0 +1,95 @@
+"""Starts experiments, and shows one's plots and tables."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QComboBox, QScrollArea, QWidget
+
+from evolution.batches.farm import Farm
+from evolution.campaign.subjects import Subject
+from evolution.crew import Crew
+from evolution.experiments.arms import Experiment, Kind
+from evolution.experiments.running import keep, run_experiment
+from evolution.training.planning import runs_folder
+from studio.campaign.runner import Runner
+from studio.campaign.sheet_view import SheetView
+from studio.model.desk import Desk
+from studio.report.experiment_sheets import TITLES, sheets_of, title_of
+from studio.shell.jobs import Job
+from studio.widgets import STRETCH, Panel, button, clear, column, configured, label, row
+
+CHART_WIDTH = 960
+HELP: dict[Kind, str] = {
+    "ablation": "Rays, a grid of tiles and a probe's own senses, under one genetic algorithm and on the same seeds.",
+    "sweep": "22 changes of one knob each, on the same seeds; then the winners together, on new ones.",
+    "training": "A training run for every level, persona and seed.",
+}
+
+
+class ExperimentsPage(QWidget):
+    run_chosen = Signal(Path)
+
+    def __init__(self, desk: Desk, runner: Runner) -> None:
+        super().__init__()
+        self._desk, self._runner = desk, runner
+        self.experiment: Experiment | None = None
+        self.kinds, self._help, self._results = QComboBox(), label(role="dim", wraps=True), column(margin=6, spacing=8)
+        self.kinds.addItems([TITLES[kind] for kind in HELP])
+        self.kinds.currentIndexChanged.connect(lambda: self._help.setText(HELP[self._kind]))
+        self._help.setText(HELP[self._kind])
+        self.start = button("Start", self._start, "primary")
+        page, scroll = Panel(), configured(QScrollArea(), widgetResizable=True)
+        page.setLayout(column(self._results, STRETCH))
+        scroll.setWidget(page)
+        top = row(self.kinds, self._help, self.start, spacing=10)
+        top.setStretch(1, 1)
+        self.setLayout(column(top, scroll, margin=8, spacing=6))
+        hint = (
+            "A cancelled experiment goes on from where it was. Finished ones are under Stored Runs, and in the report."
+        )
+        self._results.addWidget(label(hint, "dim", wraps=True))
+        runner.progressed.connect(lambda news: self.start.setEnabled(news is None))
+
+    @property
+    def _kind(self) -> Kind:
+        return list(HELP)[self.kinds.currentIndex()]
+
+    def _start(self) -> None:
+        kind = self._kind
+
+        def work(farm: Farm, subjects: list[Subject]) -> Experiment:
+            keep(experiment := run_experiment(kind, farm, subjects), subjects)
+            return experiment
+
+        self._runner.start(self._runner.selection(self._desk.brief("classic")), work, self.present)
+
+    def present(self, experiment: Experiment) -> None:
+        def draw(_: Crew) -> list[bytes]:
+            from studio.report.charts import charts_of  # matplotlib is slow to load
+
+            return [chart.image("png") for chart in charts_of(experiment)]
+
+        self._runner.jobs.start(Job(draw, lambda images: self._lay_out(experiment, images), 0))
+
+    def _lay_out(self, experiment: Experiment, images: list[bytes]) -> None:
+        self.experiment, results = experiment, self._results
+        clear(results)
+        results.addWidget(label(title_of(experiment), "heading"))
+        for image in images:
+            picture, pixmap, ratio = label(), QPixmap(), self.devicePixelRatioF()
+            pixmap.loadFromData(image)
+            pixmap = pixmap.scaledToWidth(round(CHART_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
+            pixmap.setDevicePixelRatio(ratio)
+            picture.setPixmap(pixmap)
+            results.addWidget(picture)
+        for sheet in sheets_of(experiment):
+            view = SheetView()
+            view.show_whole(sheet)
+            note = "Double-click a run to watch it." if experiment.runs else sheet.note
+            for part in (*[label(sheet.title)] * bool(sheet.title), view, *[label(note, "dim", True)] * bool(note)):
+                results.addWidget(part)
+            if experiment.runs:
+                view.activated.connect(
+                    lambda at: self.run_chosen.emit(runs_folder() / experiment.runs[at.row()].folder)
+                )

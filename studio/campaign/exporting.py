@@ -1,0 +1,68 @@
+"""The commands that write a report, or export figures and replays."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from evolution.batches.farm import Farm
+from evolution.campaign.overview import Survey, campaigns_of
+from evolution.campaign.subjects import Brief, Subject
+from evolution.crew import Crew
+from evolution.experiments.running import experiments_on
+from levels.files import replacing
+from studio import widgets
+from studio.campaign.runner import Runner
+from studio.model.desk import Desk
+from studio.playback.performer import Performer
+from studio.report.films import Film, write_gif
+
+
+class Export(NamedTuple):
+    name: str
+    suffix: str  # none for a folder
+    is_of_one_level: bool = False
+
+
+REPORT = Export("Write the Report…", ".html")
+EXPORTS = (
+    Export("Picture of the Level (PNG)…", ".png", True),
+    Export("Replay (GIF)…", ".gif", True),
+    Export("All Pictures and Plots (PNG)…", ""),
+    Export("All Figures (JSON)…", ".json"),
+    Export("Every Attempt (CSV)…", ".csv"),
+)
+
+
+def ask_where(parent: QWidget, proposal: Path, suffix: str) -> Path | None:
+    if not suffix:
+        name = QFileDialog.getExistingDirectory(parent, "Choose a folder", str(proposal.parent))
+        return Path(name) if name else None
+    name, _ = QFileDialog.getSaveFileName(parent, "Export", f"{proposal}{suffix}", f"*{suffix}")
+    if not name or Path(name).suffix.lower() == suffix:
+        return Path(name) if name else None
+    path = Path(name + suffix)
+    is_refused = path.exists() and widgets.ask(parent, f"{path.name} exists.", "Replace it", "Cancel") == "Cancel"
+    return None if is_refused else path
+
+
+def export_to(path: Path, kind: Export, desk: Desk, runner: Runner, brief: Brief) -> None:
+    """A GIF is of the replay on show, if there is one."""
+
+    def write(farm: Farm, subjects: list[Subject]) -> None:
+        from studio.report.exports import export  # matplotlib is slow to load
+
+        campaigns = campaigns_of(subjects, Survey(subjects).run(farm))
+        export(path, farm, campaigns, experiments_on(subject.path for subject in subjects))
+
+    def film(crew: Crew, performer: Performer) -> None:
+        with replacing(path) as file:
+            write_gif(Film(Performer(performer.stage, performer.replay, "", "")), file, crew.check)
+
+    def tell(_: None) -> None:
+        desk.said.emit(f"Wrote {path}")
+
+    if kind.suffix == ".gif" and (lead := desk.show.lead):
+        runner.run(lambda crew: film(crew, lead), tell)
+    else:
+        runner.start(runner.selection(brief, kind.is_of_one_level), write, tell)

@@ -1,0 +1,183 @@
+"""The campaign view: levels by personas, and the difficulty curve in play order."""
+
+import numpy as np
+import pyqtgraph
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton, QWidget
+
+from evolution.batches.farm import Farm
+from evolution.campaign.overview import Campaign, Survey, campaigns_of, known_summary
+from evolution.campaign.subjects import Brief, Subject
+from evolution.crew import Crew
+from evolution.probing.statistics import Z_95
+from levels.errors import InputError
+from levels.project import Entry, Project
+from levels.saving import editable, save_entries
+from studio.art.theme import colour
+from studio.campaign.runner import Runner
+from studio.campaign.sheet_view import SheetView
+from studio.docks.plots import Plot
+from studio.model.desk import Desk
+from studio.report.sheets import CAMPAIGN_KEY, campaign_sheet
+from studio.shell.jobs import Job
+from studio.widgets import STRETCH, button, column, configured, label, row
+
+MOST_FAULTS, MOST_ADVICE_CHARACTERS, MOST_TICKS = 3, 150, 25
+
+
+class LevelsPage(QWidget):
+    chosen = Signal(object)  # a `Subject` to open
+
+    def __init__(self, desk: Desk, runner: Runner) -> None:
+        super().__init__()
+        self._desk, self._runner = desk, runner
+        self.campaigns: list[Campaign] = []
+        self.reading: Job | None = None
+        self._old_order: tuple[Project, tuple[Entry, ...]] | None = None
+        self.titles, self.table, self.plot = QComboBox(), SheetView(), Plot("level", "difficulty")
+        self.titles.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.every_seed = configured(QCheckBox("With every seed"), toolTip="Those under Advanced, pooled.")
+        self.probe = button("Probe", self._probe, "primary")
+        self.reorder: QPushButton = button("Use This Order", self._reorder)
+        self.take_back = button("Undo the Order", self._take_back)
+        self.advice, self.faults = label(wraps=True), label(role="banner", wraps=True)
+        self.plot.showGrid(y=True, alpha=0.15)
+        foot = row(self.advice, self.take_back, self.reorder)
+        foot.setStretch(0, 1)
+        parts = row(self.titles, STRETCH, self.every_seed, self.probe, spacing=10), self.faults, self.table
+        layout = column(*parts, label(CAMPAIGN_KEY, "dim", wraps=True), self.plot, foot, margin=8, spacing=6)
+        layout.setStretchFactor(self.table, 5)
+        layout.setStretchFactor(self.plot, 3)
+        self.setLayout(layout)
+        self.titles.activated.connect(self._show)
+        self.every_seed.clicked.connect(self.refresh)
+        self.table.activated.connect(lambda index: self._open(index.row()))
+        self.plot.clicked.connect(lambda number, _: self._point_at(round(number) - 1))
+        runner.progressed.connect(self._label_the_button)
+        self._take(([], []))
+
+    @property
+    def campaign(self) -> Campaign | None:
+        return self.campaigns[self.titles.currentIndex()] if self.campaigns else None
+
+    def brief(self) -> Brief:
+        return self._desk.brief(every_seed=self.every_seed.isChecked())
+
+    def refresh(self) -> None:
+        """From the history alone, so it is quick."""
+        selection = self._runner.selection(self.brief())
+
+        def work(crew: Crew) -> tuple[list[Campaign], list[InputError]]:
+            subjects, faults = selection.read(crew)
+            return campaigns_of(subjects, [known_summary(subject) for subject in subjects]), faults
+
+        if self.reading is None:
+            self.reading = self._runner.jobs.start(Job(work, self._take, 0))
+            self.reading.finished.connect(self._note_the_end)
+        else:
+            self._is_due = True
+
+    def _note_the_end(self) -> None:
+        self.reading, is_due, self._is_due = None, self._is_due, False
+        if is_due and self.isVisible():
+            self.refresh()
+
+    _is_due = False
+
+    def _probe(self) -> None:
+        def work(farm: Farm, subjects: list[Subject]) -> None:
+            survey = Survey(subjects)
+            survey.run(farm)
+            if survey.fault:
+                raise survey.fault
+
+        self._runner.start(self._runner.selection(self.brief()), work, lambda _: None)
+
+    def _take(self, answer: tuple[list[Campaign], list[InputError]]) -> None:
+        self.campaigns, faults = answer
+        titles, shown = [it.title for it in self.campaigns], self.titles.currentText()
+        if titles != [self.titles.itemText(number) for number in range(self.titles.count())]:
+            with QSignalBlocker(self.titles):
+                self.titles.clear()
+                self.titles.addItems(titles)
+                self.titles.setCurrentText(shown)
+        more = [f"And {len(faults) - MOST_FAULTS} more."] * (len(faults) > MOST_FAULTS)
+        self.faults.setText("\n".join([*(f"Left out: {fault}" for fault in faults[:MOST_FAULTS]), *more]))
+        self.faults.setVisible(bool(faults))
+        self._show()
+
+    def _label_the_button(self) -> None:
+        due = sum(row.summary is None for campaign in self.campaigns for row in campaign.rows)
+        self.probe.setText(f"Probe {due} Level{'s' * (due > 1)}" if due else "All Probed")
+        self.probe.setEnabled(bool(due) and self._runner.job is None)
+
+    def _show(self) -> None:
+        campaign = self.campaign or Campaign("", [], [])
+        sheet = campaign_sheet(campaign)
+        self.table.show_sheet(sheet)
+        advice = sheet.note if campaign.rows else "Open a project or a level, or add a game."
+        self.advice.setText(advice[:MOST_ADVICE_CHARACTERS] + "…" * (len(advice) > MOST_ADVICE_CHARACTERS))
+        self.reorder.setVisible(bool(sheet.note and not campaign.is_in_order and self._project))
+        self.take_back.setVisible(self._old_order is not None and not self.reorder.isVisibleTo(self))
+        self._label_the_button()
+        self._draw(campaign)
+
+    def _draw(self, campaign: Campaign) -> None:
+        plot, count = self.plot, max(len(campaign.rows), 1)
+        plot.clear()
+        rows = [(n, row.summary, row.place) for n, row in enumerate(campaign.rows, 1) if row.summary]
+        x, y, error = np.reshape([(n, it.difficulty, it.error) for n, it, place in rows if place], (-1, 3)).T
+        if len(x):
+            plot.addItem(pyqtgraph.ErrorBarItem(x=x, y=y, height=2 * Z_95 * error, pen=colour("dim")))
+        tint = colour("accent")
+        plot.plot(x, y, pen=pyqtgraph.mkPen(tint, width=2), symbol="o", symbolSize=7, symbolBrush=tint, symbolPen=None)
+        for number, summary, place in rows:
+            if place is None or place.mark:
+                height, symbol = summary.difficulty or 0, "t1" if place else "x"
+                plot.plot([number], [height], symbol=symbol, symbolSize=14, symbolBrush=colour("bad"), symbolPen=None)
+                text = pyqtgraph.TextItem(place.mark if place else summary.verdict, colour("bad"), anchor=(0.5, 1.2))
+                text.setPos(number, height)
+                plot.addItem(text)
+        plot.setRange(xRange=(0.5, count + 0.5), yRange=(0, 1.25 * max((y + Z_95 * error).max(initial=0), 0.5)))
+        plot.getAxis("bottom").setTickSpacing(levels=[(-(-count // MOST_TICKS), 0)])
+
+    def _point_at(self, number: int) -> None:
+        self.table.setCurrentIndex(self.table.model().index(number, 0))
+
+    def _open(self, number: int) -> None:
+        if self.campaign:
+            self.chosen.emit(self.campaign.rows[number].subject)
+
+    @property
+    def _project(self) -> Project | None:
+        return editable(self.campaign.rows[0].subject.project) if self.campaign else None
+
+    def _reorder(self) -> None:
+        """Levels that are disabled or left out keep their places."""
+        if (campaign := self.campaign) and (project := self._project):
+            paths = [row.subject.path for row in campaign.rows]
+            entries = list(project.entries)
+            slots = [n for n, it in enumerate(entries) if it.enabled and project.path_of(it) in paths]
+            if len(slots) == len(paths):
+                for slot, number in zip(slots, campaign.order, strict=True):
+                    entries[slot] = project.entries[slots[number]]
+                self._save(project, entries, (project, project.entries))
+
+    def _take_back(self) -> None:
+        if self._old_order:
+            project, order = self._old_order[0], [entry.file for entry in self._old_order[1]]
+            try:
+                now = project.reloaded()
+            except InputError as error:
+                self._desk.failed.emit(str(error), "")
+                return
+            self._save(now, sorted(now.entries, key=lambda it: [*order, it.file].index(it.file)), None)
+
+    def _save(self, project: Project, entries: list[Entry], old: tuple[Project, tuple[Entry, ...]] | None) -> None:
+        try:
+            save_entries(project, entries)
+            self._old_order = old
+        except (InputError, OSError) as error:
+            self._desk.failed.emit(f"The project was not changed. {error}", "")
+        self._desk.files_changed.emit()
+        self.refresh()

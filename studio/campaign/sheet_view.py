@@ -1,0 +1,95 @@
+"""Shows a `Sheet`."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
+
+from studio.art.theme import colour
+from studio.report.sheets import Cell, Sheet
+from studio.widgets import configured, tip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+BAR_PIXELS, ROW_PADDING = 3, 9
+MEASURED_ROWS = 200
+_ROOT = QModelIndex()
+
+
+class _Model(QAbstractTableModel):
+    sheet = Sheet("", [], [])
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.sheet.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.sheet.headings)
+
+    def cell(self, index: Index) -> Cell:
+        return self.sheet.rows[index.row()][index.column()]
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        cell = self.cell(index)
+        if role == Role.ForegroundRole:
+            return colour(cell.tone or "text")
+        return cell.text if role == Role.DisplayRole else tip(cell.help) if role == Role.ToolTipRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        return self.sheet.headings[section] if role == Role.DisplayRole and section < self.columnCount() else None
+
+
+class _Bars(QStyledItemDelegate):
+    """Draws a rate and its interval under its figures."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        model = index.model()
+        if isinstance(model, _Model) and (bar := model.cell(index).bar):
+            rate, least, most, tint = bar
+            area = QRectF(option.rect).adjusted(3, option.rect.height() - BAR_PIXELS - 1, -9, -1)
+            for start, end, fill in (
+                (0, 1, colour("raised")),
+                (least, most, colour(tint, 0.45)),
+                (0, rate, colour(tint)),
+            ):
+                painter.fillRect(area.adjusted(start * area.width(), 0, (end - 1) * area.width(), 0), fill)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> Any:
+        size = super().sizeHint(option, index)
+        return size.__class__(size.width() + ROW_PADDING, option.fontMetrics.height() + ROW_PADDING)
+
+
+class SheetView(QTreeView):
+    def __init__(self) -> None:
+        super().__init__()
+        configured(self, rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True)
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_Bars(self))
+        self.header().setResizeContentsPrecision(MEASURED_ROWS)
+        self.header().setStretchLastSection(False)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self._model.sheet
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        if sheet != self.sheet:
+            place = self.verticalScrollBar().value()
+            self._model.beginResetModel()
+            self._model.sheet = sheet
+            self._model.endResetModel()
+            self.header().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+            self.verticalScrollBar().setValue(place)
+
+    def show_whole(self, sheet: Sheet) -> None:
+        """For a page that scrolls by itself."""
+        self.show_sheet(sheet)
+        rest = self.header().sizeHint().height() + self.horizontalScrollBar().sizeHint().height() + ROW_PADDING
+        self.setFixedHeight(rest + len(sheet.rows) * self.sizeHintForRow(0))
+
+    @property
+    def chosen_rows(self) -> list[int]:
+        return sorted(index.row() for index in self.selectionModel().selectedRows())

@@ -1,0 +1,161 @@
+"""The commands for a whole game: its overview, its report and other exports, and the runs that are stored."""
+
+from pathlib import Path
+from typing import Annotated
+
+from rich.console import RenderableType
+from rich.text import Text
+from typer import Argument, Option
+
+from engines.registry import GAMES
+from evolution.batches.farm import Farm
+from evolution.campaign.overview import Campaign, Survey, campaigns_of
+from evolution.campaign.stored import delete_runs, stored_runs, summary_of
+from evolution.campaign.subjects import Brief, Subject
+from evolution.experiments.arms import Experiment
+from evolution.experiments.running import experiments_on
+from evolution.results.model import ATTEMPTS
+from levels.errors import InputError, suggest
+from levels.level_file import list_levels
+from studio.cli import tables
+from studio.cli.knobs import completed, with_knobs
+from studio.cli.options import (
+    AsJson,
+    Dialect,
+    Fresh,
+    GameOption,
+    Levels,
+    Personas,
+    PresetChoice,
+    Scheduler,
+    Seed,
+    Workers,
+    report,
+)
+from studio.cli.session import batch, load_subjects, note, noting_faults
+from studio.report import documents
+from studio.report.sheets import CAMPAIGN_KEY, campaign_sheet, runs_sheet
+
+Out = Annotated[Path | None, Option("--out", "-o", help="Also write the report, to this .html file.")]
+
+
+def check_output(out: Path | None, subjects: list[Subject], is_a_page: bool = True) -> None:
+    if out is not None:
+        from studio.report.exports import PAGES, kind_of  # matplotlib is slow to load
+
+        if is_a_page and (out.is_dir() or out.suffix.lower() not in PAGES):
+            raise InputError("a report is a web page", "End its name in .html, or use `playprobe export`.", out)
+        kind_of(out, subjects)
+
+
+def survey(farm: Farm, subjects: list[Subject]) -> list[Campaign]:
+    made = Survey(subjects)
+    campaigns = campaigns_of(subjects, made.run(farm))
+    if made.fault:
+        note(made.fault)
+    return campaigns
+
+
+def write(out: Path, farm: Farm, campaigns: list[Campaign], attempt: str = "typical") -> None:
+    from studio.report.exports import export
+
+    experiments: list[Experiment] = []
+    with noting_faults():
+        experiments = experiments_on(row.subject.path for campaign in campaigns for row in campaign.rows)
+    export(out, farm, campaigns, experiments, attempt)
+
+
+@with_knobs()
+def campaign(
+    levels: Levels,
+    brief: Brief,
+    out: Out = None,
+    persona: Personas = None,
+    preset: PresetChoice = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    fresh: Fresh = False,
+    game: GameOption = None,
+    dialect: Dialect = None,
+    as_json: AsJson = False,
+) -> None:
+    """Levels by personas in play order, with ties, bands, spikes and a better order. Only what changed is probed."""
+    subjects = load_subjects(levels, game, dialect, completed(brief, persona, preset, seed))
+    check_output(out, subjects)
+    with batch(workers, scheduler, fresh) as farm:
+        campaigns = survey(farm, subjects)
+        probes = farm.performed
+        if out:
+            write(out, farm, campaigns)
+    parts: list[RenderableType] = [tables.sheet(campaign_sheet(it)) for it in campaigns]
+    footer = Text(f"{CAMPAIGN_KEY} These are figures for bots. New probes: {probes}.", "dim")
+    report(as_json, documents.overview(campaigns, []) | {"probes": probes}, *parts, footer)
+
+
+@with_knobs()
+def write_report(
+    levels: Levels,
+    brief: Brief,
+    out: Annotated[Path, Option("--out", "-o", help="The .html file to write.", show_default=False)],
+    persona: Personas = None,
+    preset: PresetChoice = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    fresh: Fresh = False,
+    game: GameOption = None,
+    dialect: Dialect = None,
+) -> None:
+    """One offline web page: the campaign, each level with its replays, and the experiments on them."""
+    subjects = load_subjects(levels, game, dialect, completed(brief, persona, preset, seed))
+    check_output(out, subjects)
+    with batch(workers, scheduler, fresh) as farm:
+        write(out, farm, survey(farm, subjects))
+    report(False, None, Text(f"Wrote {out}"))
+
+
+@with_knobs()
+def export(
+    levels: Levels,
+    brief: Brief,
+    out: Annotated[Path, Option("--out", "-o", help="A .csv, .json, .png or .gif file, or a folder for all figures.")],
+    attempt: Annotated[str, Option(help=f"For a GIF: {', '.join(ATTEMPTS)} or solver.")] = "typical",
+    persona: Personas = None,
+    preset: PresetChoice = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    fresh: Fresh = False,
+    game: GameOption = None,
+    dialect: Dialect = None,
+) -> None:
+    """Every attempt as CSV, every figure as JSON, pictures and plots as PNG, or a replay as GIF."""
+    if attempt not in (known := [*ATTEMPTS, "solver"]):
+        raise InputError(f"there is no attempt '{attempt}'", suggest(attempt, known))
+    subjects = load_subjects(levels, game, dialect, completed(brief, persona, preset, seed))
+    check_output(out, subjects, is_a_page=False)
+    with batch(workers, scheduler, fresh) as farm:
+        write(out, farm, survey(farm, subjects), attempt)
+    report(False, None, Text(f"Wrote {out}"))
+
+
+def runs(
+    levels: Annotated[list[Path] | None, Argument(help="Only these levels' or projects' history.")] = None,
+    tag: Annotated[str | None, Option(help="Only runs with this tag.")] = None,
+    delete: Annotated[list[str] | None, Option(metavar="RUN", help="Delete this run. Repeat for more.")] = None,
+    delete_all: Annotated[bool, Option("--delete-all", help="Delete every run that would be listed.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List or delete stored runs: each level's probes, experiments and training runs."""
+    paths = [listed.path for path in levels for listed in list_levels(path, GAMES)] if levels else None
+    found = [run for run in stored_runs(paths) if tag in (None, run.tag)]
+    if unknown := set(delete or ()) - {run.name for run in found}:
+        raise InputError(f"there is no stored run '{min(unknown)}'", "List them with `playprobe runs`.")
+    if delete or delete_all:
+        delete_runs(doomed := [run for run in found if delete_all or run.name in (delete or ())])
+        report(as_json, {"deleted": [run.name for run in doomed]}, f"Runs deleted: {len(doomed)}")
+        return
+    summaries = [summary_of(run) for run in found]
+    document = {"runs": [documents.stored(*pair) for pair in zip(found, summaries, strict=True)]}
+    report(as_json, document, tables.sheet(runs_sheet(found, summaries)) if found else "No run is stored.")

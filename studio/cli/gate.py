@@ -1,0 +1,105 @@
+"""The level gate, for a game's continuous integration."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+from rich.text import Text
+from typer import Argument, Exit, Option
+
+from evolution.campaign.subjects import Brief, Subject
+from evolution.gate import checking
+from evolution.gate.baseline import BASELINE_FILE, read_baseline, write_baseline
+from evolution.gate.checking import Ruling
+from levels.errors import InputError
+from levels.peak.config import configs_at
+from levels.project import PROJECT_FILE
+from studio.cli import tables
+from studio.cli.options import AsJson, Dialect, GameOption, Personas, PresetOption, Scheduler, Workers, report
+from studio.cli.session import batch, load_subjects
+
+REGRESSION = 1
+REPEAT = ", listing "
+STYLES = {"ok": "green", "warning": "yellow", "unknown": "magenta", "failed": "bold red"}
+
+
+def _home(path: Path, subjects: list[Subject]) -> Path:
+    """A project has one baseline, whichever of its levels are checked."""
+    project = subjects[0].project
+    return project.folder if project else path if path.is_dir() else path.parent
+
+
+def _named(subjects: list[Subject], home: Path) -> dict[str, Subject]:
+    """By path from the home. A PEAK config can list one file several times."""
+    named, seen = {}, Counter[str]()
+    for subject in subjects:
+        name = Path(os.path.relpath(subject.path.parent.resolve(), home.resolve()), subject.path.name).as_posix()
+        seen[name] += 1
+        named[name if seen[name] == 1 else f"{name}{REPEAT}{seen[name]}"] = subject
+    return named
+
+
+def _document(ruling: Ruling) -> dict[str, Any]:
+    return {
+        "path": ruling.name,
+        "status": ruling.status,
+        "verdict": ruling.mark and ruling.mark.verdict,
+        "difficulty": ruling.mark and ruling.mark.difficulty,
+        "replayed": ruling.was_replayed,
+        "remarks": [
+            {"status": it.status, "kind": it.kind, "text": it.text, **dict(zip("xy", it.where or (), strict=False))}
+            for it in ruling.remarks
+        ],
+    }
+
+
+def _row(ruling: Ruling) -> list[str | Text]:
+    lines = [it.text + (" (column {}, row {})".format(*it.where) if it.where else "") for it in ruling.remarks]
+    return [Text(ruling.status, STYLES[ruling.status]), ruling.name, "\n".join(lines)]
+
+
+def check(
+    path: Annotated[Path, Argument(help="A project, a folder of levels, a PEAK config or one level.")],
+    update: Annotated[bool, Option("--update", help="Accept the levels as they are, and write the baseline.")] = False,
+    baseline: Annotated[Path | None, Option(help=f"In place of the project's {BASELINE_FILE}.")] = None,
+    persona: Personas = None,
+    preset: PresetOption = "standard",
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    game: GameOption = None,
+    dialect: Dialect = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fail, with status 1, if a level can no longer be beaten or has a new trap."""
+    loaded = load_subjects([path], game, dialect, Brief(persona or (), preset))
+    home = _home(path, loaded)
+    file, subjects = baseline or home / BASELINE_FILE, _named(loaded, home)
+    if not (update or file.exists()):
+        raise InputError("there is no baseline", "Write one with --update, and commit it.", file)
+    is_folder = path.is_dir() and path.resolve() == home.resolve()
+    is_whole = (is_folder or path.name == PROJECT_FILE) and not configs_at(path)  # PEAK's configs share a folder
+    marks = read_baseline(file, is_replaced=update and is_whole) if file.exists() else {}
+    with batch(workers, scheduler) as farm:
+        rulings = checking.check(farm, subjects, marks, update)
+    others = [name for name in marks if name not in subjects]
+    rulings += checking.gone(
+        others if is_whole else [name for name in others if not (home / name.partition(REPEAT)[0]).exists()]
+    )
+    if update:
+        now = marks | {ruling.name: ruling.mark for ruling in rulings}
+        write_baseline(file, {name: mark for name, mark in now.items() if mark})
+    counts = Counter(ruling.status for ruling in rulings)
+    totals = {status: counts[status] for status in checking.STATUSES}
+    has_passed = update or not counts["failed"]
+    ending = f"Wrote {file}." if update else "Passed." if has_passed else "Failed. To accept this, run with --update."
+    shown = [
+        ruling._replace(remarks=[it for it in ruling.remarks if it.kind != "new" or not update]) for ruling in rulings
+    ]
+    report(
+        as_json,
+        {"passed": has_passed, "counts": totals, "levels": [_document(ruling) for ruling in rulings]},
+        tables.table(["", "Level", ""], [_row(ruling) for ruling in shown]),
+        Text(f"{', '.join(f'{count} {status}' for status, count in totals.items())}. {ending}"),
+    )
+    raise Exit(0 if has_passed else REGRESSION)

@@ -1,0 +1,109 @@
+"""Writes what the probes found to a file, whose suffix says what kind."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+from evolution.batches.farm import Farm
+from evolution.campaign.overview import Campaign, Measured, measured
+from evolution.campaign.subjects import Subject
+from evolution.experiments.arms import Experiment
+from evolution.results.model import ATTEMPTS
+from evolution.training.planning import folder_name
+from levels.errors import InputError
+from levels.files import replacing
+from studio.art.colours import COLOURS
+from studio.playback.performer import Performer
+from studio.report import documents
+from studio.report.charts import charts_of, difficulty_chart
+from studio.report.episodes import COLUMNS, episode_rows
+from studio.report.films import Film, write_gif
+from studio.report.page import write_page
+from studio.report.pictures import level_picture, png
+
+PAGES = ".html", ".htm"
+KINDS = {
+    **dict.fromkeys(PAGES, "the report"),
+    ".json": "every figure",
+    ".csv": "every attempt",
+    ".png": "one level's picture",
+    ".gif": "one level's replay",
+    "": "a folder of PNG figures",
+}
+SOLVER = "solver"
+
+
+def kind_of(path: Path, subjects: Sequence[Subject]) -> str:
+    """Refuses, before any work is done, what could not be written."""
+    kind = "" if path.is_dir() else path.suffix.lower()
+    if kind not in KINDS:
+        known = ", ".join(f"{suffix or 'nothing'} for {what}" for suffix, what in KINDS.items())
+        raise InputError(f"there is no export to '{kind}'", f"End the name in {known}.", path)
+    if kind in (".png", ".gif") and len(subjects) > 1:
+        raise InputError(f"this would be {KINDS[kind]}", "Name one level, or a folder for all the figures.", path)
+    return kind
+
+
+def _write_episodes(file: BinaryIO, farm: Farm, subjects: Sequence[Subject]) -> None:
+    """With a byte order mark, without which Excel misreads UTF-8."""
+    text = io.TextIOWrapper(file, "utf-8-sig", "replace", newline="")
+    writer = csv.writer(text)
+    writer.writerow(COLUMNS)
+    for subject, stage, result in measured(farm, subjects, every_seed=True):
+        writer.writerows(episode_rows(subject.name, stage, result))
+    text.detach()
+
+
+def _film(level: Measured, attempt: str) -> Film:
+    """Of the middle persona."""
+    _, stage, result = level
+    played = [one for one in result.personas.values() if one.attempts]
+    if attempt == SOLVER or not played:
+        if result.solution.replay is None:
+            raise InputError("there is no run to show", "Mend the level first.", level.subject.path)
+        return Film(Performer(stage, result.solution.replay, SOLVER, COLOURS["player"]))
+    one = played[len(played) // 2]
+    if (run := ATTEMPTS[attempt](one.runs)) is None:
+        raise InputError(f"{one.persona.name} never won", "Choose its best attempt, or the solver's.")
+    return Film(Performer(stage, one.runs.replay(run), one.persona.name, one.persona.colour))
+
+
+def _write_figures(folder: Path, farm: Farm, campaigns: list[Campaign], experiments: list[Experiment]) -> None:
+    def save(name: str, image: bytes) -> None:
+        stem = folder_name(name)
+        taken[stem] = taken.get(stem, 0) + 1
+        with replacing(folder / f"{stem}{f' {taken[stem]}' if taken[stem] > 1 else ''}.png") as file:
+            file.write(image)
+
+    taken: dict[str, int] = {}
+    for chart in (*map(difficulty_chart, campaigns), *(chart for it in experiments for chart in charts_of(it))):
+        save(chart.name, chart.image("png"))
+    for subject, stage, result in measured(farm, [row.subject for it in campaigns for row in it.rows]):
+        save(f"{stage.game.name} {subject.name}", png(level_picture(stage, result)))
+
+
+def export(
+    path: Path, farm: Farm, campaigns: list[Campaign], experiments: list[Experiment], attempt: str = "typical"
+) -> None:
+    subjects = [row.subject for campaign in campaigns for row in campaign.rows]
+    if not (kind := kind_of(path, subjects)):
+        _write_figures(path, farm, campaigns, experiments)
+        return
+    levels = measured(farm, subjects)
+    with replacing(path) as file:
+        if kind in PAGES:
+            write_page(file, campaigns, levels, experiments)
+        elif kind == ".csv":
+            _write_episodes(file, farm, subjects)
+        elif kind == ".png":
+            file.write(png(level_picture(*next(levels)[1:])))
+        elif kind == ".gif":
+            write_gif(_film(next(levels), attempt), file, farm.crew.check)
+        else:
+            probed = [
+                documents.probed(Path(it.path.name), stage, result, it.options.bands) for it, stage, result in levels
+            ]
+            file.write(json.dumps(documents.overview(campaigns, experiments) | {"levels": probed}).encode())

@@ -1,0 +1,122 @@
+"""Replays as scenes, which play without the engine: in the report's page, or as a GIF."""
+
+from collections.abc import Callable, Iterator
+from math import ceil
+from typing import Any, BinaryIO, NamedTuple
+
+from PIL import Image
+
+from engines.game import Scene
+from engines.stage import Stage
+from engines.state import FRAMES_PER_SECOND
+from evolution.results.model import Finding, ProbeResult
+from evolution.routes.sections import STALL_FRAMES
+from studio.art.colours import COLOURS
+from studio.art.look import TILE_PIXELS, look_of
+from studio.playback.performer import Performer
+from studio.report.pictures import Picture, whole_of
+
+VIEW_TILES = 30, 15
+PAGE_STEP, GIF_STEP = 2, 3  # frames from one shot to the next; a GIF counts in hundredths of a second
+MOST_SHOTS = 1200  # a longer run gets fewer a second
+RUN_IN_FRAMES = 4 * FRAMES_PER_SECOND
+PRECISION = 100  # a page has positions in hundredths of a tile
+LAST_SHOT_MS = 1500
+
+
+class Shot(NamedTuple):
+    corner: tuple[float, float]  # of the view
+    scene: Scene
+
+
+class Film(NamedTuple):
+    performer: Performer
+    first_frame: int = 0
+
+    @property
+    def view(self) -> tuple[float, float]:
+        """In tiles."""
+        whole, scale = whole_of(self.performer.stage), self.performer.stage.game.view_scale
+        return (VIEW_TILES[0] * scale, VIEW_TILES[1] * scale) if scale else (whole.width, whole.height)
+
+    @property
+    def ending(self) -> str:
+        return self.performer.ending if self.performer.is_over else "gets no farther"
+
+    def step(self, least: int) -> int:
+        return least * max(ceil((self.performer.frames - self.first_frame) / least / MOST_SHOTS), 1)
+
+    def shots(self, step: int) -> Iterator[Shot]:
+        performer, whole, (across, down) = self.performer, whole_of(self.performer.stage), self.view
+        for frame in (*range(self.first_frame, performer.frames, step), performer.frames):
+            performer.seek(frame)
+            x, y = performer.position
+            left = min(max(x - across / 2, whole.left), whole.right - across)
+            top = min(max(y - down / 2, whole.top), whole.bottom - down)
+            if across > whole.width:
+                left = whole.left + (whole.width - across) / 2
+            if down > whole.height and performer.stage.game.is_top_down:
+                top = whole.top + (whole.height - down) / 2
+            yield Shot((left, top), performer.scene(left - 1, left + across + 1))
+
+
+def film_of_finding(stage: Stage, result: ProbeResult, finding: Finding) -> Film | None:
+    if finding.replay is None:
+        return None
+    colour = result.personas[finding.persona].persona.colour if finding.persona else COLOURS["player"]
+    performer = Performer(stage, finding.replay, finding.persona or "solver", colour)
+    return Film(performer, max(performer.frames - RUN_IN_FRAMES - STALL_FRAMES * (not performer.is_over), 0))
+
+
+def films_of(stage: Stage, result: ProbeResult) -> Iterator[Film]:
+    """Each persona's typical attempt, and the solver's run."""
+    for name, one in result.personas.items():
+        if one.attempts:
+            yield Film(Performer(stage, one.runs.replay(one.runs.typical()), name, one.persona.colour))
+    if result.solution.replay:
+        yield Film(Performer(stage, result.solution.replay, "solver", COLOURS["player"]))
+
+
+def script_of(film: Film) -> dict[str, Any]:
+    """For `player.js`. A shot leaves out the changed tiles if they are the last one's."""
+    numbers, step, shots, changed = look_of(film.performer.stage.game).numbers, film.step(PAGE_STEP), [], None
+    for corner, scene in film.shots(step):
+        figures = [
+            [
+                numbers[it.sprite],
+                *(round(PRECISION * v) for v in (it.x, it.y, it.size)),
+                round(it.angle),
+                int(it.mirrored),
+            ]
+            for it in (*scene.figures, scene.player)
+        ]
+        tiles = [[int(x), int(y), numbers[name]] for x, y, name in scene.changed]
+        shots.append(
+            [*(round(PRECISION * v) for v in corner), figures, scene.readout, None if tiles == changed else tiles]
+        )
+        changed = tiles
+    return {
+        "name": film.performer.name,
+        "ending": film.ending,
+        "view": film.view,
+        "start": film.first_frame / FRAMES_PER_SECOND,
+        "step": step / FRAMES_PER_SECOND,
+        "shots": shots,
+    }
+
+
+def write_gif(film: Film, file: BinaryIO, check: Callable[[], None]) -> None:
+    stage, step, (across, down) = film.performer.stage, film.step(GIF_STEP), film.view
+    zoom = round(TILE_PIXELS * VIEW_TILES[1] / down) if look_of(stage.game).is_smooth else TILE_PIXELS
+    size, shots = (round(across * zoom), round(down * zoom)), list(film.shots(step))
+
+    def drawn(shot: Shot) -> Image.Image:
+        check()
+        picture = Picture(stage, size, zoom, shot.corner)
+        picture.draw(shot.scene)
+        text = film.ending if shot is shots[-1] else shot.scene.readout.replace("·", " ")
+        picture.pen.text((6, 4), text, COLOURS["text"], font_size=12, stroke_width=2, stroke_fill=COLOURS["void"])
+        return picture.image.quantize(method=Image.Quantize.FASTOCTREE)
+
+    durations = [1000 * step // FRAMES_PER_SECOND] * (len(shots) - 1) + [LAST_SHOT_MS]
+    drawn(shots[0]).save(file, "gif", save_all=True, append_images=map(drawn, shots[1:]), duration=durations, loop=0)

@@ -1,0 +1,121 @@
+"""A level, or a moment of play, as an image."""
+
+from functools import lru_cache
+from io import BytesIO
+from math import sqrt
+
+import numpy as np
+from PIL import Image, ImageColor, ImageDraw
+
+from engines.game import Figure, Game, Scene
+from engines.stage import Stage
+from evolution.results.model import ProbeResult
+from levels.shapes import Box
+from studio.art.colours import COLOURS, HEAT_STOPS, severity_colour
+from studio.art.look import TILE_PIXELS, look_of
+from studio.model.outcome import heat_of
+
+WIDEST_PIXELS, MOST_PIXELS = 4096, 6_000_000
+USUAL_SIZE = 1100, 560  # a level is enlarged to about this
+MOST_PINS, PIN_RADIUS = 9, 9
+
+
+def png(image: Image.Image) -> bytes:
+    file = BytesIO()
+    image.save(file, "png")
+    return file.getvalue()
+
+
+def whole_of(stage: Stage) -> Box:
+    left, top, right, bottom = look_of(stage.game).margin
+    return Box(-left, -top, stage.level.columns + right, stage.level.rows + bottom)
+
+
+@lru_cache(maxsize=512)
+def sprite(game: Game, name: str, pixels: int, mirrored: bool = False) -> Image.Image:
+    look = look_of(game)
+    drawn = Image.fromarray(look.sprite_for(look.numbers[name], pixels)[:, :: -1 if mirrored else 1].copy())
+    return drawn.resize((pixels, pixels), Image.Resampling.NEAREST if pixels >= drawn.width else Image.Resampling.BOX)
+
+
+class Picture:
+    """`size` pixels of a stage at `zoom` to a tile, with the tile position `corner` at the top left."""
+
+    def __init__(self, stage: Stage, size: tuple[int, int], zoom: int, corner: tuple[float, float]) -> None:
+        self._stage, self._zoom, self._look = stage, zoom, look_of(stage.game)
+        self._offset = round(corner[0] * zoom), round(corner[1] * zoom)
+        top, bottom = map(ImageColor.getrgb, self._look.sky)
+        shades = np.linspace(top, bottom, size[1]).astype(np.uint8)
+        self.image = Image.fromarray(shades[:, None]).resize(size)
+        self.pen = ImageDraw.Draw(self.image, "RGBA")
+
+    def point(self, x: float, y: float) -> tuple[int, int]:
+        return round(x * self._zoom) - self._offset[0], round(y * self._zoom) - self._offset[1]
+
+    def draw(self, scene: Scene) -> None:
+        behind, upon = ([], scene.figures) if self._stage.game.is_top_down else (scene.figures, [])
+        self._figures(behind)
+        self._tiles(scene)
+        self._figures([*upon, scene.player])
+
+    def _tiles(self, scene: Scene) -> None:
+        level, look, zoom, (left, top) = self._stage.level, self._look, self._zoom, self._offset
+        seen = Box(
+            left // zoom, top // zoom, (left + self.image.width) // zoom + 1, (top + self.image.height) // zoom + 1
+        )
+        if box := seen.within(level.columns, level.rows):
+            numbers = look.sprite_numbers(level.tiles, box, with_actors=False)
+            for x, y, name in scene.changed:
+                if box.holds((x, y)):
+                    numbers[y - box.top, x - box.left] = look.numbers[name]
+            tiles = Image.fromarray(look.picture(numbers, look.detail_for(zoom)))
+            tiles = tiles.resize((box.width * zoom, box.height * zoom), Image.Resampling.NEAREST)
+            self.image.paste(tiles, self.point(box.left, box.top), tiles)
+
+    def _figures(self, figures: list[Figure]) -> None:
+        for figure in figures:
+            drawn = sprite(
+                self._stage.game, figure.sprite, max(round(figure.size * self._zoom), 1), bool(figure.mirrored)
+            )
+            drawn = drawn.rotate(-figure.angle, Image.Resampling.BILINEAR, expand=True) if figure.angle else drawn
+            x, y = self.point(figure.x, figure.y - figure.size / 2)
+            self.image.paste(drawn, (x - drawn.width // 2, y - drawn.height // 2), drawn)
+
+
+def _zoom_for(stage: Stage, whole: Box) -> int:
+    """Whole pixels to each of the art's own, where there is room."""
+    wanted = max(min(USUAL_SIZE[0] / whole.width, USUAL_SIZE[1] / whole.height), TILE_PIXELS)
+    zoom = min(wanted, WIDEST_PIXELS / max(whole.width, whole.height), sqrt(MOST_PIXELS / whole.width / whole.height))
+    if look_of(stage.game).is_smooth:
+        return max(int(zoom), 1)
+    return int(zoom // TILE_PIXELS * TILE_PIXELS) or 1 << max(int(zoom).bit_length() - 1, 0)
+
+
+def _heat_colour(share: float) -> tuple[int, ...]:
+    stops = np.array([ImageColor.getrgb(code) for code in HEAT_STOPS])
+    return tuple(int(np.interp(sqrt(share), np.linspace(0, 1, len(stops)), channel)) for channel in stops.T)
+
+
+def level_picture(stage: Stage, result: ProbeResult) -> Image.Image:
+    """With every persona's routes and failures, and the findings' numbers."""
+    whole = whole_of(stage)
+    zoom = _zoom_for(stage, whole)
+    picture = Picture(stage, (whole.width * zoom, whole.height * zoom), zoom, (whole.left, whole.top))
+    picture.draw(stage.game.scene(stage.start()[0], stage.world, whole.left, whole.right))
+    pen, personas = picture.pen, [it for it in result.personas.values() if it.attempts]
+    for one in personas:
+        for route in one.routes:
+            tint = *ImageColor.getrgb(one.persona.colour), int(255 * (0.45 + 0.55 * route.share))
+            pen.line([picture.point(*point) for point in route.points.reshape(-1, 2).tolist()], tint, 1 + (zoom >= 8))
+    heat, wash = heat_of(personas, per_visit=False), 0.3 if zoom > 3 * TILE_PIXELS else 1.0
+    most = max(heat.values(), default=0)
+    for (x, y), amount in heat.items():
+        colour, opacity = _heat_colour(amount / most), int(255 * min(0.14 + 1.1 * sqrt(amount / most), 0.9))
+        corners = picture.point(x, y), picture.point(x + 1, y + 1)
+        pen.rectangle(corners, (*colour, int(opacity * wash)), (*colour, opacity), 3 * (wash < 1))
+    for number, finding in reversed(list(enumerate(result.findings[:MOST_PINS], 1))):
+        x, y = picture.point(finding.x + 0.5, finding.y)
+        middle = x, max(y - PIN_RADIUS - 2, PIN_RADIUS)
+        pen.circle(middle, PIN_RADIUS, COLOURS[severity_colour(finding)], COLOURS["void"])
+        pen.text(middle, str(number), COLOURS["void"], anchor="mm", font_size=13)
+    return picture.image

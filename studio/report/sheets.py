@@ -1,0 +1,107 @@
+"""Tables as plain text with tones, which the terminal, the window and the report each lay out in their own way."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from evolution.campaign.overview import Campaign, Row
+from evolution.campaign.stored import Stored
+from evolution.campaign.summary import Standing, Summary
+from evolution.probing.metrics import grade
+from evolution.probing.scale import word_for
+from evolution.probing.statistics import Z_95
+from levels.project import Bands
+from studio import wording
+from studio.art.colours import VERDICT_TONES
+
+GRADES = {"good": "●", "warning": "◐", "bad": "○"}
+MARK_HELP = {
+    "spike": "Clearly harder than the levels on both sides of it.",
+    "cliff": "At least two points harder than every level before it.",
+}
+CAMPAIGN_KEY = (
+    "Clear rates with their 95% intervals. Rank 1 is the easiest, and = marks levels that cannot be told apart. "
+    "The dots are the bands for challenge, punishment and diversity: ● in range, ◐ partly, ○ out."
+)
+
+
+class Cell(NamedTuple):
+    text: str
+    tone: str = ""  # one of the theme's colours
+    help: str = ""
+    bar: tuple[float, float, float, str] | None = None  # a rate, the ends of its interval, and its colour
+
+
+class Sheet(NamedTuple):
+    title: str
+    headings: list[str]
+    rows: list[list[Cell]]
+    note: str = ""
+
+
+def _standing(standing: Standing | None, bands: Bands) -> Cell:
+    if standing is None or not standing.attempts:
+        return Cell("")
+    grades = grade(standing.metrics, bands)
+    text = f"{wording.percent(standing.clear_rate)} ({wording.interval(standing.interval)}) "
+    help = "\n".join(f"{wording.BAND_HELP[band]}: {word}" for band, word in grades.items())
+    bar = standing.clear_rate, *standing.interval, standing.colour
+    return Cell(text + "".join(GRADES[word] for word in grades.values()), help=help, bar=bar)
+
+
+def _verdict(summary: Summary) -> Cell:
+    traps = f", {summary.traps} trap{'s' * (summary.traps > 1)}" if summary.traps else ""
+    return Cell(wording.VERDICTS[summary.verdict] + traps, "warning" if traps else VERDICT_TONES[summary.verdict])
+
+
+def _difficulty(summary: Summary) -> Cell:
+    if summary.difficulty is None:
+        return Cell("")
+    text = f"{summary.difficulty:.2f} ± {Z_95 * summary.error:.2f} {word_for(summary.difficulty)}"
+    return Cell(text, help=wording.DIFFICULTY_HELP)
+
+
+def _level_cells(row: Row, personas: list[str]) -> Iterator[Cell]:
+    yield Cell(wording.title_of(row.subject.name))
+    if (summary := row.summary) is None:
+        yield from [Cell("Not probed", "dim"), *[Cell("")] * (2 + len(personas))]
+        return
+    yield from (_verdict(summary), _difficulty(summary))
+    if place := row.place:
+        text = f"{'=' * place.is_tied}{place.rank}" + (f" ▲ {place.mark}" if place.mark else "")
+        yield Cell(text, "bad" if place.mark else "", MARK_HELP.get(place.mark or "", ""))
+    else:
+        yield Cell("")
+    yield from (_standing(summary.personas.get(name), row.subject.options.bands) for name in personas)
+
+
+def advice_on(campaign: Campaign) -> str:
+    if any(row.summary is None for row in campaign.rows):
+        return ""
+    if campaign.is_in_order:
+        return "No level is clearly easier than one before it."
+    return f"Suggested order: {', '.join(str(number + 1) for number in campaign.order)}."
+
+
+def campaign_sheet(campaign: Campaign) -> Sheet:
+    personas = list(dict.fromkeys(it.name for row in campaign.rows for it in row.subject.personas))
+    rows = [[Cell(str(number), "dim"), *_level_cells(row, personas)] for number, row in enumerate(campaign.rows, 1)]
+    return Sheet(campaign.title, ["", "Level", "Verdict", "Difficulty", "Rank", *personas], rows, advice_on(campaign))
+
+
+def outcome_of(summary: Summary) -> str:
+    difficulty = "" if summary.difficulty is None else f", difficulty {summary.difficulty:.2f}"
+    rates = [f"{name} {wording.percent(it.clear_rate)}" for name, it in summary.personas.items() if it.attempts]
+    return "; ".join([f"{wording.VERDICTS[summary.verdict]}{difficulty} ({summary.preset})", *rates])
+
+
+def runs_sheet(runs: Sequence[Stored], summaries: Sequence[Summary | None]) -> Sheet:
+    rows = [
+        [
+            Cell(run.name, "dim"),
+            Cell(time.strftime("%Y-%m-%d %H:%M", time.localtime(run.made))),
+            *map(Cell, (run.kind, run.subject, run.tag, outcome_of(summary) if summary else "")),
+        ]
+        for run, summary in zip(runs, summaries, strict=True)
+    ]
+    return Sheet("", ["Run", "When", "Kind", "Of", "Tag", "Result"], rows)

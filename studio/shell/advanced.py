@@ -1,0 +1,53 @@
+"""The Advanced dialog."""
+
+from pydantic import Field
+from PySide6.QtWidgets import QWidget
+
+from evolution.campaign.subjects import project_knobs
+from evolution.probing.knobs import GROUPS, Knobs
+from levels.saving import editable, save_project_keys
+from studio.forms import edit_in_dialog
+from studio.model.desk import Desk
+from studio.model.options import Advanced
+
+TITLE = "Advanced: the classic preset, training and experiments"
+
+
+class _Form(Knobs):
+    tag: str = Field("", max_length=60, description="A name under which runs are kept")
+    best: bool = Field(
+        False, title="Use the best", description="What the stored sweeps recommend overrules the project"
+    )
+    scheduler: str = Field("", description="A Dask cluster for long jobs, such as tcp://HOST:8786; empty for threads")
+    is_saved: bool = Field(
+        True, title="Save in the project", description="The knobs and tag; or else they last until you quit"
+    )
+
+
+def edit_advanced(parent: QWidget, desk: Desk) -> None:
+    project, now = desk.project, desk.advanced
+    own, stored = editable(project), project_knobs(project)
+    tag = (project.options.tag if project else "") if now.tag is None else now.tag
+    values = _Form(
+        **dict(stored.changed(now.knobs)),
+        tag=tag,
+        best=now.best,
+        scheduler=now.scheduler,
+        is_saved=bool(own) and not now.knobs,
+    )
+
+    def use(chosen: _Form) -> None:
+        changes = {
+            name: value for name in Knobs.model_fields if (value := getattr(chosen, name)) != getattr(stored, name)
+        }
+        if own and chosen.is_saved:
+            keys = {"classic": chosen.classic.model_dump(exclude_defaults=True)} if changes else {}
+            save_project_keys(own, keys | ({"tag": chosen.tag} if chosen.tag != own.options.tag else {}))
+            desk.files_changed.emit()
+            desk.advanced = Advanced({}, None, chosen.best, chosen.scheduler)
+        else:
+            desk.advanced = Advanced(changes, chosen.tag, chosen.best, chosen.scheduler)
+        desk.options.changed.emit()
+
+    groups = GROUPS | {"Jobs": ["tag", "best", "scheduler", *["is_saved"] * bool(own)]}
+    edit_in_dialog(parent, TITLE, values, use, [name for names in groups.values() for name in names], groups=groups)

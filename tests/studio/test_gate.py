@@ -1,0 +1,100 @@
+import json
+
+import pytest
+
+from evolution.gate.baseline import BASELINE_FILE
+from evolution.results.solution import Solution
+from tests.building import course, put
+
+pytestmark = pytest.mark.usefixtures("warm")
+
+
+@pytest.fixture
+def gate(run, project):
+    def gate(*words, path=project, **levels):
+        for name, text in levels.items():
+            (project / f"{name}.txt").write_text(text)
+        status, out, errors = run("check", str(path), "--preset", "quick", "--json", *words)
+        gate.out, gate.errors = out, errors
+        found = json.loads(out)["levels"] if out else []
+        return status, {
+            it["path"]: [(one["status"], one["kind"]) for one in it["remarks"]] for it in found if it["remarks"]
+        }
+
+    assert (gate()[0], "--update" in gate.errors) == (2, True)
+    assert gate("--update")[0] == 0
+    return gate
+
+
+def set_gate(project, text):
+    with (project / "playprobe.yaml").open("a") as file:
+        file.write(f"gate: {{{text}}}\n")
+
+
+def test_unchanged_levels_are_only_replayed_and_the_baseline_is_stable(gate, project, monkeypatch):
+    baseline = project / BASELINE_FILE
+    written = baseline.read_bytes()
+    assert (gate("--update")[0], baseline.read_bytes(), len(written) < 2000) == (0, written, True)
+    baseline.write_bytes(b"\xef\xbb\xbf" + written.replace(b"\n", b"\r\n"))
+    monkeypatch.setattr("evolution.batches.tasks.ProbeTask.key", property(lambda _: 1 / 0))
+    assert gate(a=course("__").replace("\n", "  \r\n")) == (0, {})
+    assert [it["replayed"] for it in json.loads(gate.out)["levels"]] == [True] * 3
+
+
+def test_a_wall_fails_with_the_same_answer_every_time_until_it_is_accepted(gate, tmp_path, monkeypatch):
+    assert gate(a=course("88")) == (1, {"a.txt": [("failed", "unbeatable")]})
+    first = gate.out
+    monkeypatch.setenv("PLAYPROBE_STORE", str(tmp_path / "other"))
+    assert (gate("--workers", "1")[0], gate.out) == (1, first)
+    assert (gate("--update")[0], gate()) == (0, (0, {"a.txt": [("warning", "unbeatable")]}))
+
+
+def test_a_level_is_not_blamed_because_its_stored_win_fails(gate):
+    assert gate(a=course("__", "3", "_" * 40))[0] == 0
+    assert json.loads(gate.out)["levels"][0]["replayed"] is False
+
+
+def test_a_new_trap_fails_and_an_accepted_one_may_move(gate):
+    assert gate(a=course("vvv"))[1]["a.txt"][0] == ("failed", "trap")
+    gate("--update")
+    assert gate(a=course("_" * 9, "vvv")) == (0, {})
+    status, remarks = gate(a=course("vvv", "_" * 9, "vv"))
+    assert (status, remarks["a.txt"].count(("failed", "trap"))) == (1, 1)
+
+
+def test_drift_warns_unless_the_project_sets_a_limit(gate, project):
+    assert gate(a=put(course("__"), 5, 1, "C"), c=course(" " * 9)) == (0, {"c.txt": [("warning", "drift")]})
+    set_gate(project, "most_drift: 0.5")
+    assert gate() == (1, {"c.txt": [("failed", "drift")]})
+
+
+def test_unknown_is_told_apart_and_a_stored_win_overrules_it(gate, project, monkeypatch):
+    budgets = []
+
+    def fail_to_solve(stage, budget, _):
+        budgets.append(budget)
+        nothing = {"replay": None, "farthest": stage.spawn, "traps": [], "unreachable": [], "first_win_seconds": None}
+        return Solution(verdict="unknown", visited="", steps=0, **nothing)
+
+    for module in ("methods.route", "probing.route_probe"):
+        monkeypatch.setattr(f"evolution.{module}.solve", fail_to_solve)
+    monkeypatch.setattr("evolution.probing.route_probe.has_route", lambda _: False)
+    assert gate(a=put(course("__"), 5, 1, "C"), c=course("88")) == (0, {"c.txt": [("unknown", "unknown")]})
+    assert (len(budgets), budgets[-1] > 10 * budgets[0]) == (3, True)
+    set_gate(project, "fail_on_unknown: true")
+    assert gate()[0] == 1
+
+
+def test_levels_come_and_go_and_one_is_updated_alone(gate, project):
+    (project / "playprobe.yaml").write_text("game: mario\nlevels: [a.txt, b.txt, d.txt]\n")
+    assert gate(d=course("_")) == (0, {"d.txt": [("warning", "new")], "c.txt": [("warning", "gone")]})
+    gate("--update", path=project / "d.txt")
+    assert gate() == (0, {"c.txt": [("warning", "gone")]})
+
+
+def test_a_damaged_baseline_is_bad_input_and_no_other_file_is_overwritten(gate, project):
+    baseline, level = project / BASELINE_FILE, project / "playprobe.yaml"
+    baseline.write_text(baseline.read_text().replace("moves: e", "moves: A"))
+    assert (gate()[0], "damaged" in gate.errors, gate("--update")[0], gate()) == (2, True, 0, (0, {}))
+    before = level.read_text()
+    assert (gate("--update", "--baseline", str(level))[0], level.read_text()) == (2, before)
