@@ -29,7 +29,7 @@ Model = TypeVar("Model", bound=BaseModel)
 Groups = Mapping[str, Collection[str]]
 
 DECIMALS = 4
-GROUP_SPACING = 18
+GROUP_SPACING, TEXT_WIDTH = 18, 170
 NO_LIMIT = 1e9
 
 
@@ -134,7 +134,7 @@ class Form(QWidget):
             self._readers[name], self._writers[name] = flag.isChecked, flag.setChecked
             return flag
         if field.annotation is str or get_origin(field.annotation) is tuple:
-            text = QLineEdit()
+            text = configured(QLineEdit(), minimumWidth=TEXT_WIDTH)
             text.editingFinished.connect(report)
             self._readers[name], self._writers[name] = text.text, lambda value: text.setText(_typed(value))
             return text

@@ -1,5 +1,6 @@
 """Tasks on a Dask cluster. Its scheduler gives a lost worker's tasks to the others."""
 
+import logging
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
@@ -70,6 +71,7 @@ def cluster(crew: Crew, store: Store, address: str) -> Iterator[Farm]:
         from distributed import Client
     except ModuleNotFoundError as error:
         raise InputError("a scheduler needs Dask", "Install the extra: pip install 'playprobe[dask]'.") from error
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks for what we report in words
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:

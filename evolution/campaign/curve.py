@@ -21,19 +21,17 @@ class Point(NamedTuple):
 
 
 class Place(NamedTuple):
-    rank: int  # 1 for the easiest; tied levels share one
-    is_tied: bool
+    ranks: tuple[int, int]  # the least and most that it could have; 1 is the easiest
     mark: Literal["spike", "cliff"] | None
 
+    @property
+    def is_tied(self) -> bool:
+        return self.ranks[0] < self.ranks[1]
 
-def _tiers(points: Sequence[Point]) -> list[list[int]]:
-    """Each has the levels that cannot be told from its easiest."""
-    tiers: list[list[int]] = []
-    for number in sorted(range(len(points)), key=lambda it: points[it].difficulty):
-        if not tiers or points[number].exceeds(points[tiers[-1][0]]):
-            tiers.append([])
-        tiers[-1].append(number)
-    return tiers
+
+def _ranks(point: Point, points: Sequence[Point]) -> tuple[int, int]:
+    """Ties do not chain, so a rank is a range: past all that are clearly easier, and before all clearly harder."""
+    return 1 + sum(map(point.exceeds, points)), len(points) - sum(other.exceeds(point) for other in points)
 
 
 def _mark(points: Sequence[Point], at: int, hardest_before: Point | None) -> Literal["spike", "cliff"] | None:
@@ -49,12 +47,9 @@ def _mark(points: Sequence[Point], at: int, hardest_before: Point | None) -> Lit
 def places_of(points: Sequence[Point | None]) -> list[Place | None]:
     """In play order. A level without a difficulty is passed over."""
     known = [point for point in points if point]
-    ranks: dict[int, tuple[int, bool]] = {}
-    for tier in _tiers(known):
-        ranks |= dict.fromkeys(tier, (len(ranks) + 1, len(tier) > 1))
     places, hardest = [], None
     for number, point in enumerate(known):
-        places.append(Place(*ranks[number], _mark(known, number, hardest)))
+        places.append(Place(_ranks(point, known), _mark(known, number, hardest)))
         hardest = hardest if places[-1].mark == "spike" else max(hardest or point, point)
     remaining = iter(places)
     return [next(remaining) if point else None for point in points]

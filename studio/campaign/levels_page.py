@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from evolution.batches.farm import Farm
 from evolution.campaign.overview import Campaign, Survey, campaigns_of, known_summary
@@ -18,7 +18,7 @@ from studio.campaign.runner import Runner
 from studio.campaign.sheet_view import SheetView
 from studio.docks.plots import Plot
 from studio.model.desk import Desk
-from studio.report.sheets import CAMPAIGN_KEY, campaign_sheet
+from studio.report.sheets import CAMPAIGN_KEY, MARK_HELP, campaign_sheet
 from studio.shell.jobs import Job
 from studio.widgets import STRETCH, button, column, configured, label, row
 
@@ -33,12 +33,13 @@ class LevelsPage(QWidget):
         self._desk, self._runner = desk, runner
         self.campaigns: list[Campaign] = []
         self.reading: Job | None = None
+        self._is_due = False  # something changed while it was reading
         self._old_order: tuple[Project, tuple[Entry, ...]] | None = None
         self.titles, self.table, self.plot = QComboBox(), SheetView(), Plot("level", "difficulty")
         self.titles.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.every_seed = configured(QCheckBox("With every seed"), toolTip="Those under Advanced, pooled.")
         self.probe = button("Probe", self._probe, "primary")
-        self.reorder: QPushButton = button("Use This Order", self._reorder)
+        self.reorder = button("Use This Order", self._reorder)
         self.take_back = button("Undo the Order", self._take_back)
         self.advice, self.faults = label(wraps=True), label(role="banner", wraps=True)
         self.plot.showGrid(y=True, alpha=0.15)
@@ -55,6 +56,7 @@ class LevelsPage(QWidget):
         self.plot.clicked.connect(lambda number, _: self._point_at(round(number) - 1))
         runner.progressed.connect(self._label_the_button)
         self._take(([], []))
+        self.advice.setText("Reading the levels…")
 
     @property
     def campaign(self) -> Campaign | None:
@@ -68,7 +70,7 @@ class LevelsPage(QWidget):
         selection = self._runner.selection(self.brief())
 
         def work(crew: Crew) -> tuple[list[Campaign], list[InputError]]:
-            subjects, faults = selection.read(crew)
+            subjects, faults = selection.read(crew, builds=False)
             return campaigns_of(subjects, [known_summary(subject) for subject in subjects]), faults
 
         if self.reading is None:
@@ -81,8 +83,6 @@ class LevelsPage(QWidget):
         self.reading, is_due, self._is_due = None, self._is_due, False
         if is_due and self.isVisible():
             self.refresh()
-
-    _is_due = False
 
     def _probe(self) -> None:
         def work(farm: Farm, subjects: list[Subject]) -> None:
@@ -114,13 +114,14 @@ class LevelsPage(QWidget):
     def _show(self) -> None:
         campaign = self.campaign or Campaign("", [], [])
         sheet = campaign_sheet(campaign)
-        self.table.show_sheet(sheet)
+        if sheet != self.table.sheet:
+            self.table.show_sheet(sheet)
+            self._draw(campaign)
         advice = sheet.note if campaign.rows else "Open a project or a level, or add a game."
         self.advice.setText(advice[:MOST_ADVICE_CHARACTERS] + "…" * (len(advice) > MOST_ADVICE_CHARACTERS))
         self.reorder.setVisible(bool(sheet.note and not campaign.is_in_order and self._project))
         self.take_back.setVisible(self._old_order is not None and not self.reorder.isVisibleTo(self))
         self._label_the_button()
-        self._draw(campaign)
 
     def _draw(self, campaign: Campaign) -> None:
         plot, count = self.plot, max(len(campaign.rows), 1)
@@ -131,13 +132,16 @@ class LevelsPage(QWidget):
             plot.addItem(pyqtgraph.ErrorBarItem(x=x, y=y, height=2 * Z_95 * error, pen=colour("dim")))
         tint = colour("accent")
         plot.plot(x, y, pen=pyqtgraph.mkPen(tint, width=2), symbol="o", symbolSize=7, symbolBrush=tint, symbolPen=None)
-        for number, summary, place in rows:
-            if place is None or place.mark:
-                height, symbol = summary.difficulty or 0, "t1" if place else "x"
-                plot.plot([number], [height], symbol=symbol, symbolSize=14, symbolBrush=colour("bad"), symbolPen=None)
-                text = pyqtgraph.TextItem(place.mark if place else summary.verdict, colour("bad"), anchor=(0.5, 1.2))
-                text.setPos(number, height)
-                plot.addItem(text)
+        marks = [
+            (n, it.difficulty or 0, place.mark if place else it.verdict)
+            for n, it, place in rows
+            if not place or place.mark
+        ]
+        spots = [{"pos": (n, height), "symbol": "t1" if word in MARK_HELP else "x"} for n, height, word in marks]
+        plot.addItem(pyqtgraph.ScatterPlotItem(spots, size=13, brush=colour("bad"), pen=None))
+        for number, height, word in marks if count <= MOST_TICKS else ():
+            plot.addItem(text := pyqtgraph.TextItem(word, colour("bad"), anchor=(0.5, 1.2)))
+            text.setPos(number, height)
         plot.setRange(xRange=(0.5, count + 0.5), yRange=(0, 1.25 * max((y + Z_95 * error).max(initial=0), 0.5)))
         plot.getAxis("bottom").setTickSpacing(levels=[(-(-count // MOST_TICKS), 0)])
 

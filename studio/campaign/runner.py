@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engines.registry import GAMES
+from engines.stage import Stage
 from evolution.batches.farm import Farm, farm_of
 from evolution.campaign.subjects import Brief, Subject
 from evolution.crew import Crew, usable_cores
@@ -29,8 +30,8 @@ class Selection(NamedTuple):
     edited: dict[Path, tuple[LevelFile, Draft]]  # open levels, as they are on screen
     brief: Brief
 
-    def read(self, crew: Crew) -> tuple[list[Subject], list[InputError]]:
-        """A faulty level is left out, and does not hold up the others."""
+    def read(self, crew: Crew, builds: bool = True) -> tuple[list[Subject], list[InputError]]:
+        """A faulty level is left out, and does not hold up the others. Only building finds a game's own limits."""
         subjects, faults = [], []
         for source in self.sources:
             try:
@@ -43,7 +44,8 @@ class Selection(NamedTuple):
                 try:
                     file, draft = self.edited[path] if read is None or path in self.edited else (read(), None)
                     level = file.level(draft)
-                    GAMES[level.rulebook.name].build(level)
+                    if builds:
+                        Stage(level)
                     subjects.append(self.brief.subject(path, file, level))
                 except InputError as fault:
                     fault.path = fault.path or path

@@ -65,7 +65,11 @@ class RunsPage(LazyPanel):
             self.table.hideColumn(number)
         self._note.setText(
             fault
-            or ("A probe opens as the level that it was." if runs else "Each probe of a saved level is kept here.")
+            or (
+                "Opening a probe brings back its level, in a new tab."
+                if runs
+                else "Each probe of a saved level is kept here."
+            )
         )
         self._enable()
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
 from studio.art.theme import colour
 from studio.report.sheets import Cell, Sheet
@@ -14,7 +14,6 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 BAR_PIXELS, ROW_PADDING = 3, 9
-MEASURED_ROWS = 200
 _ROOT = QModelIndex()
 
 
@@ -56,9 +55,8 @@ class _Bars(QStyledItemDelegate):
             ):
                 painter.fillRect(area.adjusted(start * area.width(), 0, (end - 1) * area.width(), 0), fill)
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> Any:
-        size = super().sizeHint(option, index)
-        return size.__class__(size.width() + ROW_PADDING, option.fontMetrics.height() + ROW_PADDING)
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(0, option.fontMetrics.height() + ROW_PADDING)
 
 
 class SheetView(QTreeView):
@@ -68,7 +66,6 @@ class SheetView(QTreeView):
         self._model = _Model(self)
         self.setModel(self._model)
         self.setItemDelegate(_Bars(self))
-        self.header().setResizeContentsPrecision(MEASURED_ROWS)
         self.header().setStretchLastSection(False)
 
     @property
@@ -81,7 +78,9 @@ class SheetView(QTreeView):
             self._model.beginResetModel()
             self._model.sheet = sheet
             self._model.endResetModel()
-            self.header().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+            for number, heading in enumerate(sheet.headings):
+                texts = {heading, *(row[number].text for row in sheet.rows)}
+                self.setColumnWidth(number, max(map(self.fontMetrics().horizontalAdvance, texts)) + 2 * ROW_PADDING)
             self.verticalScrollBar().setValue(place)
 
     def show_whole(self, sheet: Sheet) -> None:

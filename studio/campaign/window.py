@@ -28,7 +28,7 @@ class CampaignWindow(Panel):
         self.setParent(parent, Qt.WindowType.Window)
         self.setWindowTitle("Campaign – Playprobe")
         self.resize(*FIRST_SIZE)
-        self._runner, self._desk = runner, desk
+        self._runner, self._desk, self._remark = runner, desk, ""
         self.levels, self.experiments = LevelsPage(desk, runner), ExperimentsPage(desk, runner)
         self.runs, self.tabs = RunsPage(desk, runner.jobs, is_of_the_level=False), QTabWidget()
         for page, name in ((self.levels, "Levels"), (self.experiments, "Experiments"), (self.runs, "Stored Runs")):
@@ -57,8 +57,6 @@ class CampaignWindow(Panel):
         if self.isActiveWindow():
             self._remark = text
             self.activity.setText(text)
-
-    _remark = ""
 
     def _refresh_in(self, delay: int) -> None:
         if self.isVisible() and not self._settle.isActive():

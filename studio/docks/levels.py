@@ -26,6 +26,8 @@ class LevelsPanel(Panel):
         super().__init__()
         self._desk, self._workspace, self._title = desk, workspace, label(role="dim")
         self._entries: tuple[Entry, ...] = ()
+        self._places: list[tuple[Path, str]] = []  # each entry's path and title
+        self._is_editable = False
         self._title.setIndent(6)
         self._title.setMinimumWidth(1)
         self.levels = configured(
@@ -51,7 +53,7 @@ class LevelsPanel(Panel):
 
     def _fill(self) -> None:
         project = self._desk.project
-        is_editable = editable(project) is not None
+        is_editable = self._is_editable = editable(project) is not None
         self._title.setText(project.name if project else "No project")
         self._title.setToolTip(
             tip(str(project.folder)) if project else "File > New Project keeps levels in order, with shared physics."
@@ -64,6 +66,9 @@ class LevelsPanel(Panel):
         with QSignalBlocker(self.levels):
             self.levels.clear()
             self._entries = project.entries if project else ()
+            self._places = (
+                [(project.path_of(it), wording.title_of(it.title)) for it in self._entries] if project else []
+            )
             for number, entry in enumerate(self._entries):
                 item = QListWidgetItem(self.levels)
                 item.setData(NUMBER, number)
@@ -79,10 +84,10 @@ class LevelsPanel(Panel):
     def _annotate(self) -> None:
         """Open levels show their verdict, and their difficulty once probed."""
         documents = {document.path: document for document in self._workspace.documents}
+        dots = {verdict: icon("circle-medium", tint) for verdict, tint in {**VERDICT_COLOURS, "": "disabled"}.items()}
         with QSignalBlocker(self.levels):
-            for item in self._items():
-                path = self._path_of(item)
-                document, text = documents.get(path), wording.title_of(self._entry_of(item).title)
+            for item, (path, text) in ((it, self._places[it.data(NUMBER)]) for it in self._items()):
+                document = documents.get(path)
                 verdict, outcome = (document.verdict, document.outcome) if document else (None, None)
                 if (
                     document
@@ -92,17 +97,14 @@ class LevelsPanel(Panel):
                 ):
                     text += f"  ·  {outcome.result.difficulty:.1f}"
                 item.setText(text)
-                item.setIcon(icon("circle-medium", VERDICT_COLOURS[verdict] if verdict else "disabled"))
+                item.setIcon(dots[verdict or ""])
                 if document and document is self._desk.document:
                     self.levels.setCurrentItem(item)
 
     def _entry_of(self, item: QListWidgetItem) -> Entry:
         entry: Entry = self._entries[item.data(NUMBER)]
         is_ticked = item.checkState() == Qt.CheckState.Checked
-        return entry.model_copy(update={"enabled": is_ticked}) if editable(self._desk.project) else entry
-
-    def _path_of(self, item: QListWidgetItem) -> Path:
-        return self._desk.project.path_of(self._entry_of(item)) if self._desk.project else Path()
+        return entry.model_copy(update={"enabled": is_ticked}) if self._is_editable else entry
 
     def _open(self, item: QListWidgetItem) -> None:
         if project := self._desk.project:
@@ -131,7 +133,7 @@ class LevelsPanel(Panel):
 
     def rename_current(self) -> None:
         if item := self.levels.currentItem():
-            entry, old = self._entry_of(item), self._path_of(item).stem
+            entry, old = self._entry_of(item), self._places[item.data(NUMBER)][0].stem
             name, is_given = QInputDialog.getText(self, "Rename level", "New name:", text=old)
             if is_given and name != old:
                 self._change(lambda project: self._workspace.rename(project, entry, name))

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from evolution.campaign.overview import Campaign
-from evolution.experiments.arms import Estimate, Experiment, Series, win_rate_gain
+from evolution.experiments.arms import Estimate, Experiment, Series, first_win_delay, win_rate_gain
 from evolution.probing.knobs import describe
 from evolution.probing.statistics import Z_95
 from studio import wording
@@ -63,11 +63,12 @@ def _difficulty(campaign: Campaign, figure: Figure) -> None:
     above, below = figure.subplots(2, sharex=True, height_ratios=(3, 2))
     rows = [(number, row, row.summary) for number, row in enumerate(campaign.rows, 1) if row.summary]
     points = [(number, it.difficulty, Z_95 * it.error) for number, _, it in rows if it.difficulty is not None]
-    above.errorbar(*np.reshape(points, (-1, 3)).T, marker="o", markersize=4, color=COLOURS["accent"])
+    above.errorbar(*np.reshape(points, (-1, 3)).T, marker="o", markersize=4, color=COLOURS["text"])
     for number, row, summary in rows:
         if row.place and row.place.mark:
             above.plot(number, summary.difficulty, "^", markersize=10, color=COLOURS["bad"])
-            above.annotate(row.place.mark, (number, summary.difficulty), (8, 0), textcoords="offset points")
+            if len(campaign.rows) <= MOST_NAMED_LEVELS:
+                above.annotate(row.place.mark, (number, summary.difficulty), (8, 0), textcoords="offset points")
         elif summary.difficulty is None:
             above.plot(number, 0, "X", markersize=8, color=COLOURS["bad"], clip_on=False)
     above.set(title=campaign.title, ylabel="difficulty", ylim=(0, None))
@@ -107,10 +108,15 @@ def _network_size(all_series: list[Series], figure: Figure) -> None:
         }
         own: list[Any] = sorted(arms, key=lambda size: arms[size].weights)
         nudge = 1.02 ** (number - len(all_series) / 2)
-        means, margins = _ends([Estimate.of(list(arms[size].first_wins)) for size in own])
+        means = [arms[size].first_win for size in own]
+        _, margins = _ends([first_win_delay(arms[size], series.base) for size in own])
         axes.errorbar(np.multiply(own, nudge), means, margins, elinewidth=0.6, **look)
         sizes.update(own)
-    axes.set(title="Do bigger networks win sooner?", xlabel="hidden units", xscale="log")
+    axes.set(
+        title="Do bigger networks win sooner? Bars are for the difference from the base",
+        xlabel="hidden units",
+        xscale="log",
+    )
     axes.set(
         ylabel="generations to the first win", ylim=(0, max(int(str(it.knobs["generations"])) for it in all_series) + 1)
     )
@@ -133,9 +139,7 @@ def _knobs(all_series: list[Series], figure: Figure) -> None:
     axes.set_yticks(np.arange(len(labels)) + 0.5, minor=True)
     axes.grid(False, axis="y")
     axes.grid(True, "minor", "y")
-    axes.set(
-        title="One knob at a time", xlabel="win rate, less the base's", ylim=(len(labels) - 0.5, -0.5), xlim=(-1, 1)
-    )
+    axes.set(title="One knob at a time", xlabel="win rate, less the base's", ylim=(len(labels) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     _legend(figure, axes)
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.stage import Stage
+from evolution.campaign.curve import Place
 from evolution.campaign.overview import Campaign, Row
 from evolution.campaign.stored import Stored
 from evolution.campaign.summary import Summary
@@ -121,7 +122,7 @@ def _summary(summary: Summary) -> Json:
 def _row(row: Row) -> Json:
     made: Json = {"name": row.subject.name, "game": row.subject.game.name}
     if row.summary:
-        made |= _summary(row.summary) | dict(zip(("rank", "tied", "mark"), row.place or [None] * 3, strict=True))
+        made |= _summary(row.summary) | (row.place._asdict() if row.place else dict.fromkeys(Place._fields))
         for name, standing in row.summary.personas.items():
             made["personas"][name]["bands"] = grade(standing.metrics, row.subject.options.bands)
     return made

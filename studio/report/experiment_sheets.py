@@ -9,6 +9,7 @@ from studio import wording
 from studio.report.sheets import Cell, Sheet
 
 TITLES = {"ablation": "Sensor ablation", "sweep": "GA sweep", "training": "Training"}
+UNSOLVED = "For the first win, a population that never won counts as the whole budget."
 PAIRED = "Differences are paired by level and seed, with their 95% intervals. ★ marks one that is clear of 0."
 
 
@@ -38,14 +39,19 @@ def _ablation(all_series: list[Series]) -> Sheet:
             Cell(str(arm.changes["kind"])),
             Cell(f"{arm.weights:,}"),
             Cell(f"{sum(arm.solved)} of {len(arm.solved)}"),
-            Cell(f"{arm.first_win:.1f}"),
+            Cell(f"{arm.first_win:.1f}" if any(arm.solved) else "–"),
             Cell(wording.percent(arm.win_rate)),
             Cell("") if arm is series.base else _gain(arm, series.base),
         ]
         for series in all_series
         for arm in series.arms
     ]
-    return Sheet("", ["", "Senses", "Weights", "Solved", "First win", "Win rate", "Points over rays"], rows, PAIRED)
+    return Sheet(
+        "",
+        ["", "Senses", "Weights", "Solved", "First win", "Win rate", "Points over rays"],
+        rows,
+        f"{PAIRED} {UNSOLVED}",
+    )
 
 
 def _by_variant(
@@ -61,8 +67,7 @@ def _by_variant(
 
 def _sweep(all_series: list[Series]) -> Iterator[Sheet]:
     yield _by_variant("Win rate, in points", all_series, lambda arm: wording.percent(arm.win_rate), _gain, PAIRED)
-    note = "A population that never won counts as the whole budget."
-    yield _by_variant("First win, in generations", all_series, lambda arm: f"{arm.first_win:.1f}", _delay, note)
+    yield _by_variant("First win, in generations", all_series, lambda arm: f"{arm.first_win:.1f}", _delay, UNSOLVED)
     rows = [
         [
             Cell(series.label),
@@ -76,7 +81,8 @@ def _sweep(all_series: list[Series]) -> Iterator[Sheet]:
     yield Sheet("The winners together, on new seeds", ["", "Winners", "Base", "Winners", "Points"], rows)
     games = dict.fromkeys(series.game for series in all_series)
     rows = [[Cell(game), Cell(describe(recommendation(all_series, game)) or "the defaults")] for game in games]
-    yield Sheet("Recommended", ["Game", "Wins a strict majority of its sweeps"], rows)
+    note = "Knobs that win apart can lose together, so trust it no further than the table above."
+    yield Sheet("Recommended", ["Game", "Wins a strict majority of its sweeps"], rows, note)
 
 
 def _training(experiment: Experiment) -> Sheet:

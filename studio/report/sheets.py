@@ -20,8 +20,8 @@ MARK_HELP = {
     "cliff": "At least two points harder than every level before it.",
 }
 CAMPAIGN_KEY = (
-    "Clear rates with their 95% intervals. Rank 1 is the easiest, and = marks levels that cannot be told apart. "
-    "The dots are the bands for challenge, punishment and diversity: ● in range, ◐ partly, ○ out."
+    "Clear rates have 95% intervals. Rank 1 is the easiest; =2–4 is a tie. "
+    "Dots are the challenge, punishment and diversity bands: ● in range, ◐ partly, ○ out."
 )
 
 
@@ -68,7 +68,7 @@ def _level_cells(row: Row, personas: list[str]) -> Iterator[Cell]:
         return
     yield from (_verdict(summary), _difficulty(summary))
     if place := row.place:
-        text = f"{'=' * place.is_tied}{place.rank}" + (f" ▲ {place.mark}" if place.mark else "")
+        text = ("={}–{}" if place.is_tied else "{}").format(*place.ranks) + (f" ▲ {place.mark}" if place.mark else "")
         yield Cell(text, "bad" if place.mark else "", MARK_HELP.get(place.mark or "", ""))
     else:
         yield Cell("")
@@ -90,9 +90,9 @@ def campaign_sheet(campaign: Campaign) -> Sheet:
 
 
 def outcome_of(summary: Summary) -> str:
-    difficulty = "" if summary.difficulty is None else f", difficulty {summary.difficulty:.2f}"
+    difficulty = "" if summary.difficulty is None else f" {summary.difficulty:.2f}"
     rates = [f"{name} {wording.percent(it.clear_rate)}" for name, it in summary.personas.items() if it.attempts]
-    return "; ".join([f"{wording.VERDICTS[summary.verdict]}{difficulty} ({summary.preset})", *rates])
+    return "; ".join([f"{wording.VERDICTS[summary.verdict]}{difficulty}", *rates, summary.preset])
 
 
 def runs_sheet(runs: Sequence[Stored], summaries: Sequence[Summary | None]) -> Sheet:

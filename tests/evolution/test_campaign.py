@@ -23,8 +23,8 @@ def points(*difficulties, error=0.05):
 
 def test_levels_that_luck_could_swap_share_a_rank():
     places = places_of(points(1.0, 0.1, 1.1, None, 3.0))
-    assert [it and (it.rank, it.is_tied) for it in places] == [(2, True), (1, False), (2, True), None, (4, False)]
-    assert {it.rank for it in places_of(points(1, 2, 3, error=1))} == {1}
+    assert [it and it.ranks for it in places] == [(2, 3), (1, 1), (2, 3), None, (4, 4)]
+    assert [it.ranks for it in places_of(points(1, 2, 3, error=0.5))] == [(1, 2), (1, 3), (2, 3)]
 
 
 @pytest.mark.parametrize(

@@ -18,8 +18,8 @@ SMALL = "--generations", "4", "--seeds", "1,2", "--persona", "experienced"
 def test_a_campaign_marks_its_spike_and_probes_only_what_changed(answer, project):
     first = answer("campaign", project, *QUICK)
     (campaign,) = first["campaigns"]
-    rows = [(it["name"], it["rank"], it["tied"], it["mark"]) for it in campaign["levels"]]
-    assert rows == [("a", 1, True, None), ("b", 3, False, "spike"), ("c", 1, True, None)]
+    rows = [(it["name"], it["ranks"], it["mark"]) for it in campaign["levels"]]
+    assert rows == [("a", [1, 2], None), ("b", [3, 3], "spike"), ("c", [1, 2], None)]
     assert (campaign["suggested_order"], first["probes"]) == ([0, 2, 1], 3)
     assert campaign["levels"][1]["digests"] == [answer("probe", project / "b.txt", *QUICK)["levels"][0]["digest"]]
     (project / "c.txt").write_text(course("88"))

@@ -27,7 +27,7 @@ def test_the_campaign_is_probed_reordered_and_follows_edits(designer, project):
     assert "the level has no goal" in page.faults.text()
     QTest.mouseClick(page.probe, LEFT)
     designer.wait_for(lambda: page.probe.text() == "All Probed")
-    assert (texts(page.table, 4), page.advice.text()) == (["=1", "3 ▲ spike", "=1"], "Suggested order: 1, 3, 2.")
+    assert (texts(page.table, 4), page.advice.text()) == (["=1–2", "3 ▲ spike", "=1–2"], "Suggested order: 1, 3, 2.")
 
     listed = (project / "playprobe.yaml").read_text()
     QTest.mouseClick(page.reorder, LEFT)
@@ -49,7 +49,7 @@ def test_a_levels_history_survives_a_rename_and_gives_back_old_versions(designer
     designer.workspace.rename(designer.desk.project, designer.desk.project.entries[0], "z")
     page = designer.panel("History")
     designer.wait_for(lambda: len(page.runs) == 2)
-    assert [text.partition(" (")[0][:8] for text in texts(page.table, 5)] == ["No route", "Beatable"]
+    assert [text[:8] for text in texts(page.table, 5)] == ["No route", "Beatable"]
     page.table.setCurrentIndex(page.table.model().index(0, 1))
     asked.answers.append("Delete")
     QTest.mouseClick(page.delete, LEFT)
