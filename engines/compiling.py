@@ -57,6 +57,12 @@ def sources_hash(folder: Path, pattern: str = "*.py") -> str:
     return _short_hash("\0".join(path.read_text("utf-8") for path in sorted(folder.glob(pattern))))
 
 
+def package_hash(module: str) -> str:
+    """Of the package that holds a loaded module. One that is in none may lie among all that is installed."""
+    file = Path(inspect.getfile(sys.modules[module]))
+    return sources_hash(file.parent, "**/*.py" if sys.modules[module].__package__ else file.name)
+
+
 # Read now, as the code is loaded: a later edit must not label this process's rules as the new ones.
 _ENGINES_HASH = sources_hash(Path(__file__).parent)
 
@@ -66,8 +72,8 @@ def state_type(state: type[Record]) -> np.dtype[Any]:
 
     Its rules are the packages of its state and of the states that it extends, so other games can change freely.
     """
-    packages = {Path(inspect.getfile(it)).parent for it in state.__mro__[:-1]} - {Path(__file__).parent}
-    rules = sorted(sources_hash(package, "**/*.py") for package in packages)
+    modules = {it.__module__ for it in state.__mro__[:-1]}
+    rules = sorted({package_hash(module) for module in modules if sys.modules[module].__package__ != __package__})
     return dtype_of(state, tag=f"is_{_short_hash(f'{state.__module__}.{state.__qualname__} {rules}')}")
 
 

@@ -5,6 +5,7 @@ from engines.game import Game
 from engines.mario.game import MARIO
 from engines.meatboy.game import MEATBOY
 from engines.megaman.game import MEGAMAN
+from engines.outside import load_outside
 from engines.racing.game import RACING
 from engines.sonic.game import SONIC
 from engines.stage import Stage
@@ -12,10 +13,13 @@ from engines.tetris.game import TETRIS
 from engines.tileworld.game import TILEWORLD
 from levels.errors import InputError, suggest
 from levels.level_file import LevelFile
+from levels.project import SHIPPED
 
 GAMES: dict[str, Game] = {
     game.name: game for game in (MARIO, MEGAMAN, SONIC, MEATBOY, BOMBERMAN, RACING, TETRIS, TILEWORLD)
 }
+GAMES |= load_outside("playprobe.games", Game, GAMES)  # type: ignore[type-abstract]
+SHIPPED.update(game.campaign.resolve() for game in GAMES.values())
 
 
 def find_game(name: str) -> Game:

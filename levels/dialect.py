@@ -32,17 +32,17 @@ class Reading(Strict):
     """How a dialect reads one game's files."""
 
     glyphs: dict[str, str]  # tile name -> its characters, the first being the one that we write
-    physics: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies defaults)
+    physics: dict[str, Any] = {}
     has_still_enemies: bool = False
     spawn_defaults_to_left_floor: bool = False
     goal_defaults_to_last_column: bool = False
     goal_fills_its_column: bool = False
-    under_a_solid: dict[str, str] = {}  # noqa: RUF012 (tile name -> what it is there)
+    under_a_solid: dict[str, str] = {}  # tile name -> what it is there
     aliases: tuple[str, ...] = ()  # the other tool's names for the game
     caveats: tuple[Caveat, ...] = ()
     platform_caveat: str = ""
     short_row_caveat: str = ""
-    config: dict[str, Any] = {}  # noqa: RUF012 (the keys of its YAML files, for the code that reads them)
+    config: dict[str, Any] = {}  # the keys of its YAML files, for the code that reads them
 
 
 class _DialectFile(Strict):

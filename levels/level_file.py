@@ -19,13 +19,17 @@ from levels.files import read_bytes
 from levels.fixtures import with_fixtures
 from levels.legend import AIR, STARTS, Role, Tiles
 from levels.level import Level, MovingPlatform, Rulebook, Saw, Settings
+from levels.maps.addresses import is_map
+from levels.maps.composing import Unmapped
+from levels.maps.link import Link, linked
+from levels.maps.reading import read_map
 from levels.naming import UnknownGameError as UnknownGameError
 from levels.peak.config import Listing, PeakProject, configs_at, find_listing
 from levels.peak.reading import read_peak_files
-from levels.project import Project, level_paths
+from levels.project import PROJECT_FILE, LevelOptions, Project, level_paths
 from levels.sidecar import Contents, Given, read_sidecar, sidecar_of
 from levels.sidecar import sidecar_path as sidecar_path
-from levels.text_grid import MOST_BYTES, TextGrid
+from levels.text_grid import MOST_BYTES, TextGrid, rows_of
 from levels.yaml_file import YamlFile, explain
 
 
@@ -42,6 +46,16 @@ class LevelFile:
     overrides: Mapping[str, str] = field(default_factory=dict)  # the arguments of `open_level` that overruled its files
     given: Given = field(default_factory=Given)
     config: PeakProject | None = None  # that lists it
+    link: Link | None = None  # if its tiles come from a map
+
+    @property
+    def unmapped(self) -> list[Unmapped]:
+        return self.link.composed.unmapped if self.link else []
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        """The files that it was read from, and those that would count if they were there."""
+        return self.link.sources if self.link else (self.path, sidecar_path(self.path)) if self.path else ()
 
     @property
     def stored_bytes(self) -> tuple[bytes | None, bytes | None]:
@@ -136,6 +150,9 @@ class LevelFile:
             if any(tile.role is role for tile in legend.tiles) and not legend.where(level.tiles, role).any():
                 glyph = self.dialect.glyph_of.get(legend.first(role))
                 remedy = f"Add a '{glyph}'." if glyph else "Leave open air above a floor at both ends."
+                if self.link:
+                    remedy = f"Map something to it, paint one, or use `playprobe link --{role.value} X,Y`."
+                    remedy += f" Things not mapped: {len(self.unmapped)}." * bool(self.unmapped)
                 raise InputError(f"the level has no {role.value}", remedy, self.path)
         for role in STARTS:
             (first, *others) = level.cells(role) or [(0, 0)]
@@ -164,13 +181,35 @@ def open_level(
 ) -> LevelFile:
     """Read a level and all that applies to it. `game` and `dialect` overrule its files.
 
-    `config` is the path of a PEAK config to take it from, in place of one that lies above it.
+    `config` is the path of a PEAK config to take it from, in place of one that lies above it. For a map, it
+    is the project's file.
     """
+    if is_map(path):
+        return _open_map(path, rulebooks, game, config)
     listing = PeakProject.read(Path(config)).listing_of(path, game) if config else None
     file = resolve(path, _text_of(path), sidecar_of(path), rulebooks, game, dialect, listing)
     # A level that has left its config stays in the game and dialect that the config gave it.
     names = {"game": file.rulebook.name, "dialect": PEAK} if file.config else {"game": game, "dialect": dialect}
     return replace(file, overrides={key: name for key, name in (names | {"config": config}).items() if name})
+
+
+def _open_map(path: Path, rulebooks: Mapping[str, Rulebook], game: str | None, config: str | None) -> LevelFile:
+    project = Project.load(Path(config).parent) if config else Project.containing(path)
+    rulebook, link, draft, given, notes = linked(read_map(path), project, game, rulebooks)
+    file = LevelFile.from_text("".join(f"{row}\n" for row in rows_of(draft.glyphs)), rulebook)
+    _check_settings(rulebook, file.dialect, project, None, Contents(LevelOptions(), draft, [], given))
+    notes += project.source.ignored_keys(type(project.options).model_fields) if project else []
+    overrides = {key: name for key, name in {"game": game, "config": config}.items() if name}
+    return replace(
+        file,
+        path=path,
+        draft=draft,
+        project=project,
+        key_notes=tuple(notes),
+        overrides=overrides,
+        given=given,
+        link=link,
+    )
 
 
 class Listed(NamedTuple):
@@ -183,7 +222,12 @@ def list_levels(
 ) -> list[Listed]:
     """All that a path names: one file, a project, a PEAK config or a plain folder. None is read yet."""
     if not (configs := configs_at(path)):
-        return [Listed(level, partial(open_level, level, rulebooks, game, dialect)) for level in level_paths(path)]
+        own = path if path.name == PROJECT_FILE else path / PROJECT_FILE
+        project = str(own) if own.is_file() else None  # its maps may lie outside its folder
+        return [
+            Listed(it, partial(open_level, it, rulebooks, game, dialect, project if is_map(it) else None))
+            for it in level_paths(path)
+        ]
     if naming.dialect_of(dialect, [], None) not in (None, PEAK):
         raise InputError("a config's levels are in the peak dialect", "Leave out --dialect.", path)
     game = naming.game_of(game, [], PEAK, rulebooks)

@@ -15,7 +15,7 @@ from levels.yaml_file import Strict, checked
 class PortableLevel(Strict):
     game: str
     text: str
-    physics: dict[str, Any] = {}  # noqa: RUF012 (those that are not the game's defaults)
+    physics: dict[str, Any] = {}  # those that are not the game's defaults
     platforms: tuple[MovingPlatform, ...] = ()
     saws: tuple[Saw, ...] = ()
 

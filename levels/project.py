@@ -9,10 +9,14 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from levels.errors import InputError
 from levels.files import read_bytes
+from levels.maps.addresses import LDTK, file_of, maps_in
+from levels.maps.reading import levels_of
+from levels.maps.rules import Own, Rules
 from levels.yaml_file import FORMAT_VERSION, MOST_BYTES, FormatVersion, Strict, YamlFile
 
 PROJECT_FILE = "playprobe.yaml"
 CAMPAIGNS = Path(__file__).parent / "campaigns"
+SHIPPED = {CAMPAIGNS.resolve()}  # folders of levels that come with a game, and so are never written
 
 
 class LevelOptions(BaseModel):
@@ -80,6 +84,8 @@ class ProjectOptions(LevelOptions):
     levels: tuple[Entry, ...] | None = None
     personas: tuple[str, ...] | None = Field(None, min_length=1)
     bands: Bands = Bands()
+    mapping: Rules = Rules()
+    linked: dict[str, Own] = Field(default_factory=dict)  # by the path of a map's level
     gate: Gate = Gate()
     tag: Tag = ""
     classic: dict[str, Any] = Field(default_factory=dict)  # checked by the probe that uses it
@@ -103,7 +109,8 @@ class Project:
     def entries(self) -> tuple[Entry, ...]:
         """In play order: as listed, or else every level in the folder by name."""
         if self.options.levels is None:
-            return tuple(Entry(file=path.name) for path in sorted(self.folder.glob("*.txt")))
+            maps = maps_in(self.folder) if "mapping" in self.options.model_fields_set else []
+            return tuple(Entry(file=path.name) for path in sorted([*self.folder.glob("*.txt"), *maps]))
         return self.options.levels
 
     @classmethod
@@ -132,19 +139,27 @@ class Project:
 
     def enabled_levels(self) -> list[Path]:
         for index, entry in enumerate(self.entries):
-            if entry.enabled and not self.path_of(entry).is_file():
+            if entry.enabled and not file_of(self.path_of(entry)).is_file():
                 problem = f"the level '{entry.file}' does not exist"
                 raise self.source.error(["levels", index], problem, "Correct or remove the entry.")
         return [self.path_of(entry) for entry in self.entries if entry.enabled]
+
+
+def _listed_levels_of(world: Path) -> list[Path]:
+    """An LDtk project's, or those of them that our project lists and enables. Many rooms have no goal."""
+    project = Project.containing(world)
+    entries = {project.path_of(it).resolve(): it for it in project.entries} if project else {}
+    levels = levels_of(world)
+    return [it for it in levels if (entry := entries.get(it.resolve())) and entry.enabled] or levels
 
 
 def level_paths(path: Path) -> list[Path]:
     """The levels that a path names: one file, a project or a plain folder."""
     folder = path.parent if path.name == PROJECT_FILE else path
     if not folder.is_dir():
-        return [path]
+        return _listed_levels_of(path) if path.suffix.lower() == LDTK else [path]
     is_project = (folder / PROJECT_FILE).is_file()
-    paths = Project.load(folder).enabled_levels() if is_project else sorted(folder.glob("*.txt"))
+    paths = Project.load(folder).enabled_levels() if is_project else sorted(folder.glob("*.txt")) or maps_in(folder)
     if not paths:
         raise InputError("there are no levels here", "Add a .txt level, or enable one.", path)
-    return paths
+    return [level for it in paths for level in levels_of(it)]

@@ -15,19 +15,20 @@ from levels.files import plain_name, write_atomically
 from levels.fixtures import Fixture
 from levels.level import PART_KINDS
 from levels.level_file import LevelFile, bytes_on_disk, resolve
+from levels.maps.addresses import is_map
 from levels.part_lists import set_parts
 from levels.peak.config import Listing, config_names, find_listing
 from levels.peak.dynamics import set_dynamics
 from levels.peak.marks import OUR_PHYSICS
-from levels.project import CAMPAIGNS, PROJECT_FILE, Entry, LevelOptions, Project
-from levels.sidecar import sidecar_path
+from levels.project import PROJECT_FILE, SHIPPED, Entry, LevelOptions, Project
+from levels.sidecar import Given, sidecar_path
 from levels.text_grid import TextGrid
 from levels.yaml_edit import edited_file, edited_yaml, plain, set_settings
 from levels.yaml_file import YamlFile
 
 
 def is_shipped(path: Path) -> bool:
-    return path.resolve().is_relative_to(CAMPAIGNS.resolve())
+    return not SHIPPED.isdisjoint([path := path.resolve(), *path.parents])
 
 
 def editable(project: Project | None) -> Project | None:
@@ -73,6 +74,10 @@ def _as_it_would_open(saved: LevelFile, path: Path, listing: Listing | None) -> 
 
 def save_level(file: LevelFile, draft: Draft, path: Path) -> LevelFile:
     """Returns the file as it now is. Saved elsewhere, a level takes its sidecar and whatever its project gave it."""
+    if is_map(path):
+        raise InputError("a map is never written", "Choose a name that ends in .txt.")
+    if file.link:  # what its project kept for it goes into a sidecar
+        file = replace(file, link=None, draft=Draft(file.draft.glyphs), key_notes=(), overrides={})
     is_in_place = file.path is not None and path.resolve() == file.path.resolve()
     if sidecar_path(path).name in (path.name, PROJECT_FILE, *config_names()):
         raise InputError("a level cannot have this name", "Choose another that ends in .txt.")
@@ -91,6 +96,7 @@ def save_level(file: LevelFile, draft: Draft, path: Path) -> LevelFile:
     text, sidecar = TextGrid(file.text.to_bytes(draft.glyphs), path), _sidecar(file, draft, names)
     overrides = file.overrides if is_in_place and (file.config or not names) else {}
     saved = replace(file, path=path, text=text, draft=draft, project=project, sidecar=sidecar, overrides=overrides)
+    saved = saved if is_in_place else replace(saved, given=Given())
     if file.dialect.name == PEAK:
         # A config that has been broken meanwhile must not stop a level being saved where it is.
         with suppress(InputError) if is_in_place else nullcontext():
@@ -165,6 +171,8 @@ def free_level_path(folder: Path, name: str) -> Path:
 def rename_level(project: Project, entry: Entry, name: str) -> Path:
     """Renames the level, its sidecar and its entry, or none of them."""
     old = project.path_of(entry)
+    if is_map(old):
+        raise InputError("a map is named in its own editor", "Rename it there, and in the project's file.", old)
     new = free_level_path(old.parent, name)
     renamed = entry.model_copy(update={"file": new.relative_to(project.folder).as_posix()})
     listing = _listing(project, [renamed if it == entry else it for it in project.entries], {entry.file: renamed.file})

@@ -1,6 +1,9 @@
 import os
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+from studio.contract import CHECKED_KERNELS
+
+# Before numba loads. Every test then checks the kernels' bounds, and each game compiles only once.
+os.environ.update({"QT_QPA_PLATFORM": "offscreen", "OPENBLAS_NUM_THREADS": "1", **CHECKED_KERNELS, **os.environ})
 
 import pytest
 from hypothesis import settings

@@ -13,6 +13,7 @@ from evolution.probing.knobs import Knobs
 from evolution.probing.presets import Classic, Preset, find_preset
 from levels.level import Level
 from levels.level_file import LevelFile
+from levels.maps.link import on_unmapped
 from levels.portable import PortableLevel
 from levels.project import Project, ProjectOptions
 
@@ -32,6 +33,7 @@ class Subject(NamedTuple):
     tag: str
     project: Project | None
     notes: list[str]  # on what its files ask for and we do not do
+    unmapped: list[str]  # those of them that are about things in its map
 
     @property
     def name(self) -> str:
@@ -74,7 +76,7 @@ class Brief:
             self._chosen[key] = choose_personas(game, self.personas, project), *self._method(game, project)
         tag = (project.options.tag if project else "") if self.tag is None else self.tag
         notes = list(dict.fromkeys(note.text for note in file.notes_on(file.draft)))
-        return Subject(path, level, *self._chosen[key], tag, project, notes)
+        return Subject(path, level, *self._chosen[key], tag, project, notes, on_unmapped(file.unmapped))
 
     def _method(self, game: Game, project: Project | None) -> tuple[Preset, Sequence[int | None]]:
         """A classic probe takes all its seeds at once."""

@@ -89,5 +89,5 @@ class Experiment(Result):
     kind: Kind
     tag: str
     seconds: float  # of the sitting that finished it
-    series: list[Series] = []  # noqa: RUF012 (pydantic copies defaults)
-    runs: list[Trained] = []  # noqa: RUF012
+    series: list[Series] = []
+    runs: list[Trained] = []

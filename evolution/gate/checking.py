@@ -32,7 +32,7 @@ KEY_LENGTH, DECIMALS = 16, 3
 
 class Remark(NamedTuple):
     status: Status
-    kind: str  # unbeatable, trap, unknown, drift, method, new, gone or fixed
+    kind: str  # unbeatable, trap, unknown, drift, method, new, gone, fixed or unmapped
     text: str
     where: Cell | None = None
 
@@ -156,6 +156,8 @@ def check(farm: Farm, subjects: Mapping[str, Subject], marks: Mapping[str, Mark]
         mark = _mark(subjects[name], found[name])
         remarks = _remarks(subjects[name], marks.get(name), mark, found[name].solution)
         rulings[name] = Ruling(name, mark, remarks, name in held)
+    for name, subject in subjects.items():
+        rulings[name].remarks.extend(Remark("warning", "unmapped", text) for text in subject.unmapped)
     return [rulings[name] for name in subjects]
 
 

@@ -142,7 +142,7 @@ class PersonaResult(Result):
     sections: list[SectionResult]
     runs: Runs
     learning_seconds: float
-    scores: dict[str, Score] = {}  # noqa: RUF012 (pydantic copies defaults)
+    scores: dict[str, Score] = {}
     heat: list[HeatSpot] | None = None  # None if the heatmap shows the deaths
     learnt: JsonValue = None  # whatever its method needs to show how it thinks
 

@@ -13,9 +13,11 @@ import numpy as np
 from platformdirs import user_cache_path
 
 import engines
+import engines.registry
 import evolution
 import levels
 from engines.compiling import sources_hash
+from engines.outside import SOURCES
 from evolution.results.replay import Result
 from evolution.seeds import key_of
 from levels.files import MEGABYTE
@@ -30,6 +32,7 @@ BUSY_SECONDS = 10
 # Part of every key, so that no result outlives the code that made it.
 CODE = key_of(
     np.__version__,
+    *SOURCES,
     *(sources_hash(Path(package.__path__[0]), "**/*.py") for package in (levels, engines, evolution)),
 )
 

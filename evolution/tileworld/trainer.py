@@ -1,11 +1,11 @@
 """A training run that evolves the team on one level."""
 
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
-from engines.stage import Stage
 from evolution.crew import Crew
 from evolution.results.showing import Showing
 from evolution.tileworld.breeding import cooled, mutants_of, parent_of
@@ -19,6 +19,8 @@ from levels.yaml_file import Strict
 
 TEAMS = "Teams"
 MAIN_FEATURES = ("value", "distance", "value a step", "next coin", "partner is nearer")
+
+_TRAINEE = flawless("evolved")
 
 
 class TeamSettings(Strict):
@@ -59,9 +61,9 @@ class TeamTrainer(Trainer):
     generations = 40
     settings: TeamSettings
 
-    def __init__(self, stage: Stage, settings: Strict, seed: int) -> None:
-        super().__init__(stage, settings, seed)
-        self._pitch, self._persona = Pitch(stage), flawless("evolved")
+    @cached_property
+    def _pitch(self) -> Pitch:
+        return Pitch(self.stage)
 
     def _seeds(self, generation: int) -> Seeds:
         return practice_seeds(self.random(-generation), self.settings.streams)
@@ -73,11 +75,11 @@ class TeamTrainer(Trainer):
         mutants = mutants_of(parent, settings.pairs, cooled(settings.sigma, generation), self.random(generation))
 
         def judge(genome: Genomes) -> float:
-            return float(self._pitch.league(teams_of(self.stage, self._persona, genome), seeds).mean())
+            return float(self._pitch.league(teams_of(self.stage, _TRAINEE, genome), seeds).mean())
 
         members = sorted(map(_member, mutants, list(crew.map(judge, mutants))), key=lambda member: -member.fitness)
         return Census(generation=generation, populations={TEAMS: members}, evaluations=len(members) * len(seeds))
 
     def watch(self, census: Census, population: str, member: int) -> Showing:
-        team = teams_of(self.stage, self._persona, _genomes([census.populations[population][member]]))
+        team = teams_of(self.stage, _TRAINEE, _genomes([census.populations[population][member]]))
         return showing_of(self._pitch, team, int(self._seeds(census.generation)[0]))

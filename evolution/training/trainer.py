@@ -17,7 +17,7 @@ from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict
 
 class Member(Result):
     fitness: float  # higher is better
-    figures: dict[str, float | str] = {}  # noqa: RUF012 (columns for people to read, such as its weights)
+    figures: dict[str, float | str] = {}  # columns for people to read, such as its weights
     level: str | None = None  # its text, if it is a level
     genome: JsonValue = None
 

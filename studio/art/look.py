@@ -13,6 +13,7 @@ from levels.legend import STARTS, Role, Side, Tiles
 from levels.roads import approaches
 from levels.shapes import Box
 from levels.yaml_file import FormatVersion, Strict
+from resources import RESOURCES
 from studio.art import drawings
 
 Pixels = NDArray[np.uint8]  # [row, column, RGBA]
@@ -28,22 +29,31 @@ class _Sprite(Strict):
     symmetric: bool = False  # the rows give only the left half
     base: str | None = None  # a sprite to draw these pixels over
     wearing: str | None = None  # and one to draw over them
-    recolour: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
+    recolour: dict[str, str] = {}
     top: str | None = None  # a tile's sprite when the tile above is another
     unsupported: str | None = None  # and when there is no floor below
     size: float = 1  # tiles a side at which the editor draws this tile, centred on its cell
     svg: str | None = None  # shapes in place of pixels, 100 units a side; a look has all of one or the other
     turn: float = 0  # degrees clockwise, of its shapes and their base
-    joined: dict[str, str] = {}  # noqa: RUF012 (a tile's sprite by the `Side` from which road leads into it)
+    joined: dict[str, str] = {}  # a tile's sprite by the `Side` from which road leads into it
 
 
 class _LookFile(Strict):
     version: FormatVersion
+    extends: str | None = None  # a shipped look, whose palette and sprites it adds to
     sky: tuple[str, str]  # top and bottom
     hills: bool = True  # behind the level, in play
     margin: tuple[int, int, int, int] = (0, 0, 0, 0)  # tiles in view in play: left of the level, above, right, below
-    palette: dict[str, str] = {}  # noqa: RUF012
+    palette: dict[str, str] = {}
     sprites: dict[str, _Sprite]
+
+
+def _read(path: Path) -> _LookFile:
+    file = _LookFile.model_validate(yaml.safe_load(path.read_bytes()))
+    if file.extends is None:
+        return file
+    base = _read(RESOURCES / "looks" / f"{file.extends}.yaml")
+    return file.model_copy(update={"palette": base.palette | file.palette, "sprites": base.sprites | file.sprites})
 
 
 def _letters(sprites: dict[str, _Sprite], name: str) -> NDArray[np.str_]:
@@ -80,7 +90,7 @@ def _smooth_atlas(shapes: tuple[str, ...], size: int) -> Pixels:
 
 class Look:
     def __init__(self, path: Path, game: Game) -> None:
-        file = _LookFile.model_validate(yaml.safe_load(path.read_bytes()))
+        file = _read(path)
         self.sky, self.has_hills, self.margin = file.sky, file.hills, file.margin
         self.numbers = {name: number for number, name in enumerate(file.sprites)}
         self.names, self.sizes = list(file.sprites), np.array([sprite.size for sprite in file.sprites.values()])

@@ -16,6 +16,7 @@ from studio.campaign.runner import Runner
 from studio.model.desk import Desk
 from studio.playback.performer import Performer
 from studio.report.films import Film, write_gif
+from studio.report.tiled import write_tmx
 
 
 class Export(NamedTuple):
@@ -28,6 +29,7 @@ REPORT = Export("Write the Report…", ".html")
 EXPORTS = (
     Export("Picture of the Level (PNG)…", ".png", True),
     Export("Replay (GIF)…", ".gif", True),
+    Export("Level for Tiled (TMX)…", ".tmx", True),
     Export("All Pictures and Plots (PNG)…", ""),
     Export("All Figures (JSON)…", ".json"),
     Export("Every Attempt (CSV)…", ".csv"),
@@ -56,13 +58,19 @@ def export_to(path: Path, kind: Export, desk: Desk, runner: Runner, brief: Brief
         export(path, farm, campaigns, experiments_on(subject.path for subject in subjects))
 
     def film(crew: Crew, performer: Performer) -> None:
-        with replacing(path) as file:
-            write_gif(Film(Performer(performer.stage, performer.replay, "", "")), file, crew.check)
+        with replacing(path) as gif:
+            write_gif(Film(Performer(performer.stage, performer.replay, "", "")), gif, crew.check)
 
     def tell(_: None) -> None:
         desk.said.emit(f"Wrote {path}")
 
-    if kind.suffix == ".gif" and (lead := desk.show.lead):
+    if kind.suffix == ".tmx" and (document := desk.document):
+        file, draft = document.file, document.draft()
+        if path.resolve() in (it.resolve() for it in file.sources):
+            desk.failed.emit("That is this level's own map, which Playprobe never changes. Choose another name.", "")
+        else:
+            runner.run(lambda _: write_tmx(file.sketch(draft, file.tiles(draft)), path), tell)
+    elif kind.suffix == ".gif" and (lead := desk.show.lead):
         runner.run(lambda crew: film(crew, lead), tell)
     else:
         runner.start(runner.selection(brief, kind.is_of_one_level), write, tell)

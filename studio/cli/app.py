@@ -7,8 +7,9 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
+from engines.outside import FAULTS
 from levels.errors import InputError
-from studio.cli import balancing, commands, experiments, gate, suggesting, training
+from studio.cli import balancing, commands, experiments, gate, maps, suggesting, training
 from studio.cli.options import Dialect, GameOption
 from studio.cli.session import ERRORS
 from studio.preflight import check_for_a_window
@@ -37,7 +38,7 @@ def _about(
 
 @app.command("open")
 def open_studio(
-    path: Annotated[Path | None, Argument(help="A level or a project.")] = None,
+    path: Annotated[Path | None, Argument(help="A level, a map or a project.")] = None,
     game: GameOption = None,
     dialect: Dialect = None,
 ) -> None:
@@ -53,9 +54,11 @@ for _command in (commands.probe, commands.solve, commands.compare, suggesting.su
 app.command("report", rich_help_panel="A whole game")(balancing.write_report)
 for _whole in (balancing.campaign, balancing.export, gate.check, balancing.runs):
     app.command(rich_help_panel="A whole game")(_whole)
+for _mapping in (maps.inspect, maps.link, maps.convert):
+    app.command(rich_help_panel="Tiled and LDtk")(_mapping)
 for _training in (training.train, training.replay, training.history, experiments.experiment, training.score):
     app.command(rich_help_panel="Training")(_training)
-for _chore in (training.study, commands.school, commands.rate):
+for _chore in (training.study, commands.school, commands.rate, commands.contract):
     app.command(rich_help_panel="For maintainers")(_chore)
 
 
@@ -68,6 +71,8 @@ def _with_default_command(words: list[str]) -> list[str]:
 
 
 def main() -> None:
+    for fault in FAULTS:
+        ERRORS.print(f"Note: the game {fault}", style="yellow")
     try:
         app(_with_default_command(sys.argv[1:]), prog_name="playprobe")
     except InputError as error:

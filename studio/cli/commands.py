@@ -1,11 +1,14 @@
 """The commands that probe levels, and a maintainer's chores."""
 
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Exit, Option
 
 from engines.game import Game
 from engines.registry import GAMES, find_game
@@ -22,8 +25,7 @@ from evolution.probing.probe import Prober
 from evolution.probing.scale import save_ratings
 from evolution.results.store import Store
 from levels.errors import InputError
-from levels.peak.config import config_names
-from levels.project import PROJECT_FILE
+from levels.maps.link import on_unmapped
 from studio.cli import tables
 from studio.cli.knobs import completed, with_knobs
 from studio.cli.options import (
@@ -40,7 +42,8 @@ from studio.cli.options import (
     Workers,
     report,
 )
-from studio.cli.session import Loaded, batch, load, note, session
+from studio.cli.session import Loaded, batch, load, load_one, note, session
+from studio.contract import CHECKED_KERNELS
 from studio.report import documents
 
 
@@ -76,7 +79,7 @@ def probe(
                 documents.probed(subject.path, stage, result, subject.options.bands)
                 | documents.about(loaded[number].file)
                 if as_json
-                else tables.probed(subject.path, stage, result)
+                else tables.probed(subject.path, stage, result, subject.unmapped)
             )
         seconds = time.perf_counter() - began
     if survey.fault:
@@ -100,7 +103,7 @@ def solve(
             work.begin(level.path.name)
             stage = level.stage()
             solution = method_of(stage.game).solve(stage, budget, work.crew)
-            solutions.append((level.path, solution))
+            solutions.append((level.path, solution, on_unmapped(level.file.unmapped)))
             reports.append(documents.solved(level.path, stage.level, solution) | documents.about(level.file))
     report(as_json, {"levels": reports}, tables.solved(solutions))
 
@@ -118,10 +121,7 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Did an edit make the level harder or easier, break it or fix it, and where?"""
-    for path in (before, after):
-        if path.is_dir() or path.name in (PROJECT_FILE, *config_names()):
-            raise InputError(f"this is a {'folder' if path.is_dir() else 'project'}", "Compare two level files.", path)
-    loaded = load([before, after], game, dialect)
+    loaded = [load_one(path, game, dialect) for path in (before, after)]
     budget = find_preset(preset, loaded[-1].file.project)
     if len(set(_games(loaded))) > 1:
         raise InputError("this level is for another game than the first", "Compare levels of one game.", after)
@@ -185,3 +185,9 @@ def rate(game: Annotated[str, Option()], workers: Workers = None) -> None:
         None,
         tables.table(["Level", "Difficulty"], [[name, f"{it:.2f}"] for name, it in difficulties.items()]),
     )
+
+
+def contract(game: Annotated[str, Argument(help="A game's name.", show_default=False)]) -> None:
+    """For a game's maintainer: run the checks that every game must pass. The status is 1 if any fails."""
+    command = [sys.executable, "-P", "-m", "studio.contract", find_game(game).name]
+    raise Exit(subprocess.call(command, env=os.environ | CHECKED_KERNELS))

@@ -13,6 +13,7 @@ from evolution.gate import checking
 from evolution.gate.baseline import BASELINE_FILE, read_baseline, write_baseline
 from evolution.gate.checking import Ruling
 from levels.errors import InputError
+from levels.maps.addresses import file_of
 from levels.peak.config import configs_at
 from levels.project import PROJECT_FILE
 from studio.cli import tables
@@ -84,7 +85,7 @@ def check(
         rulings = checking.check(farm, subjects, marks, update)
     others = [name for name in marks if name not in subjects]
     rulings += checking.gone(
-        others if is_whole else [name for name in others if not (home / name.partition(REPEAT)[0]).exists()]
+        others if is_whole else [name for name in others if not file_of(home / name.partition(REPEAT)[0]).exists()]
     )
     if update:
         now = marks | {ruling.name: ruling.mark for ruling in rulings}

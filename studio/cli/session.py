@@ -79,7 +79,10 @@ def _print_notes(notes: Iterable[Note]) -> None:
 def load_one(path: Path, game: str | None, dialect: str | None) -> Loaded:
     if path.is_dir() or path.name in (PROJECT_FILE, *config_names()):
         raise InputError(f"this is a {'folder' if path.is_dir() else 'project'}", "Name one level file.", path)
-    return load([path], game, dialect)[0]
+    first, *others = load([path], game, dialect)
+    if others:
+        raise InputError(f"this holds {len(others) + 1} levels", f"Name one, as in {first.path}.", path)
+    return first
 
 
 class Session:

@@ -34,10 +34,11 @@ def _verdict(verdict: str) -> Text:
     return Text(wording.VERDICTS[verdict], VERDICT_STYLES[verdict])
 
 
-def probed(path: Path, stage: Stage, result: ProbeResult) -> RenderableType:
+def probed(path: Path, stage: Stage, result: ProbeResult, unmapped: list[str]) -> RenderableType:
     parts: list[RenderableType] = [
         Text.assemble((str(path), "bold"), "  ", _verdict(result.verdict), "  ", wording.difficulty(stage.game, result))
     ]
+    parts += [Text(text, "yellow") for text in unmapped]
     rows: list[list[str | Text]] = []
     for name, one in result.personas.items():
         metrics = metrics_of(one, stage.level)._asdict()
@@ -52,7 +53,7 @@ def probed(path: Path, stage: Stage, result: ProbeResult) -> RenderableType:
     return Group(*parts, "")
 
 
-def solved(solutions: list[tuple[Path, Solution]]) -> RenderableType:
+def solved(solutions: list[tuple[Path, Solution, list[str]]]) -> RenderableType:
     def notes(solution: Solution) -> str:
         found = [f"trap at {trap.x},{trap.y}" for trap in solution.traps]
         if solution.obstacle:
@@ -68,9 +69,9 @@ def solved(solutions: list[tuple[Path, Solution]]) -> RenderableType:
             str(path),
             _verdict(it.verdict),
             f"{it.first_win_seconds * 1000:.0f} ms" if it.first_win_seconds else "",
-            notes(it),
+            " ".join([notes(it), *unmapped]).strip(),
         ]
-        for path, it in solutions
+        for path, it, unmapped in solutions
     ]
     return table(["Level", "Verdict", "First win", "Notes"], rows)
 

@@ -20,6 +20,7 @@ from levels.fixtures import with_fixtures
 from levels.legend import AIR, STARTS, Role, Tiles
 from levels.level import Level, MovingPart
 from levels.level_file import LevelFile
+from levels.maps.addresses import file_of
 from levels.shapes import Box
 from levels.text_grid import Glyphs
 from studio.model.edits import Paint, Patch, Redraft, Written
@@ -54,6 +55,7 @@ class Document(QObject):
         self.baseline: Outcome | None = None
         self.own_win: Replay | None = None
         self.own_win_holds = False
+        self.is_probe_due = False  # its map has been saved
         self.trail: np.ndarray | None = None  # of the designer's last play
         self._draft: Draft
         self._notes: list[Note] | None = None
@@ -73,7 +75,7 @@ class Document(QObject):
 
     @property
     def is_modified(self) -> bool:
-        return not self._draft.equals(self.file.draft) or (self.path is not None and not self.path.exists())
+        return not self._draft.equals(self.file.draft) or (self.path is not None and not file_of(self.path).exists())
 
     @property
     def bounds(self) -> Box:

@@ -8,7 +8,7 @@ from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib import rc_context
+from matplotlib import style
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -46,7 +46,7 @@ class Chart(NamedTuple):
 
     def image(self, suffix: str) -> bytes:
         """`png` or `svg`."""
-        with _drawing, rc_context(_STYLE):
+        with _drawing, style.context(["default", _STYLE]):  # never a matplotlibrc in the project
             figure, file = Figure((WIDTH_INCHES, 4), DOTS_PER_INCH, layout="constrained"), BytesIO()
             self.draw(figure)
             figure.savefig(file, format=suffix, metadata={"Date": None})

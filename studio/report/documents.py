@@ -46,7 +46,8 @@ def _runs(area: NDArray[np.bool_]) -> list[Json]:
 
 
 def about(file: LevelFile) -> Json:
-    return {"game": file.rulebook.name, "notes": file.notes}
+    unmapped = [{"layer": it.layer, "what": str(it.thing), "count": it.amount} for it in file.unmapped]
+    return {"game": file.rulebook.name, "notes": file.notes, "unmapped": unmapped}
 
 
 def solved(path: Path, level: Level, solution: Solution) -> Json:
@@ -120,7 +121,7 @@ def _summary(summary: Summary) -> Json:
 
 
 def _row(row: Row) -> Json:
-    made: Json = {"name": row.subject.name, "game": row.subject.game.name}
+    made: Json = {"name": row.subject.name, "game": row.subject.game.name, "notes": row.subject.notes}
     if row.summary:
         made |= _summary(row.summary) | (row.place._asdict() if row.place else dict.fromkeys(Place._fields))
         for name, standing in row.summary.personas.items():

@@ -49,9 +49,12 @@ def _standing(standing: Standing | None, bands: Bands) -> Cell:
     return Cell(text + "".join(GRADES[word] for word in grades.values()), help=help, bar=bar)
 
 
-def _verdict(summary: Summary) -> Cell:
-    traps = f", {summary.traps} trap{'s' * (summary.traps > 1)}" if summary.traps else ""
-    return Cell(wording.VERDICTS[summary.verdict] + traps, "warning" if traps else VERDICT_TONES[summary.verdict])
+def _verdict(summary: Summary, unmapped: list[str]) -> Cell:
+    buts = f", {summary.traps} trap{'s' * (summary.traps > 1)}" * bool(summary.traps) + ", not all mapped" * bool(
+        unmapped
+    )
+    tone = "warning" if buts and summary.verdict == "beatable" else VERDICT_TONES[summary.verdict]
+    return Cell(wording.VERDICTS[summary.verdict] + buts, tone, "\n".join(unmapped))
 
 
 def _difficulty(summary: Summary) -> Cell:
@@ -66,7 +69,7 @@ def _level_cells(row: Row, personas: list[str]) -> Iterator[Cell]:
     if (summary := row.summary) is None:
         yield from [Cell("Not probed", "dim"), *[Cell("")] * (2 + len(personas))]
         return
-    yield from (_verdict(summary), _difficulty(summary))
+    yield from (_verdict(summary, row.subject.unmapped), _difficulty(summary))
     if place := row.place:
         text = ("={}–{}" if place.is_tied else "{}").format(*place.ranks) + (f" ▲ {place.mark}" if place.mark else "")
         yield Cell(text, "bad" if place.mark else "", MARK_HELP.get(place.mark or "", ""))

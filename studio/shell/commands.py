@@ -267,6 +267,8 @@ class Commands:
         menu.addSeparator()
 
     def _level(self, menu: QMenu) -> None:
+        help = "What the tiles, classes and values of a Tiled map or an LDtk project mean here."
+        self.editing(menu, "Mapping…", "Ctrl+M", self._workspace.edit_mapping, "link-variant", help)
         self.editing(menu, "Resize…", "Ctrl+R", partial(level_dialogs.resize_level, self._window))
         for axis, name, keys in (
             (COLUMNS, "Columns", "Ctrl+I Ctrl+D"),

@@ -10,6 +10,7 @@ from engines.registry import GAMES
 from levels.dialect import NATIVE, dialect_names
 from levels.errors import InputError
 from levels.level_file import LevelFile, UnknownGameError, open_level
+from levels.maps.addresses import file_of
 from levels.peak.config import config_names
 from levels.project import PROJECT_FILE, Project
 from levels.saving import editable, is_shipped
@@ -54,16 +55,18 @@ def open_asking(
 def usual_folder(project: Project | None, recent: list[Path]) -> Path:
     if project := editable(project):
         return project.folder
-    return next((path if path.is_dir() else path.parent for path in recent), Path.home())
+    return next((path if path.is_dir() else file_of(path).parent for path in recent), Path.home())
 
 
 def ask_what_to_open(parent: QWidget, folder: Path) -> list[Path]:
-    kinds = f"Levels and projects (*.txt {PROJECT_FILE} {' '.join(config_names())});;All files (*)"
+    kinds = (
+        f"Levels, maps and projects (*.txt *.tmx *.tmj *.ldtk {PROJECT_FILE} {' '.join(config_names())});;All files (*)"
+    )
     return [Path(name) for name in QFileDialog.getOpenFileNames(parent, "Open", str(folder), kinds)[0]]
 
 
 def ask_where_to_save(parent: QWidget, document: Document, project: Project | None, recent: list[Path]) -> Path | None:
-    is_own = document.path is not None and not is_shipped(document.path)
+    is_own = document.path is not None and not document.file.link and not is_shipped(document.path)
     proposal = document.path if is_own else usual_folder(project, recent) / f"{document.name}.txt"
     dialog = QFileDialog(
         parent, "Save as" if is_own or document.path is None else "Save a copy", str(proposal), LEVEL_FILTER

@@ -9,13 +9,25 @@ from PySide6.QtWidgets import QWidget
 from engines.registry import GAMES
 from levels.dialect import PEAK
 from levels.errors import InputError
-from levels.level_file import LevelFile, bytes_on_disk, open_level, sidecar_path
+from levels.level_file import LevelFile, bytes_on_disk, open_level
+from levels.maps.addresses import file_of
+from levels.maps.saving import carried_over
 from levels.project import Project
 from studio import widgets
 from studio.model.desk import Desk
 from studio.model.document import Document
 
 SETTLE_MS = 150  # editors save in several steps
+
+
+def _setting_of(file: LevelFile) -> object:
+    return (
+        file.given,
+        file.key_notes,
+        file.sources,
+        file.project and file.project.options,
+        file.link and file.link.composed.origin,
+    )
 
 
 class OutsideChanges(QObject):
@@ -46,7 +58,7 @@ class OutsideChanges(QObject):
         """Replacing a file by rename ends its watch, and only its folder's watch sees that."""
         projects = [self._desk.project, *(it for one in self._documents for it in (one.file.project, one.file.config))]
         files = [project.source.path for project in projects if project]
-        files += [file for it in self._documents if it.path for file in (it.path, sidecar_path(it.path))]
+        files += [file for it in self._documents for file in it.file.sources]
         self._forget()
         if wanted := {str(path) for file in files for path in (file, file.parent) if path.exists()}:
             self._watcher.addPaths(sorted(wanted))
@@ -56,12 +68,13 @@ class OutsideChanges(QObject):
             return
         self.rewatch()
         for document in list(self._documents):
-            if document.path and document.path.exists():
+            if document.path and file_of(document.path).exists():
                 try:
-                    self._reload(document, document.path)
+                    (self._relink if document.file.link else self._reload)(document, document.path)
                 except InputError as error:
                     self._desk.said.emit(f"Changed outside, and not reloaded: {error}")
         self._reload_project()
+        self.rewatch()  # a map may have gained a tileset
         self.caught_up.emit()
 
     def _reload_project(self) -> None:
@@ -94,6 +107,19 @@ class OutsideChanges(QObject):
             keeps_mine = document.is_modified and not mine.equals(new.draft) and not self._prefers_theirs(document)
             draft = mine.merged(old.draft, new.draft) if keeps_mine else new.draft
             new.settings(draft.settings)
+            document.refile(new)
+            document.change("Reload", draft)
+
+    def _relink(self, document: Document, path: Path) -> None:
+        """Nothing is asked: the map is theirs, and whatever was painted here is laid on it again."""
+        old, mine = document.file, document.draft()
+        new = open_level(path, GAMES, **old.overrides)
+        if new.rulebook is not old.rulebook:
+            self._start_afresh(document, new)
+        elif not new.draft.equals(old.draft) or _setting_of(new) != _setting_of(old):
+            draft = carried_over(mine, old, new)
+            new.settings(draft.settings)
+            document.is_probe_due = True
             document.refile(new)
             document.change("Reload", draft)
 

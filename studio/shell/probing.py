@@ -132,7 +132,8 @@ class Probing(QObject):
             document.learnt.emit()
 
         self._checks.append(self.jobs.start(Job(work, then, 0)))
-        if self._is_after_an_edit and self._desk.options.now.probe_after_edits:
+        if document.is_probe_due or (self._is_after_an_edit and self._desk.options.now.probe_after_edits):
+            document.is_probe_due = False
             self.probe(shows_replay=False)
         elif document.outcome is None or document.is_stale:
             with suppress(InputError):  # a probe will tell of it

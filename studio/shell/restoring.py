@@ -1,5 +1,6 @@
 """Offers back the unsaved work of a studio that was killed."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
@@ -7,14 +8,19 @@ from PySide6.QtWidgets import QWidget
 from engines.registry import GAMES
 from evolution.seeds import key_of
 from levels.dialect import Dialect
+from levels.errors import InputError
 from levels.legend import AIR
-from levels.level_file import LevelFile, bytes_on_disk
+from levels.level_file import LevelFile, bytes_on_disk, open_level
+from levels.maps.addresses import is_map
 from studio import widgets
 from studio.shell.recovery import Keepsake
 from studio.shell.workspace import Workspace
 
 
 def _fits_its_file(keepsake: Keepsake) -> bool:
+    if keepsake.path and is_map(keepsake.path):
+        with suppress(InputError):
+            return key_of(*open_level(keepsake.path, GAMES, **keepsake.overrides).stored_bytes) == keepsake.file_key
     return keepsake.path is not None and key_of(*bytes_on_disk(keepsake.path)) == keepsake.file_key
 
 

@@ -14,12 +14,15 @@ from evolution.results.ledger import Ledger
 from evolution.results.replay import Replay
 from levels.dialect import PEAK
 from levels.errors import InputError
-from levels.level_file import LevelFile, bytes_on_disk
+from levels.level_file import LevelFile, UnknownGameError, bytes_on_disk, open_level
+from levels.maps.addresses import file_of, is_map
+from levels.maps.saving import RepaintedError, save_own
 from levels.naming import game_of
 from levels.peak.config import PeakEntry, PeakProject, configs_at
-from levels.project import PROJECT_FILE, Entry, Project
+from levels.project import PROJECT_FILE, Entry, Project, level_paths
 from levels.saving import is_shipped, rename_level, save_entries, save_level
 from studio import widgets
+from studio.linking.dialog import ask_for_a_mapping
 from studio.model.desk import Desk
 from studio.model.document import Document
 from studio.shell import file_dialogs
@@ -54,7 +57,7 @@ class Workspace(QObject):
     @property
     def recent(self) -> list[Path]:
         stored = self._desk.settings.value("recent", [], list)
-        return [Path(name) for name in stored if Path(name).exists()] if isinstance(stored, list) else []
+        return [Path(name) for name in stored if file_of(Path(name)).exists()] if isinstance(stored, list) else []
 
     def _note_recent(self, path: Path) -> None:
         if not is_shipped(path):
@@ -73,6 +76,10 @@ class Workspace(QObject):
             if path.is_dir() or path.name == PROJECT_FILE:
                 return self._open_project(path if path.is_dir() else path.parent, game, dialect)
             path = path.with_suffix(".txt") if path.suffix == ".yaml" else path
+            if is_map(path):
+                if (found := self._mapped(path, game, config)) is None:
+                    return None
+                path, config = found
             document = next((document for document in self.documents if document.path == path), None)
             if document is None and (file := file_dialogs.open_asking(self._window, path, game, dialect, config)):
                 document = self.add(file)
@@ -88,7 +95,55 @@ class Workspace(QObject):
     def open_entry(self, project: Project, entry: Entry) -> Document | None:
         if isinstance(entry, PeakEntry):
             return self.open(project.path_of(entry), entry.game, config=str(project.source.path))
-        return self.open(project.path_of(entry))
+        path = project.path_of(entry)
+        return self.open(path, config=str(project.source.path) if is_map(path) else None)
+
+    def _mapped(self, path: Path, game: str | None, config: str | None) -> tuple[Path, str | None] | None:
+        """A level of the map, and its project's file. If nothing in it has a meaning yet, the designer is asked."""
+        first = level_paths(path)[0]
+        with suppress(UnknownGameError):
+            if (file := open_level(first, GAMES, game, None, config)).link and file.link.composed.tiles.any():
+                return first, config
+        project = Project.load(Path(config).parent) if config else Project.containing(path)
+        if (answer := ask_for_a_mapping(self._window, first, project, game)) is None:
+            return None
+        self._take_up(answer[1], answer[1].folder)
+        return answer[0], config
+
+    def edit_mapping(self, document: Document) -> None:
+        """A spawn or goal that was painted is saved first, so that the dialog shows it."""
+        if not (document.path and document.file.link):
+            raise InputError("This level is not linked to a map", "Open a Tiled map or an LDtk project.")
+        with suppress(RepaintedError):
+            self._save_link(document)
+        project = document.file.project and document.file.project.reloaded()
+        if answer := ask_for_a_mapping(self._window, document.path, project, document.game.name):
+            document.refile(replace(document.file, overrides={"config": str(answer[1].source.path)}))
+            self._outside.catch_up()
+            self.open(answer[0], config=str(answer[1].source.path))
+
+    def _save_link(self, document: Document) -> None:
+        if document.is_modified:
+            file = save_own(document.file, document.draft())
+            document.refile(replace(file, overrides=document.file.overrides))
+            document.change("Save", file.draft)
+            self._outside.catch_up()
+            self.switch_to(document)
+            self.keep_unsaved_work()
+            self._desk.said.emit("Saved in the project. The map is untouched.")
+
+    def _save_linked(self, document: Document) -> bool:
+        try:
+            self._save_link(document)
+        except RepaintedError:
+            question = "Playprobe never changes a map, and keeps only its spawn, goal, physics and moving parts."
+            return widgets.ask(self._window, question, "Save a copy as text", "Cancel") != "Cancel" and self.save_as(
+                document
+            )
+        except InputError as error:
+            self._desk.failed.emit(f"Nothing was saved: {error}\n\nYour edits are still here.", "")
+            return False
+        return True
 
     def _take_up(self, project: Project, path: Path) -> None:
         self._desk.set_project(project)
@@ -97,8 +152,9 @@ class Workspace(QObject):
 
     def _open_project(self, folder: Path, game: str | None, dialect: str | None) -> Document | None:
         self._take_up(project := Project.load(folder), folder)
-        first = next((path for path in map(project.path_of, project.entries) if path.is_file()), None)
-        return self.open(first, game, dialect) if first else None
+        entries = sorted(project.entries, key=lambda it: is_map(project.path_of(it)) and not it.enabled)
+        first = next((path for path in map(project.path_of, entries) if file_of(path).is_file()), None)
+        return self.open(first, game, dialect, str(project.source.path) if is_map(first) else None) if first else None
 
     def _open_config(self, path: Path, game: str | None) -> Document | None:
         project, game = PeakProject.read(path), game_of(game, [], PEAK, GAMES)
@@ -129,6 +185,8 @@ class Workspace(QObject):
     def save(self, document: Document) -> bool:
         """A shipped level is saved as a copy."""
         self._outside.catch_up()
+        if document.file.link:
+            return self._save_linked(document)
         if self._would_overwrite_unseen_changes(document):
             question = f"“{document.name}” was changed outside Playprobe, and cannot be read as it now stands."
             if widgets.ask(self._window, question, "Overwrite it", "Cancel") == "Cancel":

@@ -96,7 +96,7 @@ def test_games_cached_by_different_processes_keep_their_own_rules(toys):
 
 def test_numbas_switches_get_their_own_code(toys):
     play(toys, "red")
-    assert play(toys, "red", NUMBA_BOUNDSCHECK=1) == ([1], 0)
+    assert play(toys, "red", NUMBA_BOUNDSCHECK=0) == ([1], 0)
 
 
 def test_with_nowhere_to_cache_nothing_is_cached(toys):

@@ -4,7 +4,8 @@ import pytest
 from engines.senses import SenseSettings
 from engines.sideview.data import FLOOR, LEFT
 from engines.stage import Stage
-from tests.building import MARIO, scribble, stage
+from studio.contract.scribbles import scribble
+from tests.building import MARIO, stage
 
 pytestmark = pytest.mark.usefixtures("warm")
 

@@ -11,7 +11,8 @@ from engines.stage import Stage, Start
 from engines.state import LOST, WON
 from engines.tileworld.data import BY_BOTS, FAR
 from levels.errors import InputError
-from tests.building import random_stage, stage
+from studio.contract.scribbles import random_stage
+from tests.building import stage
 
 GAME = GAMES["tileworld"]
 MOVE = 6  # frames

@@ -15,7 +15,8 @@ from evolution.racing.trainers import CoevolutionTrainer, TrackTrainer
 from evolution.results.store import Store
 from evolution.training.run import Run
 from levels.errors import InputError
-from tests.building import TINY, begin_run, stage
+from studio.contract.exercise import TINY
+from tests.building import begin_run, stage
 
 pytestmark = pytest.mark.usefixtures("warm")
 

@@ -22,7 +22,9 @@ from evolution.tetris.solver import solve
 from evolution.tetris.trainers import PLAYERS, ClassicSchooling, ClassicTrainer, Schooling, StrongTrainer
 from evolution.training.run import Run
 from levels.errors import InputError
-from tests.building import TINY, begin_run, random_stage, retuned, stage
+from studio.contract.exercise import TINY
+from studio.contract.scribbles import random_stage, retuned
+from tests.building import begin_run, stage
 from tests.engines.test_tetris import board
 
 TETRIS = GAMES["tetris"]

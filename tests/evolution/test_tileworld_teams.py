@@ -23,7 +23,9 @@ from evolution.tileworld.teams import flawless, teams_of
 from evolution.tileworld.trainer import TeamSettings, TeamTrainer, offspring_of
 from evolution.training.run import Run
 from levels.errors import InputError
-from tests.building import TINY, begin_run, random_stage, retuned, stage
+from studio.contract.exercise import TINY
+from studio.contract.scribbles import random_stage, retuned
+from tests.building import begin_run, stage
 
 GAME = GAMES["tileworld"]
 PANEL = ("reactive", "partitioned", "evolved")

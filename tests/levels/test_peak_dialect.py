@@ -64,7 +64,7 @@ def test_the_folder_platformer_means_mario_in_this_dialect(tmp_path):
         open_level(path, GAMES)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", vocabularies())
 def test_peaks_usual_numbers_convert_to_the_settings_that_a_level_gets(tmp_path, game):
     converted = settings_from(usual_terms(vocabularies()[game]))
     settings = opened(tmp_path, game).level().settings

@@ -126,7 +126,7 @@ def asked(monkeypatch):
     """The questions put to the designer. Put answers in `asked.answers`; without one, the last choice is taken."""
 
     class Questions(list):
-        answers = []  # noqa: RUF012 (the class is new for each test)
+        answers = []  # the class is new for each test
 
     def ask(_, question, *choices, details=""):
         questions.append(question)

@@ -127,7 +127,7 @@ def test_a_resumed_run_equals_an_unbroken_one_and_any_generation_can_be_listed(r
         (("train", level, "-o", "whole"), "Resume that run"),
         (("train", level, "-o", "new", "--set", "pair=3"), "Did you mean 'pairs'"),
         (("train", "whole", "--resume", "--seed", "1"), "resumes as it began"),
-        (("train", "easy.txt", "--game", "mario", "-o", "new"), "no training runs"),
+        (("train", level, "--hidden", "8", "-o", "new"), "no curriculum, persona or knob flags"),
         (("history", "whole", "--generation", "4"), "has 3 generations"),
         (("history", "."), "run.json: cannot be read"),
     ):

@@ -1,0 +1,1 @@
+"""A game for Playprobe: run and jump through smoke, on one breath."""

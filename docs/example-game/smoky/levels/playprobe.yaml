@@ -1,0 +1,3 @@
+version: 1
+game: smoky
+name: Hold your breath

@@ -1,0 +1,1 @@
+"""Tiled maps and LDtk projects, which we read through a mapping and never write."""

@@ -1,0 +1,57 @@
+"""Writes a level as a Tiled map that opens here again with no mapping."""
+
+from collections.abc import Mapping
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from levels.level import Level
+from levels.maps.composing import GAME_PROPERTY, PARTS
+
+TILE_PIXELS = 16
+_TYPES = {bool: "bool", int: "int", float: "float", str: "string"}
+
+
+def _add(parent: Element, tag: str, **attributes: object) -> Element:
+    return SubElement(parent, tag, {name: str(value) for name, value in attributes.items()})
+
+
+def _describe(element: Element, values: Mapping[str, Any]) -> None:
+    properties = _add(element, "properties")
+    for name, value in values.items():
+        _add(
+            properties,
+            "property",
+            name=name,
+            type=_TYPES[type(value)],
+            value=str(value).lower() if isinstance(value, bool) else value,
+        )
+
+
+def tmx_of(level: Level, image: str) -> bytes:
+    """`image` names a picture of the game's tiles in one row, without air."""
+    game, tiles, size = (
+        level.rulebook.name,
+        level.rulebook.legend.tiles[1:],
+        {"tilewidth": TILE_PIXELS, "tileheight": TILE_PIXELS},
+    )
+    parts = [(name, it) for name, kind in PARTS.items() for it in getattr(level, kind.key)]
+    shape = {"width": level.columns, "height": level.rows}
+    root = _add(Element(""), "map", version="1.8", orientation="orthogonal", renderorder="right-down", **shape, **size)
+    root.attrib |= {"infinite": "0", "nextlayerid": "3", "nextobjectid": str(len(parts) + 1)}
+    _describe(root, {GAME_PROPERTY: game, **level.settings.model_dump(exclude_defaults=True)})
+    tileset = _add(
+        root, "tileset", firstgid=1, name=f"playprobe-{game}", **size, tilecount=len(tiles), columns=len(tiles)
+    )
+    _add(tileset, "image", source=image, width=TILE_PIXELS * len(tiles), height=TILE_PIXELS)
+    for number, tile in enumerate(tiles):
+        _add(tileset, "tile", id=number, type=tile.name)
+    data = _add(_add(root, "layer", id=1, name="Level", **shape), "data", encoding="csv")
+    data.text = "\n" + ",\n".join(",".join(map(str, row)) for row in level.tiles.tolist()) + "\n"
+    objects = _add(root, "objectgroup", id=2, name="Moving parts")
+    for number, (name, part) in enumerate(parts, 1):
+        (x, y), (to_x, to_y) = ((TILE_PIXELS * it for it in end) for end in (part.start, part.end))
+        element = _add(objects, "object", id=number, type=name, x=x, y=y)
+        _describe(element, part.model_dump(exclude={"start", "end"}))
+        _add(element, "polyline", points=f"0,0 {to_x - x},{to_y - y}")
+    indent(root, " ")
+    return bytes(tostring(root, "UTF-8", xml_declaration=True)) + b"\n"

@@ -1,0 +1,98 @@
+"""A map's level as its project has it mapped."""
+
+from collections.abc import Mapping
+from os.path import relpath
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from levels.dialect import NATIVE
+from levels.draft import Draft
+from levels.errors import Note
+from levels.legend import Tiles
+from levels.level import MovingPlatform, Rulebook, Saw
+from levels.maps.addresses import file_of
+from levels.maps.composing import GAME_PROPERTY, Composed, Unmapped, compose, with_own
+from levels.maps.model import MapLevel
+from levels.maps.rules import Own, Rules
+from levels.naming import UnknownGameError, game_of
+from levels.project import Project
+from levels.sidecar import Given
+from levels.text_grid import Glyphs
+from levels.yaml_file import checked
+
+MOST_NAMED = 8  # things in one note
+
+
+class Link(NamedTuple):
+    composed: Composed
+    sources: tuple[Path, ...]
+
+
+class Linked(NamedTuple):
+    rulebook: Rulebook
+    link: Link
+    draft: Draft
+    given: Given
+    notes: list[Note]
+
+
+def key_in(folder: Path, path: Path) -> str:
+    return Path(relpath(path.resolve(), folder.resolve())).as_posix()
+
+
+def own_of(project: Project | None, path: Path) -> Own:
+    return project.options.linked.get(key_in(project.folder, path), Own()) if project else Own()
+
+
+def rules_of(project: Project | None) -> Rules:
+    return project.options.mapping if project else Rules()
+
+
+def glyphs_for(rulebook: Rulebook, tiles: Tiles) -> Glyphs:
+    glyphs: Glyphs = np.array([tile.glyph for tile in rulebook.legend.tiles])[tiles]
+    return glyphs
+
+
+def game_for(
+    level: MapLevel, project: Project | None, option: str | None, rulebooks: Mapping[str, Rulebook]
+) -> str | None:
+    own = option or own_of(project, level.path).game or level.properties.get(GAME_PROPERTY)
+    return game_of(own and str(own), [project.source] if project else [], NATIVE, rulebooks)
+
+
+def on_unmapped(unmapped: list[Unmapped]) -> list[str]:
+    layers: dict[str, list[str]] = {}
+    for layer, thing, amount in unmapped:
+        layers.setdefault(layer, []).append(f"{thing} ×{amount:,}")
+    return [
+        f"Not mapped, so left out of '{layer}': {', '.join(things[:MOST_NAMED])}"
+        + (f" and {len(things) - MOST_NAMED} more." if things[MOST_NAMED:] else ".")
+        for layer, things in layers.items()
+    ]
+
+
+def linked(level: MapLevel, project: Project | None, game: str | None, rulebooks: Mapping[str, Rulebook]) -> Linked:
+    if (name := game_for(level, project, game, rulebooks)) is None:
+        remedy = f"Open it in the studio, or run: playprobe link {file_of(level.path).name}"
+        raise UnknownGameError("this map has no game or mapping yet", remedy, level.path)
+    rulebook, own = rulebooks[name], own_of(project, level.path)
+    composed = compose(level, rules_of(project), rulebook, own)
+    exported = level.properties if GAME_PROPERTY in level.properties else {}
+    settings = {key: value for key, value in exported.items() if key in rulebook.settings.model_fields}
+    given = Given(
+        settings=checked(rulebook.settings, settings, level.path).model_dump(include=set(settings)),
+        platforms=tuple(it for it in composed.parts if isinstance(it, MovingPlatform)),
+        saws=tuple(it for it in composed.parts if isinstance(it, Saw)),
+    )
+    physics = dict(own.physics)
+    if project and physics:
+        under, shared = (
+            ["linked", key_in(project.folder, level.path), "physics"],
+            given.settings | project.options.settings,
+        )
+        physics = project.source.check(rulebook.settings, shared | physics, under).model_dump(include=set(physics))
+    draft = Draft(glyphs_for(rulebook, with_own(composed, rulebook.legend, own)), physics, own.platforms, own.saws)
+    notes = [Note(text, level.path) for text in (*on_unmapped(composed.unmapped), *composed.remarks)]
+    return Linked(rulebook, Link(composed, tuple(dict.fromkeys(level.sources))), draft, given, notes)

@@ -1,0 +1,140 @@
+"""Writes what we know of a map into its project. The map itself is never written."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from ruamel.yaml.comments import CommentedMap
+
+from levels.draft import Draft
+from levels.errors import InputError
+from levels.files import reporting_failure, write_atomically
+from levels.legend import AIR, Legend, Role, Tiles
+from levels.level import Rulebook
+from levels.level_file import LevelFile, open_level
+from levels.maps.addresses import file_of
+from levels.maps.link import key_in, own_of
+from levels.maps.rules import Own, Rules
+from levels.project import PROJECT_FILE, Entry, Project
+from levels.saving import editable, save_entries
+from levels.yaml_edit import edited_file, plain
+
+
+class RepaintedError(InputError):
+    """A draft has edits that only the map could hold."""
+
+
+def _update(parent: CommentedMap, key: str, values: Mapping[str, Any]) -> None:
+    """Only what differs, so that comments stay. A value of None removes its key."""
+    holder = parent.get(key) or CommentedMap()
+    for name, value in values.items():
+        stored = next((it for it in holder if str(it) == name), name)
+        if value is None:
+            holder.pop(stored, None)
+        elif holder.get(stored) != plain(value):
+            holder[stored] = plain(value)
+    parent[key] = holder
+    if not holder:
+        del parent[key]
+
+
+def _write(folder: Path, game: str, rules: Rules | None, owns: Mapping[Path, Own]) -> Project:
+    """In the project at `folder`, which is begun if there is none."""
+    path = folder / PROJECT_FILE
+    old = Project.load(folder) if path.exists() else None
+    if old and not editable(old):
+        raise InputError("a shipped project cannot be changed", "Keep the map in a folder of your own.", path)
+    usual = (old.options.game or "").lower() if old else game
+
+    def edit(root: CommentedMap) -> None:
+        if old is None:
+            root.update(name=folder.resolve().name, game=game, levels=[])
+        if rules:
+            root["mapping"] = sections = root.get("mapping") or CommentedMap()
+            for section, now in rules:
+                _update(sections, section, dict.fromkeys(getattr(old.options.mapping, section) if old else ()) | now)
+        named = {
+            key_in(folder, it): own.model_copy(update={"game": None if game == usual else game})
+            for it, own in owns.items()
+        }
+        _update(root, "linked", {key: own.model_dump(exclude_defaults=True) or None for key, own in named.items()})
+
+    with reporting_failure(path):
+        write_atomically({path: edited_file(path, edit)})
+    return Project.load(folder)
+
+
+def home_of(path: Path, project: Project | None) -> Path:
+    return project.folder if project else file_of(path).resolve().parent
+
+
+def save_mapping(
+    project: Project | None, game: str, rules: Rules, owns: Mapping[Path, Own], rulebooks: Mapping[str, Rulebook]
+) -> Project:
+    """Lists the levels too. One that cannot be played yet is listed as disabled, unless none can."""
+    project = _write(home_of(next(iter(owns)), project), game, rules, owns)
+    known, playable = {project.path_of(entry).resolve() for entry in project.entries}, set()
+    new = [path for path in owns if known.isdisjoint({path.resolve(), file_of(path).resolve()})]
+    for path in new:
+        with suppress(InputError):
+            open_level(path, rulebooks, config=str(project.source.path)).level()
+            playable.add(path)
+    entries: Sequence[Entry] = [
+        Entry(file=key_in(project.folder, path), enabled=path in playable or (not playable and path == new[0]))
+        for path in new
+    ]
+    if entries:
+        with reporting_failure(project.source.path):
+            save_entries(project, [*project.entries, *entries])
+    return project.reloaded()
+
+
+def _repainted(legend: Legend, tiles: Tiles, saved: Tiles, base: Tiles) -> NDArray[np.bool_]:
+    is_an_end, was_an_end = (legend.where(it, Role.SPAWN, Role.GOAL) for it in (tiles, saved))
+    return np.asarray((tiles != saved) & ~is_an_end & ~(was_an_end & ((tiles == AIR) | (tiles == base))))
+
+
+def own_in(file: LevelFile, draft: Draft) -> Own:
+    """What a project can keep of a draft."""
+    assert file.link and file.path
+    legend, (base, origin, *_) = file.rulebook.legend, file.link.composed
+    tiles, saved = file.dialect.read(draft.glyphs), file.dialect.read(file.draft.glyphs)
+    if tiles.shape != base.shape or _repainted(legend, tiles, saved, base).any():
+        raise RepaintedError("its tiles belong to its map, which Playprobe never changes", "Save a copy.", file.path)
+
+    def places(role: Role) -> tuple[tuple[int, int], ...] | None:
+        cells = legend.where(tiles, role)
+        found = tuple((x + origin[0], y + origin[1]) for y, x in np.argwhere(cells).tolist())
+        return None if np.array_equal(cells, legend.where(base, role)) else found
+
+    spawn = next(iter(places(Role.SPAWN) or ()), None)
+    return Own(
+        spawn=spawn, goal=places(Role.GOAL), physics=dict(draft.settings), platforms=draft.platforms, saws=draft.saws
+    )
+
+
+def save_own(file: LevelFile, draft: Draft) -> LevelFile:
+    """Returns the level as it now opens."""
+    assert file.path
+    game, own = file.rulebook.name, own_in(file, draft)
+    if file.project is None:
+        save_mapping(None, game, Rules(), {file.path: own}, {game: file.rulebook})
+    elif own != own_of(file.project.reloaded(), file.path).model_copy(update={"game": None}):
+        _write(file.project.folder, game, None, {file.path: own})
+    return open_level(file.path, {game: file.rulebook}, **{**file.overrides, "game": game})
+
+
+def carried_over(mine: Draft, old: LevelFile, new: LevelFile) -> Draft:
+    """Unsaved edits, on the map as it now is."""
+    assert old.link and new.link
+    glyphs = new.draft.glyphs.copy()
+    if mine.glyphs.shape == old.draft.glyphs.shape:
+        shift = np.subtract(old.link.composed.origin, new.link.composed.origin)[::-1]
+        cells = np.argwhere(mine.glyphs != old.draft.glyphs)
+        cells = cells[((cells + shift >= 0) & (cells + shift < glyphs.shape)).all(axis=1)]
+        glyphs[tuple((cells + shift).T)] = mine.glyphs[tuple(cells.T)]
+    return replace(mine.merged(old.draft, new.draft), glyphs=glyphs)

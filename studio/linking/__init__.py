@@ -1,0 +1,1 @@
+"""Mapping a Tiled map or an LDtk project in the window."""
