@@ -67,8 +67,9 @@ def on_unmapped(unmapped: list[Unmapped]) -> list[str]:
     for layer, thing, amount in unmapped:
         layers.setdefault(layer, []).append(f"{thing} ×{amount:,}")
     return [
-        f"Not mapped, so left out of '{layer}': {', '.join(things[:MOST_NAMED])}"
-        + (f" and {len(things) - MOST_NAMED} more." if things[MOST_NAMED:] else ".")
+        f"Not mapped: {', '.join(things[:MOST_NAMED])}"
+        + f" and {len(things) - MOST_NAMED} more" * bool(things[MOST_NAMED:])
+        + f", in '{layer}'. The level is played without."
         for layer, things in layers.items()
     ]
 

@@ -133,8 +133,8 @@ class Probing(QObject):
 
         self._checks.append(self.jobs.start(Job(work, then, 0)))
         if document.is_probe_due or (self._is_after_an_edit and self._desk.options.now.probe_after_edits):
-            document.is_probe_due = False
-            self.probe(shows_replay=False)
+            shows_replay, document.is_probe_due = document.is_probe_due, False
+            self.probe(shows_replay=shows_replay)
         elif document.outcome is None or document.is_stale:
             with suppress(InputError):  # a probe will tell of it
                 self._checks.append(self.jobs.start(self._recall(document, stage)))
