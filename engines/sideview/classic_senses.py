@@ -1,15 +1,30 @@
 """PEAK's two ways to see a level: a fan of rays, or a window of tiles."""
 
 from math import ceil, floor
+from typing import Any, NamedTuple
 
-from numpy import int64, uint64
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import overload
+from numpy import uint64
 
 from engines.compiling import inner
 from engines.hooks import Vector
 from engines.records import Table
 from engines.senses import GRID, Eyes, SenseSettings
 from engines.sideview.collision import is_marked, traits_at
-from engines.sideview.data import DEADLY, FLOOR, GOAL, NONE, PICKUP, Body, SideViewState, Terrain
+from engines.sideview.data import (
+    DEADLY,
+    FLOOR,
+    GOAL,
+    NONE,
+    PICKUP,
+    RAY_ROWS,
+    SKYLINE_REACH,
+    STOP_BITS,
+    Body,
+    SideViewState,
+    Terrain,
+)
 from engines.state import FRAMES_PER_SECOND
 
 PIXELS_PER_TILE = 32  # PEAK's figures are in pixels and seconds
@@ -37,40 +52,61 @@ def classic_labels(settings: SenseSettings) -> list[str]:
     return [*cells, *_BODY_LABELS, "constant"]
 
 
+def lowest_bit(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+@overload(lowest_bit, strict=False, jit_options={"_nrt": False, "forceinline": True})  # type: ignore[untyped-decorator]
+def _compiled_lowest_bit(_: Any) -> Any:
+    return lambda bits: trailing_zeros(bits)
+
+
 @inner
 def forward_of(body: Body) -> int:
     return -1 if body.vx < -_PIXELS_A_SECOND else 1
 
 
-@inner
-def _first_floor(state: SideViewState, cells: Table, row: int, first: int, last: int, side: int) -> int:
-    """The first column from `first` to `last` that stops a ray in this row, or one past `last`."""
-    column = first
-    while (last - column) * side >= 0:
-        # As unsigned numbers, one test covers both ends and numba adds none for negative indices.
-        y, x = uint64(int64(row)), uint64(int64(column))
-        if y < uint64(cells.shape[0]) and x < uint64(cells.shape[1]):
-            column += side * int(cells[y, x].open_right if side > 0 else cells[y, x].open_left)
-        if (last - column) * side < 0 or traits_at(state, cells, column, row) & FLOOR:
-            break
-        column += side
-    return column
+class Eye(NamedTuple):
+    """Where rays start. It is worked out once, since the compiler cannot know that writing a sense moves nobody."""
+
+    column: int
+    row: int
+    across: float  # the way into that cell
+    down: float
+    stops_row: int  # far above or below the level, any row of air serves
 
 
 @inner
-def _ray(state: SideViewState, cells: Table, eyes: Eyes, ray: int, forward: int) -> float:
-    """Distance to the first floor or wall, rounded up to a quarter tile, as a share of the range. Goes row by row."""
-    x, y, dx, reach, per_row = state.x, state.y, eyes.ray_x[ray] * forward, eyes.ray_range, eyes.ray_per_row[ray]
-    side, down = 1 if dx >= 0 else -1, 1 if eyes.ray_y[ray] >= 0 else -1
-    row, column = floor(y), floor(x)
-    entered, leaves = 0.0, abs(row + (down > 0) - y) * per_row
-    while entered < reach:
-        last = floor(x + dx * min(leaves, reach))
-        hit = _first_floor(state, cells, row, column, last, side)
-        if (last - hit) * side >= 0:
-            distance = entered if hit == column else abs(hit + (side < 0) - x) * eyes.ray_per_column[ray]
-            return min(ceil(distance * SAMPLES_PER_TILE) * eyes.share_per_tile / SAMPLES_PER_TILE, 1.0)
-        row, column, entered, leaves = row + down, last, leaves, leaves + per_row
+def _eye(state: SideViewState, world: Terrain) -> Eye:
+    column, row = floor(state.x), floor(state.y)
+    return Eye(column, row, state.x - column, state.y - row, min(max(row, -1), len(world.cells)) + RAY_ROWS)
+
+
+@inner
+def _ray(state: SideViewState, world: Terrain, eyes: Eyes, ray: int, forward: int, eye: Eye) -> float:
+    """Distance to the first floor or wall, rounded up to a quarter tile, as a share of the range.
+
+    It goes row by row, and tests all the cells that it crosses in a row at once.
+    """
+    dx, reach, per_row = eyes.ray_x[ray] * forward, eyes.ray_range, eyes.ray_per_row[ray]
+    is_leftward, rises = dx < 0, eyes.ray_y[ray] < 0
+    behind, step = 1 - eye.across if is_leftward else eye.across, -1 if rises else 1
+    side, column = uint64(is_leftward), uint64(eye.column)  # unsigned, an index needs no test for being negative
+    is_skyward = rises and reach * abs(dx) <= SKYLINE_REACH
+    skyline = world.columns[column].skylines[side] if is_skyward else eye.row - RAY_ROWS
+    entered, leaves, passed, rows = 0.0, (eye.down if rises else 1 - eye.down) * per_row, 0, 0
+    while entered < reach and eye.row + rows >= skyline:
+        last = min(int(behind + abs(dx) * min(leaves, reach)), STOP_BITS - 1)
+        both = int(world.stops[side, column, uint64(eye.stops_row + rows)])
+        stops = both & ((2 << last) - (1 << passed))
+        while stops:
+            hit = lowest_bit(stops)
+            at = eye.column - hit if is_leftward else eye.column + hit
+            if not both >> STOP_BITS >> hit & 1 or traits_at(state, world.cells, at, eye.row + rows) & FLOOR:
+                distance = max(entered, (hit - behind) * eyes.ray_per_column[ray])
+                return min(ceil(distance * SAMPLES_PER_TILE) * eyes.share_per_tile / SAMPLES_PER_TILE, 1.0)
+            stops &= stops - 1
+        rows, entered, leaves, passed = rows + step, leaves, leaves + per_row, last
     return 1.0
 
 
@@ -94,8 +130,7 @@ def _is_open_below(state: SideViewState, cells: Table, column: int, row: int, de
 
 
 @inner
-def _prizes_near(state: SideViewState, world: Terrain) -> float:
-    column, row = floor(state.x), floor(state.y)
+def _prizes_near(state: SideViewState, world: Terrain, column: int, row: int) -> float:
     count = 0
     for index in range(world.columns[max(column - PRIZE_REACH, 0)].first_prize, len(world.prizes)):
         prize = world.prizes[index]
@@ -117,14 +152,15 @@ def _sense_body(state: SideViewState, senses: Vector, start: int) -> None:
 
 @inner
 def _sense_rays(state: SideViewState, world: Terrain, eyes: Eyes, senses: Vector) -> None:
-    forward, rays = forward_of(state.hero.body), int(eyes.ray_count)
+    forward, rays = forward_of(state.hero.body), max(int(eyes.ray_count), 0)  # so no index below can be negative
+    eye = _eye(state, world)
     for ray in range(rays):
-        senses[ray] = _ray(state, world.cells, eyes, ray, forward)
+        senses[ray] = _ray(state, world, eyes, ray, forward, eye)
     senses[rays] = _enemy_ahead(state, forward, eyes.ray_range)
     probed = floor(state.x + forward * PIT_PROBE_AHEAD)
-    senses[rays + 1] = _is_open_below(state, world.cells, probed, floor(state.y), int(eyes.pit_depth))
+    senses[rays + 1] = _is_open_below(state, world.cells, probed, eye.row, int(eyes.pit_depth))
     _sense_body(state, senses, rays + 2)
-    senses[rays + 6] = _prizes_near(state, world)
+    senses[rays + 6] = _prizes_near(state, world, eye.column, eye.row)
     senses[rays + 7] = 1.0
 
 

@@ -97,6 +97,8 @@ def move_up(body: Body, state: SideViewState, cells: Table, distance: float) -> 
 @inner
 def drop(body: Body, state: SideViewState, cells: Table, gravity: float, fall_cap: float) -> None:
     """One frame of plain vertical motion."""
+    if body.grounded and body.vy == 0 and traits_at(state, cells, int(body.x), int(body.y)) & FLOOR:
+        return  # it rests, as most do
     body.vy = min(body.vy + gravity, fall_cap)
     if body.vy >= 0:
         body.grounded = move_down(body, state, cells, body.vy) != 0

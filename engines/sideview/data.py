@@ -2,6 +2,9 @@
 
 from typing import Annotated, Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engines.records import Byte, Int, Record, Short, Table
 from engines.sideview.settings import Motion
 from engines.state import FIRST_OWN_CAUSE, State
@@ -34,6 +37,9 @@ FLOOR_SPIKES_HEIGHT = 0.45
 NONE = -1
 MOST_MARKS = 16_384
 POOL_SIZE = 24
+STOP_BITS = 32  # so a ray sees 31 columns past its own
+SKYLINE_REACH = 8  # columns
+RAY_ROWS = 34  # past the longest ray
 
 
 class Cell(Record):
@@ -44,8 +50,6 @@ class Cell(Record):
     advance: Short  # for a game that scores progress by the cell
     floor_left: Byte  # cells of unbroken floor beside this one, at the start
     floor_right: Byte
-    open_left: Byte  # cells from this one on that can never stop a ray
-    open_right: Byte
     tile: Byte
     swept: bool  # by a moving saw
     is_clear: bool  # with its feet here, no body can touch anything in the next frame; set only by `with_perils`
@@ -89,12 +93,14 @@ class Column(Record):
     first_prize: Int
     first_lift: Int
     first_saw: Int
+    skylines: Annotated[list[Int], 2]  # [leftward] -> the highest row that may have floor within SKYLINE_REACH
 
 
 class Terrain(NamedTuple):
     """A side-view game's world."""
 
     cells: Table  # [row, column] -> Cell
+    stops: NDArray[np.int64]  # [leftward, column, row + RAY_ROWS]; see `ray_stops`
     homes: Table
     prizes: Table
     lifts: Table

@@ -15,7 +15,6 @@ from engines.sideview.data import (
     FLOOR,
     FLOOR_SPIKES,
     FULL_SPIKES,
-    LADDER,
     MOST_MARKS,
     NONE,
     PRIZE,
@@ -29,13 +28,13 @@ from engines.sideview.data import (
     Prize,
     Terrain,
 )
+from engines.sideview.ray_tables import ray_stops, skylines
 from engines.sideview.settings import MovementSettings, motion_of
 from engines.state import FRAMES_PER_SECOND
 from levels.errors import InputError
 from levels.legend import Legend, Role, Tile
 from levels.level import Level
 
-MOST_OPEN_RUN = 255
 MOST_FLOOR_RUN = 8
 SWEEP_SAMPLES = 8  # for each tile that a lift travels
 
@@ -69,8 +68,7 @@ def build_terrain(level: Level, natures: Mapping[str, Nature], tuning: Any = Non
     cells["marked_traits"] = np.array([nature.marked_traits or 0 for nature in by_code], np.int16)[level.tiles]
     cells["mark"] = NONE
     cells["mark"].T[changes.T] = np.arange(change_count)
-    never_floor = (cells["traits"] | cells["marked_traits"]) & (FLOOR | LADDER) == 0
-    cells["open_left"], cells["open_right"] = _runs(never_floor, MOST_OPEN_RUN)
+    stops = ray_stops(cells)
     standing = measure_floors(cells)
 
     homes = table(Home, enemy_count)
@@ -96,8 +94,9 @@ def build_terrain(level: Level, natures: Mapping[str, Nature], tuning: Any = Non
     index["first_home"] = np.searchsorted(homes["column"], np.arange(level.columns))
     index["first_prize"] = np.searchsorted(prizes["column"], np.arange(level.columns))
     index["first_lift"] = np.searchsorted(np.maximum.accumulate(rightmost), np.arange(level.columns))
+    index["skylines"] = skylines(stops)
     motion = motion_of(cast(MovementSettings, level.settings))
-    return Terrain(cells, homes, prizes, lifts, index, motion, table(Blade, 0), tuning)
+    return Terrain(cells, stops, homes, prizes, lifts, index, motion, table(Blade, 0), tuning)
 
 
 def _check_headroom(level: Level) -> None:

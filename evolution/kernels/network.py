@@ -16,7 +16,7 @@ from engines.compiling import inner
 from engines.hooks import Vector
 from engines.records import Int, Record
 
-LANES = 16
+LANES, STRANDS = 16, 4
 TANH_LIMIT = np.float32(3)  # where the rational tanh reaches 1
 _NINE, _TWENTY_SEVEN, _HALF = np.float32(9), np.float32(27), np.float32(0.5)
 
@@ -40,11 +40,16 @@ def tanh(value: np.float32) -> np.float32:
 
 
 def weighted_sums(weights: Vector, start: int, stride: int, inputs: Vector, count: int, sums: Vector, at: int) -> None:
-    """LANES neighbouring units' sums: their biases, plus each input in turn times its row of weights."""
-    total = weights[start + count * stride :][:LANES].copy()
+    """LANES neighbouring units' sums: their biases, plus each input times its row of weights.
+
+    Inputs are added up in STRANDS, each taking every fourth, since one long sum would keep the processor waiting.
+    """
+    totals = np.zeros((STRANDS, LANES), np.float32)
+    totals[0] = weights[start + count * stride :][:LANES]
     for index in range(count):
-        total += inputs[index] * weights[start + index * stride :][:LANES]
-    sums[at : at + LANES] = total
+        strand = index % STRANDS if index < count - count % STRANDS else 0
+        totals[strand] += inputs[index] * weights[start + index * stride :][:LANES]
+    sums[at : at + LANES] = (totals[0] + totals[1]) + (totals[2] + totals[3])
 
 
 def squash(sums: Vector, at: int) -> None:
@@ -72,13 +77,24 @@ def _vector_sums(_: Any, weights: Any, start: Any, stride: Any, inputs: Any, cou
         def row(index: Any) -> Any:
             return builder.load(_lanes_at(builder, weights, builder.add(start, builder.mul(index, stride))), align=4)
 
-        total = cgutils.alloca_once_value(builder, row(count))
-        with cgutils.for_range(builder, count) as loop:
-            value = builder.load(builder.gep(inputs, [loop.index]))
+        def add(total: Any, index: Any) -> None:
+            value = builder.load(builder.gep(inputs, [index]))
             first = builder.insert_element(_VECTOR(ir.Undefined), value, ir.IntType(32)(0))
             spread = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
-            builder.store(builder.fadd(builder.load(total), builder.fmul(spread, row(loop.index))), total)
-        builder.store(builder.load(total), _lanes_at(builder, sums, at), align=4)
+            builder.store(builder.fadd(builder.load(total), builder.fmul(spread, row(index))), total)
+
+        totals = [
+            cgutils.alloca_once_value(builder, _VECTOR(None) if strand else row(count)) for strand in range(STRANDS)
+        ]
+        zero, one, strands = map(count.type, (0, 1, STRANDS))
+        evenly = builder.sub(count, builder.urem(count, strands))
+        with cgutils.for_range_slice(builder, zero, evenly, strands) as (index, _):
+            for strand, total in enumerate(totals):
+                add(total, builder.add(index, count.type(strand)))
+        with cgutils.for_range_slice(builder, evenly, count, one) as (index, _):
+            add(totals[0], index)
+        halves = (builder.fadd(*map(builder.load, pair)) for pair in (totals[:2], totals[2:]))
+        builder.store(builder.fadd(*halves), _lanes_at(builder, sums, at), align=4)
 
     return types.void(weights, types.intp, types.intp, inputs, types.intp, sums, types.intp), generate
 
