@@ -43,7 +43,7 @@ Several = BeforeValidator(_listed)  # lets numbers be typed on one line, as in a
 class Strict(BaseModel):
     """Settings in which a misspelt key is an error."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)  # for a quick launch
 
 
 class _TextLoader(yaml.BaseLoader):

@@ -1,3 +1,3 @@
-from studio.cli.app import main
+from studio.main import main
 
 main()

@@ -12,6 +12,7 @@ from platformdirs import user_state_path
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtWidgets import QApplication
 
+from engines.outside import FAULTS
 from engines.registry import GAMES
 from levels.project import level_paths
 from studio.art.theme import apply_theme
@@ -56,6 +57,8 @@ def launch(path: Path | None, game: str | None, dialect: str | None, run: tuple[
         elif not window.workspace.recent:  # someone with work of their own gets the start page, which lists it
             examples = level_paths(first_game.campaign)
             window.workspace.open(examples[min(EXAMPLE, len(examples) - 1)])
+        for fault in FAULTS:
+            window.desk.said.emit(f"The game {fault}")
         offer_recovery(window, window.workspace)
         if window.desk.document is None:  # an open level has asked for its own game
             window.probing.get_ready(GAMES.get(str(window.desk.settings.value(LAST_GAME)), first_game))

@@ -5,8 +5,11 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from subprocess import DEVNULL
 
 from levels.errors import InputError
 
@@ -48,16 +51,19 @@ def missing_libraries(platform: str) -> list[str]:
     return sorted(set(re.findall(r"(\S+) => not found", listing)))
 
 
-def check_for_a_window() -> None:
-    """Only Linux lacks these things: elsewhere Qt brings all that it needs."""
+@contextmanager
+def checking_for_a_window() -> Iterator[None]:
+    """Other work can be done meanwhile. Only Linux lacks these things: elsewhere Qt brings all that it needs."""
     if sys.platform != "linux":
+        yield
         return
     asked = os.environ.get("QT_QPA_PLATFORM", "").partition(":")[0].partition(";")[0]
     platform = asked or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb" if os.environ.get("DISPLAY") else "")
     if not platform:
         remedy = f"Run it in a desktop session, over `ssh -X`, or under `xvfb-run`. {_WITHOUT_A_WINDOW}"
         raise InputError("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set", remedy)
-    trial = subprocess.run([sys.executable, "-P", "-c", _TRIAL], capture_output=True, text=True, check=False)
+    with subprocess.Popen([sys.executable, "-P", "-c", _TRIAL], stdout=DEVNULL, stderr=DEVNULL) as trial:
+        yield
     if trial.returncode == 0:
         return
     if libraries := missing_libraries(platform):

@@ -49,7 +49,7 @@ class _LookFile(Strict):
 
 
 def _read(path: Path) -> _LookFile:
-    file = _LookFile.model_validate(yaml.safe_load(path.read_bytes()))
+    file = _LookFile.model_validate(yaml.load(path.read_bytes(), yaml.CSafeLoader))
     if file.extends is None:
         return file
     base = _read(RESOURCES / "looks" / f"{file.extends}.yaml")

@@ -1,6 +1,5 @@
-"""The `playprobe` command."""
+"""Every command of the command line."""
 
-import sys
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
@@ -8,13 +7,10 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 from engines.outside import FAULTS
-from levels.errors import InputError
 from studio.cli import balancing, commands, experiments, gate, maps, suggesting, training
 from studio.cli.options import Dialect, GameOption
 from studio.cli.session import ERRORS
-from studio.preflight import check_for_a_window
-
-BAD_INPUT = 2
+from studio.main import open_window
 
 app = Typer(
     add_completion=False,
@@ -43,10 +39,7 @@ def open_studio(
     dialect: Dialect = None,
 ) -> None:
     """Open the studio."""
-    check_for_a_window()
-    from studio.launch import launch
-
-    raise Exit(launch(path, game, dialect))
+    raise Exit(open_window(path, game, dialect))
 
 
 for _command in (commands.probe, commands.solve, commands.compare, suggesting.suggest, commands.bench):
@@ -70,11 +63,7 @@ def _with_default_command(words: list[str]) -> list[str]:
     return words if is_for_typer else ["open", *words]
 
 
-def main() -> None:
+def run(words: list[str]) -> None:
     for fault in FAULTS:
         ERRORS.print(f"Note: the game {fault}", style="yellow")
-    try:
-        app(_with_default_command(sys.argv[1:]), prog_name="playprobe")
-    except InputError as error:
-        ERRORS.print(str(error), style="red")
-        sys.exit(BAD_INPUT)
+    app(_with_default_command(words), prog_name="playprobe")

@@ -1,4 +1,4 @@
-"""Times strokes and pans in the real window while a probe runs: `python -m studio.benchmark`.
+"""Times strokes and pans in the real window while a probe runs.
 
 A sample is one mouse move, from the event until the window has repainted.
 """
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -18,12 +18,12 @@ from engines.registry import GAMES
 from levels.legend import AIR, Role
 from levels.level_file import LevelFile, open_level
 from levels.project import level_paths
+from studio.benchmarks.waiting import FRAME_MS, idle
 from studio.launch import application
 from studio.shell.window import Window
 
 SIZES = ((200, 20), (2000, 200))
 SAMPLES = 240
-FRAME_MS = 16
 
 
 def _level(columns: int, rows: int) -> LevelFile:
@@ -39,18 +39,12 @@ def _level(columns: int, rows: int) -> LevelFile:
     return LevelFile.from_text("\n".join(map("".join, glyphs)), game)
 
 
-def _idle(ms: int) -> None:
-    loop = QEventLoop()
-    QTimer.singleShot(ms, loop.quit)
-    loop.exec()
-
-
 def _keep_a_probe_learning(window: Window) -> None:
     probing = window.probing
     while not (probing.probe_job and probing.probe_job.progress.activity == "Learning"):
         if not probing.probe_job:
             probing.probe(shows_replay=False)
-        _idle(FRAME_MS)
+        idle(FRAME_MS)
 
 
 def _drag(window: Window, button: Qt.MouseButton) -> Iterator[float]:
@@ -63,7 +57,7 @@ def _drag(window: Window, button: Qt.MouseButton) -> Iterator[float]:
         QTest.mouseMove(canvas, QPoint(40 + 20 * (40 - step if lap % 2 else step), 30 + 12 * lap))
         QApplication.processEvents()
         yield (time.perf_counter() - began) * 1000
-        _idle(FRAME_MS // 2)
+        idle(FRAME_MS // 2)
     QTest.mouseRelease(canvas, button)
 
 
