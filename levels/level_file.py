@@ -32,6 +32,8 @@ from levels.sidecar import sidecar_path as sidecar_path
 from levels.text_grid import MOST_BYTES, TextGrid, rows_of
 from levels.yaml_file import YamlFile, explain
 
+MOST_HINTS = 3  # notes on a map, to explain why it has no spawn or goal
+
 
 @dataclass(frozen=True)
 class LevelFile:
@@ -51,6 +53,12 @@ class LevelFile:
     @property
     def unmapped(self) -> list[Unmapped]:
         return self.link.composed.unmapped if self.link else []
+
+    @property
+    def belongings(self) -> set[Path]:
+        """The user's files, which no export may replace."""
+        art = (thing.art.image for thing in self.link.things if thing.art) if self.link else ()
+        return {*self.sources, *art}
 
     @property
     def sources(self) -> tuple[Path, ...]:
@@ -152,10 +160,16 @@ class LevelFile:
                 remedy = f"Add a '{glyph}'." if glyph else "Leave open air above a floor at both ends."
                 if self.link:
                     remedy = f"Map something to it, paint one, or use `playprobe link --{role.value} X,Y`."
-                    remedy += f" Things not mapped: {len(self.unmapped)}." * bool(self.unmapped)
+                    remedy = " ".join([remedy, *(note.text for note in self.key_notes[:MOST_HINTS])])
                 raise InputError(f"the level has no {role.value}", remedy, self.path)
         for role in STARTS:
             (first, *others) = level.cells(role) or [(0, 0)]
+            if others and self.link:
+                cells = " and ".join(
+                    "{},{}".format(*np.add(it, self.link.composed.origin)) for it in (first, others[0])
+                )
+                remedy = f"Map only one thing to it, or use `playprobe link --{role.value} X,Y`."
+                raise InputError(f"the map has a {role.value} at both {cells}", remedy, self.path)
             if others:
                 problem = f"this is a second {role.value}; the first is at line {first[1] + 1}, column {first[0] + 1}"
                 raise InputError(problem, "Keep only one.", self.path, others[0][1] + 1, others[0][0] + 1)

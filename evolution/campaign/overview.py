@@ -113,14 +113,16 @@ def measured(farm: Farm, subjects: Sequence[Subject], every_seed: bool = False) 
             yield Measured(subject, stage, result)
 
 
-def title_of(subject: Subject) -> str:
-    name = subject.project.name if subject.project else subject.path.resolve().parent.name
-    return name if name == subject.game.name else f"{name} ({subject.game.name})"
+def _home_of(subject: Subject) -> tuple[str, Path]:
+    """A title, and the folder that tells it from others of that title."""
+    folder = (subject.project.folder if subject.project else subject.path.parent).resolve()
+    name = subject.project.name if subject.project else folder.name
+    return name if name == subject.game.name else f"{name} ({subject.game.name})", folder
 
 
 def campaigns_of(subjects: Sequence[Subject], summaries: Sequence[Summary | None]) -> list[Campaign]:
     campaigns = []
-    for title, group in groupby(zip(subjects, summaries, strict=True), lambda pair: title_of(pair[0])):
+    for (title, _), group in groupby(zip(subjects, summaries, strict=True), lambda pair: _home_of(pair[0])):
         pairs = list(group)
         points = [Point(it.difficulty, it.error) if it and it.difficulty is not None else None for _, it in pairs]
         rows = [Row(*pair, place) for pair, place in zip(pairs, places_of(points), strict=True)]

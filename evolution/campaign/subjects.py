@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -34,10 +35,8 @@ class Subject(NamedTuple):
     project: Project | None
     notes: list[str]  # on what its files ask for and we do not do
     unmapped: list[str]  # those of them that are about things in its map
-
-    @property
-    def name(self) -> str:
-        return self.path.stem
+    belongings: set[Path]  # the files that it came from
+    name: str
 
     @property
     def game(self) -> Game:
@@ -55,6 +54,20 @@ class Subject(NamedTuple):
     def tasks(self) -> list[ProbeTask]:
         portable = PortableLevel.of(self.level)
         return [ProbeTask(portable, self.personas, self.preset, seed) for seed in self.seeds]
+
+
+def named_apart(subjects: list[Subject]) -> list[Subject]:
+    """Levels of one game and name get their folders, from where those differ."""
+    namesakes: dict[tuple[Game, str], set[Path]] = {}
+    for it in subjects:
+        namesakes.setdefault((it.game, it.name), set()).add(it.path.resolve().parent)
+
+    def name(subject: Subject) -> str:
+        parts = [folder.parts for folder in namesakes[subject.game, subject.name]]
+        shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*parts, strict=False))))
+        return "/".join([*subject.path.resolve().parent.parts[shared:], subject.name])
+
+    return [subject._replace(name=name(subject)) for subject in subjects]
 
 
 @dataclass
@@ -76,7 +89,9 @@ class Brief:
             self._chosen[key] = choose_personas(game, self.personas, project), *self._method(game, project)
         tag = (project.options.tag if project else "") if self.tag is None else self.tag
         notes = list(dict.fromkeys(note.text for note in file.notes_on(file.draft)))
-        return Subject(path, level, *self._chosen[key], tag, project, notes, on_unmapped(file.unmapped))
+        return Subject(
+            path, level, *self._chosen[key], tag, project, notes, on_unmapped(file.unmapped), file.belongings, path.stem
+        )
 
     def _method(self, game: Game, project: Project | None) -> tuple[Preset, Sequence[int | None]]:
         """A classic probe takes all its seeds at once."""

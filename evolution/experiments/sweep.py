@@ -39,7 +39,12 @@ def _compatible(base: Knobs, changes: Changes) -> dict[str, Any]:
 
 
 def variants_of(base: Knobs, axes: Collection[str]) -> list[Changes]:
-    tried = ({name: it} for name in axes for it in VARIANTS[name] if it != getattr(base, name))
+    tried = (
+        {name: it}
+        for name in axes
+        for it in (*VARIANTS[name], Knobs.model_fields[name].default)
+        if it != getattr(base, name)
+    )
     return [changes for changes in tried if _compatible(base, changes)]
 
 
@@ -85,6 +90,10 @@ def recommendation(sweeps: Iterable[Series], game: str) -> dict[str, Any]:
         name: value
         for name, cast in votes.items()
         for value, count in Counter(cast.values()).most_common(1)
-        if 2 * count > len(cast) and value != Knobs.model_fields[name].default
+        if 2 * count > len(cast)
     }
     return _compatible(Knobs(), chosen)
+
+
+def unusual(knobs: Changes) -> dict[str, Any]:
+    return {name: value for name, value in knobs.items() if value != Knobs.model_fields[name].default}

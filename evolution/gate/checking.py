@@ -32,7 +32,7 @@ KEY_LENGTH, DECIMALS = 16, 3
 
 class Remark(NamedTuple):
     status: Status
-    kind: str  # unbeatable, trap, unknown, drift, method, new, gone, fixed or unmapped
+    kind: str  # unbeatable, trap, unknown, drift, method, new, gone, fixed, unmapped, unplayable or project
     text: str
     where: Cell | None = None
 
@@ -116,7 +116,8 @@ def _on_drift(subject: Subject, old: Mark, new: Mark) -> Iterator[Remark]:
     if old.difficulty is None or new.difficulty is None:
         return
     if old.method != new.method:
-        yield Remark("warning", "method", "The personas or the preset have changed, so difficulty was not compared")
+        status: Status = "warning" if subject.options.gate.most_drift is None else "failed"
+        yield Remark(status, "method", "The personas or the preset have changed, so difficulty cannot be compared")
         return
     drift, most = new.difficulty - old.difficulty, subject.options.gate.most_drift
     text = f"{'Harder' if drift > 0 else 'Easier'}: difficulty {old.difficulty:.2f} → {new.difficulty:.2f}"

@@ -26,7 +26,7 @@ Presses = Annotated[Table, *stored_as(Press)]
 
 
 class Result(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Replay(Result):

@@ -86,7 +86,7 @@ class GeneticTrainer(Trainer):
             if found != (state.name, state.level):
                 state = _State(name=found[0], level=found[1], passed=passed)
         except InputError as error:
-            note = f" (kept, since {error.problem})"
+            note = f" (kept; {error.path.name if error.path else 'the next'}: {error.problem})"
         return state, f"level {len(state.passed) + 1}: {Path(state.name).stem}{note}"
 
     def _genomes(self, members: list[Member], weight_count: int) -> Genomes:

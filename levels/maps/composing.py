@@ -12,7 +12,7 @@ from levels.level import MOST_PARTS, MovingPart, MovingPlatform, Rulebook, Saw
 from levels.maps import outlines
 from levels.maps.model import ACROSS, DIAGONAL, DOWN, Cells, Layer, MapLevel, Shape, Thing
 from levels.maps.outlines import Places
-from levels.maps.rules import IGNORE, MOVING_PLATFORM, MOVING_SAW, Own, Rules
+from levels.maps.rules import IGNORE, MOVING_PLATFORM, MOVING_SAW, UNMAPPED, Own, Rules
 from levels.shapes import Box, Cell
 from levels.text_grid import check_size
 from levels.yaml_file import checked
@@ -22,6 +22,7 @@ PARTS: dict[str, type[MovingPart]] = {MOVING_PLATFORM: MovingPlatform, MOVING_SA
 HEADROOM = 4  # rows added above an infinite map
 LARGEST_ITEM = 2.0  # tiles; a larger object is a field of pickups
 SCENERY = "backdrop"
+PLAIN = "ground", "stone", SCENERY  # which nobody misses under something else
 FIGURES = *STARTS, Role.ENEMY
 LATER = (Role.PICKUP, Role.ENEMY), (Role.GOAL,), STARTS  # laid on the terrain, in this order
 TRANSPOSED = {Side.NORTH: Side.WEST, Side.WEST: Side.NORTH, Side.SOUTH: Side.EAST, Side.EAST: Side.SOUTH}
@@ -51,7 +52,7 @@ def target_of(rules: Rules, layer: str, thing: Thing) -> str | None:
     """An ignored layer is ignored whole, so that a picture of spikes in the background kills nobody."""
     usual, own = rules.of_layer(layer), getattr(rules, thing.section).get(thing.key) if thing.section else None
     target = usual if usual == IGNORE else own or rules.classes.get(thing.class_name) or usual
-    return IGNORE if target == "air" else target
+    return IGNORE if target == "air" else None if target == UNMAPPED else target
 
 
 def rules_for(level: MapLevel, rules: Rules, rulebook: Rulebook) -> Rules:
@@ -175,6 +176,9 @@ class _Composer:
             is_weak = tile.role in LATER[0] or tile.name == SCENERY
             is_free = np.isin(under, [AIR, code, self._legend.codes.get(SCENERY, AIR)]) | (not is_weak)
         self._tiles[rows[is_free], columns[is_free]] = code
+        for covered in under[is_free & (under != AIR) & (under != code)].tolist():
+            if (old := self._legend.tiles[covered]).name not in PLAIN:
+                self._lost[old.label.lower(), "for lying under a later layer"] += 1
         is_missed = tile.role in LATER[0] or not is_free.any()
         if tile.name != SCENERY and is_missed and not is_free.all():
             self._lost[str(thing), "for sharing a cell with something else"] += int((~is_free).sum())
@@ -206,13 +210,22 @@ def compose(level: MapLevel, rules: Rules, rulebook: Rulebook, own: Own) -> Comp
     return _Composer(level, rules, rulebook, own).composed()
 
 
-def with_own(composed: Composed, legend: Legend, own: Own) -> Tiles:
-    """A copy with our spawn and goal. One that the map no longer has room for is left out."""
-    tiles = composed.tiles.copy()
+def _free_cell(tiles: Tiles, legend: Legend, x: int, y: int) -> Cell | None:
+    """The cell, or the one above if it is the floor's."""
+    is_inside = Box(0, 0, *tiles.shape[::-1]).holds((x, y))
+    rows = (row for row in (y, y - 1) if is_inside and row >= 0 and legend.tiles[tiles[row, x]].role is not Role.SOLID)
+    return next(((x, row) for row in rows), None)
+
+
+def with_own(composed: Composed, legend: Legend, own: Own) -> tuple[Tiles, list[str]]:
+    """A copy with our spawn and goal, and a remark on any that the map has no room for."""
+    tiles, remarks = composed.tiles.copy(), []
     for role, places in ((Role.GOAL, own.goal), (Role.SPAWN, own.spawn and [own.spawn])):
         if places is not None and any(tile.role is role for tile in legend.tiles):
             tiles[legend.where(tiles, role)] = AIR
-            for x, y in (np.subtract(place, composed.origin).tolist() for place in places):
-                if Box(0, 0, *tiles.shape[::-1]).holds((x, y)):
-                    tiles[y, x] = legend.first(role)
-    return tiles
+            for x, y in places:
+                if cell := _free_cell(tiles, legend, x - composed.origin[0], y - composed.origin[1]):
+                    tiles[cell[::-1]] = legend.first(role)
+                else:
+                    remarks.append(f"The {role.value} at {x},{y} is inside a wall or outside the map.")
+    return tiles, remarks

@@ -38,7 +38,7 @@ def tmx_of(level: Level, image: str) -> bytes:
     shape = {"width": level.columns, "height": level.rows}
     root = _add(Element(""), "map", version="1.8", orientation="orthogonal", renderorder="right-down", **shape, **size)
     root.attrib |= {"infinite": "0", "nextlayerid": "3", "nextobjectid": str(len(parts) + 1)}
-    _describe(root, {GAME_PROPERTY: game, **level.settings.model_dump(exclude_defaults=True)})
+    _describe(root, {GAME_PROPERTY: game, **level.settings.model_dump(exclude_unset=True)})
     tileset = _add(
         root, "tileset", firstgid=1, name=f"playprobe-{game}", **size, tilecount=len(tiles), columns=len(tiles)
     )

@@ -28,7 +28,7 @@ Size = Annotated[int, Field(ge=1, le=FARTHEST)]
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, allow_inf_nan=False)
+    model_config = ConfigDict(alias_generator=to_camel, allow_inf_nan=False, defer_build=True)
 
 
 Part = TypeVar("Part", bound=_Part)

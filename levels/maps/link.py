@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from os.path import relpath
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from levels.legend import Tiles
 from levels.level import MovingPlatform, Rulebook, Saw
 from levels.maps.addresses import file_of
 from levels.maps.composing import GAME_PROPERTY, Composed, Unmapped, compose, with_own
-from levels.maps.model import MapLevel
+from levels.maps.model import MapLevel, Thing
 from levels.maps.rules import Own, Rules
 from levels.naming import UnknownGameError, game_of
 from levels.project import Project
@@ -28,6 +28,8 @@ MOST_NAMED = 8  # things in one note
 class Link(NamedTuple):
     composed: Composed
     sources: tuple[Path, ...]
+    things: frozenset[Thing]
+    settings: dict[str, Any]  # that the map itself holds, as one that we exported does
 
 
 class Linked(NamedTuple):
@@ -82,18 +84,19 @@ def linked(level: MapLevel, project: Project | None, game: str | None, rulebooks
     composed = compose(level, rules_of(project), rulebook, own)
     exported = level.properties if GAME_PROPERTY in level.properties else {}
     settings = {key: value for key, value in exported.items() if key in rulebook.settings.model_fields}
+    settings = checked(rulebook.settings, settings, level.path).model_dump(include=set(settings))
     given = Given(
-        settings=checked(rulebook.settings, settings, level.path).model_dump(include=set(settings)),
         platforms=tuple(it for it in composed.parts if isinstance(it, MovingPlatform)),
         saws=tuple(it for it in composed.parts if isinstance(it, Saw)),
     )
-    physics = dict(own.physics)
+    physics = settings | own.physics
     if project and physics:
-        under, shared = (
-            ["linked", key_in(project.folder, level.path), "physics"],
-            given.settings | project.options.settings,
-        )
-        physics = project.source.check(rulebook.settings, shared | physics, under).model_dump(include=set(physics))
-    draft = Draft(glyphs_for(rulebook, with_own(composed, rulebook.legend, own)), physics, own.platforms, own.saws)
-    notes = [Note(text, level.path) for text in (*on_unmapped(composed.unmapped), *composed.remarks)]
-    return Linked(rulebook, Link(composed, tuple(dict.fromkeys(level.sources))), draft, given, notes)
+        under = ["linked", key_in(project.folder, level.path), "physics"]
+        whole = project.source.check(rulebook.settings, project.options.settings | physics, under)
+        physics = whole.model_dump(include=set(physics))
+    tiles, misplaced = with_own(composed, rulebook.legend, own)
+    draft = Draft(glyphs_for(rulebook, tiles), physics, own.platforms, own.saws)
+    notes = [Note(text, level.path) for text in (*misplaced, *on_unmapped(composed.unmapped), *composed.remarks)]
+    things = {thing for layer in level.layers for thing in layer.counts}
+    link = Link(composed, tuple(dict.fromkeys(level.sources)), frozenset(things), settings)
+    return Linked(rulebook, link, draft, given, notes)

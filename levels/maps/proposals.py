@@ -1,20 +1,20 @@
 """Guesses a mapping from the names in a map. What has no telling name is left for the designer."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from levels.legend import Role
 from levels.level import MovingPlatform, Rulebook
 from levels.maps.composing import GAME_PROPERTY, rules_for, target_of, targets_of
 from levels.maps.model import Layer, MapLevel, Thing
-from levels.maps.rules import IGNORE, Rules
+from levels.maps.rules import IGNORE, UNMAPPED, Rules
 
 # The first that fits wins. Each is a tile's name, or else stands for the game's first tile of a role.
 MEANINGS: dict[str | Role, str] = {
     IGNORE: "background bg backdrop deco decor decoration detail parallax shadow foreground fg sky cloud camera light",
     Role.SPAWN: "player hero start playerstart startpoint",
-    Role.GOAL: "goal exit finish end flag",
+    Role.GOAL: "goal exit finish flagpole levelend",
     "ladder": "ladder vine rope climb climbable",
     "spikes": "spike hazard lava acid kill death deadly damage danger trap thorn",
     "spring": "spring bounce bouncer trampoline",
@@ -25,6 +25,8 @@ MEANINGS: dict[str | Role, str] = {
     Role.SOLID: "ground wall solid collision collide collider dirt terrain floor block grass brick platform",
 }
 AMBIGUOUS = {"spawn": Role.SPAWN, "spawnpoint": Role.SPAWN}  # unless it is an enemy's
+DOUBTFUL = {"moving", "checkpoint", "respawn"}  # what only looks like a platform, a goal or a spawn
+FAR_AWAY = {"background", "bg", "backdrop", "parallax"}  # a layer in which even spikes are only a picture
 
 
 class Item(NamedTuple):
@@ -48,9 +50,9 @@ def _meant(rulebook: Rulebook, name: str, hints: Iterable[str] = ()) -> str | No
     if (plain := name.lower().replace(" ", "_")) in targets_of(rulebook):
         return plain
     for words in (_words([name]), _words(hints)):
-        if "moving" in words:
-            return None  # it needs a path, which only the designer can vouch for
         meanings = [meaning for meaning, known in MEANINGS.items() if not words.isdisjoint(known.split())]
+        if words & DOUBTFUL or (IGNORE in meanings and meanings[1:]):
+            return None
         for meaning in [*meanings, *(role for word, role in AMBIGUOUS.items() if word in words)][:1]:
             meaning = Role.SOLID if meaning == "stone" and meaning not in rulebook.legend.codes else meaning
             fitting = (it.name for it in rulebook.legend.tiles if meaning in (it.name, it.role))
@@ -76,34 +78,71 @@ def items_of(levels: Sequence[MapLevel]) -> list[Item]:
     return sorted(found.values(), key=lambda it: ["layers", "values", "classes", "tiles"].index(it.section))
 
 
-def _for_a_layer(rulebook: Rulebook, layer: Layer, is_the_only_one: bool) -> str | None:
+def _of_a_thing(rulebook: Rulebook, thing: Thing) -> str | None:
+    return _meant(rulebook, thing.label or thing.class_name, thing.hints)
+
+
+def _of_a_layer(rulebook: Rulebook, layer: Layer, is_the_only_one: bool) -> str | None:
     """An IntGrid's name says nothing of its values: one of them may be water."""
-    meant = IGNORE if layer.kind == "art" else _meant(rulebook, layer.name.replace("/", " "))
+    meant, solid = IGNORE if layer.kind == "art" else _meant(rulebook, layer.name), _meant(rulebook, "solid")
+    if meant == IGNORE:
+        is_in_play = any(_of_a_thing(rulebook, it) not in (None, IGNORE, solid) for it in layer.counts)
+        return None if is_in_play and not _words([layer.name]) & FAR_AWAY else IGNORE
     if layer.kind == "values" or (layer.kind == "objects" and all(it.class_name for it in layer.counts)):
-        is_solid = layer.kind == "objects" and meant == _meant(rulebook, "solid")
-        return meant if meant == IGNORE or is_solid else None
-    return meant or (_meant(rulebook, "solid") if layer.kind == "tiles" and is_the_only_one else None)
+        return None
+    return meant or (solid if layer.kind == "tiles" and is_the_only_one else None)
 
 
-def proposed(levels: Sequence[MapLevel], rules: Rules, rulebook: Rulebook) -> Rules:
-    """`rules`, with more for whatever they leave unmapped."""
-    made = rules
+def _rule_about(thing: Thing) -> tuple[str, str]:
+    return ("classes", thing.class_name) if thing.class_name else (thing.section, thing.key)
+
+
+def _playable(rules: Rules, levels: Sequence[MapLevel], rulebook: Rulebook) -> Rules:
+    """Without those about these levels that name another game's tiles."""
+    for item in items_of(levels):
+        if getattr(rules, item.section).get(item.key) not in (None, "air", UNMAPPED, *targets_of(rulebook)):
+            rules = rules.with_rule(item.section, item.key, None)
+    return rules
+
+
+def _guesses(level: MapLevel, rules: Rules, rulebook: Rulebook) -> Iterator[tuple[str, str, str]]:
+    """Each a section, a key and a target."""
+    grids = [
+        it for it in level.layers if it.kind in ("tiles", "values") and it.cells and _meant(rulebook, it.name) != IGNORE
+    ]
+    for layer in level.layers:
+        unmapped = [thing for thing in layer.counts if target_of(rules, layer.name, thing) is None]
+        usual = rules.of_layer(layer.name)
+        is_guessed = usual is None and (usual := _of_a_layer(rulebook, layer, len(grids) == 1)) is not None
+        if usual and is_guessed and layer.counts and (unmapped or usual == IGNORE):
+            yield "layers", layer.name, usual
+        for thing in unmapped if usual != IGNORE else ():
+            (section, key), meant = _rule_about(thing), _of_a_thing(rulebook, thing)
+            # Spikes have collision shapes too, so that hint gives way to the layer.
+            is_only_a_shape = usual and not thing.class_name and meant == _meant(rulebook, "solid")
+            if (
+                section
+                and not is_only_a_shape
+                and (target := meant or (UNMAPPED if usual and thing.class_name else None))
+            ):
+                yield section, key, target
+
+
+def proposed(levels: Sequence[MapLevel], rules: Rules, rulebook: Rulebook, others: Iterable[MapLevel] = ()) -> Rules:
+    """`rules`, with more for what they leave unmapped. None changes what the project's `others` already play as."""
+    own = {level.path.resolve() for level in levels}
+    settled: dict[tuple[str, str], set[str]] = {}
+    for layer in (layer for other in others if other.path.resolve() not in own for layer in other.layers):
+        for thing in layer.counts:
+            if (target := target_of(rules, layer.name, thing)) and rules.of_layer(layer.name) != IGNORE:
+                for about in (_rule_about(thing), ("layers", layer.name)):
+                    settled.setdefault(about, set()).add(target)
+    made = rules = _playable(rules, levels, rulebook)
     for level in levels:
-        known = rules_for(level, rules, rulebook)
-        grids = [
-            it
-            for it in level.layers
-            if it.kind in ("tiles", "values") and it.cells and _meant(rulebook, it.name) != IGNORE
-        ]
-        for layer in level.layers:
-            unmapped = [thing for thing in layer.counts if target_of(known, layer.name, thing) is None]
-            usual = made.of_layer(layer.name)
-            if usual is None and layer.counts and (usual := _for_a_layer(rulebook, layer, len(grids) == 1)):
-                made = made.with_rule("layers", layer.name, usual) if unmapped or usual == IGNORE else made
-            for thing in unmapped if usual != IGNORE else ():
-                section, key = ("classes", thing.class_name) if thing.class_name else (thing.section, thing.key)
-                if section and (meant := _meant(rulebook, thing.label or thing.class_name, thing.hints)):
-                    made = made.with_rule(section, key, meant)
+        for section, key, target in _guesses(level, rules_for(level, rules, rulebook), rulebook):
+            is_harmless = settled.get((section, key), set()) <= {target} or (section == "layers" and target != IGNORE)
+            if is_harmless and getattr(made, section).get(key) in (None, UNMAPPED):
+                made = made.with_rule(section, key, target)
     return made
 
 
@@ -114,6 +153,8 @@ def likely_game(levels: Sequence[MapLevel], rulebooks: Mapping[str, Rulebook]) -
 
     def fit(name: str) -> tuple[bool, int]:
         rules = proposed(levels, Rules(), rulebooks[name])
-        return MovingPlatform in rulebooks[name].moving_parts, sum(len(section) for _, section in rules)
+        return MovingPlatform in rulebooks[name].moving_parts, sum(
+            it != UNMAPPED for _, section in rules for it in section.values()
+        )
 
     return max(rulebooks, key=fit)

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 from levels.level import MOST_PARTS, MovingPlatform, Saw
 from levels.yaml_file import Strict
 
-IGNORE = "ignore"
+IGNORE, UNMAPPED = "ignore", "unmapped"  # the second keeps a thing from taking its layer's rule
 MOVING_PLATFORM, MOVING_SAW = "moving_platform", "moving_saw"
 FARTHEST = 1 << 30  # tiles
 

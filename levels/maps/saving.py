@@ -1,6 +1,6 @@
 """Writes what we know of a map into its project. The map itself is never written."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +17,9 @@ from levels.legend import AIR, Legend, Role, Tiles
 from levels.level import Rulebook
 from levels.level_file import LevelFile, open_level
 from levels.maps.addresses import file_of
-from levels.maps.link import key_in, own_of
+from levels.maps.composing import compose
+from levels.maps.link import key_in
+from levels.maps.reading import read_map
 from levels.maps.rules import Own, Rules
 from levels.project import PROJECT_FILE, Entry, Project
 from levels.saving import editable, save_entries
@@ -72,24 +74,36 @@ def home_of(path: Path, project: Project | None) -> Path:
     return project.folder if project else file_of(path).resolve().parent
 
 
-def save_mapping(
-    project: Project | None, game: str, rules: Rules, owns: Mapping[Path, Own], rulebooks: Mapping[str, Rulebook]
-) -> Project:
-    """Lists the levels too. One that cannot be played yet is listed as disabled, unless none can."""
-    project = _write(home_of(next(iter(owns)), project), game, rules, owns)
-    known, playable = {project.path_of(entry).resolve() for entry in project.entries}, set()
-    new = [path for path in owns if known.isdisjoint({path.resolve(), file_of(path).resolve()})]
-    for path in new:
+def _playable(paths: Iterable[Path], project: Project | None, rulebooks: Mapping[str, Rulebook]) -> set[Path]:
+    playable = set()
+    for path in paths if project else ():
         with suppress(InputError):
-            open_level(path, rulebooks, config=str(project.source.path)).level()
-            playable.add(path)
-    entries: Sequence[Entry] = [
-        Entry(file=key_in(project.folder, path), enabled=path in playable or (not playable and path == new[0]))
-        for path in new
+            open_level(path, rulebooks, config=str(project.source.path) if project else None).level()
+            playable.add(path.resolve())
+    return playable
+
+
+def save_mapping(
+    project: Project | None, game: str, rules: Rules | None, owns: Mapping[Path, Own], rulebooks: Mapping[str, Rulebook]
+) -> Project:
+    """Lists the levels too. One that cannot be played is disabled until it can, unless none can."""
+    for path, own in owns.items() if rules else ():
+        compose(read_map(path), rules or Rules(), rulebooks[game], own)  # raises before anything is written
+    before = _playable(owns, project, rulebooks)
+    project = _write(home_of(next(iter(owns)), project), game, rules, owns)
+    playable, places = _playable(owns, project, rulebooks), [project.path_of(it).resolve() for it in project.entries]
+    new = [path.resolve() for path in owns if {path.resolve(), file_of(path).resolve()}.isdisjoint(places)]
+    entries = [
+        it.model_copy(update={"enabled": True}) if path in playable - before else it
+        for it, path in zip(project.entries, places, strict=True)
     ]
-    if entries:
+    entries += [
+        Entry(file=key_in(project.folder, path), enabled=path in playable or not (playable or entries or number))
+        for number, path in enumerate(new)
+    ]
+    if tuple(entries) != project.entries:
         with reporting_failure(project.source.path):
-            save_entries(project, [*project.entries, *entries])
+            save_entries(project, entries)
     return project.reloaded()
 
 
@@ -111,20 +125,16 @@ def own_in(file: LevelFile, draft: Draft) -> Own:
         found = tuple((x + origin[0], y + origin[1]) for y, x in np.argwhere(cells).tolist())
         return None if np.array_equal(cells, legend.where(base, role)) else found
 
+    physics = {name: it for name, it in draft.settings.items() if it != file.link.settings.get(name)}
     spawn = next(iter(places(Role.SPAWN) or ()), None)
-    return Own(
-        spawn=spawn, goal=places(Role.GOAL), physics=dict(draft.settings), platforms=draft.platforms, saws=draft.saws
-    )
+    return Own(spawn=spawn, goal=places(Role.GOAL), physics=physics, platforms=draft.platforms, saws=draft.saws)
 
 
 def save_own(file: LevelFile, draft: Draft) -> LevelFile:
     """Returns the level as it now opens."""
     assert file.path
     game, own = file.rulebook.name, own_in(file, draft)
-    if file.project is None:
-        save_mapping(None, game, Rules(), {file.path: own}, {game: file.rulebook})
-    elif own != own_of(file.project.reloaded(), file.path).model_copy(update={"game": None}):
-        _write(file.project.folder, game, None, {file.path: own})
+    save_mapping(file.project, game, None, {file.path: own}, {game: file.rulebook})
     return open_level(file.path, {game: file.rulebook}, **{**file.overrides, "game": game})
 
 

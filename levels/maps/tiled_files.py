@@ -21,7 +21,7 @@ Offset = Annotated[int, Field(ge=-FARTHEST, le=FARTHEST)]
 
 
 class Part(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True)
 
 
 Kind = TypeVar("Kind", bound=Part)

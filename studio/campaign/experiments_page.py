@@ -58,7 +58,7 @@ class ExperimentsPage(QWidget):
     def _start(self) -> None:
         kind = self._kind
 
-        def work(farm: Farm, subjects: list[Subject]) -> Experiment:
+        def work(farm: Farm, subjects: list[Subject], _: object) -> Experiment:
             keep(experiment := run_experiment(kind, farm, subjects), subjects)
             return experiment
 

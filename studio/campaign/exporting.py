@@ -10,6 +10,7 @@ from evolution.campaign.overview import Survey, campaigns_of
 from evolution.campaign.subjects import Brief, Subject
 from evolution.crew import Crew
 from evolution.experiments.running import experiments_on
+from levels.errors import InputError
 from levels.files import replacing
 from studio import widgets
 from studio.campaign.runner import Runner
@@ -51,11 +52,12 @@ def ask_where(parent: QWidget, proposal: Path, suffix: str) -> Path | None:
 def export_to(path: Path, kind: Export, desk: Desk, runner: Runner, brief: Brief) -> None:
     """A GIF is of the replay on show, if there is one."""
 
-    def write(farm: Farm, subjects: list[Subject]) -> None:
+    def write(farm: Farm, subjects: list[Subject], faults: list[InputError]) -> None:
         from studio.report.exports import export  # matplotlib is slow to load
 
         campaigns = campaigns_of(subjects, Survey(subjects).run(farm))
-        export(path, farm, campaigns, experiments_on(subject.path for subject in subjects))
+        left_out = [f"{fault.path.name if fault.path else 'A level'}: {fault.problem}" for fault in faults]
+        export(path, farm, campaigns, experiments_on(subject.path for subject in subjects), left_out=left_out)
 
     def film(crew: Crew, performer: Performer) -> None:
         with replacing(path) as gif:

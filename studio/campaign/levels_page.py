@@ -1,5 +1,7 @@
 """The campaign view: levels by personas, and the difficulty curve in play order."""
 
+from contextlib import suppress
+
 import numpy as np
 import pyqtgraph
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -11,6 +13,7 @@ from evolution.campaign.subjects import Brief, Subject
 from evolution.crew import Crew
 from evolution.probing.statistics import Z_95
 from levels.errors import InputError
+from levels.maps.reading import levels_of
 from levels.project import Entry, Project
 from levels.saving import editable, save_entries
 from studio.art.theme import colour
@@ -23,6 +26,22 @@ from studio.shell.jobs import Job
 from studio.widgets import STRETCH, button, column, configured, label, row
 
 MOST_FAULTS, MOST_ADVICE_CHARACTERS, MOST_TICKS = 3, 150, 25
+
+
+def _with_rooms(project: Project) -> list[Entry]:
+    """Its entries, with each level of an LDtk project that it lists whole."""
+
+    def rooms(entry: Entry) -> list[Entry]:
+        with suppress(InputError):
+            path = project.path_of(entry)
+            if (levels := levels_of(path)) != [path]:
+                return [
+                    entry.model_copy(update={"file": f"{entry.file}/{it.relative_to(path).as_posix()}"})
+                    for it in levels
+                ]
+        return [entry]
+
+    return [room for entry in project.entries for room in rooms(entry)]
 
 
 class LevelsPage(QWidget):
@@ -85,7 +104,7 @@ class LevelsPage(QWidget):
             self.refresh()
 
     def _probe(self) -> None:
-        def work(farm: Farm, subjects: list[Subject]) -> None:
+        def work(farm: Farm, subjects: list[Subject], _: object) -> None:
             survey = Survey(subjects)
             survey.run(farm)
             if survey.fault:
@@ -159,13 +178,13 @@ class LevelsPage(QWidget):
     def _reorder(self) -> None:
         """Levels that are disabled or left out keep their places."""
         if (campaign := self.campaign) and (project := self._project):
-            paths = [row.subject.path for row in campaign.rows]
-            entries = list(project.entries)
+            paths, entries = [row.subject.path for row in campaign.rows], _with_rooms(project)
             slots = [n for n, it in enumerate(entries) if it.enabled and project.path_of(it) in paths]
-            if len(slots) == len(paths):
-                for slot, number in zip(slots, campaign.order, strict=True):
-                    entries[slot] = project.entries[slots[number]]
-                self._save(project, entries, (project, project.entries))
+            if len(slots) != len(paths):
+                self._desk.said.emit("The project has changed. Try again in a moment.")
+                return
+            moved = dict(zip(slots, (entries[slots[number]] for number in campaign.order), strict=True))
+            self._save(project, [moved.get(n, it) for n, it in enumerate(entries)], (project, tuple(entries)))
 
     def _take_back(self) -> None:
         if self._old_order:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from engines.registry import GAMES
 from engines.stage import Stage
 from evolution.batches.farm import Farm, farm_of
-from evolution.campaign.subjects import Brief, Subject
+from evolution.campaign.subjects import Brief, Subject, named_apart
 from evolution.crew import Crew, usable_cores
 from evolution.results.store import Store
 from levels.draft import Draft
@@ -50,7 +50,7 @@ class Selection(NamedTuple):
                 except InputError as fault:
                     fault.path = fault.path or path
                     faults.append(fault)
-        return subjects, faults
+        return named_apart(subjects), faults
 
 
 class Runner(QObject):
@@ -82,7 +82,10 @@ class Runner(QObject):
         )
 
     def start(
-        self, selection: Selection, work: Callable[[Farm, list[Subject]], Any], then: Callable[[Any], None]
+        self,
+        selection: Selection,
+        work: Callable[[Farm, list[Subject], list[InputError]], Any],
+        then: Callable[[Any], None],
     ) -> None:
         scheduler, workers = self._desk.advanced.scheduler.strip(), usable_cores()
 
@@ -91,7 +94,7 @@ class Runner(QObject):
             if not subjects:
                 raise faults[0] if faults else InputError("There is no level to work on", "Open a level or a project.")
             with farm_of(crew, Store(), workers, scheduler) as farm:
-                return work(farm, subjects), faults
+                return work(farm, subjects, faults), faults
 
         self.run(whole, partial(self._hand_over, then), workers)
 

@@ -12,6 +12,7 @@ from evolution.batches.farm import Farm
 from evolution.campaign.overview import Campaign, Survey, campaigns_of
 from evolution.campaign.stored import delete_runs, stored_runs, summary_of
 from evolution.campaign.subjects import Brief, Subject
+from evolution.campaign.summary import PROBE
 from evolution.experiments.arms import Experiment
 from evolution.experiments.running import experiments_on
 from evolution.results.model import ATTEMPTS
@@ -144,16 +145,24 @@ def runs(
     levels: Annotated[list[Path] | None, Argument(help="Only these levels' or projects' history.")] = None,
     tag: Annotated[str | None, Option(help="Only runs with this tag.")] = None,
     delete: Annotated[list[str] | None, Option(metavar="RUN", help="Delete this run. Repeat for more.")] = None,
-    delete_all: Annotated[bool, Option("--delete-all", help="Delete every run that would be listed.")] = False,
+    delete_all: Annotated[
+        bool, Option("--delete-all", help="Delete all that are listed; with levels, only probes.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """List or delete stored runs: each level's probes, experiments and training runs."""
+    if delete and delete_all:
+        raise InputError("both --delete and --delete-all are given", "Leave out one of them.")
     paths = [listed.path for path in levels for listed in list_levels(path, GAMES)] if levels else None
     found = [run for run in stored_runs(paths) if tag in (None, run.tag)]
     if unknown := set(delete or ()) - {run.name for run in found}:
         raise InputError(f"there is no stored run '{min(unknown)}'", "List them with `playprobe runs`.")
     if delete or delete_all:
-        delete_runs(doomed := [run for run in found if delete_all or run.name in (delete or ())])
+        delete_runs(
+            doomed := [
+                run for run in found if run.name in (delete or ()) or (delete_all and (not paths or run.kind == PROBE))
+            ]
+        )
         report(as_json, {"deleted": [run.name for run in doomed]}, f"Runs deleted: {len(doomed)}")
         return
     summaries = [summary_of(run) for run in found]

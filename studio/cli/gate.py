@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Container
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,34 +12,50 @@ from typer import Argument, Exit, Option
 from evolution.campaign.subjects import Brief, Subject
 from evolution.gate import checking
 from evolution.gate.baseline import BASELINE_FILE, read_baseline, write_baseline
-from evolution.gate.checking import Ruling
+from evolution.gate.checking import Remark, Ruling
 from levels.errors import InputError
 from levels.maps.addresses import file_of
 from levels.peak.config import configs_at
-from levels.project import PROJECT_FILE
+from levels.project import PROJECT_FILE, Project
 from studio.cli import tables
 from studio.cli.options import AsJson, Dialect, GameOption, Personas, PresetOption, Scheduler, Workers, report
-from studio.cli.session import batch, load_subjects
+from studio.cli.session import Loaded, batch, drift_around, read
 
 REGRESSION = 1
 REPEAT = ", listing "
 STYLES = {"ok": "green", "warning": "yellow", "unknown": "magenta", "failed": "bold red"}
 
 
-def _home(path: Path, subjects: list[Subject]) -> Path:
+def _home(path: Path, project: Project | None) -> Path:
     """A project has one baseline, whichever of its levels are checked."""
-    project = subjects[0].project
-    return project.folder if project else path if path.is_dir() else path.parent
+    return project.folder if project else path if path.is_dir() else file_of(path).parent
 
 
-def _named(subjects: list[Subject], home: Path) -> dict[str, Subject]:
+def _named(levels: list[Loaded], home: Path) -> dict[str, Loaded]:
     """By path from the home. A PEAK config can list one file several times."""
     named, seen = {}, Counter[str]()
-    for subject in subjects:
-        name = Path(os.path.relpath(subject.path.parent.resolve(), home.resolve()), subject.path.name).as_posix()
+    for level in levels:
+        name = Path(os.path.relpath(level.path.parent.resolve(), home.resolve()), level.path.name).as_posix()
         seen[name] += 1
-        named[name if seen[name] == 1 else f"{name}{REPEAT}{seen[name]}"] = subject
+        named[name if seen[name] == 1 else f"{name}{REPEAT}{seen[name]}"] = level
     return named
+
+
+def _sorted_out(
+    levels: dict[str, Loaded], brief: Brief, accepted: Container[str]
+) -> tuple[dict[str, Subject], list[Ruling]]:
+    """An accepted level that has lost its goal, say, is a regression. Any other that cannot be played is bad input."""
+    subjects, broken = {}, []
+    for name, level in levels.items():
+        try:
+            playable = level.stage().level
+        except InputError as error:
+            if name not in accepted:
+                raise
+            broken.append(Ruling(name, None, [Remark("failed", "unplayable", f"Cannot be played: {error.problem}")]))
+        else:
+            subjects[name] = brief.subject(level.path, level.file, playable)
+    return subjects, broken
 
 
 def _document(ruling: Ruling) -> dict[str, Any]:
@@ -73,34 +90,36 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Fail, with status 1, if a level can no longer be beaten or has a new trap."""
-    loaded = load_subjects([path], game, dialect, Brief(persona or (), preset))
-    home = _home(path, loaded)
-    file, subjects = baseline or home / BASELINE_FILE, _named(loaded, home)
+    loaded = read([path], game, dialect)
+    home = _home(path, loaded[0].file.project)
+    file, levels = baseline or home / BASELINE_FILE, _named(loaded, home)
     if not (update or file.exists()):
         raise InputError("there is no baseline", "Write one with --update, and commit it.", file)
     is_folder = path.is_dir() and path.resolve() == home.resolve()
     is_whole = (is_folder or path.name == PROJECT_FILE) and not configs_at(path)  # PEAK's configs share a folder
     marks = read_baseline(file, is_replaced=update and is_whole) if file.exists() else {}
+    subjects, broken = _sorted_out(levels, Brief(persona or (), preset), () if update else marks)
     with batch(workers, scheduler) as farm:
-        rulings = checking.check(farm, subjects, marks, update)
-    others = [name for name in marks if name not in subjects]
+        rulings = checking.check(farm, subjects, marks, update) + broken
+    others = [name for name in marks if name not in levels]
     rulings += checking.gone(
         others if is_whole else [name for name in others if not file_of(home / name.partition(REPEAT)[0]).exists()]
     )
     if update:
         now = marks | {ruling.name: ruling.mark for ruling in rulings}
         write_baseline(file, {name: mark for name, mark in now.items() if mark})
+        rulings = [it._replace(remarks=[one for one in it.remarks if one.kind != "new"]) for it in rulings]
+    rulings += [
+        Ruling(name, None, [Remark("warning", "project", text)]) for name, text in drift_around(path, loaded[0].file)
+    ]
     counts = Counter(ruling.status for ruling in rulings)
     totals = {status: counts[status] for status in checking.STATUSES}
     has_passed = update or not counts["failed"]
     ending = f"Wrote {file}." if update else "Passed." if has_passed else "Failed. To accept this, run with --update."
-    shown = [
-        ruling._replace(remarks=[it for it in ruling.remarks if it.kind != "new" or not update]) for ruling in rulings
-    ]
     report(
         as_json,
         {"passed": has_passed, "counts": totals, "levels": [_document(ruling) for ruling in rulings]},
-        tables.table(["", "Level", ""], [_row(ruling) for ruling in shown]),
+        tables.table(["", "Level", ""], [_row(ruling) for ruling in rulings]),
         Text(f"{', '.join(f'{count} {status}' for status, count in totals.items())}. {ending}"),
     )
     raise Exit(0 if has_passed else REGRESSION)

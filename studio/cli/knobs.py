@@ -44,7 +44,7 @@ def _knob(name: str, field: FieldInfo) -> inspect.Parameter:
 
 def _announced_best(game: Game) -> dict[str, Any]:
     best = best_for(game)
-    remark = describe(best) if best else "nothing; no stored sweep found better than the defaults"
+    remark = describe(best) if best else "nothing, since no stored sweep gives a majority"
     ERRORS.print(f"Note: for {game.name}, --best sets {remark}.", style="yellow")
     return best
 

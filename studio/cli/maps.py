@@ -1,5 +1,6 @@
 """The commands for Tiled maps and LDtk projects."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +15,7 @@ from levels.maps.addresses import file_of, is_map
 from levels.maps.composing import compose, rules_for, target_of, targets_of, with_own
 from levels.maps.link import game_for, glyphs_for, own_of, rules_of
 from levels.maps.model import MapLevel
+from levels.maps.oversight import maps_of
 from levels.maps.proposals import Item, items_of, likely_game, proposed
 from levels.maps.reading import levels_of, read_map
 from levels.maps.rules import Own, Rules
@@ -55,7 +57,7 @@ def _level(level: MapLevel, rules: Rules, project: Project | None, game: str) ->
         "rows": rows,
         "origin": composed.origin,
         "layers": [{"name": layer.name, "kind": layer.kind} for layer in level.layers],
-        "grid": rows_of(glyphs_for(rulebook, with_own(composed, rulebook.legend, own))),
+        "grid": rows_of(glyphs_for(rulebook, with_own(composed, rulebook.legend, own)[0])),
     }
 
 
@@ -63,7 +65,7 @@ def inspect(path: Map, game: GameOption = None, as_json: AsJson = False) -> None
     """List a map's levels and all that can be mapped, with what it is mapped to, or what we would propose."""
     levels, project, game = _read(path, game)
     rules = rules_for(levels[0], rules_of(project), GAMES[game])
-    guessed = proposed(levels, rules, GAMES[game])
+    guessed = proposed(levels, rules, GAMES[game], maps_of(project))
     items = [
         {
             "section": item.section,
@@ -92,6 +94,7 @@ def inspect(path: Map, game: GameOption = None, as_json: AsJson = False) -> None
 
 def _ruled(rules: Rules, text: str, items: list[Item], targets: list[str]) -> Rules:
     name, _, target = (part.strip() for part in text.rpartition("="))
+    target = target.lower().replace(" ", "_")
     tiles = {it.thing.key: "tiles" for it in items if it.thing.section == "tiles"}
     sections = [it.section for it in items if it.key == name] or [tiles[key] for key in tiles if key == name]
     if not sections:
@@ -103,6 +106,12 @@ def _ruled(rules: Rules, text: str, items: list[Item], targets: list[str]) -> Ru
     for section in sections:
         rules = rules.with_rule(section, name, target)
     return rules
+
+
+def _place(text: str) -> Any:
+    if not (found := re.fullmatch(r"\s*(-?\d{1,9})\s*,\s*(-?\d{1,9})\s*", text)):
+        raise InputError(f"'{text}' is not a place", "Write X,Y in whole tiles, such as 12,3.")
+    return found.groups()
 
 
 def link(
@@ -118,20 +127,26 @@ def link(
     levels, project, game = _read(path, game)
     if (spawn or goal) and len(levels) > 1:
         raise InputError("a spawn or goal is for one level", f"Name one, as in {path.name}/{levels[0].path.name}.")
-    rules, items = proposed(levels, rules_of(project), GAMES[game]), items_of(levels)
+    rules, items = proposed(levels, rules_of(project), GAMES[game], maps_of(project)), items_of(levels)
     for text in rule or ():
         rules = _ruled(rules, text, items, targets_of(GAMES[game]))
-    places = ({"spawn": spawn.split(",")} if spawn else {}) | ({"goal": [it.split(",") for it in goal]} if goal else {})
+    places = ({"spawn": _place(spawn)} if spawn else {}) | ({"goal": list(map(_place, goal))} if goal else {})
     owns = {level.path: checked(Own, dict(own_of(project, level.path)) | places) for level in levels}
-    for level in levels:
-        composed = compose(level, rules, GAMES[game], own := owns[level.path])
-        rows, columns = composed.tiles.shape
-        for x, y in [*filter(None, [own.spawn]), *(own.goal or ())] if places else ():
-            if not (0 <= x - composed.origin[0] < columns and 0 <= y - composed.origin[1] < rows):
-                raise InputError(f"{x},{y} lies outside the map", f"It is {columns} by {rows} tiles.", level.path)
+    for level in levels if places else ():
+        own = owns[level.path]
+        for remark in with_own(compose(level, rules, GAMES[game], own), GAMES[game].legend, own)[1]:
+            raise InputError(remark.rstrip("."), "Choose an open tile.", level.path)
     saved = save_mapping(project, game, rules, owns, GAMES)
     inspect(path, game)
-    report(False, None, Text(f"Saved in {saved.source.path}"))
+    disabled = ", ".join(it.title for it in saved.entries if not it.enabled and is_map(saved.path_of(it)))
+    report(
+        False,
+        None,
+        Text(
+            f"Saved in {saved.source.path}."
+            + f" Disabled, as for want of a spawn or goal: {disabled}." * bool(disabled)
+        ),
+    )
 
 
 def convert(

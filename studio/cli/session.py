@@ -14,12 +14,14 @@ from engines.game import Game
 from engines.registry import GAMES, stage_of
 from engines.stage import Stage
 from evolution.batches.farm import Farm, farm_of
-from evolution.campaign.subjects import Brief, Subject
+from evolution.campaign.subjects import Brief, Subject, named_apart
 from evolution.crew import Crew, Generation, Progress, threads, usable_cores
 from evolution.results.store import Store
 from evolution.warm_up import warm_up
 from levels.errors import InputError, Note
 from levels.level_file import LevelFile, open_levels
+from levels.maps.addresses import LDTK
+from levels.maps.oversight import drift_in
 from levels.peak.config import config_names
 from levels.project import PROJECT_FILE
 from studio import wording
@@ -42,15 +44,30 @@ class Loaded(NamedTuple):
 
 def load(paths: Iterable[Path], game: str | None, dialect: str | None) -> list[Loaded]:
     """Every level is checked before any is played."""
-    levels = [Loaded(file.path or path, file) for path in paths for file in open_levels(path, GAMES, game, dialect)]
+    levels = read(paths, game, dialect)
     for level in levels:
         level.stage()
+    return levels
+
+
+def drift_around(path: Path, file: LevelFile) -> list[tuple[str, str]]:
+    """For a path that stands for all the maps of a project."""
+    is_whole = path.is_dir() or path.name == PROJECT_FILE or path.suffix.lower() == LDTK
+    return drift_in(file.project) if is_whole and file.project and file.project.is_ours else []
+
+
+def read(paths: Iterable[Path], game: str | None, dialect: str | None) -> list[Loaded]:
+    levels = []
+    for path in paths:
+        files = open_levels(path, GAMES, game, dialect)
+        levels += [Loaded(file.path or path, file) for file in files]
+        _print_notes(Note(text, Path(name)) for name, text in drift_around(path, files[0]))
     _print_notes(note for level in levels for note in level.file.notes_on(level.file.draft))
     return levels
 
 
 def load_subjects(paths: Iterable[Path], game: str | None, dialect: str | None, brief: Brief) -> list[Subject]:
-    return [brief.subject(path, file, file.level()) for path, file in load(paths, game, dialect)]
+    return named_apart([brief.subject(path, file, file.level()) for path, file in load(paths, game, dialect)])
 
 
 def note(fault: InputError) -> None:

@@ -16,7 +16,7 @@ from evolution.probing.probe import Prober
 from evolution.results.store import Store
 from evolution.studies import all_studies
 from evolution.training.planning import free_folder, plan_for, runs_folder, usual_generations, usual_player
-from evolution.training.run import MOST_GENERATIONS, Run, find_trainer
+from evolution.training.run import MOST_GENERATIONS, PLAN_FILE, Run, find_trainer
 from evolution.training.trainer import Census, Curriculum
 from levels.errors import InputError, suggest
 from levels.files import replacing
@@ -26,9 +26,9 @@ from studio import wording
 from studio.cli import tables
 from studio.cli.knobs import CLASSIC, completed, with_knobs
 from studio.cli.options import AsJson, Dialect, Fresh, GameOption, Personas, PresetOption, Seed, Workers, report
-from studio.cli.session import load_one, load_subjects, session
+from studio.cli.session import ERRORS, load_one, load_subjects, session
+from studio.main import open_window
 from studio.playback.performer import Performer
-from studio.preflight import check_for_a_window
 from studio.report.films import Film, write_gif
 
 MOST_RUNS = 10_000
@@ -98,6 +98,10 @@ def train(
         raise InputError("a run resumes as it began", "Give only its folder, --generations and --workers.")
     if resume:
         run = _find_run(path)
+        if (curriculum := run.plan.curriculum) and not Path(curriculum.path).exists():
+            raise InputError(
+                f"the run's project is no longer at {curriculum.path}", f"Correct that in {PLAN_FILE}.", run.folder
+            )
     else:
         brief = completed(brief, [persona] if persona else None, CLASSIC, seed)
         run, usual = _begin(path, out, trainer, settings or [], brief, game, dialect)
@@ -105,7 +109,10 @@ def train(
     until = run.aim_for(generations)
     with session([run.trainer.stage.game], 1, workers) as work:
         deque(run.advance(until, work.crew), maxlen=0)
-    _show(run, run.census(run.generations), as_json)
+    last = run.census(run.generations)
+    _show(run, last, as_json)
+    if run.plan.curriculum:
+        ERRORS.print("Every level is passed." if last.generation < until else f"Out of generations, on {last.caption}.")
 
 
 def replay(
@@ -132,10 +139,7 @@ def replay(
     text = ", ".join(filter(None, (f"Generation {census.generation}", census.caption, film.ending)))
     report(as_json, document | {"won": film.performer.has_won, "frames": film.performer.frames}, Text(text))
     if watch:
-        check_for_a_window()
-        from studio.launch import launch
-
-        raise Exit(launch(None, None, None, (found.folder, census.generation)))
+        raise Exit(open_window(None, run=(found.folder, census.generation)))
 
 
 def _census(run: Run, generation: int) -> Census:

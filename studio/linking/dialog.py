@@ -24,6 +24,7 @@ from levels.maps.addresses import file_of
 from levels.maps.composing import compose, rules_for, target_of, targets_of, with_own
 from levels.maps.link import MOST_NAMED, game_for, own_of, rules_of
 from levels.maps.model import Art
+from levels.maps.oversight import maps_of
 from levels.maps.proposals import Item, items_of, likely_game, proposed
 from levels.maps.reading import levels_of, read_map
 from levels.maps.rules import IGNORE, Rules
@@ -54,6 +55,7 @@ class MappingDialog(QDialog):
         self.setWindowTitle(f"Map {file_of(path).name}")
         self.resize(*FIRST_SIZE)
         self._items, self._images = items_of(self._levels), dict[Path, QImage]()
+        self._others = list(maps_of(project))
         self.owns = {level.path: own_of(project, level.path) for level in self._levels}
         self.rules, self._chosen = Rules(), dict[tuple[str, str], str | None]()
         self._lay_out(home_of(path, project) / PROJECT_FILE)
@@ -143,7 +145,7 @@ class MappingDialog(QDialog):
     def _choose_game(self) -> None:
         """Proposals follow the game; the designer's own choices stay wherever it has the tile."""
         game, targets = self._game, targets_of(self._game)
-        self.rules = proposed(self._levels, rules_of(self.project), game)
+        self.rules = proposed(self._levels, rules_of(self.project), game, self._others)
         for (section, key), target in self._chosen.items():
             self.rules = self.rules.with_rule(section, key, target) if target in (None, *targets) else self.rules
         self.targets.clear()
@@ -208,7 +210,7 @@ class MappingDialog(QDialog):
             self.preview.present(None)
             return
         self._report(None)
-        tiles, self._origin = with_own(composed, game.legend, own), composed.origin
+        (tiles, misplaced), self._origin = with_own(composed, game.legend, own), composed.origin
         self.preview.present((game, tiles, composed.unmapped_cells))
         roles = [role for role in (Role.SPAWN, Role.GOAL) if any(tile.role is role for tile in game.legend.tiles)]
         lines = [f"It needs a {role.value}." for role in roles if not game.legend.where(tiles, role).any()]
@@ -216,7 +218,9 @@ class MappingDialog(QDialog):
         lines += [f"Not mapped, and marked in yellow: {names}{'…' if composed.unmapped[MOST_NAMED:] else '.'}"] * bool(
             names
         )
-        self.status.setText(" ".join([*lines, *composed.remarks[:2]]) or "Everything in this level is mapped.")
+        self.status.setText(
+            " ".join([*misplaced, *lines, *composed.remarks[:2]]) or "Everything in this level is mapped."
+        )
 
     def _report(self, error: InputError | None) -> None:
         self._fault.setText(str(error or ""))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from evolution.experiments.arms import Arm, Estimate, Experiment, Series, first_win_delay, win_rate_gain
-from evolution.experiments.sweep import recommendation
+from evolution.experiments.sweep import recommendation, unusual
 from evolution.probing.knobs import describe
 from studio import wording
 from studio.report.sheets import Cell, Sheet
@@ -80,7 +80,7 @@ def _sweep(all_series: list[Series]) -> Iterator[Sheet]:
     ]
     yield Sheet("The winners together, on new seeds", ["", "Winners", "Base", "Winners", "Points"], rows)
     games = dict.fromkeys(series.game for series in all_series)
-    rows = [[Cell(game), Cell(describe(recommendation(all_series, game)) or "the defaults")] for game in games]
+    rows = [[Cell(game), Cell(describe(unusual(recommendation(all_series, game))) or "the defaults")] for game in games]
     note = "Knobs that win apart can lose together, so trust it no further than the table above."
     yield Sheet("Recommended", ["Game", "Wins a strict majority of its sweeps"], rows, note)
 

@@ -42,6 +42,8 @@ def kind_of(path: Path, subjects: Sequence[Subject]) -> str:
     if kind not in KINDS:
         known = ", ".join(f"{suffix or 'nothing'} for {what}" for suffix, what in KINDS.items())
         raise InputError(f"there is no export to '{kind}'", f"End the name in {known}.", path)
+    if path.exists() and path.resolve() in {it.resolve() for subject in subjects for it in subject.belongings}:
+        raise InputError("this file is part of a level, and is never replaced", "Choose another name.", path)
     if kind in (".png", ".gif") and len(subjects) > 1:
         raise InputError(f"this would be {KINDS[kind]}", "Name one level, or a folder for all the figures.", path)
     return kind
@@ -86,7 +88,12 @@ def _write_figures(folder: Path, farm: Farm, campaigns: list[Campaign], experime
 
 
 def export(
-    path: Path, farm: Farm, campaigns: list[Campaign], experiments: list[Experiment], attempt: str = "typical"
+    path: Path,
+    farm: Farm,
+    campaigns: list[Campaign],
+    experiments: list[Experiment],
+    attempt: str = "typical",
+    left_out: Sequence[str] = (),
 ) -> None:
     subjects = [row.subject for campaign in campaigns for row in campaign.rows]
     if not (kind := kind_of(path, subjects)):
@@ -95,7 +102,7 @@ def export(
     levels = measured(farm, subjects)
     with replacing(path) as file:
         if kind in PAGES:
-            write_page(file, campaigns, levels, experiments)
+            write_page(file, campaigns, levels, experiments, left_out)
         elif kind == ".csv":
             _write_episodes(file, farm, subjects)
         elif kind == ".png":
@@ -104,6 +111,11 @@ def export(
             write_gif(_film(next(levels), attempt), file, farm.crew.check)
         else:
             probed = [
-                documents.probed(Path(it.path.name), stage, result, it.options.bands) for it, stage, result in levels
+                documents.probed(Path(it.name + it.path.suffix), stage, result, it.options.bands)
+                for it, stage, result in levels
             ]
-            file.write(json.dumps(documents.overview(campaigns, experiments) | {"levels": probed}).encode())
+            file.write(
+                json.dumps(
+                    documents.overview(campaigns, experiments) | {"levels": probed, "left_out": left_out}
+                ).encode()
+            )

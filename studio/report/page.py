@@ -5,7 +5,7 @@ import hashlib
 import json
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
 from string import Template
 from typing import Any, BinaryIO
@@ -131,7 +131,11 @@ def _experiments(experiments: Iterable[Experiment]) -> Iterator[dict[str, Any]]:
 
 
 def write_page(
-    file: BinaryIO, campaigns: list[Campaign], levels: Iterable[Measured], experiments: list[Experiment]
+    file: BinaryIO,
+    campaigns: list[Campaign],
+    levels: Iterable[Measured],
+    experiments: list[Experiment],
+    left_out: Sequence[str],
 ) -> None:
     """`levels` are the campaigns', in order."""
     environment = jinja2.Environment(
@@ -150,6 +154,7 @@ def write_page(
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         key=CAMPAIGN_KEY,
+        left_out=left_out,
         difficulty_help=wording.DIFFICULTY_HELP,
         campaigns=[{"sheet": campaign_sheet(it), "chart": _chart(difficulty_chart(it))} for it in campaigns],
         experiments=list(_experiments(experiments)),

@@ -11,6 +11,8 @@ from levels.dialect import PEAK
 from levels.errors import InputError
 from levels.level_file import LevelFile, bytes_on_disk, open_level
 from levels.maps.addresses import file_of
+from levels.maps.link import rules_of
+from levels.maps.oversight import sheets_of
 from levels.maps.saving import carried_over
 from levels.project import Project
 from studio import widgets
@@ -18,6 +20,14 @@ from studio.model.desk import Desk
 from studio.model.document import Document
 
 SETTLE_MS = 150  # editors save in several steps
+
+
+def _renamed_sheets(old: LevelFile, new: LevelFile) -> str:
+    """Tilesets and IntGrids that had rules, and have gone while another came."""
+    assert old.link and new.link
+    rules, before, after = rules_of(new.project), sheets_of(old.link.things), sheets_of(new.link.things)
+    ruled = {key.rpartition(":")[0] for key in (*rules.tiles, *rules.values)}
+    return ", ".join(f"'{name}'" for name in sorted(ruled & before - after)) if after - before else ""
 
 
 def _setting_of(file: LevelFile) -> object:
@@ -120,6 +130,10 @@ class OutsideChanges(QObject):
             draft = carried_over(mine, old, new)
             new.settings(draft.settings)
             document.is_probe_due = True
+            if renamed := _renamed_sheets(old, new):
+                self._desk.failed.emit(
+                    f"The map no longer uses {renamed}. If it was renamed, map it again (Ctrl+M).", ""
+                )
             document.refile(new)
             document.change("Reload", draft)
 

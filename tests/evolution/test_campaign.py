@@ -86,7 +86,12 @@ def series(persona, *arms, game="mario"):
 
 def test_there_are_22_variants_less_those_that_the_base_rules_out():
     assert len(variants_of(Knobs(), VARIANTS)) == 22
-    assert variants_of(Knobs(population=5, elite=1, hidden=8), ["elite", "hidden"]) == [{"hidden": 32}, {"hidden": 64}]
+    assert variants_of(Knobs(population=5, elite=1, hidden=8), ["elite", "hidden"]) == [
+        {"elite": 4},
+        {"hidden": 32},
+        {"hidden": 64},
+        {"hidden": 16},
+    ]
     assert set(new_seeds(Knobs().seeds)).isdisjoint(Knobs().seeds)
 
 
@@ -99,8 +104,8 @@ def test_only_a_strict_majority_of_the_newest_sweeps_recommends():
     wins, loses = arm(0.9, hidden=8), arm(0.1, hidden=8)
     assert recommendation([series("a", wins), series("b", loses)], "mario") == {}
     assert recommendation([series("a", wins), series("b", loses), series("c", wins)], "mario") == {"hidden": 8}
-    assert recommendation([series("a", loses), series("a", wins), series("a", wins)], "mario") == {}
-    assert recommendation([series("a", arm(0.1, elite=1)), series("a", wins)], "mario") == {"hidden": 8}
+    assert recommendation([series("a", loses), series("a", wins), series("a", wins)], "mario") == {"hidden": 16}
+    assert recommendation([series("a", arm(0.1, elite=1)), series("a", wins)], "mario") == {"hidden": 8, "elite": 4}
     assert recommendation([series("a", wins, game="sonic")], "mario") == {}
 
 

@@ -11,7 +11,7 @@ import pytest
 from engines.registry import GAMES
 from levels.errors import InputError
 from levels.level_file import open_level, open_levels
-from levels.maps.composing import compose
+from levels.maps.composing import compose, with_own
 from levels.maps.link import glyphs_for
 from levels.maps.proposals import likely_game, proposed
 from levels.maps.reading import levels_of, read_map
@@ -145,6 +145,55 @@ def test_nothing_is_taken_for_air_in_silence(composed):
         "Left out, for lying outside the map: coin ×1.",
         "Left out, for sharing a cell with something else: coin ×1.",
     ]
+
+
+SHAPED = '<tileset firstgid="1" name="set"><tile id="1"><objectgroup><object/></objectgroup></tile></tileset>'
+
+
+def test_a_collision_shape_does_not_make_ground_of_spikes(grid):
+    assert grid(tmx(layer([[1, 0]], "Ground") + layer([[0, 2]], "Spikes"), 2, 1, SHAPED)) == ["#^"]
+
+
+def test_no_proposal_changes_a_map_that_is_already_mapped(tmp_path):
+    for name in ("Spikes", "Misc"):
+        (tmp_path / f"{name}.tmx").write_text(tmx(layer([[2]], name) + layer([[1]], "More"), 1, 1, SHAPED))
+    old, new = (read_map(tmp_path / f"{name}.tmx") for name in ("Spikes", "Misc"))
+    rules, game = Rules(layers={"Spikes": "spikes"}), GAMES["mario"]
+    assert (proposed([new], rules, game).tiles, proposed([new], rules, game, [old]).tiles) == ({"set:1": "ground"}, {})
+
+
+@pytest.mark.parametrize("name", ["ShadowEnemy", "Checkpoint Flag", "PlayerRespawn", "MovingPlatform", "Water"])
+def test_a_doubtful_class_stays_unmapped_even_among_walls(composed, name):
+    made = composed(tmx(objects('<object width="16" height="16"/>', f'<object type="{name}"/>', name="Platforms")))
+    assert ([str(it.thing) for it in made.unmapped], made.tiles[0, 0]) == ([name], 1)
+
+
+def test_a_layer_that_may_be_in_play_is_not_ignored(composed):
+    made = composed(tmx(layer([[1, 0]], "Cloud Platforms") + layer([[0, 2]], "Foreground"), 2, 1))
+    assert ([it.layer for it in made.unmapped], made.tiles.tolist()) == ([], [[1, 16]])
+
+
+def test_spikes_under_a_later_layer_are_named(composed):
+    assert composed(tmx(layer([[2]], "Spikes") + layer([[1]]), 1, 1)).remarks == [
+        "Left out, for lying under a later layer: spikes ×1."
+    ]
+
+
+def test_our_goal_never_cuts_a_hole(composed):
+    made = composed(tmx(layer([[0, 1], [1, 1]]), 2, 2))
+    tiles, remarks = with_own(made, GAMES["mario"].legend, Own(spawn=(0, 1), goal=[(1, 1)]))
+    assert (rows_of(glyphs_for(GAMES["mario"], tiles)), "goal at 1,1 is inside a wall" in remarks[0]) == (
+        ["P#", "##"],
+        True,
+    )
+
+
+def test_an_exports_physics_beat_the_projects(tmp_path):
+    (tmp_path / "playprobe.yaml").write_text("game: mario\nphysics: {jump_height: 2}")
+    (tmp_path / "a.txt").write_text("P.G\n###")
+    (tmp_path / "a.yaml").write_text("physics: {jump_height: 4.3}")
+    write_tmx(open_level(tmp_path / "a.txt", GAMES).level(), tmp_path / "b.tmx")
+    assert open_level(tmp_path / "b.tmx", GAMES).level().settings.jump_height == 4.3
 
 
 def test_ldtk_values_entities_tiles_and_offsets(composed, grid):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from levels.text_grid import rows_of
 from studio.art.theme import apply_theme
-from studio.cli.app import main
+from studio.main import main
 from studio.shell.window import Window
 from tests.building import course
 

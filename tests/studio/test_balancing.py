@@ -99,6 +99,7 @@ def test_pictures_replays_and_figures_are_exported(run, project, tmp_path):
         (("probe", "game", "--hidden", "8", *QUICK), "--hidden has no effect"),
         (("campaign", "game", "--seeds", "1,x"), "seeds.1"),
         (("experiment", "sweep", "game", "--axis", "hiden"), "Did you mean 'hidden'"),
+        (("runs", "--delete", "1", "--delete-all"), "Leave out one"),
         (("runs", "--delete", "../game"), "no stored run"),
     ],
 )
@@ -134,7 +135,7 @@ def test_flags_beat_the_best_which_beats_the_project(answer, project, tmp_path):
     assert [settings(), settings("--best"), settings("--best", "--population", 7)] == [(5, 1), (best, 1), (7, 1)]
 
 
-def test_a_curriculum_advances_on_three_wins_rereads_its_list_and_resumes_exactly(answer, project, tmp_path):
+def test_a_curriculum_advances_on_three_wins_rereads_its_list_and_resumes_exactly(run, answer, project):
     (project / "playprobe.yaml").write_text("game: mario\nlevels: [a.txt, c.txt]\n")
     whole = answer("train", project, "-o", "whole")
     captions, last = [it["caption"] for it in whole["history"]], whole["generation"]
@@ -150,8 +151,10 @@ def test_a_curriculum_advances_on_three_wins_rereads_its_list_and_resumes_exactl
 
     (project / "playprobe.yaml").write_text("game: mario\nlevels: [a.txt, c.txt, b.txt]\n")
     assert answer("train", "whole", "--resume", "--generations", last + 1)["caption"] == "level 3: b"
-    shutil.rmtree(project)
+    (project / "b.txt").write_text("P..")
     assert "level 3: b (kept" in answer("train", "whole", "--resume", "--generations", last + 2)["caption"]
+    shutil.rmtree(project)
+    assert "no longer at" in run("train", "whole", "--resume")[2]
 
 
 def test_training_everything_makes_runs_that_equal_single_ones_and_go_on(answer, project):
@@ -161,3 +164,11 @@ def test_training_everything_makes_runs_that_equal_single_ones_and_go_on(answer,
     assert sum(it["folder"] is not None for it in answer("runs")["runs"]) == 6
     alone = answer("train", project / "b.txt", "--seed", 2, "--generations", 25)
     assert answer("history", runs[3]["folder"])["populations"] == alone["populations"]
+
+
+def test_namesakes_are_told_apart(answer, tmp_path):
+    for folder in ("one", "two"):
+        (tmp_path / folder / "mario").mkdir(parents=True)
+        (tmp_path / folder / "mario" / "1.txt").write_text(course("_"))
+    campaigns = answer("campaign", "one/mario", "two/mario", *QUICK)["campaigns"]
+    assert [[level["name"] for level in it["levels"]] for it in campaigns] == [["one/mario/1"], ["two/mario/1"]]

@@ -78,10 +78,12 @@ def test_the_menu_writes_a_report_and_the_replay_on_show(designer, project, tmp_
     monkeypatch.setattr("PySide6.QtWidgets.QFileDialog.getSaveFileName", lambda *_: (str(tmp_path / "out"), ""))
     designer.workspace.open(project)
     designer.probe()
+    (project / "c.txt").write_text("P..")
     for name in ("Replay (GIF)…", "Write the Report…"):
         designer.window.commands[name].trigger()
         designer.wait_for(lambda: not designer.window.long_work.runner.job)
-    assert (tmp_path / "out.html").read_text().count('class="level"') == 3
+    page = (tmp_path / "out.html").read_text()
+    assert (page.count('class="level"'), "Left out. c.txt: the level has no goal" in page) == (2, True)
     with Image.open(tmp_path / "out.gif") as gif:
         assert gif.n_frames > 20
 

@@ -66,6 +66,12 @@ def test_drift_warns_unless_the_project_sets_a_limit(gate, project):
     assert gate(a=put(course("__"), 5, 1, "C"), c=course(" " * 9)) == (0, {"c.txt": [("warning", "drift")]})
     set_gate(project, "most_drift: 0.5")
     assert gate() == (1, {"c.txt": [("failed", "drift")]})
+    assert gate("--persona", "novice")[1]["c.txt"] == [("failed", "method")]
+
+
+def test_a_level_that_has_lost_its_goal_fails_and_hides_no_other(gate):
+    faults = {"a.txt": [("failed", "unplayable")], "c.txt": [("failed", "unbeatable")]}
+    assert (gate(a="P..\n###", c=course("88")), gate("--update")[0]) == ((1, faults), 2)
 
 
 def test_unknown_is_told_apart_and_a_stored_win_overrules_it(gate, project, monkeypatch):

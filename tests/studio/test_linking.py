@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
@@ -6,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox
 from engines.registry import GAMES
 from levels.level_file import open_level
 from levels.project import Project
-from tests.levels.map_files import entity, ldtk, room
+from tests.levels.map_files import entity, ldtk, room, tmj
 from tests.studio.conftest import LEFT, NO_KEY
 
 pytestmark = pytest.mark.usefixtures("warm")
@@ -48,6 +50,29 @@ def test_a_map_is_inspected_linked_probed_gated_and_copied_and_never_written(run
     assert (run("convert", "copy.txt", "copy.tmx")[0], path.read_text()) == (2, world())
     path.write_text(world(wall="1"))
     assert run("check", ".", "--preset", "quick")[0] == 1
+
+
+def test_a_room_is_enabled_by_its_goal_and_a_new_room_or_a_renamed_grid_is_named(run, answer, path):
+    run("link", "w.ldtk/Hall", "--goal", "11,11")
+    assert "Attic" in run("link", "w.ldtk")[1].partition("Disabled")[2]
+    run("link", "w.ldtk/Attic", "--spawn", "0,0", "--goal", "1,0")
+    assert [it["path"] for it in answer("check", ".", "--update", "--preset", "quick")["levels"]] == [
+        "w.ldtk/Hall",
+        "w.ldtk/Attic",
+    ]
+    changed = json.loads(world().replace('"Grid"', '"Floor"'))
+    path.write_text(json.dumps(changed | {"levels": [*changed["levels"], room("New", ["0"]) | {"layerInstances": []}]}))
+    said = run("check", ".", "--preset", "quick")[1]
+    assert ("w.ldtk/New" in said, "No map uses 'Grid'" in said) == (True, True)
+
+
+def test_no_export_replaces_a_map(run, tmp_path):
+    (tmp_path / "map.json").write_text(text := tmj(data=[0] * 8 + [1] * 4))
+    run("link", "map.json", "--spawn", "0,1", "--goal", "3,1")
+    assert (
+        "never replaced" in run("export", "map.json", "-o", "map.json")[2],
+        (tmp_path / "map.json").read_text(),
+    ) == (True, text)
 
 
 def test_a_project_maps_files_outside_its_folder(answer, path, tmp_path):
