@@ -4,6 +4,7 @@ The first time, child processes fill the disk cache. Compiling in a thread would
 the GIL against the window, and be impossible to stop.
 """
 
+import gc
 import subprocess
 import sys
 import threading
@@ -86,5 +87,6 @@ def warm_up(game: Game, crew: Crew) -> None:
 
 
 if __name__ == "__main__":
+    gc.disable()  # the compiler makes millions of objects, and this process is short-lived
     _game = GAMES[sys.argv[1]]
     method_of(_game).exercises()[int(sys.argv[2])](_sample(_game))

@@ -12,7 +12,6 @@ from studio.editor.camera import Camera, grain_of
 from studio.model.desk import Desk
 from studio.model.outcome import heat_of
 from studio.playback.performer import Performer
-from studio.playback.picture import Picture
 from studio.widgets import clear, label, row
 
 VIEW_TILES = 13, 11  # at least this many are in view, across and down
@@ -57,6 +56,8 @@ class Pane(QWidget):
             if (performer := self.performer) is None:
                 painter.fillRect(self.rect(), colour("panel"))
                 return
+            from studio.playback.picture import Picture  # pygame would add a tenth to the launch
+
             self._aim(performer)
             ratio, camera, show = self.devicePixelRatioF(), self.camera, self._desk.show
             size = round(self.width() * ratio), round(self.height() * ratio)

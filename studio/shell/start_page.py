@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabBar
 
@@ -52,7 +52,7 @@ class StartPage(Panel):
         self.levels.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.games = configured(QTabBar(), expanding=False, iconSize=GAME_ICON, focusPolicy=Qt.FocusPolicy.NoFocus)
         for game in GAMES.values():
-            self.games.setTabToolTip(self.games.addTab(sprite_icon(game, "spawn"), game.title), game.name)
+            self.games.setTabToolTip(self.games.addTab(game.title), game.name)
         self.games.currentChanged.connect(self._choose_game)
         self.recent, self._recent_heading = configured(QListWidget(), maximumHeight=120), label("Recent", "heading")
         heading = column(label("Playprobe", "title"), label("Paint a level, press Probe, and watch it played.", "dim"))
@@ -80,7 +80,13 @@ class StartPage(Panel):
             item.setData(PATH, str(path))
         for part in (self.recent, self._recent_heading):
             part.setVisible(self.recent.count() > 0)
-        if not self.levels.count():
+        QTimer.singleShot(0, self, self._illustrate)
+
+    def _illustrate(self) -> None:
+        """Put off, because at launch a level usually takes this page's place at once."""
+        if self.isVisible() and not self.levels.count():
+            for number, game in enumerate(GAMES.values()):
+                self.games.setTabIcon(number, sprite_icon(game, "spawn"))
             self._list_campaign()
 
     def _choose_game(self) -> None:

@@ -255,3 +255,24 @@ def test_a_copy_keeps_its_old_projects_physics_through_undo(designer):
 
 def test_a_dot_in_a_name_is_not_a_suffix(designer):
     assert with_level_suffix(designer.window, designer.folder / "world1.2").name == "world1.2.txt"
+
+
+def test_two_studios_share_a_project(designer, asked, project):
+    one, other = designer.window, Window(designer.folder / "state")
+    other.open_up()
+    other.desk.options.choose("preset", "quick")
+    mine, theirs = (window.workspace.open(project) for window in (one, other))
+    designer.qtbot.wait(1)
+    designer.press("Ctrl+/")
+    designer.drag((3, 3))
+    designer.press("Ctrl+S")
+    designer.wait_for(lambda: theirs.tiles[3, 3])
+    for window in (one, other):
+        window.probing.probe()
+    designer.wait_for(lambda: not (one.probing.probe_job or other.probing.probe_job))
+    assert mine.outcome.result.digest == theirs.outcome.result.digest
+    (project / "more").mkdir()
+    for window, name in ((one, "mine"), (other, "theirs")):
+        assert window.workspace.save_to(window.desk.document, project / "more" / f"{name}.txt")
+    assert [entry.title for entry in Project.load(project).entries] == ["a", "b", "c", "mine", "theirs"]
+    assert (asked, other.close()) == ([], True)

@@ -1,0 +1,106 @@
+"""A scripted designer paints, probes, cancels, switches games and replays, while memory and threads are watched.
+
+Give the minutes to run for. Any error that a designer would have seen makes the exit status 1.
+"""
+
+import gc
+import os
+import sys
+import tempfile
+import time
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+import psutil
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from engines.game import Game
+from engines.registry import GAMES
+from levels.project import level_paths
+from studio.benchmarks.waiting import idle, wait_for
+from studio.launch import application
+from studio.shell.window import Window
+
+USUAL_MINUTES = 30
+EARLY_LEVELS = 3  # of each campaign; these probe quickly, so more is done in the time
+REPLAY_COMMANDS = ("The Solver's Run", "A Random Agent", "Play or Pause", "Next Frame", "Previous Frame")
+REPLAY_COMMANDS_IN_PAIRS = ("Personas Side by Side", "Slow Motion")
+
+
+class Script:
+    def __init__(self, window: Window, seed: int = 0) -> None:
+        self._window, self._luck = window, Random(seed)
+        self.errors: list[str] = []
+        window.desk.failed.disconnect()
+        window.desk.failed.connect(lambda message, details: self.errors.append(f"{message}\n{details}"))
+
+    def _do(self, *commands: str) -> None:
+        for name in commands:
+            self._window.commands[name].trigger()
+            idle(self._luck.randrange(20, 250))
+
+    def _paint(self) -> None:
+        canvas, button = self._window.area.canvas, Qt.MouseButton.LeftButton
+        start = QPoint(self._luck.randrange(canvas.width()), self._luck.randrange(canvas.height()))
+        QTest.mousePress(canvas, button, pos=start)
+        for step in range(self._luck.randrange(8)):
+            QTest.mouseMove(canvas, start + QPoint(6 * step, 0))
+            idle()
+        QTest.mouseRelease(canvas, button, pos=start)
+
+    def _replay(self) -> None:
+        self._do(*REPLAY_COMMANDS, *REPLAY_COMMANDS_IN_PAIRS * 2, "Take Over", "Back to Editing")
+        for name in self._luck.sample(list(self._window.panels), 4):
+            self._window.dock_layout.bring_up(name)
+            idle(100)
+
+    def visit(self, game: Game) -> None:
+        """Ends with the level closed and nothing at work."""
+        workspace, probing = self._window.workspace, self._window.probing
+        if (document := workspace.open(self._luck.choice(level_paths(game.campaign)[:EARLY_LEVELS]))) is None:
+            return
+        self._do("Fit Level", "Probe", "Cancel the Probe", "Probe")
+        wait_for(lambda: not probing.probe_job)
+        self._replay()
+        for _ in range(2):
+            self._paint()
+            self._do("Evolution as It Happens", "Cancel the Probe", "Back to Editing")
+        self._do("Probe")
+        wait_for(lambda: not probing.probe_job)
+        self._replay()
+        document.undo_stack.setIndex(0)
+        self._do("Close Level")
+        wait_for(lambda: not probing.jobs.running)
+
+
+def _rounds(script: Script, minutes: float) -> Iterator[float]:
+    """Each is a visit to every game, and gives the minutes gone."""
+    began = time.monotonic()
+    while (time.monotonic() - began) / 60 < minutes and not script.errors:
+        for game in GAMES.values():
+            script.visit(game)
+        yield (time.monotonic() - began) / 60
+
+
+def main() -> int:
+    with application(), tempfile.TemporaryDirectory() as folder:
+        os.environ["PLAYPROBE_STORE"] = folder
+        window, process = Window(Path(folder)), psutil.Process()
+        script = Script(window)
+        sys.excepthook = lambda _, error, __: script.errors.append("".join(traceback.format_exception(error)))
+        window.open_up()
+        window.desk.options.choose("preset", "quick")
+        for minutes in _rounds(script, float(sys.argv[1]) if sys.argv[1:] else USUAL_MINUTES):
+            gc.collect()
+            use = f"{process.memory_info().rss / 1e6:.0f} MB, {process.num_threads()} threads"
+            print(f"{minutes:.1f} min: {use}, {len(gc.get_objects())} objects", flush=True)
+        window.close()
+    print(*script.errors or ["No errors."], sep="\n")
+    return bool(script.errors)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
