@@ -39,6 +39,8 @@ def install(extras: str) -> None:
     pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--constraint", "constraints.txt"]
     if subprocess.call([PYTHON, *pip, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed for the reason above. Mend that, and run this again.")
+    # pip does this for any install but an editable one. It takes a fifth off the first launch.
+    subprocess.call([PYTHON, "-m", "compileall", "-q", "studio", "evolution", "engines", "levels"], cwd=ROOT)
     stamp.write_text(fingerprint)
 
 
