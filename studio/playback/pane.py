@@ -16,6 +16,7 @@ from studio.widgets import clear, label, row
 
 VIEW_TILES = 13, 11  # at least this many are in view, across and down
 WIDE_VIEW_TILES = 24, 15
+ROOMY_HEIGHT = 260  # pixels; in a lower pane a third line of text hides the player
 CLOSE_UP_MARGIN = 1.5  # tiles shown beyond the level, where a player at its edge would be lost under the captions
 
 
@@ -70,7 +71,8 @@ class Pane(QWidget):
             self._caption(painter, performer, picture.scene.readout)
 
     def _caption(self, painter: QPainter, performer: Performer, readout: str) -> None:
-        lines = [(performer.name, performer.colour), (readout, "text"), (performer.caption, "dim")]
+        caption = performer.caption if self.height() >= ROOMY_HEIGHT else ""  # the transport bar has it too
+        lines = [(performer.name, performer.colour), (readout, "text"), (caption, "dim")]
         if performer.frame >= performer.frames and performer.is_over:
             lines[-1] = (performer.ending, "good" if performer.has_won else "bad")
         for number, (text, tint) in enumerate(line for line in lines if line[0]):

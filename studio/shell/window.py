@@ -63,6 +63,7 @@ class Window(QMainWindow):
         self._add_panels()
         self._add_toolbar()
         self._add_status_bar()
+        self.setMinimumSize(0, 0)  # Qt measured it while the panels stood side by side; it measures again on showing
         self.setWindowIcon(sprite_icon(next(iter(GAMES.values())), "spawn"))
         desk.failed.connect(lambda message, details: widgets.ask(self, message, "Close", details=details))
         self.workspace.changed.connect(self._retitle)
@@ -154,6 +155,7 @@ class Window(QMainWindow):
         self.presets = configured(QComboBox(), toolTip=PRESET_HELP, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.presets.addItems(list(PRESETS))
         self.presets.setCurrentText(options.now.preset)
+        options.changed.connect(lambda: self.presets.setCurrentText(options.now.preset))
         self.presets.textActivated.connect(partial(options.choose, "preset"))
         commands["Probe"].setIcon(icon("radar", "void"))
         commands["Probe"].setIconVisibleInMenu(False)

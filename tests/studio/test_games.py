@@ -89,6 +89,12 @@ def test_a_whole_number_is_set_saved_and_read_out(designer, monkeypatch):
     assert ("Health 9" in tags, "health: 9\n" in path.with_suffix(".yaml").read_text()) == (True, True)
 
 
+def test_the_window_fits_a_small_laptop(designer):
+    designer.workspace.open(next(iter(GAMES.values())).campaign)
+    designer.qtbot.wait(50)
+    assert designer.window.size().toTuple() == (1366, 768)
+
+
 def test_the_start_page_has_each_games_campaign(designer):
     page = designer.window.area.start_page
     for number, game in enumerate(GAMES.values()):
