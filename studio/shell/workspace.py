@@ -273,6 +273,7 @@ class Workspace(QObject):
             position = self.documents.index(document)
             self.documents.remove(document)
             self.undo_group.removeStack(document.undo_stack)
+            document.undo_stack.setParent(document)  # or PySide keeps it, and all its edits, for the group
             neighbour = self.documents[min(position, len(self.documents) - 1)] if self.documents else None
             self.switch_to(neighbour if document is self._desk.document else self._desk.document)
             self.keep_unsaved_work()

@@ -1,7 +1,9 @@
 """Crashes, failed saves, outside changes, closing; and projects and the layout."""
 
 import errno
+import gc
 import os
+import weakref
 
 import pytest
 from PySide6.QtCore import Qt
@@ -138,6 +140,19 @@ def test_closing_asks_about_unsaved_work(designer, asked):
         None,
         designer.window.area.start_page,
     )
+
+
+def test_a_closed_level_leaves_memory(designer, asked):
+    designer.open(LEVEL)
+    designer.drag((0, 0))
+    designer.probe()
+    document = weakref.ref(designer.document)
+    asked.answers.append("Discard")
+    designer.press("Ctrl+W")
+    designer.open(LEVEL, "other")
+    designer.wait_for(lambda: not designer.window.probing.jobs.running)
+    gc.collect()
+    assert document() is None
 
 
 def test_a_bad_file_is_explained(designer, asked):
