@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from engines.registry import GAMES
 from engines.route_game import RouteGame
 from engines.stage import Stage
 from evolution.batches.farm import Farm
@@ -82,7 +83,8 @@ def panels_of(subjects: Sequence[Subject]) -> list[Panel]:
     for subject in subjects:
         if not isinstance(game := subject.game, RouteGame):
             problem = f"the players of {game.name} have no such senses or knobs"
-            raise InputError(problem, "Choose levels of the side-view games or bomberman.", subject.path)
+            others = ", ".join(it.name for it in GAMES.values() if isinstance(it, RouteGame))
+            raise InputError(problem, f"Choose levels of {others}.", subject.path)
         for persona in subject.personas:
             key = game, persona.model_dump_json(), subject.knobs
             panels.setdefault(key, Panel(game, persona, subject.knobs, [])).subjects.append(subject)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engines.game import Game
+from engines.registry import GAMES
 from engines.stage import Stage
 from evolution.crew import Progress
 from evolution.methods.method import Request
@@ -59,11 +60,15 @@ def usual_persona(game: Game) -> str:
     return panel[len(panel) // 2]
 
 
+def games_with_suggestions() -> str:
+    return f"Suggestions are for {', '.join(it.name for it in GAMES.values() if method_of(it).can_suggest(it))}."
+
+
 def catalogue_of(file: LevelFile, draft: Draft, game: Game, wanted: Box) -> Catalogue:
     """The strokes inside the region that the file's dialect can write."""
     level, writable = file.sketch(draft, file.tiles(draft)), file.dialect.glyph_of
     if not method_of(game).can_suggest(game):
-        raise InputError(f"there are no suggestions for {game.name}", "They are for racing and the side-view games.")
+        raise InputError(f"there are no suggestions for {game.name}", games_with_suggestions())
     if (region := wanted.within(level.columns, level.rows)) is None:
         raise InputError("the region lies outside the level", f"The level is {level.columns} by {level.rows} tiles.")
     if region.width * region.height > MOST_REGION_TILES:
