@@ -65,7 +65,7 @@ def test_bad_input_is_status_two_and_a_message(run, words, message):
 
 
 def test_the_command_line_loads_no_window_library():
-    script = "import sys, atexit; from studio.cli.app import main; atexit.register(lambda: print(*sys.modules)); main()"
+    script = "import sys, atexit; from studio.main import main; atexit.register(lambda: print(*sys.modules)); main()"
     done = python("-c", script, "solve", MARIO.campaign)
     assert "Beatable" in done.stdout, done.stderr
     assert not {"PySide6", "pygame", "pyqtgraph"} & set(done.stdout.split())
