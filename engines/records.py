@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 Byte = Annotated[int, np.uint8]
 Short = Annotated[int, np.int16]
 Int = Annotated[int, np.int32]
-Single = Annotated[float, np.float32]  # for logs only: arithmetic on it differs once interpreted
+Single = Annotated[float, np.float32]  # only to be copied: arithmetic on it differs once interpreted
 
 Table = NDArray[Any]  # an array of records
 

@@ -44,3 +44,7 @@ class RouteGame(Game):
     @abstractmethod
     def timing_window(self, world: World, leap: Move) -> int | None:
         """For how many frames in a row the leap can be started, or None if timing is not what decides it."""
+
+    def pace(self, world: World, forbidden: int) -> float:
+        """The top speed of a player who never uses these controls, as a share of that of one who does."""
+        return 1.0

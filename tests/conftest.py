@@ -11,6 +11,7 @@ from hypothesis import settings
 from engines.game import Game
 from engines.registry import GAMES
 from engines.route_game import RouteGame
+from engines.sideview.game import SideViewGame
 from evolution.crew import threads
 from evolution.warm_up import warm_up
 
@@ -35,7 +36,7 @@ def chosen_games(config):
 
 
 def pytest_generate_tests(metafunc):
-    for name, kind in (("any_game", Game), ("route_game", RouteGame)):
+    for name, kind in (("any_game", Game), ("route_game", RouteGame), ("side_view_game", SideViewGame)):
         if name in metafunc.fixturenames:
             games = [game for game in chosen_games(metafunc.config) if isinstance(game, kind)]
             metafunc.parametrize(name, games, ids=[game.name for game in games])

@@ -20,7 +20,7 @@ from engines.mario.state import ARMOURED, BARE, FIERY, MarioState
 from engines.records import Table
 from engines.route import NOWHERE
 from engines.sideview.collision import SKIN, flip_mark, is_marked, overlap, traits_at
-from engines.sideview.contact import collect, meet_fate, report_position
+from engines.sideview.contact import collect, events_touched, meet_fate, report_position
 from engines.sideview.data import (
     FIRE,
     NONE,
@@ -30,7 +30,7 @@ from engines.sideview.data import (
     Terrain,
 )
 from engines.sideview.footing import movement_key
-from engines.sideview.movement import launch, run_and_jump, traits_touched
+from engines.sideview.movement import launch, run_and_jump
 from engines.sideview.pool import add_actor, sweep, wake_nearby
 from engines.state import FRAMES_PER_SECOND, lose
 
@@ -177,7 +177,7 @@ def apply_rules(state: MarioState, world: Terrain, action: int) -> None:
     wake_nearby(state, world)
     if state.actor_count:
         _run_actors(state, world, feet_before)
-    touched = traits_touched(state.hero.body, state, world.cells)
+    touched = events_touched(state, world.cells)
     collect(state, world.cells, touched)
     meet_fate(state, world.cells, touched)
     report_position(state)

@@ -10,10 +10,9 @@ from engines.records import Table
 from engines.route import NOWHERE
 from engines.sideview.buttons import random_buttons
 from engines.sideview.collision import move_across, overlap
-from engines.sideview.contact import collect, meet_fate, report_position, set_down
+from engines.sideview.contact import collect, events_touched, meet_fate, report_position, set_down
 from engines.sideview.data import DOWN, FIRE, GOAL, JUMP, UP, Actor, Terrain
 from engines.sideview.footing import movement_key
-from engines.sideview.movement import traits_touched
 from engines.sideview.pool import sweep, wake_nearby
 from engines.state import lose
 
@@ -130,7 +129,7 @@ def apply_rules(state: MegaManState, world: Terrain, action: int) -> None:
     wake_nearby(state, world)
     _run_shots(state, world.cells)
     _run_enemies(state, world)
-    touched = traits_touched(state.hero.body, state, world.cells)
+    touched = events_touched(state, world.cells)
     state.health = min(state.health + ENERGY * collect(state, world.cells, touched), world.tuning.health)
     meet_fate(state, world.cells, touched | (GOAL if state.has_beaten_boss else 0))
     report_position(state)

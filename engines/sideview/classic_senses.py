@@ -1,6 +1,9 @@
-"""PEAK's two ways to see a level: a fan of rays, or a window of tiles."""
+"""PEAK's two ways to see a level: a fan of rays, or a window of tiles.
 
-from math import ceil, floor
+They are read on every frame, so they multiply where a division would be slower.
+"""
+
+from math import floor
 from typing import Any, NamedTuple
 
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -10,7 +13,7 @@ from numpy import uint64
 from engines.compiling import inner
 from engines.hooks import Vector
 from engines.records import Table
-from engines.senses import GRID, Eyes, SenseSettings
+from engines.senses import FINE, FINE_BITS, GRID, MOST_SAMPLES, SAMPLES_PER_TILE, Bearing, Eyes, SenseSettings
 from engines.sideview.collision import is_marked, traits_at
 from engines.sideview.data import (
     DEADLY,
@@ -29,7 +32,7 @@ from engines.state import FRAMES_PER_SECOND
 
 PIXELS_PER_TILE = 32  # PEAK's figures are in pixels and seconds
 _PIXELS_A_SECOND = 1 / PIXELS_PER_TILE / FRAMES_PER_SECOND
-SAMPLES_PER_TILE = 4
+_SAMPLE = FINE * FINE // SAMPLES_PER_TILE  # in the units of a product of two FINE lengths
 PIT_PROBE_AHEAD = 1.5
 ENEMY_CORRIDOR = 1.0
 PRIZE_REACH = 5
@@ -53,7 +56,7 @@ def classic_labels(settings: SenseSettings) -> list[str]:
 
 
 def lowest_bit(bits: int) -> int:
-    return (bits & -bits).bit_length() - 1
+    return int(bits & -bits).bit_length() - 1
 
 
 @overload(lowest_bit, strict=False, jit_options={"_nrt": False, "forceinline": True})  # type: ignore[untyped-decorator]
@@ -71,54 +74,62 @@ class Eye(NamedTuple):
 
     column: int
     row: int
-    across: float  # the way into that cell
-    down: float
+    across: int  # the way into that cell, in FINE parts
+    down: int
     stops_row: int  # far above or below the level, any row of air serves
 
 
 @inner
 def _eye(state: SideViewState, world: Terrain) -> Eye:
-    column, row = floor(state.x), floor(state.y)
-    return Eye(column, row, state.x - column, state.y - row, min(max(row, -1), len(world.cells)) + RAY_ROWS)
+    x, y = floor(state.x * FINE), floor(state.y * FINE)
+    column, row = x >> FINE_BITS, y >> FINE_BITS
+    return Eye(column, row, x % FINE, y % FINE, min(max(row, -1), len(world.cells)) + RAY_ROWS)
 
 
 @inner
-def _ray(state: SideViewState, world: Terrain, eyes: Eyes, ray: int, forward: int, eye: Eye) -> float:
-    """Distance to the first floor or wall, rounded up to a quarter tile, as a share of the range.
+def _is_floor_now(state: SideViewState, world: Terrain, ray: Bearing, eye: Eye, columns: int, rows: int) -> bool:
+    column = eye.column - columns if ray.leftward else eye.column + columns
+    return traits_at(state, world.cells, column, eye.row + rows * ray.row_step) & FLOOR != 0
+
+
+@inner
+def _samples_to_a_hit(state: SideViewState, world: Terrain, ray: Bearing, eye: Eye) -> int:
+    """The distance to the first floor or wall, rounded up.
 
     It goes row by row, and tests all the cells that it crosses in a row at once.
     """
-    dx, reach, per_row = eyes.ray_x[ray] * forward, eyes.ray_range, eyes.ray_per_row[ray]
-    is_leftward, rises = dx < 0, eyes.ray_y[ray] < 0
-    behind, step = 1 - eye.across if is_leftward else eye.across, -1 if rises else 1
-    side, column = uint64(is_leftward), uint64(eye.column)  # unsigned, an index needs no test for being negative
-    is_skyward = rises and reach * abs(dx) <= SKYLINE_REACH
-    skyline = world.columns[column].skylines[side] if is_skyward else eye.row - RAY_ROWS
-    entered, leaves, passed, rows = 0.0, (eye.down if rises else 1 - eye.down) * per_row, 0, 0
-    while entered < reach and eye.row + rows >= skyline:
-        last = min(int(behind + abs(dx) * min(leaves, reach)), STOP_BITS - 1)
-        both = int(world.stops[side, column, uint64(eye.stops_row + rows)])
+    side, column = uint64(ray.leftward), uint64(eye.column)  # unsigned, an index needs no test for being negative
+    to_next_row = eye.down if ray.row_step < 0 else FINE - eye.down
+    row_count = (ray.depth - to_next_row + 2 * FINE - 1) >> FINE_BITS
+    if ray.row_step < 0 and ray.across <= SKYLINE_REACH * FINE:
+        row_count = min(row_count, eye.row + 1 - int(world.columns[column].skylines[side]))
+    behind = FINE - eye.across if ray.leftward else eye.across
+    end = min(behind + ray.across, STOP_BITS * FINE - 1)
+    leaves, passed, stops_row = behind + (to_next_row * ray.across_per_row >> FINE_BITS), 0, eye.stops_row
+    for rows in range(row_count):
+        last = min(leaves, end) >> FINE_BITS
+        both = int(world.stops[side, column, uint64(stops_row)])
         stops = both & ((2 << last) - (1 << passed))
         while stops:
             hit = lowest_bit(stops)
-            at = eye.column - hit if is_leftward else eye.column + hit
-            if not both >> STOP_BITS >> hit & 1 or traits_at(state, world.cells, at, eye.row + rows) & FLOOR:
-                distance = max(entered, (hit - behind) * eyes.ray_per_column[ray])
-                return min(ceil(distance * SAMPLES_PER_TILE) * eyes.share_per_tile / SAMPLES_PER_TILE, 1.0)
+            if not both >> STOP_BITS >> hit & 1 or _is_floor_now(state, world, ray, eye, hit, rows):
+                by_row = (to_next_row + (rows - 1) * FINE) * ray.per_row
+                distance = max(by_row, (hit * FINE - behind) * ray.per_column, 0)
+                return min((distance + _SAMPLE - 1) // _SAMPLE, MOST_SAMPLES)
             stops &= stops - 1
-        rows, entered, leaves, passed = rows + step, leaves, leaves + per_row, last
-    return 1.0
+        leaves, passed, stops_row = leaves + ray.across_per_row, last, stops_row + ray.row_step
+    return MOST_SAMPLES
 
 
 @inner
-def _enemy_ahead(state: SideViewState, forward: int, reach: float) -> float:
-    nearest = reach
+def _enemy_ahead(state: SideViewState, forward: int, eyes: Eyes) -> float:
+    nearest = eyes.ray_range
     for index in range(state.actor_count):
         actor = state.actors[index]
         ahead = (actor.body.x - state.x) * forward
         if actor.harmful and ahead >= 0 and abs(actor.body.y - actor.body.height / 2 - state.y) <= ENEMY_CORRIDOR:
             nearest = min(nearest, ahead)
-    return nearest / reach
+    return nearest * eyes.share_per_tile
 
 
 @inner
@@ -138,25 +149,25 @@ def _prizes_near(state: SideViewState, world: Terrain, column: int, row: int) ->
             break
         if abs(prize.row - row) <= PRIZE_REACH and not is_marked(state, int(prize.mark)):
             count += 1
-    return min(count, MOST_PRIZES) / MOST_PRIZES
+    return min(count, MOST_PRIZES) * (1 / MOST_PRIZES)
 
 
 @inner
 def _sense_body(state: SideViewState, senses: Vector, start: int) -> None:
     body = state.hero.body
     senses[start] = body.grounded
-    senses[start + 1] = min(max(body.vx / FULL_VX, -1.0), 1.0)
-    senses[start + 2] = min(max(body.vy / FULL_VY, -1.0), 1.0)
+    senses[start + 1] = min(max(body.vx * (1 / FULL_VX), -1.0), 1.0)
+    senses[start + 2] = min(max(body.vy * (1 / FULL_VY), -1.0), 1.0)
     senses[start + 3] = state.hero.coyote > 0 or state.hero.wall != 0
 
 
 @inner
 def _sense_rays(state: SideViewState, world: Terrain, eyes: Eyes, senses: Vector) -> None:
     forward, rays = forward_of(state.hero.body), max(int(eyes.ray_count), 0)  # so no index below can be negative
-    eye = _eye(state, world)
+    eye, fan = _eye(state, world), eyes.fans[int(forward < 0)]
     for ray in range(rays):
-        senses[ray] = _ray(state, world, eyes, ray, forward, eye)
-    senses[rays] = _enemy_ahead(state, forward, eyes.ray_range)
+        senses[ray] = eyes.readings[uint64(_samples_to_a_hit(state, world, fan.rays[ray], eye))]
+    senses[rays] = _enemy_ahead(state, forward, eyes)
     probed = floor(state.x + forward * PIT_PROBE_AHEAD)
     senses[rays + 1] = _is_open_below(state, world.cells, probed, eye.row, int(eyes.pit_depth))
     _sense_body(state, senses, rays + 2)

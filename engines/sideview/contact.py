@@ -1,11 +1,13 @@
 """The rules that side-view games share: how an episode begins, and what touching a tile does."""
 
+from math import floor
+
 from engines.compiling import inner
 from engines.records import Table
 from engines.sideview.classic_senses import PIXELS_PER_TILE
-from engines.sideview.collision import columns_of, flip_mark, rows_of, traits_at
+from engines.sideview.collision import SKIN, columns_of, flip_mark, rows_of, traits_at
 from engines.sideview.data import ABYSS, DEADLY, GOAL, NONE, PICKUP, PIT, SPIKES, SideViewState, Terrain
-from engines.sideview.movement import has_fallen_out, place_hero
+from engines.sideview.movement import has_fallen_out, place_hero, traits_touched
 from engines.state import PLAYING, WON, lose
 
 
@@ -21,6 +23,16 @@ def set_down(state: SideViewState, world: Terrain, column: int, row: int) -> Non
     place_hero(state.hero, world.motion, column, row)
     state.scanned_column = state.reshaped_column = NONE
     report_position(state)
+
+
+@inner
+def events_touched(state: SideViewState, cells: Table) -> int:
+    """Of the traits that the hero touches, at least those that `collect` and `meet_fate` heed."""
+    body = state.hero.body
+    row = floor(body.y - SKIN)
+    if 0 <= row < len(cells) and not cells[row, int(body.x)].is_eventful:
+        return 0
+    return traits_touched(body, state, cells)
 
 
 @inner

@@ -52,6 +52,7 @@ class Cell(Record):
     floor_right: Byte
     tile: Byte
     swept: bool  # by a moving saw
+    is_eventful: bool  # with its feet here, the hero may touch a pickup, the goal or a deadly tile
     is_clear: bool  # with its feet here, no body can touch anything in the next frame; set only by `with_perils`
 
 

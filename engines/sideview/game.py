@@ -13,13 +13,13 @@ from engines.hooks import Vector
 from engines.records import Table
 from engines.route import WALK, Bounds, Mask, Move, Survey, cell_of
 from engines.route_game import RouteGame
-from engines.senses import SenseSettings, eyes_of
+from engines.senses import SenseSettings, directions_of
 from engines.sideview import gait, trials
 from engines.sideview.buttons import echo_buttons, presser, random_buttons
 from engines.sideview.classic_senses import classic_labels, forward_of, sense_classic
 from engines.sideview.collision import move_across, move_down
 from engines.sideview.contact import set_down
-from engines.sideview.data import FLOOR, NONE, Actor, Body, Home, SideViewState, Terrain
+from engines.sideview.data import FLOOR, NONE, SPRINT, Actor, Body, Home, SideViewState, Terrain
 from engines.sideview.envelope import Help, hero_bounds
 from engines.sideview.footing import find_foothold
 from engines.sideview.lifts import lift_position
@@ -119,6 +119,9 @@ class SideViewGame(RouteGame):
     def bounds(self, world: Terrain, spawn: tuple[int, int]) -> Bounds | None:
         return hero_bounds(world, spawn, self.help_in(world))
 
+    def pace(self, world: Terrain, forbidden: int) -> float:
+        return float(world.motion.walk_speed / world.motion.run_speed) if forbidden & SPRINT else 1.0
+
     def timing_window(self, world: Terrain, leap: Move) -> int | None:
         return timing_window(np.zeros(1, self.states), world, leap)
 
@@ -133,11 +136,10 @@ class SideViewGame(RouteGame):
     def rays(self, state: SideViewState, settings: SenseSettings, senses: Vector) -> list[Ray]:
         if settings.kind != "rays":
             return []
-        eyes, forward = eyes_of(settings), forward_of(state.hero.body)
-        lengths = senses[: eyes.ray_count] * settings.ray_range
+        forward, lengths = forward_of(state.hero.body), senses[: len(settings.ray_angles)] * settings.ray_range
         return [
             Ray(state.x + dx * forward * length, state.y + dy * length, length < settings.ray_range)
-            for dx, dy, length in zip(eyes.ray_x, eyes.ray_y, lengths.tolist(), strict=False)
+            for dx, dy, length in zip(*directions_of(settings), lengths.tolist(), strict=True)
         ]
 
     def route_rays(self, state: SideViewState, world: Terrain, guide: Table, place: int) -> list[Ray]:

@@ -15,8 +15,10 @@ from engines.sideview.data import (
     FLOOR,
     FLOOR_SPIKES,
     FULL_SPIKES,
+    GOAL,
     MOST_MARKS,
     NONE,
+    PICKUP,
     PRIZE,
     SAWN,
     SOLID,
@@ -29,7 +31,7 @@ from engines.sideview.data import (
     Terrain,
 )
 from engines.sideview.ray_tables import ray_stops, skylines
-from engines.sideview.settings import MovementSettings, motion_of
+from engines.sideview.settings import Motion, MovementSettings, motion_of
 from engines.state import FRAMES_PER_SECOND
 from levels.errors import InputError
 from levels.legend import Legend, Role, Tile
@@ -96,7 +98,17 @@ def build_terrain(level: Level, natures: Mapping[str, Nature], tuning: Any = Non
     index["first_lift"] = np.searchsorted(np.maximum.accumulate(rightmost), np.arange(level.columns))
     index["skylines"] = skylines(stops)
     motion = motion_of(cast(MovementSettings, level.settings))
+    cells["is_eventful"] = _within_touch(
+        (cells["traits"] | cells["marked_traits"]) & (PICKUP | GOAL | DEADLY) != 0, motion
+    )
     return Terrain(cells, stops, homes, prizes, lifts, index, motion, table(Blade, 0), tuning)
+
+
+def _within_touch(cells: Mask, motion: Motion) -> Mask:
+    """Where the feet of a hero who touches one of these can be."""
+    across = math.ceil(motion.half_width)
+    beside = np.any([shifted(cells, dx, 0) for dx in range(-across, across + 1)], axis=0)
+    return np.asarray(np.any([shifted(beside, 0, -dy) for dy in range(math.ceil(motion.height) + 1)], axis=0))
 
 
 def _check_headroom(level: Level) -> None:

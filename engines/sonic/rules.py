@@ -10,7 +10,7 @@ from engines.records import Table
 from engines.route import NOWHERE
 from engines.sideview.buttons import random_buttons
 from engines.sideview.collision import SKIN, move_up, overlap, traits_at
-from engines.sideview.contact import collect, meet_fate, report_position
+from engines.sideview.contact import collect, events_touched, meet_fate, report_position
 from engines.sideview.data import (
     DOWN,
     FIRE,
@@ -24,7 +24,7 @@ from engines.sideview.data import (
     Terrain,
 )
 from engines.sideview.footing import movement_key
-from engines.sideview.movement import has_fallen_out, launch, traits_touched
+from engines.sideview.movement import has_fallen_out, launch
 from engines.sideview.patrol import patrol
 from engines.sideview.pool import sweep, wake_nearby
 from engines.sonic.momentum import move_with_momentum
@@ -158,7 +158,7 @@ def apply_rules(state: SonicState, world: Terrain, action: int) -> None:
     wake_nearby(state, world)
     _run_crawlers(state, world)
     _run_loose_rings(state, world.cells)
-    touched = traits_touched(state.hero.body, state, world.cells)
+    touched = events_touched(state, world.cells)
     state.rings += collect(state, world.cells, touched)
     if touched & (FLOOR_SPIKES | FULL_SPIKES):
         _hurt(state, SPIKES, -state.hero.facing)
