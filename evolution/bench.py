@@ -1,5 +1,6 @@
 """Frames a second, with a population's senses and thinking included."""
 
+import statistics
 import time
 
 from engines.game import Game
@@ -10,18 +11,18 @@ from levels.level_file import open_level
 from levels.project import level_paths
 
 LEVEL = 2  # of the campaign: late enough to have enemies
-SECONDS = 4.0  # on a shared machine, a shorter run mostly measures the neighbours
+SPELLS, SPELL_SECONDS = 9, 0.4  # on a shared machine, one long run mostly measures the neighbours
 
 
 def steps_per_second(game: Game, workers: int, crew: Crew) -> float:
+    """The median of several spells, in each of which all the workers play at once."""
     levels = level_paths(game.campaign)
     play_once = method_of(game).workout(stage_of(open_level(levels[min(LEVEL, len(levels) - 1)], GAMES)))
-    began = time.perf_counter()
 
-    def play(_: int) -> int:
+    def play(began: float) -> float:
         steps = 0
-        while time.perf_counter() - began < SECONDS:
+        while not steps or time.perf_counter() - began < SPELL_SECONDS:
             steps += play_once()
-        return steps
+        return steps / (time.perf_counter() - began)
 
-    return sum(crew.map(play, range(workers))) / (time.perf_counter() - began)
+    return statistics.median(sum(crew.map(play, [time.perf_counter()] * workers)) for _ in range(SPELLS))

@@ -41,7 +41,7 @@ def test_solve_and_compare(run):
 
 
 def test_bench_reports_each_game(run, monkeypatch):
-    monkeypatch.setattr("evolution.bench.SECONDS", 0.05)
+    monkeypatch.setattr("evolution.bench.SPELL_SECONDS", 0.01)
     assert json.loads(run("bench", "--json")[1])["games"]["mario"]["steps_per_second"] > 0
 
 
