@@ -10,9 +10,12 @@ Kernels never allocate, so numba's reference counting is off; with it on, each c
 import hashlib
 import inspect
 import os
+import shutil
 import sys
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -26,6 +29,9 @@ from engines.inlining import InlineOnly
 from engines.records import Record, dtype_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+HASH_DIGITS = 12
+KEPT_UNUSED_SECONDS = 30 * 24 * 3600
 
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 # A real call would copy every array of the world to the stack.
@@ -44,7 +50,7 @@ _implementations: dict[Callable[..., Any], dict[np.dtype[Any], Callable[..., Any
 
 
 def _short_hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+    return hashlib.sha256(text.encode()).hexdigest()[:HASH_DIGITS]
 
 
 # numba numbers record types per process and puts the number in symbol names, so code cached by two
@@ -131,13 +137,26 @@ def entry(function: Function) -> Function:
     return cast(Function, call)
 
 
+def _kernels_folder() -> Path:
+    return Path(os.environ.get("PLAYPROBE_CACHE") or user_cache_path("playprobe")) / "kernels"
+
+
+def forget_unused_kernels() -> None:
+    """Every upgrade leaves its folders behind. Only those named by a hash are ours to delete."""
+    for folder in _kernels_folder().glob("[0-9a-f]" * HASH_DIGITS):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > KEPT_UNUSED_SECONDS:
+                shutil.rmtree(folder)
+
+
 def cache_folder(states: np.dtype[Any], sources: str) -> Path | None:
     """None if it cannot be written. Given such a folder, numba would cache beside the source, unversioned."""
     switches = [getattr(numba.config, name) for name in _SWITCHES]
     version = _short_hash(repr((_ENGINES_HASH, sources, states, numba.__version__, sys.version, switches)))
-    folder = Path(os.environ.get("PLAYPROBE_CACHE") or user_cache_path("playprobe")) / "kernels" / version
+    folder = _kernels_folder() / version
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        os.utime(folder)  # it is in use
     except OSError:
         return None
     return folder if os.access(folder, os.W_OK) else None

@@ -14,7 +14,7 @@ from pathlib import Path
 import numba
 
 import engines
-from engines.compiling import cache_folder, sources_hash
+from engines.compiling import cache_folder, forget_unused_kernels, sources_hash
 from engines.game import Game
 from engines.registry import GAMES, stage_of
 from engines.stage import Stage
@@ -62,6 +62,7 @@ def _prepare(game: Game, crew: Crew) -> None:
         crew.tell(Progress(COMPILING))
         if _compile_elsewhere(game, crew):
             marker.touch()
+            forget_unused_kernels()
     crew.tell(Progress("Loading the engine"))
     stage = _sample(game)
     for exercise in method_of(game).exercises():

@@ -1,10 +1,13 @@
 """Across processes, the compiled cache never runs stale rules or another game's."""
 
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
+from engines.compiling import cache_folder, forget_unused_kernels
 from tests.building import ROOT, python
 
 LOOP = """
@@ -103,3 +106,14 @@ def test_with_nowhere_to_cache_nothing_is_cached(toys):
     (toys / "cache").write_text("a file in the way")
     assert play(toys, "red") == play(toys, "red") == ([1], 0)
     assert not list(toys.rglob("*.nbi"))
+
+
+def test_only_our_folders_that_were_long_unused_are_forgotten(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLAYPROBE_CACHE", str(tmp_path))
+    used, unused = (cache_folder(np.dtype(float), sources) for sources in ("used", "unused"))
+    (foreign := used.with_name("notes")).mkdir()
+    for folder in (used, unused, foreign):
+        os.utime(folder, (0, 0))
+    cache_folder(np.dtype(float), "used")
+    forget_unused_kernels()
+    assert set(used.parent.iterdir()) == {used, foreign}
