@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import cast
 
+from engines.compiling import package_hash
 from engines.game import Game
 from engines.stage import Stage
 from evolution.methods.method import Probe, Request
@@ -18,7 +19,9 @@ from levels.level import Level
 def probe_key(level: Level, personas: list[Persona], preset: Preset, seed: int | None) -> str:
     game = cast(Game, level.rulebook)
     choices = [it.model_dump_json() for it in (*personas, preset)]
-    return key_of(level.fingerprint, choices, seed, method_of(game).knowledge(game))
+    method = method_of(game)
+    # One from another package is loaded too late for the store's own stamp.
+    return key_of(level.fingerprint, choices, seed, method.knowledge(game), package_hash(type(method).__module__))
 
 
 @dataclass

@@ -23,6 +23,24 @@ with application():
     tiles = window.panels["Tiles"].tiles
     print(tiles.item(5).text(), is_shipped(document.path), window.close())
 """
+METHOD = """
+from evolution.methods.method import Words
+from evolution.methods.route import RouteMethod
+class Breezy(RouteMethod):
+    words = Words(heat="{word}")
+METHOD = Breezy()
+"""
+PROBE_KEY = """
+from dataclasses import replace
+from engines.registry import GAMES
+from evolution.methods.registry import method_of
+from evolution.probing.presets import PRESETS
+from evolution.probing.probe import probe_key
+from levels.level_file import LevelFile
+game = replace(GAMES["smoky"], method="breezy")
+level = LevelFile.from_text("P.G\\n###", game).level()
+print(method_of(game).words.heat, probe_key(level, [], PRESETS["quick"], None))
+"""
 
 
 @pytest.fixture
@@ -66,3 +84,14 @@ def test_a_broken_package_is_named_and_a_project_can_load_no_code(site):
     ended = python("-P", "-m", "studio", "solve", ".", cwd=project, PYTHONPATH=site)
     assert (ended.returncode, (site / "ran").exists()) == (2, False)
     assert all(words in ended.stderr for words in ("sooty", "that name is taken", "there is no game 'sneaky'"))
+
+
+def test_a_method_from_another_package_is_used_and_its_results_do_not_outlive_its_code(site):
+    with next(site.glob("*.dist-info/entry_points.txt")).open("a") as file:
+        file.write("[playprobe.methods]\nbreezy = breezy:METHOD\n")
+    answers = []
+    for word in ("calm", "gusty"):
+        (site / "breezy.py").write_text(METHOD.format(word=word))
+        answers.append(python("-B", "-c", PROBE_KEY, PYTHONPATH=site).stdout.split())
+    (calm, calm_key), (gusty, gusty_key) = answers
+    assert (calm, gusty, calm_key == gusty_key) == ("calm", "gusty", False)
