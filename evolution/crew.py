@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
@@ -68,13 +68,24 @@ class Crew:
         with ThreadPoolExecutor(1, "playprobe") as executor:
             yield Crew(executor, stop=self.stop)
 
+    @contextmanager
+    def meanwhile(self, work: Callable[[], Result]) -> Iterator[Future[Result]]:
+        """A worker does this beside the block, and has ended it when the block is left."""
+        with self._running([self.executor.submit(work)]) as (future,):
+            yield future
+            future.result()
+
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Results in order. However it ends, none of the work is left running."""
-        futures = [self.executor.submit(work, item) for item in items]
-        try:
+        with self._running([self.executor.submit(work, item) for item in items]) as futures:
             for future in futures:
                 yield future.result()
                 self.check()
+
+    @contextmanager
+    def _running(self, futures: list[Future[Result]]) -> Iterator[list[Future[Result]]]:
+        try:
+            yield futures
         except BaseException:
             self.stop.set()
             wait([future for future in futures if not future.cancel()])

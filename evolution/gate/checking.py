@@ -63,8 +63,8 @@ def _method(subject: Subject) -> str:
 
 
 def _win_in(result: ProbeResult) -> Replay | None:
-    if result.solution.verdict == "beatable":
-        return result.solution.replay
+    if win := result.solution.win:
+        return win
     fastest = ((one.runs, one.runs.fastest()) for one in result.personas.values())
     return next((runs.replay(run) for runs, run in fastest if run is not None), None)
 
@@ -150,7 +150,7 @@ def check(farm: Farm, subjects: Mapping[str, Subject], marks: Mapping[str, Mark]
     doubtful = [name for name in due if not found[name].win and found[name].solution.verdict == "unknown"]
     searches = [SolveTask(PortableLevel.of(subjects[name].level), LONG_SEARCH) for name in doubtful]
     for name, solution in zip(doubtful, farm.in_order(searches, "Searching longer"), strict=True):
-        win = Win.of(solution.replay) if solution.verdict == "beatable" and solution.replay else None
+        win = Win.of(solution.win) if solution.win else None
         found[name] = found[name]._replace(solution=solution, win=win)
 
     for name in due:

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from engines.records import Table
 from engines.route import cell_of
-from engines.stage import Stage
 from engines.state import FRAMES_PER_SECOND
 from evolution.players.brain import Arena, Brain, Genomes, episodes_from, limits
 from evolution.players.personas import Persona
@@ -29,7 +28,7 @@ class Score(NamedTuple):
 class Practice:
     def __init__(self, lesson: Lesson, persona: Persona) -> None:
         self._lesson, self._persona = lesson, persona
-        stage = Stage(lesson.level)
+        stage = lesson.stage
         ends = limits(stage.frame_limit, lesson.stall_frames, lesson.finish_at)
         brain = Brain.knowing_the_route(stage.route_game)
         self.arena = Arena(stage, lesson.guide, brain, persona.habits(stage.game), ends)

@@ -28,6 +28,7 @@ SIGMA = 0.2
 STEP = 0.3
 LEAST_SPREAD = 0.15  # of fitness; when nearly all mutants pass there is little to learn, and steps shrink
 EXAM_EVERY = 3  # generations
+PATIENCE = 2 * EXAM_EVERY  # generations without a better exam, after which more seldom help
 WHOLE_LEVEL_SHARE = 4  # a lesson that long gets this fraction of the generations
 
 
@@ -73,7 +74,7 @@ def learn(work: Homework, crew: Crew) -> Learned:
     practice = Practice(work.lesson, work.persona)
     exam = practice.starts(settings.exam_starts, random)
     parent = kept = work.instinct
-    record = practice.score(parent[None], exam)
+    record, recorded_at = practice.score(parent[None], exam), 0
     is_paid = max(work.persona.haste, work.persona.greed) > LEAST_SPREAD
 
     strategy, history = Strategy(settings.pairs, SIGMA, random), []
@@ -90,7 +91,9 @@ def learn(work: Homework, crew: Crew) -> Learned:
         if generation % EXAM_EVERY == 0 or generation == last:
             sat = practice.score(parent[None], exam)
             if sat.fitness[0] > record.fitness[0]:
-                kept, record = parent, sat
+                kept, record, recorded_at = parent, sat, generation
+            elif generation - recorded_at >= PATIENCE:
+                break
     best, mean, win_share, progress = np.array(history).T.tolist()
     curve = Curve(best=best, mean=mean, win_share=win_share, progress=progress)
     return Learned(weights=kept, curve=curve, steps=practice.arena.steps, seconds=time.perf_counter() - began)

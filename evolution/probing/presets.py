@@ -25,7 +25,7 @@ class Learning(Strict):
     generations: int = Field(12, ge=0, le=1000, description="With none, players use only what they knew beforehand")
     pairs: int = Field(12, ge=1, le=500, description="Of mirrored mutants")
     starts: int = Field(3, ge=1, le=100, description="Played by each mutant")
-    exam_starts: int = Field(48, ge=1, le=10_000)
+    exam_starts: int = Field(96, ge=1, le=10_000)
 
 
 class Episodes(Strict):

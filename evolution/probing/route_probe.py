@@ -1,5 +1,6 @@
 """The probe of a `RouteGame`: solve, learn, measure, explain."""
 
+from concurrent.futures import Future
 from functools import partial
 
 from engines.route import WALK, Move, Survey, cell_of
@@ -27,12 +28,18 @@ from evolution.seeds import seed_of
 SOLVED, LEARNT = 0.04, 0.85  # shares of a probe's time, for its progress bar
 
 
+class _NoRouteError(Exception):
+    """There is nothing to chart."""
+
+
 class RouteProbe(Probe):
     _charted: tuple[Survey | None, dict[str, list[Way]]] | None = None
 
     def sights(self, result: ProbeResult) -> dict[str, list[Sight]]:
         stage = self.stage
-        _, ways = self.chart(stage, result.solution)
+        solved: Future[Solution] = Future()
+        solved.set_result(result.solution)
+        _, ways = self._chart(stage, solved)
         if settings := self.preset.classic:
             routes = [(it, classic.Yardstick.along(stage, ways.get(it.name, []))) for it in self.personas]
             return {it.name: [classic.sight_of(stage, route, it, settings)] for it, route in routes}
@@ -42,9 +49,7 @@ class RouteProbe(Probe):
     def run(self) -> ProbeResult:
         stage = self.stage
         self.crew.tell(Progress("Solving", 0))
-        solution = solve(stage, self.preset.solver_steps, self.crew)
-        self.steps += solution.steps
-        survey, ways = self.chart(stage, solution)
+        solution, survey, ways = self.solve_and_chart()
         if self.preset.classic:
             results = self._train_classic(stage, ways, self.preset.classic)
         elif survey:
@@ -58,27 +63,42 @@ class RouteProbe(Probe):
         findings = explain(stage, solution, self.is_won(solution, results), results, followed, jumps)
         return self.conclude(solution, results, findings, jumps)
 
-    def chart(self, stage: Stage, solution: Solution) -> tuple[Survey | None, dict[str, list[Way]]]:
+    def solve_and_chart(self) -> tuple[Solution, Survey | None, dict[str, list[Way]]]:
+        """Both at once, since the chart seldom needs the solution."""
+        with self.crew.meanwhile(partial(solve, self.stage, self.preset.solver_steps, self.crew)) as solving:
+            survey, ways = self._chart(self.stage, solving)
+        self.steps += solving.result().steps
+        return solving.result(), survey, ways
+
+    def _chart(self, stage: Stage, solving: Future[Solution]) -> tuple[Survey | None, dict[str, list[Way]]]:
         """Kept, since `sights` follows `run`."""
         if self._charted is None:
-            survey = self._survey(stage, solution)
-            self._charted = survey, self._scout(stage, survey) if survey else {}
+            survey = self._survey(stage, solving)
+            ways = self._scout(stage, survey) if survey else {}
+            self._charted = (None, {}) if solving.result().verdict == "no-route" else (survey, ways)
         return self._charted
 
-    def _survey(self, stage: Stage, solution: Solution) -> Survey | None:
+    def _survey(self, stage: Stage, solving: Future[Solution]) -> Survey | None:
         """None if there is no way for personas to follow."""
-        if solution.verdict == "no-route":
+
+        def check() -> None:
+            self.crew.check()
+            if solving.done() and solving.result().verdict == "no-route":
+                raise _NoRouteError
+
+        try:
+            survey = stage.route_game.survey(stage.world, stage.spawn, check)
+        except _NoRouteError:
             return None
-        survey = stage.route_game.survey(stage.world, stage.spawn, self.crew.check)
         self.steps += survey.steps
         if has_route(survey):
             return survey
-        win = solution.replay if solution.verdict == "beatable" else None
+        win = solving.result().win
         return with_improvised_moves(survey, stage, win) if win else None
 
     def _scout(self, stage: Stage, survey: Survey) -> dict[str, list[Way]]:
         limited = [it.as_classic if self.preset.classic else it for it in self.personas]
-        scouts = [Scout(stage, survey, persona, self.crew) for persona in limited]
+        scouts = [Scout(stage, survey, persona, self.crew, self.store) for persona in limited]
         ways = list(self.crew.map(Scout.ways, scouts))
         self.steps += sum(scout.steps for scout in scouts)
         return {persona.name: own for persona, own in zip(self.personas, ways, strict=True)}
@@ -180,9 +200,7 @@ def route_for(stage: Stage, persona: Persona, settings: Classic, crew: Crew) -> 
     """For training outside a probe. It is found only if the players sense it."""
     if settings.network.senses.kind != "route":
         return classic.Yardstick.along(stage, [])
-    preset = PRESETS["classic"]
-    probe = RouteProbe(stage, Request([persona], preset, None, crew, Store()))
-    _, ways = probe.chart(stage, solve(stage, preset.solver_steps, crew))
+    *_, ways = RouteProbe(stage, Request([persona], PRESETS["classic"], None, crew, Store())).solve_and_chart()
     return classic.Yardstick.along(stage, ways.get(persona.name, []))
 
 

@@ -31,7 +31,7 @@ def about_the_track(stage: Stage, solution: Solution) -> Iterator[Finding]:
     if settings.laps > 1 and not road.is_ring:
         text = f"The track is not a closed circuit, so it is driven once and not {settings.laps} times"
         yield Finding(kind="laps", severity=LAPS, text=text, x=x, y=y)
-    if solution.verdict == "beatable" and (win := solution.replay) and win.frames > TIGHT_CLOCK * stage.frame_limit:
+    if (win := solution.win) and win.frames > TIGHT_CLOCK * stage.frame_limit:
         seconds = win.frames / FRAMES_PER_SECOND
         text = f"The clock is tight: even the solver takes {seconds:.1f} of the {settings.time_limit:g} s"
         yield Finding(kind="clock", severity=CLOCK, text=text, x=x, y=y, replay=win)

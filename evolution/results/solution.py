@@ -42,5 +42,9 @@ class Solution(Result):
     steps: int
     first_win_seconds: float | None
 
+    @property
+    def win(self) -> Replay | None:
+        return self.replay if self.verdict == "beatable" else None
+
     def reachable(self, level: Level) -> Mask:
         return np.unpackbits(self.visited, count=level.tiles.size).reshape(level.tiles.shape).astype(bool)

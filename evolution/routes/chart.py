@@ -21,6 +21,7 @@ CLIMB_COST = 3  # for each tile up or down
 PICKUP_WORTH = 100  # to a persona with all the greed that there is
 IMPROVISED_RISK = 3000
 UNABLE_COST = 1_000_000  # for a move that needs a control which the persona never uses
+LEAST_PACE = 0.5
 
 TASTES = 0.0, 0.06, -0.06  # plain, high and low: the share by which a tile costs more for each row down
 TASTE_ROWS = 10
@@ -33,6 +34,7 @@ class Way:
     moves: Table
     next_move: Integers  # [place] -> a row of `moves`, or NOWHERE
     entrance: int
+    pace: float = 1.0  # of its player, as a share of the fastest
 
     @cached_property
     def steps(self) -> Integers:
@@ -151,7 +153,9 @@ class Charter:
         self._rest = (
             CLIMB_COST * abs(dy) + persona.caution * moves["risk"] - persona.greed * PICKUP_WORTH * moves["pickups"]
         )
-        self._unable = UNABLE_COST * (moves["needs"] & stage.game.bits_of(persona.never) != 0)
+        forbidden = stage.game.bits_of(persona.never)
+        self._unable = UNABLE_COST * (moves["needs"] & forbidden != 0)
+        self._pace = max(stage.route_game.pace(stage.world, forbidden), LEAST_PACE)
         lower_end = np.maximum(*(cell_of(moves[end], self._columns)[1] for end in ("source", "target")))
         self._depth = np.clip(lower_end - stage.spawn[1], -TASTE_ROWS, TASTE_ROWS)
 
@@ -161,6 +165,5 @@ class Charter:
         price = self._travel * (1 + taste * self._depth) + self._rest + self._caution * extra_risk
         costs = np.maximum(np.rint(price), 1).astype(np.int64) + self._unable + extra_cost
         survey = self._survey
-        return Way(
-            self._columns, survey.moves, _cheapest_moves(len(survey.rests), survey.moves, costs), survey.entrance
-        )
+        next_move = _cheapest_moves(len(survey.rests), survey.moves, costs)
+        return Way(self._columns, survey.moves, next_move, survey.entrance, self._pace)

@@ -12,14 +12,24 @@ from evolution.crew import Crew
 from evolution.players.instinct import instinct_of
 from evolution.players.personas import Persona
 from evolution.players.practice import Practice
+from evolution.results.replay import Result
+from evolution.results.store import Store
 from evolution.routes.chart import TASTES, Charter, Way, distinct
-from evolution.routes.sections import Course, Section, divide
+from evolution.routes.sections import Course, Lesson, Section, divide
+from evolution.seeds import key_of
 
 ROUNDS = 4
 TRIES = 24  # of each section that has a leap not yet tried
 LEAST_FAILURES = 3  # fewer may be luck
 RISK_PER_HALVING = 200  # in the survey's tenths of a tile
 UNTRIED_COST = 100_000
+
+
+class Trial(Result):
+    """How each try of a section ended."""
+
+    won: list[bool]
+    least_remaining: list[int]
 
 
 def _crossings(survey: Survey) -> Integers:
@@ -34,12 +44,13 @@ def _crossings(survey: Survey) -> Integers:
 class Scout:
     """It uses no seed, so every seed of a probe measures the same ways."""
 
-    def __init__(self, stage: Stage, survey: Survey, persona: Persona, crew: Crew) -> None:
+    def __init__(self, stage: Stage, survey: Survey, persona: Persona, crew: Crew, store: Store) -> None:
         self._stage, self._survey, self._persona, self._crew = stage, survey, persona, crew
         self._charter, self._crossings = Charter(stage, survey, persona), _crossings(survey)
         self._is_leap = survey.moves["plan"] != WALK
         self._risks = np.zeros(len(survey.moves))  # by crossing
         self._is_tried = np.zeros(len(survey.moves), bool)
+        self._store, self._player = store, key_of(persona.play, instinct_of(stage.game))
         self.steps = 0
 
     def ways(self) -> list[Way]:
@@ -66,23 +77,33 @@ class Scout:
         if not self._is_tried[self._crossings[leaps]].all():
             course = divide(self._stage.level, self._survey, way)
             sections = course.guide["section"][way.moves["source"][leaps]]
-            for number, section in enumerate(course.sections):
+            keys = [self._key(section.lesson) for section in course.sections]
+            stored, new = self._store.get(Trial, keys), {}
+            for number, (section, key) in enumerate(zip(course.sections, keys, strict=True)):
                 if not self._is_tried[self._crossings[leaps[sections == number]]].all():
-                    self._try_section(course, section, leaps[sections == number])
+                    if key not in stored:
+                        new[key] = self._play(section.lesson)
+                    self._blame(course, section, leaps[sections == number], stored.get(key) or new[key])
+            self._store.put(new)
 
-    def _try_section(self, course: Course, section: Section, leaps: Integers) -> None:
-        """A failure is blamed on the first leap that was not yet made."""
+    def _key(self, lesson: Lesson) -> str:
+        """A whole level's own key leaves out the way."""
+        return key_of(Trial.__name__, self._player, lesson.key, lesson.guide if lesson.is_whole else None)
+
+    def _play(self, lesson: Lesson) -> Trial:
         self._crew.check()
-        practice = Practice(section.lesson, self._persona)
-        starts = practice.starts(TRIES, np.random.default_rng(section.lesson.seed))
+        practice = Practice(lesson, self._persona)
+        starts = practice.starts(TRIES, np.random.default_rng(lesson.seed))
         episodes = practice.arena.tournament(instinct_of(self._stage.game)[None], starts).episodes
         self.steps += practice.arena.steps
+        return Trial(won=episodes["won"].tolist(), least_remaining=episodes["least_remaining"].tolist())
+
+    def _blame(self, course: Course, section: Section, leaps: Integers, trial: Trial) -> None:
+        """A failure counts against the first leap that was not yet made."""
         remaining = course.guide["remaining"]
         offset = remaining[section.entry] - section.lesson.guide["remaining"][section.lesson.entries[-1]]
         takeoffs = remaining[course.way.moves["source"][leaps]]
-        made = np.where(
-            episodes["won"], len(leaps), np.searchsorted(-takeoffs, -(episodes["least_remaining"] + offset))
-        )
+        made = np.where(trial.won, len(leaps), np.searchsorted(-takeoffs, -(np.array(trial.least_remaining) + offset)))
         for number, crossing in enumerate(self._crossings[leaps]):
             failures, tries = np.count_nonzero(made == number), np.count_nonzero(made >= number)
             if not self._is_tried[crossing] and failures >= LEAST_FAILURES:

@@ -12,6 +12,7 @@ import numpy as np
 from engines.graph import Integers
 from engines.records import Table, new, table
 from engines.route import NOWHERE, WALK, Mask, Survey, Waypoint, cell_of, place_of
+from engines.stage import Stage
 from engines.state import FRAMES_PER_SECOND
 from evolution.routes.chart import Way, offsets
 from evolution.seeds import key_of, seed_of
@@ -19,9 +20,11 @@ from levels.legend import Role
 from levels.level import Level
 from levels.shapes import Box
 
-LEAST_LENGTH = 10  # tiles along the route
-JUDGED_PAST = 6  # tiles past its end, so that it leaves the player fit to go on
-LEAD_IN = 6  # earlier places from which practice also starts, so that enemies are met at varied moments
+# In tiles along the route, at full pace. A slower player's are shorter, and take it as long.
+LEAST_LENGTH = 10
+JUDGED_PAST = 6  # its end, so that it leaves the player fit to go on
+LEAD_IN = 6  # from which practice also starts, so that enemies are met at varied moments
+
 AMPLE_RUN_UP, LEAST_RUN_UP = 8, 3
 ENEMY_BERTH = 2
 MARGIN_ACROSS, MARGIN_ABOVE, MARGIN_BELOW = 4, 10, 10
@@ -41,6 +44,10 @@ class Lesson:
     seed: int  # from the leaps alone, so that a harmless edit keeps the same luck
     origin: tuple[int, int]  # where it was cut from, only for showing it there
     is_whole: bool = False  # a level without sections, which is learnt once for all its ways
+
+    @cached_property
+    def stage(self) -> Stage:
+        return Stage(self.level)
 
     @cached_property
     def key(self) -> str:
@@ -83,14 +90,12 @@ def _boundaries(way: Way, is_fair: Mask) -> list[int]:
     is_landing = ~np.insert(walks[:-1], 0, False)
     scores = np.minimum(run_up, AMPLE_RUN_UP) + is_landing
 
-    remaining = way.guide["remaining"][places]
-    is_eligible = is_fair & (is_landing | (run_up >= LEAST_RUN_UP)) & (remaining >= LEAST_LENGTH // 2)
+    remaining, least = way.guide["remaining"][places], round(LEAST_LENGTH * way.pace)
+    is_eligible = is_fair & (is_landing | (run_up >= LEAST_RUN_UP)) & (remaining >= least // 2)
     chosen = [0]
     for step in np.argsort(-scores, kind="stable").tolist():
         at = bisect(chosen, step)
-        if is_eligible[step] and all(
-            abs(remaining[step] - remaining[n]) >= LEAST_LENGTH for n in chosen[at - 1 : at + 1]
-        ):
+        if is_eligible[step] and all(abs(remaining[step] - remaining[n]) >= least for n in chosen[at - 1 : at + 1]):
             chosen.insert(at, step)
     return chosen
 
@@ -113,13 +118,28 @@ def _cut_out(level: Level, moves: Table) -> tuple[Box, Level]:
     )
 
 
+def _forget_leaps_out_of(guide: Table) -> None:
+    """A leap that lands beyond the cut cannot be practised, and would tie the lesson to edits there."""
+    rows, columns = np.indices(guide.shape)
+    x, y = columns + guide["landing_x"], rows + guide["landing_y"]
+    leaves = (x < 0) | (x >= guide.shape[1]) | (y < 0) | (y >= len(guide))
+    guide["plan"][leaves] = WALK
+    for name in ("leap_heading", "takeoff_x", "takeoff_y", "landing_x", "landing_y"):
+        guide[name][leaves] = 0
+
+
 def _lesson(level: Level, survey: Survey, way: Way, is_fair: Mask, first: int, last: int) -> Lesson:
     """For the path's steps from `first` up to `last`."""
     remaining = way.guide["remaining"][way.path["source"]]
-    past = int(np.searchsorted(-remaining, JUDGED_PAST - remaining[last])) if last < len(remaining) else last
+    past = (
+        int(np.searchsorted(-remaining, round(JUDGED_PAST * way.pace) - remaining[last]))
+        if last < len(remaining)
+        else last
+    )
     finish = int(remaining[past]) if past < len(remaining) else 0
     lead_in = first
-    while lead_in > max(first - LEAD_IN, 0) and is_fair[lead_in - 1] and not way.path["needs"][lead_in - 1]:
+    earliest = int(np.searchsorted(-remaining, -remaining[first] - round(LEAD_IN * way.pace)))
+    while lead_in > earliest and is_fair[lead_in - 1] and not way.path["needs"][lead_in - 1]:
         lead_in -= 1
     (left, top, right, bottom), cut = _cut_out(level, way.path[lead_in:past])
 
@@ -129,6 +149,7 @@ def _lesson(level: Level, survey: Survey, way: Way, is_fair: Mask, first: int, l
         is_past = (guide["remaining"] != NOWHERE) & (guide["remaining"] <= finish)
         guide["remaining"] = np.maximum(guide["remaining"] - finish, NOWHERE)
         guide[is_past] = new(Waypoint, plan=WALK, heading=way.path["heading"][past - 1])
+    _forget_leaps_out_of(guide)
     x, y = cell_of(way.path["source"][lead_in : first + 1], level.columns)
     entries = place_of(x - left, y - top, right - left).astype(np.int64)
     leaps = way.path[first:last][way.path["plan"][first:last] != WALK]

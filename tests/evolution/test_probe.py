@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ from engines.stage import Stage
 from engines.state import PLAYING, STALL, WON
 from evolution.crew import CancelledError, Generation, threads
 from evolution.players.personas import Persona
+from evolution.players.practice import Practice
 from evolution.probing.metrics import grade, metrics_of, skill_gap
 from evolution.probing.presets import PRESETS
 from evolution.probing.probe import Prober
@@ -13,7 +16,7 @@ from evolution.results.store import Store
 from levels.legend import Role
 from levels.project import Bands
 from levels.shapes import Box
-from tests.building import course, prober, put, stage
+from tests.building import MARIO, course, prober, put, stage
 
 FLAT = "_" * 14
 MIXED = course("   ", FLAT, "22", FLAT, "E", FLAT, "     ", FLAT, "^^", FLAT, "33", FLAT)
@@ -97,6 +100,17 @@ def test_an_edit_relearns_only_its_neighbourhood_and_gives_the_fresh_result(crew
     assert old[2:] == new[2:]
 
 
+def test_nothing_is_scouted_or_learnt_twice(crew, monkeypatch):
+    first = prober(crew).probe(stage(MIXED))
+    monkeypatch.setattr(Practice, "__init__", None)
+    assert prober(crew).probe(stage(MIXED, time_limit=99)).difficulty == first.difficulty
+
+
+def test_a_walker_has_shorter_sections_than_a_sprinter(crew):
+    personas = prober(crew, "novice", "speedrunner").probe(stage(course("_" * 100))).personas
+    assert 1.7 < len(personas["novice"].sections) / len(personas["speedrunner"].sections) < 2.3
+
+
 def test_a_section_does_not_know_where_it_is(crew):
     shifted = "\n".join(["."] * 9 + ["." * 7 + row for row in MIXED.split()])
     here, there = (
@@ -129,6 +143,19 @@ def test_no_route_has_no_difficulty_and_says_where(crew):
     result = prober(crew).probe(stage(course("88")))
     assert (result.verdict, result.difficulty, result.personas["novice"].interval) == ("no-route", None, (0, 0))
     assert "ends at column 11" in result.findings[0].text
+
+
+def test_a_survey_is_given_up_once_there_is_known_to_be_no_route(crew, monkeypatch):
+    def long_survey(_game, _world, _spawn, check):
+        for _ in range(6000):
+            check()
+            time.sleep(0.01)
+        raise AssertionError("the survey went on")
+
+    monkeypatch.setattr(type(MARIO), "survey", long_survey)
+    level, probing = stage(course("88")), prober(crew)
+    result = probing.probe(level)
+    assert (result.verdict, probing.sights(level, result)) == ("no-route", {})
 
 
 def test_a_time_limit_stops_the_slow(crew):
