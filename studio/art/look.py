@@ -43,7 +43,7 @@ class _LookFile(Strict):
     extends: str | None = None  # a shipped look, whose palette and sprites it adds to
     sky: tuple[str, str]  # top and bottom
     hills: bool = True  # behind the level, in play
-    margin: tuple[int, int, int, int] = (0, 0, 0, 0)  # tiles in view in play: left of the level, above, right, below
+    margin: tuple[int, int, int, int] = (0, 0, 0, 0)  # tiles kept in view: left of the level, above, right, below
     palette: dict[str, str] = {}
     sprites: dict[str, _Sprite]
 
@@ -91,7 +91,7 @@ def _smooth_atlas(shapes: tuple[str, ...], size: int) -> Pixels:
 class Look:
     def __init__(self, path: Path, game: Game) -> None:
         file = _read(path)
-        self.sky, self.has_hills, self.margin = file.sky, file.hills, file.margin
+        self.sky, self.has_hills, self._margin = file.sky, file.hills, file.margin
         self.numbers = {name: number for number, name in enumerate(file.sprites)}
         self.names, self.sizes = list(file.sprites), np.array([sprite.size for sprite in file.sprites.values()])
         self.is_smooth = any(sprite.svg for sprite in file.sprites.values())
@@ -109,6 +109,11 @@ class Look:
             for side, name in file.sprites[tile.name].joined.items():
                 self._joined[code, Side[side.upper()]] = self.numbers[name]
         self._shrunk = {TILE_PIXELS: self.atlas}
+
+    def framing(self, level: Box) -> Box:
+        """All that is worth showing of a level with these bounds."""
+        left, top, right, bottom = self._margin
+        return Box(level.left - left, level.top - top, level.right + right, level.bottom + bottom)
 
     def sprite(self, name: str) -> Pixels:
         return np.asarray(self.atlas[self.numbers[name]])

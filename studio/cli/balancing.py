@@ -19,17 +19,14 @@ from evolution.results.model import ATTEMPTS
 from levels.errors import InputError, suggest
 from levels.level_file import list_levels
 from studio.cli import tables
-from studio.cli.knobs import completed, with_knobs
+from studio.cli.knobs import with_brief
 from studio.cli.options import (
     AsJson,
     Dialect,
     Fresh,
     GameOption,
     Levels,
-    Personas,
-    PresetChoice,
     Scheduler,
-    Seed,
     Workers,
     report,
 )
@@ -66,14 +63,11 @@ def write(out: Path, farm: Farm, campaigns: list[Campaign], attempt: str = "typi
     export(out, farm, campaigns, experiments, attempt)
 
 
-@with_knobs()
+@with_brief()
 def campaign(
     levels: Levels,
     brief: Brief,
     out: Out = None,
-    persona: Personas = None,
-    preset: PresetChoice = None,
-    seed: Seed = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     fresh: Fresh = False,
@@ -82,7 +76,7 @@ def campaign(
     as_json: AsJson = False,
 ) -> None:
     """Levels by personas in play order, with ties, bands, spikes and a better order. Only what changed is probed."""
-    subjects = load_subjects(levels, game, dialect, completed(brief, persona, preset, seed))
+    subjects = load_subjects(levels, game, dialect, brief)
     check_output(out, subjects)
     with batch(workers, scheduler, fresh) as farm:
         campaigns = survey(farm, subjects)
@@ -94,14 +88,11 @@ def campaign(
     report(as_json, documents.overview(campaigns, []) | {"probes": probes}, *parts, footer)
 
 
-@with_knobs()
+@with_brief()
 def write_report(
     levels: Levels,
     brief: Brief,
     out: Annotated[Path, Option("--out", "-o", help="The .html file to write.", show_default=False)],
-    persona: Personas = None,
-    preset: PresetChoice = None,
-    seed: Seed = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     fresh: Fresh = False,
@@ -109,22 +100,19 @@ def write_report(
     dialect: Dialect = None,
 ) -> None:
     """One offline web page: the campaign, each level with its replays, and the experiments on them."""
-    subjects = load_subjects(levels, game, dialect, completed(brief, persona, preset, seed))
+    subjects = load_subjects(levels, game, dialect, brief)
     check_output(out, subjects)
     with batch(workers, scheduler, fresh) as farm:
         write(out, farm, survey(farm, subjects))
     report(False, None, Text(f"Wrote {out}"))
 
 
-@with_knobs()
+@with_brief()
 def export(
     levels: Levels,
     brief: Brief,
     out: Annotated[Path, Option("--out", "-o", help="A .csv, .json, .png or .gif file, or a folder for all figures.")],
     attempt: Annotated[str, Option(help=f"For a GIF: {', '.join(ATTEMPTS)} or solver.")] = "typical",
-    persona: Personas = None,
-    preset: PresetChoice = None,
-    seed: Seed = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     fresh: Fresh = False,
@@ -134,7 +122,7 @@ def export(
     """Every attempt as CSV, every figure as JSON, pictures and plots as PNG, or a replay as GIF."""
     if attempt not in (known := [*ATTEMPTS, "solver"]):
         raise InputError(f"there is no attempt '{attempt}'", suggest(attempt, known))
-    subjects = load_subjects(levels, game, dialect, completed(brief, persona, preset, seed))
+    subjects = load_subjects(levels, game, dialect, brief)
     check_output(out, subjects, is_a_page=False)
     with batch(workers, scheduler, fresh) as farm:
         write(out, farm, survey(farm, subjects), attempt)

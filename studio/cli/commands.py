@@ -27,7 +27,7 @@ from evolution.results.store import Store
 from levels.errors import InputError
 from levels.maps.link import on_unmapped
 from studio.cli import tables
-from studio.cli.knobs import completed, with_knobs
+from studio.cli.knobs import with_brief
 from studio.cli.options import (
     AsJson,
     Dialect,
@@ -35,7 +35,6 @@ from studio.cli.options import (
     GameOption,
     Levels,
     Personas,
-    PresetChoice,
     PresetOption,
     Scheduler,
     Seed,
@@ -51,13 +50,10 @@ def _games(levels: Iterable[Loaded]) -> list[Game]:
     return [level.game for level in levels]
 
 
-@with_knobs("seeds")
+@with_brief("seeds")
 def probe(
     levels: Levels,
     brief: Brief,
-    persona: Personas = None,
-    preset: PresetChoice = None,
-    seed: Seed = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     fresh: Fresh = False,
@@ -66,7 +62,7 @@ def probe(
     as_json: AsJson = False,
 ) -> None:
     """Can each level be finished, how hard is it for whom, and where do players fail?"""
-    loaded, brief = load(levels, game, dialect), completed(brief, persona, preset, seed)
+    loaded = load(levels, game, dialect)
     subjects = [brief.subject(path, file, file.level()) for path, file in loaded]
     tasks, survey = [subject.tasks[0] for subject in subjects], Survey(subjects)
     reports: list[Any] = [None] * len(tasks)

@@ -13,8 +13,8 @@ from levels.errors import InputError, suggest
 from studio import wording
 from studio.cli import tables
 from studio.cli.balancing import Out, check_output, survey, write
-from studio.cli.knobs import CLASSIC, completed, with_knobs
-from studio.cli.options import AsJson, Dialect, Fresh, GameOption, Levels, Personas, Scheduler, Seed, Workers, report
+from studio.cli.knobs import with_brief
+from studio.cli.options import AsJson, Dialect, Fresh, GameOption, Levels, Scheduler, Workers, report
 from studio.cli.session import batch, load_subjects, noting_faults
 from studio.report import documents
 from studio.report.experiment_sheets import sheets_of
@@ -26,15 +26,13 @@ class Kind(StrEnum):
     TRAINING = "training"
 
 
-@with_knobs()
+@with_brief("preset")
 def experiment(
     which: Annotated[Kind, Argument(metavar="ablation|sweep|training", show_default=False)],
     levels: Levels,
     brief: Brief,
     axis: Annotated[list[str] | None, Option(metavar="KNOB", help="Sweep only this knob. Repeat for more.")] = None,
     out: Out = None,
-    persona: Personas = None,
-    seed: Seed = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     fresh: Fresh = False,
@@ -51,7 +49,7 @@ def experiment(
         raise InputError(f"a sweep has no knob '{unknown[0]}'", suggest(unknown[0], VARIANTS))
     if axes and which is not Kind.SWEEP:
         raise InputError("only a sweep has axes", "Leave out --axis.")
-    subjects = load_subjects(levels, game, dialect, completed(brief, persona, CLASSIC, seed))
+    subjects = load_subjects(levels, game, dialect, brief)
     check_output(out, subjects)
     generations = subjects[0].knobs.generations if "generations" in brief.knobs else None
     with batch(workers, scheduler, fresh) as farm:

@@ -16,6 +16,7 @@ from evolution.probing.presets import Schedule
 from levels.errors import InputError
 from levels.project import ProjectOptions
 from levels.yaml_file import checked
+from studio.cli.options import Personas, PresetChoice, Seed
 from studio.cli.session import ERRORS
 
 PANEL = "Knobs of the classic method"
@@ -28,6 +29,18 @@ def _flag(name: str) -> str:
 
 def _parameter(name: str, annotation: Any, default: Any = None) -> inspect.Parameter:
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+CHOICES = (
+    _parameter("persona", Personas),
+    _parameter("preset", PresetChoice),
+    _parameter("seed", Seed),
+    _parameter("seeds", Annotated[str | None, Option(metavar="N,N…", help="Measure with each of these seeds.")]),
+    _parameter("tag", Annotated[str | None, Option(help="A name under which the run is kept.")]),
+    _parameter(
+        "best", Annotated[bool, Option("--best", help="Use what the sweeps recommend.", rich_help_panel=PANEL)], False
+    ),
+)
 
 
 def _knob(name: str, field: FieldInfo) -> inspect.Parameter:
@@ -49,51 +62,40 @@ def _announced_best(game: Game) -> dict[str, Any]:
     return best
 
 
-def with_knobs(*without: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def _brief_of(choices: dict[str, Any], knobs: dict[str, Any]) -> Brief:
+    """A knob implies the classic preset, since no other would heed it. So does a command with no choice of preset."""
+    seed, seeds, tag, preset = choices["seed"], choices.get("seeds"), choices["tag"], choices.get("preset", CLASSIC)
+    knob = "--best" if choices["best"] else next(map(_flag, knobs), None)
+    if knob and (preset or CLASSIC).lower() != CLASSIC:
+        raise InputError(f"{knob} has no effect on the preset '{preset}'", "Leave out one of them.")
+    if seed is not None and seeds is not None:
+        raise InputError("both --seed and --seeds are given", "Leave out one of them.")
+    listed = () if seeds is None else checked(Schedule, {"seeds": seeds}).seeds
+    return Brief(
+        personas=choices.get("persona") or (),
+        preset=preset or (CLASSIC if knob else "standard"),
+        seeds=listed if seed is None else (seed,),
+        tag=None if tag is None else checked(ProjectOptions, {"tag": tag}).tag,
+        knobs=knobs,
+        best=_announced_best if choices["best"] else None,
+    )
+
+
+def with_brief(*without: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Replaces a command's `brief` parameter by the flags that make one, less those named."""
-    knobs = [name for name in Knobs.model_fields if name not in (*without, "seeds")]
-    extras = {
-        "seeds": (str | None, Option(metavar="N,N…", help="Measure with each of these seeds."), None),
-        "tag": (str | None, Option(help="A name under which the run is kept."), None),
-        "best": (bool, Option("--best", help="Use what the sweeps recommend.", rich_help_panel=PANEL), False),
-    }
+    choices = [it for it in CHOICES if it.name not in without]
+    knobs = [_knob(name, field) for name, field in Knobs.model_fields.items() if name not in (*without, "seeds")]
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def run(**values: Any) -> None:
-            given = {name: value for name in knobs if (value := values.pop(name)) is not None}
-            seeds, tag = values.pop("seeds", None), values.pop("tag")
-            brief = Brief(
-                seeds=() if seeds is None else checked(Schedule, {"seeds": seeds}).seeds,
-                tag=None if tag is None else checked(ProjectOptions, {"tag": tag}).tag,
-                knobs=given,
-                best=_announced_best if values.pop("best") else None,
-            )
-            command(brief=brief, **values)
+            chosen = {it.name: values.pop(it.name) for it in choices}
+            given = {it.name: value for it in knobs if (value := values.pop(it.name)) is not None}
+            command(brief=_brief_of(chosen, given), **values)
 
         own = [it for it in inspect.signature(command).parameters.values() if it.name != "brief"]
-        added = [
-            *(
-                _parameter(name, Annotated[kind, option], usual)
-                for name, (kind, option, usual) in extras.items()
-                if name not in without
-            ),
-            *(_knob(name, Knobs.model_fields[name]) for name in knobs),
-        ]
-        run.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
-        run.__annotations__ = {it.name: it.annotation for it in (*own, *added)}
+        run.__signature__ = inspect.Signature([*own, *choices, *knobs])  # type: ignore[attr-defined]
+        run.__annotations__ = {it.name: it.annotation for it in (*own, *choices, *knobs)}
         return run
 
     return decorate
-
-
-def completed(brief: Brief, personas: list[str] | None, preset: str | None, seed: int | None) -> Brief:
-    """A knob implies the classic preset, since no other would heed it."""
-    knob = "--best" if brief.best else next(map(_flag, brief.knobs), None)
-    if knob and (preset or CLASSIC).lower() != CLASSIC:
-        raise InputError(f"{knob} has no effect on the preset '{preset}'", "Leave out one of them.")
-    if seed is not None and brief.seeds:
-        raise InputError("both --seed and --seeds are given", "Leave out one of them.")
-    brief.personas, brief.preset = personas or (), preset or (CLASSIC if knob else "standard")
-    brief.seeds = brief.seeds if seed is None else (seed,)
-    return brief

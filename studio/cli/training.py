@@ -24,7 +24,7 @@ from levels.peak.config import config_names
 from levels.project import PROJECT_FILE
 from studio import wording
 from studio.cli import tables
-from studio.cli.knobs import CLASSIC, completed, with_knobs
+from studio.cli.knobs import CLASSIC, with_brief
 from studio.cli.options import AsJson, Dialect, Fresh, GameOption, Personas, PresetOption, Seed, Workers, report
 from studio.cli.session import ERRORS, load_one, load_subjects, session
 from studio.main import open_window
@@ -73,7 +73,7 @@ def _begin(
     return run, usual_generations(first, kind) * len(subjects)
 
 
-@with_knobs("seeds", "generations", "generations_after_win")
+@with_brief("persona", "preset", "seeds", "generations", "generations_after_win")
 def train(
     path: Annotated[Path, Argument(help="A level; a project, as a curriculum; or with --resume a run.")],
     brief: Brief,
@@ -87,14 +87,13 @@ def train(
     settings: Annotated[list[str] | None, Option("--set", help="NAME=VALUE, for the trainer. Repeat for more.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with a run, exactly as if it had never stopped.")] = False,
     persona: Annotated[str | None, Option(help="A persona's name or YAML file; the middle one by default.")] = None,
-    seed: Seed = None,
     workers: Workers = None,
     game: GameOption = None,
     dialect: Dialect = None,
     as_json: AsJson = False,
 ) -> None:
     """Evolve players, or levels against them, and save every generation."""
-    if resume and (any((out, trainer, settings, persona, game, dialect)) or seed is not None or brief != Brief()):
+    if resume and (any((out, trainer, settings, persona, game, dialect)) or brief != Brief(preset=CLASSIC)):
         raise InputError("a run resumes as it began", "Give only its folder, --generations and --workers.")
     if resume:
         run = _find_run(path)
@@ -103,7 +102,7 @@ def train(
                 f"the run's project is no longer at {curriculum.path}", f"Correct that in {PLAN_FILE}.", run.folder
             )
     else:
-        brief = completed(brief, [persona] if persona else None, CLASSIC, seed)
+        brief.personas = [persona] if persona else ()
         run, usual = _begin(path, out, trainer, settings or [], brief, game, dialect)
         generations = generations or usual
     until = run.aim_for(generations)

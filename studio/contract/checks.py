@@ -105,8 +105,8 @@ def no_run_exceeds_the_bounds(game: Game, crew: Crew) -> int:
         visited = solution.reachable(level) & ~game.legend.where(level.tiles, Role.SOLID, Role.HAZARD)
         visited[stage.spawn[::-1]] = False
         _expect(not (visited & ~bounds.touchable).any(), "a run reached a tile that `bounds` rules out", stage)
-        if solution.verdict == "beatable" and solution.replay:
-            places = stage.advance(solution.replay.start(stage), solution.replay.actions)["place"][:-1]
+        if win := solution.win:
+            places = stage.advance(win.start(stage), win.actions)["place"][:-1]
             is_allowed = bounds.can_win and not bounds.dead_ends[places[places != NOWHERE]].any()
             _expect(is_allowed, "a run won where `bounds` says that none can", stage)
         ruled_out += not bounds.can_win

@@ -47,10 +47,10 @@ class Camera:
     def centre_on(self, x: float, y: float, size: QSize, bounds: Box, margin: float = 0.0) -> None:
         """As nearly as shows no more than `margin` tiles outside the bounds; a level that fits is centred."""
 
-        def start(middle: float, seen: float, length: int) -> float:
-            if seen >= length + 2 * margin:
-                return (length - seen) / 2
-            return min(max(middle - seen / 2, -margin), length + margin - seen)
+        def start(middle: float, seen: float, first: int, last: int) -> float:
+            if seen >= last - first + 2 * margin:
+                return (first + last - seen) / 2
+            return min(max(middle - seen / 2, first - margin), last + margin - seen)
 
-        self.left = start(x, size.width() / self.zoom, bounds.right)
-        self.top = start(y, size.height() / self.zoom, bounds.bottom)
+        self.left = start(x, size.width() / self.zoom, bounds.left, bounds.right)
+        self.top = start(y, size.height() / self.zoom, bounds.top, bounds.bottom)

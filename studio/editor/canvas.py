@@ -1,60 +1,44 @@
-"""The level on screen: pan, zoom, and the pointer handed to the tools."""
+"""The level as it is painted: drawn with its results, and the pointer handed to the tools."""
 
 from math import hypot
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QResizeEvent,
-    QWheelEvent,
 )
-from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engines.records import Table
 from evolution.warm_up import is_warm
-from levels.legend import Role
 from levels.level import MovingPart
-from levels.shapes import Box
 from studio import wording
 from studio.art.theme import colour
 from studio.editor import overlays
-from studio.editor.camera import Camera, grain_of
 from studio.editor.easel import Easel
 from studio.editor.layers import Layers
+from studio.editor.level_view import LevelView
 from studio.editor.part_tools import PartTool
 from studio.editor.tools import Brush, Picker, Pointer, Tool
 from studio.forms import edit_in_dialog
 from studio.model.desk import Desk, Highlight
 from studio.playback import casting
 
-MARGIN_TILES = 1.0
-SCREENFUL = 46, 30  # a level opens with about this many tiles in view, or fewer
-MOST_FIRST_ZOOM = 48.0
-ZOOM_STEP = 1.25
-WHEEL_NOTCH = 120
-FOLLOW_BAND = 0.2  # share of the view, each side of its middle, in which the lead moves freely
 EDGE_SCROLL_MS, EDGE_SCROLL_SHARE = 30, 0.25
 
 
-class Canvas(QWidget):
+class Canvas(LevelView):
     pointed = Signal(str)  # what is under the pointer
-    panned = Signal()
 
     def __init__(self, desk: Desk, easel: Easel) -> None:
-        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.ClickFocus, minimumWidth=240, minimumHeight=120)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        super().__init__(desk)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self._desk, self._picker = desk, Picker(easel)
+        self._picker = Picker(easel)
         self.tool: Tool = Brush(easel)
-        self.camera = Camera()
-        self._cameras: dict[str, Camera] = {}
         self._hover: QPointF | None = None
         self._shift = self._space = False
-        self._is_placed = self._is_following = False  # placed: by the designer, so a resize leaves it alone
         self._at_work: Tool | None = None
         self._pan_from: QPointF | None = None
         self._clicked_result: Pointer | None = None  # a press on a hot cell: a click, unless it becomes a drag
@@ -71,109 +55,7 @@ class Canvas(QWidget):
             easel.stamp_changed,
         ):
             signal.connect(self.update)
-        desk.switched.connect(self._switch)
-        desk.look_at.connect(self.look_at)
-        desk.show.recast.connect(self._start_following)
-        desk.show.moved.connect(self._follow)
-
-    # The view
-
-    def _switch(self) -> None:
-        self.cancel()
-        if document := self._desk.document:
-            self._is_placed = document.identity in self._cameras
-            self.camera = self._cameras.setdefault(document.identity, Camera(grain=grain_of(document.game)))
-            if not self._is_placed:
-                self._frame_the_start()
-
-    @property
-    def _margin(self) -> float:
-        return MARGIN_TILES * self.camera.grain
-
-    @property
-    def _scroll_pixels(self) -> float:
-        return max(self.camera.zoom * self.camera.grain, 24)
-
-    def _fitting_zooms(self, bounds: Box) -> tuple[float, float]:
-        return self.width() / (bounds.right + 2 * self._margin), self.height() / (bounds.bottom + 2 * self._margin)
-
-    def _frame_the_start(self) -> None:
-        """The whole of a small level, or a screenful around the spawn."""
-        if document := self._desk.document:
-            across, down = self._fitting_zooms(document.bounds)
-            for_a_screenful = min(self.width() / SCREENFUL[0], max(down, self.height() / SCREENFUL[1]))
-            self.camera.zoom = min(max(min(across, down), for_a_screenful), MOST_FIRST_ZOOM / self.camera.grain)
-            spawn = (document.sketch().cells(Role.SPAWN) or [(0, 0)])[0]
-            self.camera.centre_on(*spawn, self.size(), document.bounds, self._margin)
-            self._moved()
-
-    def fit(self) -> None:
-        if document := self._desk.document:
-            self.camera.zoom_about(QPointF(), min(self._fitting_zooms(document.bounds)))
-            self.look_at(0, 0)
-
-    def zoom_by(self, steps: float, about: QPointF | None = None) -> None:
-        self.camera.zoom_about(about or QRectF(self.rect()).center(), self.camera.zoom * ZOOM_STEP**steps)
-        self.pan_by(QPointF())
-
-    def look_at(self, x: float, y: float) -> None:
-        if document := self._desk.document:
-            self.camera.centre_on(x, y, self.size(), document.bounds, self._margin)
-            self.pan_by(QPointF())
-
-    def pan_by(self, pixels: QPointF) -> None:
-        """Some of the level always stays in view."""
-        if document := self._desk.document:
-            camera, bounds = self.camera, document.bounds
-            camera.left = min(
-                max(camera.left - pixels.x() / camera.zoom, 2 - self.width() / camera.zoom), bounds.right - 2
-            )
-            camera.top = min(
-                max(camera.top - pixels.y() / camera.zoom, 2 - self.height() / camera.zoom), bounds.bottom - 2
-            )
-            self._is_placed, self._is_following = True, False
-            self._moved()
-
-    def _moved(self) -> None:
-        self.update()
-        self.panned.emit()
-
-    def _start_following(self) -> None:
-        self._is_following = True
-
-    def _follow(self) -> None:
-        lead, document, choices = self._desk.show.lead, self._desk.document, self._desk.options.now
-        if (
-            lead
-            and document
-            and self._is_following
-            and choices.follow
-            and not choices.free_camera
-            and not self._at_work
-        ):
-            (x, y), middle = lead.position, self.camera.tile_at(QRectF(self.rect()).center())
-            across, down = (FOLLOW_BAND * length / self.camera.zoom for length in (self.width(), self.height()))
-            x, y = min(max(middle[0], x - across), x + across), min(max(middle[1], y - down), y + down)
-            self.camera.centre_on(x, y, self.size(), document.bounds, self._margin)
-        self._moved()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if not self._is_placed:
-            self._frame_the_start()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """A plain wheel scrolls sideways when the level's whole height is in view."""
-        notches, document = QPointF(event.angleDelta()) / WHEEL_NOTCH, self._desk.document
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoom_by(notches.y(), event.position())
-        elif document:
-            pixels = (
-                QPointF(event.pixelDelta()) if not event.pixelDelta().isNull() else notches * 3 * self._scroll_pixels
-            )
-            area = self.camera.area(document.bounds)
-            is_flat = area.top() >= 0 and area.bottom() <= self.height()
-            is_sideways = is_flat or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            self.pan_by(QPointF(pixels.x() + pixels.y(), 0) if is_sideways else pixels)
+        desk.switched.connect(self.cancel)
 
     # The pointer
 

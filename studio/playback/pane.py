@@ -38,16 +38,14 @@ class Pane(QWidget):
         """A side view lower than the pane stands on its bottom edge."""
         ratio, level = self.devicePixelRatioF(), performer.stage.level
         scale = performer.stage.game.view_scale
-        left, top, right, bottom = look_of(performer.stage.game).margin
-        whole = Box(0, 0, left + level.columns + right, top + level.rows + bottom)
+        whole = look_of(performer.stage.game).framing(Box(0, 0, level.columns, level.rows))
         across, down = (tiles * scale for tiles in self._view_tiles) if scale else (whole.width, whole.height)
         zoom = min(self.width() / across, self.height() / down)
         self.camera.zoom, self.camera.grain = max(int(zoom * ratio), 2) / ratio, grain_of(performer.stage.game)
         if not (self._desk.options.now.free_camera and self._has_aimed):
             x, y = performer.position
-            x, y = x - performer.origin[0] + left, y - performer.origin[1] + top
+            x, y = x - performer.origin[0], y - performer.origin[1]
             self.camera.centre_on(x, y, self.size(), whole, CLOSE_UP_MARGIN * (self.camera.grain < 1))
-            self.camera.left, self.camera.top = self.camera.left - left, self.camera.top - top
             if not performer.stage.game.is_top_down:
                 self.camera.top = min(self.camera.top, level.rows - self.height() / self.camera.zoom)
             self._has_aimed = True

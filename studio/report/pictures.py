@@ -27,8 +27,7 @@ def png(image: Image.Image) -> bytes:
 
 
 def whole_of(stage: Stage) -> Box:
-    left, top, right, bottom = look_of(stage.game).margin
-    return Box(-left, -top, stage.level.columns + right, stage.level.rows + bottom)
+    return look_of(stage.game).framing(Box(0, 0, stage.level.columns, stage.level.rows))
 
 
 @lru_cache(maxsize=512)

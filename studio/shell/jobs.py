@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject, QThread, Signal
 from evolution.crew import CancelledError, Crew, Generation, Progress
 from levels.errors import InputError
 
-WORKER_NICENESS = 10
+WORKER_NICENESS = 4  # with more, another busy program would starve a probe
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

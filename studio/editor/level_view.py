@@ -1,0 +1,132 @@
+"""Which part of the level is on screen: pan, zoom, and following a replay."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from levels.legend import Role
+from levels.shapes import Box
+from studio.art.look import look_of
+from studio.editor.camera import Camera, grain_of
+from studio.model.desk import Desk
+from studio.model.document import Document
+
+MARGIN_TILES = 1.0
+SCREENFUL = 46, 30  # a level opens with about this many tiles in view, or fewer
+MOST_FIRST_ZOOM = 48.0
+ZOOM_STEP = 1.25
+WHEEL_NOTCH = 120
+FOLLOW_BAND = 0.2  # share of the view, each side of its middle, in which the lead moves freely
+
+
+class LevelView(QWidget):
+    """Each open level keeps its own camera."""
+
+    panned = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.ClickFocus, minimumWidth=240, minimumHeight=120)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._desk, self.camera = desk, Camera()
+        self._cameras: dict[str, Camera] = {}
+        self._is_placed = self._is_following = False  # placed: by the designer, so a resize leaves it alone
+        desk.switched.connect(self._switch)
+        desk.look_at.connect(self.look_at)
+        desk.show.recast.connect(self._start_following)
+        desk.show.moved.connect(self._follow)
+
+    def _switch(self) -> None:
+        if document := self._desk.document:
+            self._is_placed = document.identity in self._cameras
+            self.camera = self._cameras.setdefault(document.identity, Camera(grain=grain_of(document.game)))
+            if not self._is_placed:
+                self._frame_the_start()
+
+    @property
+    def _margin(self) -> float:
+        return MARGIN_TILES * self.camera.grain
+
+    @property
+    def _scroll_pixels(self) -> float:
+        return max(self.camera.zoom * self.camera.grain, 24)
+
+    def _frame(self, document: Document) -> Box:
+        return look_of(document.game).framing(document.bounds)
+
+    def _fitting_zooms(self, bounds: Box) -> tuple[float, float]:
+        return self.width() / (bounds.width + 2 * self._margin), self.height() / (bounds.height + 2 * self._margin)
+
+    def _frame_the_start(self) -> None:
+        """The whole of a small level, or a screenful around the spawn."""
+        if document := self._desk.document:
+            across, down = self._fitting_zooms(self._frame(document))
+            for_a_screenful = min(self.width() / SCREENFUL[0], max(down, self.height() / SCREENFUL[1]))
+            self.camera.zoom = min(max(min(across, down), for_a_screenful), MOST_FIRST_ZOOM / self.camera.grain)
+            spawn = (document.sketch().cells(Role.SPAWN) or [(0, 0)])[0]
+            self.camera.centre_on(*spawn, self.size(), self._frame(document), self._margin)
+            self._moved()
+
+    def fit(self) -> None:
+        if document := self._desk.document:
+            self.camera.zoom_about(QPointF(), min(self._fitting_zooms(self._frame(document))))
+            self.look_at(0, 0)
+
+    def zoom_by(self, steps: float, about: QPointF | None = None) -> None:
+        self.camera.zoom_about(about or QRectF(self.rect()).center(), self.camera.zoom * ZOOM_STEP**steps)
+        self.pan_by(QPointF())
+
+    def look_at(self, x: float, y: float) -> None:
+        if document := self._desk.document:
+            self.camera.centre_on(x, y, self.size(), self._frame(document), self._margin)
+            self.pan_by(QPointF())
+
+    def pan_by(self, pixels: QPointF) -> None:
+        """Some of the level always stays in view."""
+        if document := self._desk.document:
+            camera, bounds = self.camera, document.bounds
+            camera.left = min(
+                max(camera.left - pixels.x() / camera.zoom, 2 - self.width() / camera.zoom), bounds.right - 2
+            )
+            camera.top = min(
+                max(camera.top - pixels.y() / camera.zoom, 2 - self.height() / camera.zoom), bounds.bottom - 2
+            )
+            self._is_placed, self._is_following = True, False
+            self._moved()
+
+    def _moved(self) -> None:
+        self.update()
+        self.panned.emit()
+
+    def _start_following(self) -> None:
+        self._is_following = True
+
+    def _follow(self) -> None:
+        lead, document, choices = self._desk.show.lead, self._desk.document, self._desk.options.now
+        follows = self._is_following and choices.follow and not (choices.free_camera or self._desk.is_dragging)
+        if lead and document and follows:
+            (x, y), middle = lead.position, self.camera.tile_at(QRectF(self.rect()).center())
+            across, down = (FOLLOW_BAND * length / self.camera.zoom for length in (self.width(), self.height()))
+            x, y = min(max(middle[0], x - across), x + across), min(max(middle[1], y - down), y + down)
+            self.camera.centre_on(x, y, self.size(), self._frame(document), self._margin)
+        self._moved()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if not self._is_placed:
+            self._frame_the_start()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """A plain wheel scrolls sideways when the level's whole height is in view."""
+        notches, document = QPointF(event.angleDelta()) / WHEEL_NOTCH, self._desk.document
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom_by(notches.y(), event.position())
+        elif document:
+            pixels = (
+                QPointF(event.pixelDelta()) if not event.pixelDelta().isNull() else notches * 3 * self._scroll_pixels
+            )
+            area = self.camera.area(document.bounds)
+            is_flat = area.top() >= 0 and area.bottom() <= self.height()
+            is_sideways = is_flat or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self.pan_by(QPointF(pixels.x() + pixels.y(), 0) if is_sideways else pixels)
