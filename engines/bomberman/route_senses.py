@@ -223,11 +223,9 @@ def perceive(state: BombermanState, maze: Maze, guide: Table, mind: Mind, senses
             break
     is_spent = state.holds_bomb_button and mind.intended & BOMB != 0  # the next bomb needs a fresh press
     _feel_urges(maze, direction, lays and not is_spent, senses)
-    senses[PROSPECT], senses[PROSPECT + 1], senses[PROSPECT + 2] = (
-        opens,
-        min(kills / SURE_ENOUGH, 1.0),
-        safety_after / SAFE,
-    )
+    senses[PROSPECT] = opens
+    senses[PROSPECT + 1] = min(kills / SURE_ENOUGH, 1.0)
+    senses[PROSPECT + 2] = safety_after / SAFE
     senses[EXIT_NEAR] = is_exit_open(state, maze) / (1 + max(guide[mind.place].remaining, 0))
     senses[TIMING] = mind.timing_error / 4
     return 1

@@ -31,11 +31,9 @@ class _Builder(Builder):
         start = self.x
         self.ground(self.between(8, 16))
         for _ in range(self.between(1, 3)):
-            x, y, width = (
-                self.between(start, self.x - 3),
-                self.floor - self.random.choice([3, 4, 4, 4, 8]),
-                self.between(1, 7),
-            )
+            x = self.between(start, self.x - 3)
+            y = self.floor - self.random.choice([3, 4, 4, 4, 8])
+            width = self.between(1, 7)
             self.put("brick", x, y, width)
             self.people(x, y - 1, width)
 

@@ -80,10 +80,8 @@ def recommendation(sweeps: Iterable[Series], game: str) -> dict[str, Any]:
     votes: dict[str, dict[object, Any]] = {name: {} for name in VARIANTS}
     for series in sweeps:
         if series.game == game:
-            voter, winners = (
-                (series.persona, series.knobs["generations"], series.knobs["kind"]),
-                winners_of(series.arms),
-            )
+            voter = (series.persona, series.knobs["generations"], series.knobs["kind"])
+            winners = winners_of(series.arms)
             for name in {name for arm in series.arms for name in arm.changes}:
                 votes[name].setdefault(voter, winners.get(name, series.knobs[name]))
     chosen = {

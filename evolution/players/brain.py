@@ -127,10 +127,8 @@ class Arena:
             points = np.empty(rows // FRAMES_PER_POINT + 2 * len(episodes), dtype_of(Point))
             log = log._replace(presses=np.empty(rows, dtype_of(Press)), points=points)
         self._run(players, episodes, log)
-        presses, points = (
-            log.presses[: episodes["press_count"].sum()],
-            log.points[: episodes["point_count"].sum()],
-        )
+        presses = log.presses[: episodes["press_count"].sum()]
+        points = log.points[: episodes["point_count"].sum()]
         return Played(episodes, presses.copy(), points.copy())
 
     def explore(self, genome: Vector, episodes: Table, whims: Vector) -> NDArray[np.float32]:

@@ -146,10 +146,8 @@ def school(game: RouteGame, start: Vector | None, rounds: int, crew: Crew) -> Ve
     """Given a trained network to start from, it skips the first half of the course, which is for beginners."""
     random = np.random.default_rng(0)
     crew.tell(Progress("Drawing practice levels"))
-    lessons, wiring = (
-        curriculum(game, random, max(int(rounds * LEVELS_PER_ROUND), LEAST_LEVELS)),
-        Brain.knowing_the_route(game).wiring,
-    )
+    lessons = curriculum(game, random, max(int(rounds * LEVELS_PER_ROUND), LEAST_LEVELS))
+    wiring = Brain.knowing_the_route(game).wiring
     senses, urges = int(wiring.inputs), [game.route_labels.index(urge) for urge in game.urges]
     player = Trainable(newborn(game) if start is None else start, senses, wiring.hidden)
     critic_size = (senses + 2) * CRITIC_HIDDEN + 1

@@ -86,10 +86,8 @@ def metrics_of(result: PersonaResult, level: Level) -> Metrics:
     for spot in result.deaths:
         causes[spot.cause] += spot.count
     cause = next((f"{name} {count / causes.total():.0%}" for name, count in causes.most_common(1)), None)
-    loose_pickups, winning_routes = (
-        len(level.cells(Role.PICKUP)),
-        [route for route in result.routes if route.share],
-    )
+    loose_pickups = len(level.cells(Role.PICKUP))
+    winning_routes = [route for route in result.routes if route.share]
     return Metrics(
         win_rate=result.clear_rate,
         first_win=_over_sections(result, _first_win, summed=True),

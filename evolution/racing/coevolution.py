@@ -40,10 +40,8 @@ class Rivalry(NamedTuple):
         """The results have a column for each track, in the season's order."""
         breeder = breeder_from(random)
         if last is None:
-            cars, layouts = (
-                self.neat.first(breeder, self.founders),
-                tracks.first_layouts(self.track_count, self.pieces, random),
-            )
+            cars = self.neat.first(breeder, self.founders)
+            layouts = tracks.first_layouts(self.track_count, self.pieces, random)
         else:
             cars = self.neat.next(last.cars, last.fitness, breeder)
             layouts = tracks.next_layouts(last.tracks, self.track_count, random)

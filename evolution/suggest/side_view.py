@@ -139,10 +139,8 @@ class _Ground:
             if self._is_clear(wall._replace(top=wall.top - HEADROOM)) and self._is_earth[span.bottom, span.left]:
                 is_step = self._holds[wall.top - 1, max(wall.left - 1, 0) : wall.right + 1].any()
                 kind, leaning = ("step", EASIER) if is_step else ("wall", HARDER)
-                text, earth = (
-                    f"Build a {kind} {height} high at {span.left, span.top}",
-                    self._tiles[span.bottom, span.left],
-                )
+                text = f"Build a {kind} {height} high at {span.left, span.top}"
+                earth = self._tiles[span.bottom, span.left]
                 yield stroke_of(kind, text, leaning, height, self._tiles, (wall, earth))
 
     def _doorways(self, floor: Box) -> Iterator[Stroke]:
@@ -173,10 +171,8 @@ class _Ground:
         name = self._legend.tiles[top[0]].label.lower()
         is_sunken = self._holds[floor.top, [max(floor.left - 1, 0), min(floor.right, self._level.columns - 1)]].all()
         for by in range(1, TALLEST + 1) if depth > 1 or self._is_earth[floor.bottom, floor.left] else ():
-            above, below = (
-                floor._replace(top=floor.bottom - by),
-                floor._replace(top=floor.bottom, bottom=floor.bottom + by),
-            )
+            above = floor._replace(top=floor.bottom - by)
+            below = floor._replace(top=floor.bottom, bottom=floor.bottom + by)
             if self._is_clear(above._replace(top=above.top - HEADROOM)):
                 text = f"Raise the {name} at {floor.left, floor.bottom} by {by}"
                 yield stroke_of("raise", text, EASIER if is_sunken else HARDER, by, self._tiles, (above, top))
@@ -261,10 +257,8 @@ class _Ground:
             is_wall = False
         for by in range(1, min(room, WIDEST) + 1) if gained or spiked else ():
             box = Box.between((first, rows.start), (first + step * (by - 1), rows.stop - 1))
-            text, filling = (
-                f"{kind} at {first if gained < 0 else source, rows.start} by {by}",
-                self._tiles[rows, source : source + 1],
-            )
+            text = f"{kind} at {first if gained < 0 else source, rows.start} by {by}"
+            filling = self._tiles[rows, source : source + 1]
             yield stroke_of(kind, text, EITHER if is_wall else leaning, by, self._tiles, (box, filling))
 
     def _removals(self) -> Iterator[Stroke]:

@@ -98,12 +98,10 @@ def _bounds(level: MapLevel, layers: list[Layer], own: Own) -> Box:
 
 class _Composer:
     def __init__(self, level: MapLevel, rules: Rules, rulebook: Rulebook, own: Own) -> None:
-        self._level, self._rules, self._rulebook, self._legend = (
-            level,
-            rules_for(level, rules, rulebook),
-            rulebook,
-            rulebook.legend,
-        )
+        self._level = level
+        self._rules = rules_for(level, rules, rulebook)
+        self._rulebook = rulebook
+        self._legend = rulebook.legend
         self._layers = [layer for layer in level.layers if rules.of_layer(layer.name) != IGNORE]
         self._box = box = _bounds(level, self._layers, own)
         self._tiles, self._unmapped_cells = (np.zeros((box.height, box.width), kind) for kind in (np.uint8, bool))

@@ -29,11 +29,9 @@ def _describe(element: Element, values: Mapping[str, Any]) -> None:
 
 def tmx_of(level: Level, image: str) -> bytes:
     """`image` names a picture of the game's tiles in one row, without air."""
-    game, tiles, size = (
-        level.rulebook.name,
-        level.rulebook.legend.tiles[1:],
-        {"tilewidth": TILE_PIXELS, "tileheight": TILE_PIXELS},
-    )
+    game = level.rulebook.name
+    tiles = level.rulebook.legend.tiles[1:]
+    size = {"tilewidth": TILE_PIXELS, "tileheight": TILE_PIXELS}
     parts = [(name, it) for name, kind in PARTS.items() for it in getattr(level, kind.key)]
     shape = {"width": level.columns, "height": level.rows}
     root = _add(Element(""), "map", version="1.8", orientation="orthogonal", renderorder="right-down", **shape, **size)

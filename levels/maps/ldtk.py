@@ -210,11 +210,9 @@ class _Reader:
             return []
         cells = []
         for (number, flips), tiles in alike.items():
-            tags, (x, y), side = (
-                [it.enum_value_id for it in tileset.enum_tags if number in it.tile_ids],
-                tiles[0].src,
-                tileset.tile_grid_size,
-            )
+            tags = [it.enum_value_id for it in tileset.enum_tags if number in it.tile_ids]
+            x, y = tiles[0].src
+            side = tileset.tile_grid_size
             art = (
                 Art(self._level.sources[0].parent / tileset.rel_path, Box(x, y, x + side, y + side))
                 if tileset.rel_path

@@ -32,10 +32,8 @@ def numbers_in(data: Any, encoding: str, compression: str, count: int) -> NDArra
     try:
         if isinstance(data, str) and encoding == "base64":
             raw = _unpacked(base64.b64decode(data), compression, count * NUMBER.itemsize)
-            is_over, numbers = (
-                len(raw) > count * NUMBER.itemsize,
-                np.frombuffer(raw, NUMBER, len(raw) // NUMBER.itemsize),
-            )
+            is_over = len(raw) > count * NUMBER.itemsize
+            numbers = np.frombuffer(raw, NUMBER, len(raw) // NUMBER.itemsize)
         else:
             listed = data.replace(",", " ").split(None, count) if isinstance(data, str) else data or []
             is_over, numbers = len(listed) > count, np.array(listed[:count], NUMBER)

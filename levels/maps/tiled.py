@@ -38,10 +38,8 @@ class _Tileset:
                 for n, side in ((column, file.tilewidth), (row, file.tileheight))
             )
             art = Art(self._path.parent / file.image, Box(x, y, x + file.tilewidth, y + file.tileheight))
-        hints, is_oversized = (
-            tile.hints + ("solid",) * bool(tile.objectgroup),
-            file.tilewidth > grid[0] or file.tileheight > grid[1],
-        )
+        hints = tile.hints + ("solid",) * bool(tile.objectgroup)
+        is_oversized = file.tilewidth > grid[0] or file.tileheight > grid[1]
         return Thing("tiles", f"{self.name}:{number}", tile.class_name, "", hints, art, is_oversized)
 
     @property
@@ -61,10 +59,8 @@ class _Reader:
         if not file.infinite:
             check_size(file.width, file.height, path)
         bounds = None if file.infinite else Box(0, 0, file.width, file.height)
-        self.level, self._grid = (
-            MapLevel(path, bounds, sources=[path], properties=file.values),
-            (file.tilewidth, file.tileheight),
-        )
+        self.level = MapLevel(path, bounds, sources=[path], properties=file.values)
+        self._grid = (file.tilewidth, file.tileheight)
         self._tilesets = sorted((_Tileset(it, path, self.level) for it in file.tilesets), key=lambda it: it.first)
         self._templates: dict[str, tuple[files.Object, list[_Tileset]]] = {}
         for number, tileset in enumerate(self._tilesets):

@@ -57,10 +57,8 @@ def _begin(
 ) -> tuple[Run, int]:
     """With its usual number of generations."""
     subjects = load_subjects([path], game, dialect, brief)
-    first, is_curriculum = (
-        subjects[0],
-        len(subjects) > 1 or path.is_dir() or path.name in (PROJECT_FILE, *config_names()),
-    )
+    first = subjects[0]
+    is_curriculum = len(subjects) > 1 or path.is_dir() or path.name in (PROJECT_FILE, *config_names())
     kind = find_trainer(first.game, trainer)
     if not kind.takes_knobs and (is_curriculum or brief.knobs or brief.best or brief.personas):
         problem = f"the {kind.name} trainer has no curriculum, persona or knob flags"

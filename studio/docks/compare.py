@@ -48,12 +48,10 @@ class ComparePanel(LazyPanel):
         return document and (document.outcome, document.baseline, document.is_stale, tuple(document.history))
 
     def refresh(self) -> None:
-        document, before, after, comparison = (
-            self.desk.document,
-            self.desk.baseline,
-            self.desk.outcome,
-            self.desk.comparison,
-        )
+        document = self.desk.document
+        before = self.desk.baseline
+        after = self.desk.outcome
+        comparison = self.desk.comparison
         history = document.history[::-1] if document else []
         self._choices = [
             None,

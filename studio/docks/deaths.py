@@ -54,10 +54,8 @@ class DeathsPanel(LazyPanel):
         starts = np.arange(0, length, self._bar_tiles)
         below, before = np.zeros(len(starts)), np.zeros(len(self._causes))
         for result in self.desk.shown_personas:
-            counts, style = (
-                [spot.count for spot in result.deaths],
-                {"brush": result.persona.colour, "pen": pyqtgraph.mkPen(None)},
-            )
+            counts = [spot.count for spot in result.deaths]
+            style = {"brush": result.persona.colour, "pen": pyqtgraph.mkPen(None)}
             if counts:
                 heights = np.bincount([self._bar_of(spot) for spot in result.deaths], counts, len(starts))
                 widths = np.array(

@@ -28,10 +28,8 @@ def _average(histories: list[History]) -> NDArray[np.float64]:
 class FitnessPanel(LazyPanel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, desk.learnt, desk.options.changed)
-        self.plot, self.sections = (
-            Plot("generation", "fitness"),
-            configured(QComboBox(), sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents),
-        )
+        self.plot = Plot("generation", "fitness")
+        self.sections = configured(QComboBox(), sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.plot.showGrid(y=True, alpha=0.15)
         self._live: defaultdict[tuple[str, str], dict[int, History]] = defaultdict(dict)
         self._live_count = 0

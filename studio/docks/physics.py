@@ -29,11 +29,9 @@ THIS_LEVEL, WHOLE_PROJECT = "This level", "Whole project"
 class PhysicsPanel(LazyPanel):
     def __init__(self, desk: Desk, arc: QAction) -> None:
         super().__init__(desk, desk.learnt, desk.engine_ready)
-        self.scope, self.fault, self.abilities = (
-            QComboBox(),
-            label(role="banner", wraps=True),
-            label(wraps=True),
-        )
+        self.scope = QComboBox()
+        self.fault = label(role="banner", wraps=True)
+        self.abilities = label(wraps=True)
         self.scope.setToolTip("Where changes are kept. Settings made there are shown in bold.")
         self.abilities.setToolTip("Measured by playing these settings in the engine.")
         self.scope.addItems([THIS_LEVEL, WHOLE_PROJECT])

@@ -99,11 +99,9 @@ class SuggestPanel(Panel):
         self.who, self.percent = QComboBox(), configured(QSpinBox(), maximum=100, value=USUAL_PERCENT, suffix="%")
         self.who.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.button, self._progress = QPushButton(), configured(QProgressBar(), textVisible=False, maximumHeight=4)
-        self._region, self.note, self._list = (
-            label(role="dim", wraps=True),
-            label(role="dim", wraps=True),
-            column(spacing=8),
-        )
+        self._region = label(role="dim", wraps=True)
+        self.note = label(role="dim", wraps=True)
+        self._list = column(spacing=8)
         holder, scroll = Panel(), configured(QScrollArea(), widgetResizable=True)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         holder.setLayout(column(self._list, STRETCH))

@@ -75,16 +75,12 @@ class VerdictPanel(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk, self._shown, self._listed = desk, object(), list[Finding]()
-        self.verdict, self.difficulty, self.change = (
-            label(role="heading"),
-            label(wraps=True),
-            label(wraps=True),
-        )
-        self.note, self._gap, self._heading = (
-            label(role="dim", wraps=True),
-            label(role="dim"),
-            label(role="dim"),
-        )
+        self.verdict = label(role="heading")
+        self.difficulty = label(wraps=True)
+        self.change = label(wraps=True)
+        self.note = label(role="dim", wraps=True)
+        self._gap = label(role="dim")
+        self._heading = label(role="dim")
         self.difficulty.setToolTip(tip(wording.DIFFICULTY_HELP))
         self._gap.setToolTip(tip(wording.SKILL_GAP_HELP))
         self._bars, self.not_simulated = column(spacing=2), NotesList()

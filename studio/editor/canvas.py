@@ -84,10 +84,8 @@ class Canvas(LevelView):
         self._edge_scroll.stop()
 
     def _track(self, event: QMouseEvent) -> Pointer | None:
-        self._hover, self._shift = (
-            event.position(),
-            bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier),
-        )
+        self._hover = event.position()
+        self._shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self.update()
         return self.pointer
 
@@ -231,10 +229,8 @@ class Canvas(LevelView):
             painter.fillRect(self.rect(), colour("void"))
             if (document := self._desk.document) is None:
                 return
-            layers, tool = (
-                Layers(painter, self.camera, self.size(), self._desk, document),
-                self._at_work or self.tool,
-            )
+            layers = Layers(painter, self.camera, self.size(), self._desk, document)
+            tool = self._at_work or self.tool
             layers.level(tool.kind if isinstance(tool, PartTool) else None)
             if self._desk.proposal is None:
                 layers.results()

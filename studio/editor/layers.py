@@ -105,13 +105,11 @@ class Layers:
         self._painter.drawLines(lines)
 
     def results(self) -> None:
-        painter, camera, seen, desk, choices = (
-            self._painter,
-            self._camera,
-            self._seen,
-            self._desk,
-            self._choices,
-        )
+        painter = self._painter
+        camera = self._camera
+        seen = self._seen
+        desk = self._desk
+        choices = self._choices
         self._reach()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if outcome := desk.outcome:

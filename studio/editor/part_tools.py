@@ -73,10 +73,8 @@ class PartTool(Tool):
     def drag(self, pointer: Pointer) -> None:
         if self._held and self.anchor:
             (number, end), part, is_whole, text, gesture = self._held
-            points, room = (
-                {it: getattr(part, it) for it in (ENDS if is_whole else [end])},
-                self._room(part, pointer.document),
-            )
+            points = {it: getattr(part, it) for it in (ENDS if is_whole else [end])}
+            room = self._room(part, pointer.document)
             xs, ys = zip(*points.values(), strict=True)
             dx = max(min(pointer.cell[0] - self.anchor[0], room.right() - max(xs)), room.left() - min(xs))
             dy = max(min(pointer.cell[1] - self.anchor[1], room.bottom() - max(ys)), room.top() - min(ys))

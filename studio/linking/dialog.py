@@ -89,10 +89,8 @@ class MappingDialog(QDialog):
         )
         ends = row(label("A click sets"), self.sets_goal, self.sets_spawn, STRETCH, forget, spacing=10)
         right = column(row(label("Level"), self.levels, STRETCH), self.preview, ends, self.status, spacing=6)
-        middle, where = (
-            row(left, right, spacing=12),
-            label(f"The mapping is saved in {home}. The map is never changed.", "dim", True),
-        )
+        middle = row(left, right, spacing=12)
+        where = label(f"The mapping is saved in {home}. The map is never changed.", "dim", True)
         middle.setStretch(1, 1)
         foot = row(where, buttons)
         foot.setStretch(0, 1)
@@ -167,10 +165,8 @@ class MappingDialog(QDialog):
 
     def assign(self, target: str | None) -> None:
         for item in self._selected:
-            self.rules, self._chosen[item.section, item.key] = (
-                self.rules.with_rule(item.section, item.key, target),
-                target,
-            )
+            self.rules = self.rules.with_rule(item.section, item.key, target)
+            self._chosen[item.section, item.key] = target
         self._refresh()
 
     def _place(self, x: int, y: int) -> None:

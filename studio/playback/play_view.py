@@ -31,11 +31,9 @@ class PlayView(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._desk, self._pane, self.controls = (
-            desk,
-            Pane(desk, WIDE_VIEW_TILES),
-            label(role="dim", wraps=True),
-        )
+        self._desk = desk
+        self._pane = Pane(desk, WIDE_VIEW_TILES)
+        self.controls = label(role="dim", wraps=True)
         self.controls.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.controls.setContentsMargins(6, 2, 6, 6)
         layout = column(self._pane, self.controls)

@@ -21,10 +21,8 @@ class Show(QObject):
         self.is_crowd = False  # many players of one kind, who get no pane each
         self.held: int | None = None  # the buttons down, while a person plays the lead
         self.speed, self._time, self._tapped = 1.0, 0.0, 0
-        self._clock, self._timer = (
-            QElapsedTimer(),
-            QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer),
-        )
+        self._clock = QElapsedTimer()
+        self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
     @property

@@ -42,10 +42,8 @@ class _Map(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         level, game = self._outcome.stage.level, self._outcome.stage.game
-        camera, bounds = (
-            Camera(min(self.width() / level.columns, self.height() / level.rows)),
-            Box(0, 0, level.columns, level.rows),
-        )
+        camera = Camera(min(self.width() / level.columns, self.height() / level.rows))
+        bounds = Box(0, 0, level.columns, level.rows)
         camera.centre_on(0, 0, self.size(), bounds)
         area: QRectF = camera.area(bounds)
         size = area.size().toSize().expandedTo(QSize(1, 1))

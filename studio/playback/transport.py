@@ -61,11 +61,9 @@ class Transport(QWidget):
     def __init__(self, desk: Desk, choices: QMenu, pause: QAction, others: Sequence[QAction]) -> None:
         super().__init__()
         self._show, self._pause, self._was_running = desk.show, pause, False
-        self.strip, self._time, self.speed = (
-            ButtonStrip(desk),
-            label(role="dim"),
-            configured(QComboBox(), focusPolicy=Qt.FocusPolicy.NoFocus),
-        )
+        self.strip = ButtonStrip(desk)
+        self._time = label(role="dim")
+        self.speed = configured(QComboBox(), focusPolicy=Qt.FocusPolicy.NoFocus)
         self._time.setFixedWidth(self.fontMetrics().horizontalAdvance("000.00 s"))
         self._time.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])

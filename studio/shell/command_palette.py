@@ -24,10 +24,8 @@ class CommandPalette(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._actions = [action for action in actions if action.isEnabled() and action.text()]
         self._matches: list[QAction] = []
-        self.search, self._list = (
-            configured(QLineEdit(), placeholderText="Type a command"),
-            configured(QTreeWidget(), rootIsDecorated=False, headerHidden=True, columnCount=2),
-        )
+        self.search = configured(QLineEdit(), placeholderText="Type a command")
+        self._list = configured(QTreeWidget(), rootIsDecorated=False, headerHidden=True, columnCount=2)
         self._list.header().setStretchLastSection(False)
         self._list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -10,11 +10,9 @@ from studio.docks.plots import LazyPanel
 from studio.widgets import configured
 
 LAYOUT_VERSION = 1
-LEFT, RIGHT, BOTTOM = (
-    Qt.DockWidgetArea.LeftDockWidgetArea,
-    Qt.DockWidgetArea.RightDockWidgetArea,
-    Qt.DockWidgetArea.BottomDockWidgetArea,
-)
+LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
+RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
+BOTTOM = Qt.DockWidgetArea.BottomDockWidgetArea
 
 # Each group shares one place as tabs.
 GROUPS = (
@@ -53,12 +51,10 @@ class DockLayout:
             docks[0].raise_()
 
     def _size(self) -> None:
-        window, docks, across, down = (
-            self._window,
-            self.docks,
-            Qt.Orientation.Horizontal,
-            Qt.Orientation.Vertical,
-        )
+        window = self._window
+        docks = self.docks
+        across = Qt.Orientation.Horizontal
+        down = Qt.Orientation.Vertical
         width, height = window.width(), window.height()
         window.resizeDocks(
             [docks["Levels"], docks["Verdict"]], [int(width * LEFT_SHARE), int(width * RIGHT_SHARE)], across

@@ -54,10 +54,8 @@ class Probing(QObject):
         self._checks: list[Job] = []
         self._warming: dict[Game, Job] = {}
         self._is_after_an_edit = False
-        self._settle, self._news = (
-            QTimer(self, interval=SETTLE_MS, singleShot=True),
-            QTimer(self, interval=NEWS_MS),
-        )
+        self._settle = QTimer(self, interval=SETTLE_MS, singleShot=True)
+        self._news = QTimer(self, interval=NEWS_MS)
         self._settle.timeout.connect(lambda: self._settle.start() if desk.is_dragging else self.check())
         self._news.timeout.connect(self._pass_on_news)
         self.jobs.failed.connect(desk.failed)

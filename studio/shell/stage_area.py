@@ -29,11 +29,9 @@ class StageArea(QWidget):
         self._desk, self._workspace = desk, workspace
         self.canvas, self.play_view, self.side_by_side = Canvas(desk, easel), PlayView(desk), SideBySide(desk)
         self.tabs = configured(QTabBar(), expanding=False, documentMode=True, focusPolicy=Qt.FocusPolicy.NoFocus)
-        self.problem, self._minimap, self._pages = (
-            label(role="banner", wraps=True),
-            Minimap(desk, self.canvas),
-            QStackedWidget(),
-        )
+        self.problem = label(role="banner", wraps=True)
+        self._minimap = Minimap(desk, self.canvas)
+        self._pages = QStackedWidget()
         self._tab_titles: list[tuple[str, bool]] = []
         self.tabs.currentChanged.connect(lambda index: workspace.switch_to(workspace.documents[index]))
         workspace.changed.connect(self._label_tabs)

@@ -173,10 +173,8 @@ class Window(QMainWindow):
 
     def _add_status_bar(self) -> None:
         self.remark, self.pointed, self.activity = label(), label(role="dim"), label()
-        self.progress, self._cancel = (
-            configured(QProgressBar(), textVisible=False, maximumWidth=160),
-            action_button(self.commands["Cancel the Probe"]),
-        )
+        self.progress = configured(QProgressBar(), textVisible=False, maximumWidth=160)
+        self._cancel = action_button(self.commands["Cancel the Probe"])
         self._remark_timer = QTimer(self, interval=REMARK_MS, singleShot=True)
         self._remark_timer.timeout.connect(self.remark.clear)
         self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

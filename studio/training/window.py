@@ -82,12 +82,10 @@ class TrainingWindow(Panel):
         self.curriculum.clicked.connect(self._choose_trainer)
         self.plot, self.slider = Plot("generation", "fitness"), QSlider(Qt.Orientation.Horizontal)
         self.plot.showGrid(y=True, alpha=0.15)
-        self._key, self._place, self.status, self._views = (
-            row(spacing=12),
-            label(),
-            label(role="dim", wraps=True),
-            row(spacing=8),
-        )
+        self._key = row(spacing=12)
+        self._place = label()
+        self.status = label(role="dim", wraps=True)
+        self._views = row(spacing=8)
         self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.pane, self.network = Pane(self.own_desk), NetworkView(self.own_desk.show)
         self.network.hide()
