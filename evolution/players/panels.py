@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from platformdirs import user_config_path
 
@@ -15,6 +16,8 @@ from resources import RESOURCES
 
 MOST_PERSONAS = 12
 
+Member = TypeVar("Member")
+
 
 def user_personas() -> Path:
     return user_config_path("playprobe") / "personas"
@@ -26,6 +29,11 @@ def persona_files(game: Game, project: Project | None = None) -> dict[str, Path]
     folders = [shipped, shipped / game.name, user_personas(), *([project.folder / "personas"] if project else [])]
     found = {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
     return {name: found[name] for name in (*method_of(game).panel, *found)}
+
+
+def usual_of(panel: Sequence[Member]) -> Member:
+    """Who plays where only one can: the middle one, since panels run from the clumsiest to the best."""
+    return panel[len(panel) // 2]
 
 
 def persona_for(game: Game, path: Path) -> Persona:

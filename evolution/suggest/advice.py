@@ -11,6 +11,7 @@ from engines.stage import Stage
 from evolution.crew import Progress
 from evolution.methods.method import Request
 from evolution.methods.registry import method_of
+from evolution.players.panels import usual_of
 from evolution.probing.probe import Prober
 from evolution.results.model import PersonaResult, ProbeResult
 from evolution.suggest.judge import LUCK, TOLERANCE, Genome, Judge, played_in
@@ -55,9 +56,7 @@ class Advice(NamedTuple):
 
 
 def usual_persona(game: Game) -> str:
-    """The middle one of its panel."""
-    panel = method_of(game).panel
-    return panel[len(panel) // 2]
+    return usual_of(method_of(game).panel)
 
 
 def games_with_suggestions() -> str:

@@ -32,10 +32,6 @@ def free_folder(name: str, tag: str) -> Path:
     return next(folder for number in count(1) if not (folder := runs_folder() / f"{stem} {number}").exists())
 
 
-def usual_player(subject: Subject) -> Persona:
-    return subject.personas[len(subject.personas) // 2]
-
-
 def usual_generations(subject: Subject, kind: type[Trainer]) -> int:
     return subject.knobs.generations if kind.takes_knobs else kind.generations
 

@@ -10,12 +10,12 @@ from rich.text import Text
 from typer import Argument, Exit, Option
 
 from evolution.campaign.subjects import Brief
-from evolution.players.panels import choose_personas
+from evolution.players.panels import choose_personas, usual_of
 from evolution.probing.presets import find_preset
 from evolution.probing.probe import Prober
 from evolution.results.store import Store
 from evolution.studies import all_studies
-from evolution.training.planning import free_folder, plan_for, runs_folder, usual_generations, usual_player
+from evolution.training.planning import free_folder, plan_for, runs_folder, usual_generations
 from evolution.training.run import MOST_GENERATIONS, PLAN_FILE, Run, find_trainer
 from evolution.training.trainer import Census, Curriculum
 from levels.errors import InputError, suggest
@@ -64,7 +64,7 @@ def _begin(
         problem = f"the {kind.name} trainer has no curriculum, persona or knob flags"
         raise InputError(problem, "Name one level, and use --set NAME=VALUE.")
     curriculum = Curriculum(path=str(path.resolve()), game=game, dialect=dialect) if is_curriculum else None
-    plan = plan_for(first, kind, usual_player(first), (*brief.seeds, 0)[0], _assignments(settings), curriculum)
+    plan = plan_for(first, kind, usual_of(first.personas), (*brief.seeds, 0)[0], _assignments(settings), curriculum)
     if curriculum and first.project:
         plan = plan.model_copy(update={"name": first.project.name})
     run = Run.begin(out or free_folder(f"{plan.name} {kind.name}", plan.tag), plan)

@@ -11,6 +11,7 @@ from evolution.batches.farm import Farm
 from evolution.campaign.overview import Campaign, Measured, measured
 from evolution.campaign.subjects import Subject
 from evolution.experiments.arms import Experiment
+from evolution.players.panels import usual_of
 from evolution.results.model import ATTEMPTS
 from evolution.training.planning import folder_name
 from levels.errors import InputError
@@ -60,14 +61,13 @@ def _write_episodes(file: BinaryIO, farm: Farm, subjects: Sequence[Subject]) -> 
 
 
 def _film(level: Measured, attempt: str) -> Film:
-    """Of the middle persona."""
     _, stage, result = level
     played = [one for one in result.personas.values() if one.attempts]
     if attempt == SOLVER or not played:
         if result.solution.replay is None:
             raise InputError("there is no run to show", "Mend the level first.", level.subject.path)
         return Film(Performer(stage, result.solution.replay, SOLVER, COLOURS["player"]))
-    one = played[len(played) // 2]
+    one = usual_of(played)
     if (run := ATTEMPTS[attempt](one.runs)) is None:
         raise InputError(f"{one.persona.name} never won", "Choose its best attempt, or the solver's.")
     return Film(Performer(stage, one.runs.replay(run), one.persona.name, one.persona.colour))

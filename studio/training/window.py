@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QSlider, QSpinB
 
 from evolution.campaign.subjects import Subject
 from evolution.methods.registry import method_of
+from evolution.players.panels import usual_of
 from evolution.probing.knobs import GROUPS
 from evolution.results.showing import Showing
 from evolution.training.planning import free_folder, plan_for, runs_folder, usual_generations
@@ -136,7 +137,7 @@ class TrainingWindow(Panel):
         names, chosen = [f"{self._desk.game.name}: {trainer.name}" for trainer in known], self.players.currentText()
         self.players.clear()
         self.players.addItems(list(files := self._desk.persona_files))
-        self.players.setCurrentText(chosen if chosen in files else panel[len(panel) // 2])
+        self.players.setCurrentText(chosen if chosen in files else usual_of(panel))
         if names != [self.trainers.itemText(index) for index in range(self.trainers.count())]:
             self.trainers.clear()
             self.trainers.addItems(names)
