@@ -5,10 +5,11 @@ from engines.registry import GAMES
 from evolution.methods.method import Study
 from evolution.methods.registry import method_of
 from evolution.suggest import study
+from evolution.suggest.advice import games_with_suggestions
 
 
 def all_studies() -> dict[str, tuple[Study, list[Game]]]:
     """Each with the games that it plays."""
     own = {name: (it, [game]) for game in GAMES.values() for name, it in method_of(game).studies.items()}
     help = "How near their targets suggestions land when probed with a new seed"
-    return own | {"suggest": (Study(help, study.study), study.games_with_suggestions())}
+    return own | {"suggest": (Study(help, study.study), games_with_suggestions())}

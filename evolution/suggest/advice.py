@@ -59,15 +59,19 @@ def usual_persona(game: Game) -> str:
     return usual_of(method_of(game).panel)
 
 
-def games_with_suggestions() -> str:
-    return f"Suggestions are for {', '.join(it.name for it in GAMES.values() if method_of(it).can_suggest(it))}."
+def games_with_suggestions() -> list[Game]:
+    return [game for game in GAMES.values() if method_of(game).can_suggest(game)]
+
+
+def what_suggest_serves() -> str:
+    return f"Suggestions are for {', '.join(game.name for game in games_with_suggestions())}."
 
 
 def catalogue_of(file: LevelFile, draft: Draft, game: Game, wanted: Box) -> Catalogue:
     """The strokes inside the region that the file's dialect can write."""
     level, writable = file.sketch(draft, file.tiles(draft)), file.dialect.glyph_of
     if not method_of(game).can_suggest(game):
-        raise InputError(f"there are no suggestions for {game.name}", games_with_suggestions())
+        raise InputError(f"there are no suggestions for {game.name}", what_suggest_serves())
     if (region := wanted.within(level.columns, level.rows)) is None:
         raise InputError("the region lies outside the level", f"The level is {level.columns} by {level.rows} tiles.")
     if region.width * region.height > MOST_REGION_TILES:

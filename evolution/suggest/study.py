@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engines.game import Game
 from engines.registry import GAMES, stage_of
 from engines.stage import Stage
 from evolution.crew import Crew, Progress
 from evolution.methods.method import Request
-from evolution.methods.registry import method_of
 from evolution.players.panels import choose_personas
 from evolution.players.personas import Persona
 from evolution.probing.presets import PRESETS
@@ -19,7 +17,7 @@ from evolution.probing.probe import Prober
 from evolution.results.model import PersonaResult
 from evolution.results.store import Store
 from evolution.seeds import seed_of
-from evolution.suggest.advice import Wish, advise, usual_persona
+from evolution.suggest.advice import Wish, advise, games_with_suggestions, usual_persona
 from levels.level_file import LevelFile, open_level
 from levels.project import level_paths
 from levels.shapes import Box
@@ -34,10 +32,6 @@ class Trial(NamedTuple):
     file: LevelFile
     wish: Wish
     persona: Persona
-
-
-def games_with_suggestions() -> list[Game]:
-    return [game for game in GAMES.values() if method_of(game).can_suggest(game)]
 
 
 def _ceiling(played: PersonaResult, region: Box) -> float:

@@ -15,10 +15,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engines.registry import GAMES
+from evolution.warm_up import is_warm
 from levels.legend import AIR, Role
 from levels.level_file import LevelFile, open_level
 from levels.project import level_paths
-from studio.benchmarks.waiting import FRAME_MS, idle
+from studio.benchmarks.waiting import FRAME_MS, idle, wait_for
 from studio.launch import application
 from studio.shell.window import Window
 
@@ -39,19 +40,18 @@ def _level(columns: int, rows: int) -> LevelFile:
     return LevelFile.from_text("\n".join(map("".join, glyphs)), game)
 
 
-def _keep_a_probe_learning(window: Window) -> None:
-    probing = window.probing
-    while not (probing.probe_job and probing.probe_job.progress.activity == "Learning"):
-        if not probing.probe_job:
-            probing.probe(shows_replay=False)
-        idle(FRAME_MS)
+def _keep_a_probe_running(window: Window, folder: str) -> None:
+    if not window.probing.probe_job:
+        os.environ["PLAYPROBE_STORE"] = tempfile.mkdtemp(dir=folder)  # or it would only look the result up
+        window.probing.probe(shows_replay=False)
 
 
-def _drag(window: Window, button: Qt.MouseButton) -> Iterator[float]:
+def _drag(window: Window, button: Qt.MouseButton, folder: str) -> Iterator[float]:
     """Back and forth across the sky, a tile or so at a time."""
     canvas = window.area.canvas
     QTest.mousePress(canvas, button, pos=QPoint(40, 30))
     for sample in range(SAMPLES):
+        _keep_a_probe_running(window, folder)
         lap, step = divmod(sample, 40)
         began = time.perf_counter()
         QTest.mouseMove(canvas, QPoint(40 + 20 * (40 - step if lap % 2 else step), 30 + 12 * lap))
@@ -71,11 +71,10 @@ def main() -> None:
         for columns, rows in SIZES:
             document = window.workspace.add(_level(columns, rows))
             window.workspace.switch_to(document)
+            wait_for(lambda: is_warm(window.desk.game))
             for name, button in (("pan", Qt.MouseButton.MiddleButton), ("stroke", Qt.MouseButton.LeftButton)):
-                _keep_a_probe_learning(window)
-                median, slow = np.percentile(list(_drag(window, button)), (50, 95))
-                during = "during a probe" if window.probing.probe_job else "BUT THE PROBE ENDED FIRST"
-                print(f"{columns}x{rows} {name}: median {median:.1f} ms, 95th percentile {slow:.1f} ms, {during}")
+                median, slow = np.percentile(list(_drag(window, button, folder)), (50, 95))
+                print(f"{columns}x{rows} {name}: median {median:.1f} ms, 95th percentile {slow:.1f} ms")
             window.probing.cancel()
             document.undo_stack.setIndex(0)
         window.close()

@@ -15,7 +15,7 @@ from evolution.methods.registry import method_of
 from evolution.players.panels import choose_personas
 from evolution.probing.presets import find_preset
 from evolution.results.store import Store
-from evolution.suggest.advice import Advice, Suggestion, Wish, advise, games_with_suggestions, usual_persona
+from evolution.suggest.advice import Advice, Suggestion, Wish, advise, usual_persona, what_suggest_serves
 from evolution.warm_up import warm_up
 from levels.draft import Draft
 from levels.errors import InputError
@@ -211,7 +211,7 @@ class SuggestPanel(Panel):
             self._progress.setValue(round(100 * (job.progress.share or 0)))
             note = f"{job.progress.activity}…"
         elif not can_suggest:
-            note = games_with_suggestions()
+            note = what_suggest_serves()
         elif self.cards and not any(is_current):
             note = "You have edited the level since. Suggest again, or undo."
         else:
