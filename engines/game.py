@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engines.hooks import World
 from engines.records import Table
@@ -100,6 +101,10 @@ class Game(Rulebook, ABC):
     @abstractmethod
     def scene(self, state: Any, world: World, left: float, right: float) -> Scene:
         """What to draw between two columns."""
+
+    def held(self, actions: NDArray[np.int32]) -> NDArray[np.bool_]:
+        """[control, action]: whether the action uses the control."""
+        return np.array([actions & control.bits != 0 for control in self.controls])
 
     def bits_of(self, names: tuple[str, ...]) -> int:
         """The action bits of the named controls that this game has."""

@@ -2,6 +2,9 @@
 
 from math import floor
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engines.compiling import inner
 from engines.game import Control
 from engines.luck import Luck, below, chance
@@ -10,6 +13,7 @@ from engines.racing.data import Car, RacingState
 LEFT, RIGHT, ACCELERATE, BRAKE = 1, 2, 4, 8
 STEERING_SHIFT, PEDAL_SHIFT = 4, 8
 AXIS_MASK, NOTCHES = 15, 7  # four signed bits
+LEAST_HELD = 0.2  # of an axis, for it to show as a key
 KEY_WHEEL_SHARE = 0.6  # of the wheel's speed
 
 CONTROLS = (
@@ -55,6 +59,16 @@ def steering_of(action: int, state: RacingState, car: Car) -> float:
 def pedal_of(action: int) -> float:
     """The brake overrules the accelerator, so a person need not let go of it."""
     return -1.0 if action & BRAKE else clamp(_axis(action, PEDAL_SHIFT) + (action & ACCELERATE != 0), -1.0, 1.0)
+
+
+def as_keys(actions: NDArray[np.int32]) -> NDArray[np.int32]:
+    """The keys that these hold, and those nearest to their axes."""
+    notches = np.arange(AXIS_MASK + 1)
+    leans = np.where(notches > NOTCHES, notches - len(notches), notches) / NOTCHES
+    for shift, less, more in ((STEERING_SHIFT, LEFT, RIGHT), (PEDAL_SHIFT, BRAKE, ACCELERATE)):
+        lean = leans[actions >> shift & AXIS_MASK]
+        actions = actions | np.select([lean <= -LEAST_HELD, lean >= LEAST_HELD], [less, more]).astype(np.int32)
+    return actions
 
 
 def random_keys(state: RacingState, luck: Luck, heading: int) -> int:

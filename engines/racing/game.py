@@ -3,6 +3,7 @@
 from typing import cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engines import hooks
 from engines.compiling import implement
@@ -29,6 +30,9 @@ class Racing(Game):
 
     def practice_level(self, random: np.random.Generator) -> Level:
         return Level(self, tiles_of(practice.course(practice.sound_layout(PRACTICE_PIECES, random))), RacingSettings())
+
+    def held(self, actions: NDArray[np.int32]) -> NDArray[np.bool_]:
+        return super().held(controls.as_keys(actions))
 
     def abilities(self, settings: Settings) -> list[tuple[str, str]]:
         return trials.abilities(cast(RacingSettings, settings))

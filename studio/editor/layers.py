@@ -27,7 +27,6 @@ LEAST_GRID_ZOOM = 6
 TAIL_FRAMES = 24
 GHOST_EVERY = 12  # frames of the designer's own trail
 RULER_PIXELS = 70  # at least this far between column numbers
-TAG_PIXELS = 18  # names stack, so that they stay readable when players are together
 MOST_OUTLINES = 2000
 MOST_LARGE_TILES = 2000  # in view; past that they are drawn in their cells, with the rest
 
@@ -173,7 +172,8 @@ class Layers:
     def performers(self) -> None:
         """The lead's world, with everyone else as a ghost in it."""
         show, painter, game = self._desk.show, self._painter, self._document.game
-        for rank, performer in reversed(list(enumerate(show.cast if game.has_ghosts else show.cast[:1]))):
+        cast = show.cast if game.has_ghosts else show.cast[:1]
+        for performer in reversed(cast):
             is_lead = performer is show.lead
             scene = performer.scene(self._seen.left, self._seen.right) if is_lead else performer.scene(0, 0)
             for figure in scene.figures if is_lead else ():
@@ -192,11 +192,16 @@ class Layers:
             painter.setOpacity(1 if is_lead else 0.7)
             self._figure(game, performer, scene.player, performer.colour)
             painter.setOpacity(1)
-            if not show.is_crowd:
-                above = self._camera.point(
-                    performer.position[0], performer.position[1] - 0.6 * self._camera.grain
-                ) - QPointF(0, 10 + TAG_PIXELS * rank)
-                overlays.draw_tag(painter, above, performer.name, colour(performer.colour))
+        if not show.is_crowd:
+            self._names(cast)
+
+    def _names(self, cast: list[Performer]) -> None:
+        taken: list[QRectF] = []
+        for performer in cast:
+            x, y = performer.position
+            above = self._camera.point(x, y - 0.6 * self._camera.grain) - QPointF(0, 10)
+            taken.append(overlays.clear_of(taken, overlays.tag_box(self._painter, above, performer.name)))
+            overlays.draw_tag(self._painter, taken[-1].center(), performer.name, colour(performer.colour))
 
     def _figure(self, game: Game, performer: Performer, figure: Figure, tint: str | None) -> None:
         x, y = figure.x + performer.origin[0], figure.y + performer.origin[1]

@@ -134,9 +134,22 @@ def outline_cells(painter: QPainter, camera: Camera, seen: Box, cells: Iterable[
             painter.drawRect(_at_least_a_dot(camera, *cell))
 
 
-def draw_tag(painter: QPainter, middle: QPointF, text: str, tint: QColor) -> None:
+def tag_box(painter: QPainter, middle: QPointF, text: str) -> QRectF:
     box = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-5, -1, 5, 1)
     box.moveCenter(middle)
+    return box
+
+
+def clear_of(taken: list[QRectF], box: QRectF) -> QRectF:
+    """Raised until it covers none of the others."""
+    for other in sorted(taken, key=QRectF.top, reverse=True):
+        if box.intersects(other):
+            box = box.translated(0, other.top() - box.bottom())
+    return box
+
+
+def draw_tag(painter: QPainter, middle: QPointF, text: str, tint: QColor) -> None:
+    box = tag_box(painter, middle, text)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour("void", 0.8))
     painter.drawRoundedRect(box, 4, 4)

@@ -39,10 +39,9 @@ class ButtonStrip(QWidget):
             painter.fillRect(self.rect(), colour("void"))
             if not (show.lead and show.lead.frames):
                 return
-            bits = np.array([control.bits for control in show.lead.stage.game.controls])
             width = self.width() * show.lead.frames / show.frames
             sampled = show.lead.actions[np.linspace(0, show.lead.frames - 1, max(int(width), 1)).astype(int)]
-            pressed = (sampled & bits[:, None] != 0).repeat(4, axis=0)
+            pressed = show.lead.stage.game.held(sampled).repeat(4, axis=0)
             pressed[3::4] = False
             painter.drawImage(QRectF(0, 2, width, self.height() - 4), stencil(pressed, colour(show.lead.colour, 0.75)))
             painter.fillRect(

@@ -171,3 +171,9 @@ def test_rays_and_crashes_agree_with_the_road_as_drawn(crew):
             )
         crashes += car.status == LOST
     assert (np.quantile(misses, 0.97) < 0.02, crashes > 20) == (True, True)
+
+
+def test_axes_show_as_the_keys_that_they_are_nearest_to():
+    actions = np.array([analogue(-1, 1), analogue(0.5, -0.5), analogue(0.1, -0.1), LEFT | BRAKE], np.int32)
+    held = [[it.name for it, on in zip(RACING.controls, row, strict=True) if on] for row in RACING.held(actions).T]
+    assert held == [["left", "accelerate"], ["right", "brake"], [], ["left", "brake"]]
