@@ -63,8 +63,7 @@ def pedal_of(action: int) -> float:
 
 def as_keys(actions: NDArray[np.int32]) -> NDArray[np.int32]:
     """The keys that these hold, and those nearest to their axes."""
-    notches = np.arange(AXIS_MASK + 1)
-    leans = np.where(notches > NOTCHES, notches - len(notches), notches) / NOTCHES
+    leans = np.array([_axis(bits, 0) for bits in range(AXIS_MASK + 1)])
     for shift, less, more in ((STEERING_SHIFT, LEFT, RIGHT), (PEDAL_SHIFT, BRAKE, ACCELERATE)):
         lean = leans[actions >> shift & AXIS_MASK]
         actions = actions | np.select([lean <= -LEAST_HELD, lean >= LEAST_HELD], [less, more]).astype(np.int32)

@@ -30,7 +30,7 @@ from engines.sideview.data import (
     SPRING,
     Terrain,
 )
-from engines.sideview.terrain import SWEEP_SAMPLES, shifted, swept_by, with_sky
+from engines.sideview.terrain import SWEEP_SAMPLES, any_at, swept_by, with_sky
 
 Heights = NDArray[np.float64]  # [place row, column] -> the least y of the feet; infinite for never
 
@@ -234,7 +234,7 @@ def open_spots(world: Terrain, breakable: Mask) -> tuple[Table, Heights]:
 
 def cell_tops(cells: Mask, depth: int = 0) -> Heights:
     """Perches at the top of these cells, and of those up to `depth` below them."""
-    near = np.any([shifted(with_sky(cells), 0, -below) for below in range(depth + 1)], axis=0)
+    near = any_at(with_sky(cells), (0,), range(-depth, 1))
     return np.where(near, np.arange(len(near))[:, None] - 1.0, np.inf)
 
 

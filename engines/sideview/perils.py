@@ -20,7 +20,7 @@ from engines.sideview.data import (
     Terrain,
 )
 from engines.sideview.lifts import lift_position
-from engines.sideview.terrain import measure_floors, shifted
+from engines.sideview.terrain import any_at, measure_floors
 from engines.state import FRAMES_PER_SECOND
 from levels.level import Saw
 
@@ -124,9 +124,8 @@ def _mark_the_clear(world: Terrain) -> None:
         ((0, 0), (1, 1)),
         constant_values=True,
     )
-    is_busy = np.any([shifted(is_busy, dx, 0) for dx in range(-CLEAR_ACROSS, CLEAR_ACROSS + 1)], axis=0)[:, 1:-1]
     above = max(ceil(world.motion.height), 1) + 1
-    cells["is_clear"] = ~np.any([shifted(is_busy, 0, dy) for dy in range(-above, 2)], axis=0)
+    cells["is_clear"] = ~any_at(is_busy, range(-CLEAR_ACROSS, CLEAR_ACROSS + 1), range(-above, 2))[:, 1:-1]
 
 
 def with_perils(world: Terrain, saws: list[Saw]) -> Terrain:
@@ -134,7 +133,7 @@ def with_perils(world: Terrain, saws: list[Saw]) -> Terrain:
     world = world._replace(saws=_blades(saws))
     cells, blades = world.cells, world.saws
     deadly = cells["traits"] & DEADLY != 0
-    cells["traits"][np.any([shifted(deadly, dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)], axis=0)] |= RISKY
+    cells["traits"][any_at(deadly, (-1, 0, 1), (-1, 0, 1))] |= RISKY
     for saw in blades:
         for share in np.linspace(0, 1, ceil((abs(saw.travel_x) + abs(saw.travel_y)) / SWEEP_STEP) + 1):
             _mark_around(world, saw, saw.x + saw.travel_x * share, saw.y + saw.travel_y * share)

@@ -1,7 +1,7 @@
 """Turns a level into the arrays that side-view kernels read."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -31,7 +31,7 @@ from engines.sideview.data import (
     Terrain,
 )
 from engines.sideview.ray_tables import ray_stops, skylines
-from engines.sideview.settings import Motion, MovementSettings, motion_of
+from engines.sideview.settings import MovementSettings, motion_of
 from engines.state import FRAMES_PER_SECOND
 from levels.errors import InputError
 from levels.legend import Legend, Role, Tile
@@ -98,17 +98,10 @@ def build_terrain(level: Level, natures: Mapping[str, Nature], tuning: Any = Non
     index["first_lift"] = np.searchsorted(np.maximum.accumulate(rightmost), np.arange(level.columns))
     index["skylines"] = skylines(stops)
     motion = motion_of(cast(MovementSettings, level.settings))
-    cells["is_eventful"] = _within_touch(
-        (cells["traits"] | cells["marked_traits"]) & (PICKUP | GOAL | DEADLY) != 0, motion
-    )
-    return Terrain(cells, stops, homes, prizes, lifts, index, motion, table(Blade, 0), tuning)
-
-
-def _within_touch(cells: Mask, motion: Motion) -> Mask:
-    """Where the feet of a hero who touches one of these can be."""
+    events = (cells["traits"] | cells["marked_traits"]) & (PICKUP | GOAL | DEADLY) != 0
     across = math.ceil(motion.half_width)
-    beside = np.any([shifted(cells, dx, 0) for dx in range(-across, across + 1)], axis=0)
-    return np.asarray(np.any([shifted(beside, 0, -dy) for dy in range(math.ceil(motion.height) + 1)], axis=0))
+    cells["is_eventful"] = any_at(events, range(-across, across + 1), range(-math.ceil(motion.height), 1))
+    return Terrain(cells, stops, homes, prizes, lifts, index, motion, table(Blade, 0), tuning)
 
 
 def _check_headroom(level: Level) -> None:
@@ -161,6 +154,12 @@ def shifted(cells: NDArray[Any], dx: int, dy: int) -> NDArray[Any]:
     kept = cells[max(dy, 0) : max(rows + dy, 0), max(dx, 0) : max(columns + dx, 0)]
     made[max(-dy, 0) :, max(-dx, 0) :][: len(kept), : kept.shape[1]] = kept
     return made
+
+
+def any_at(mask: Mask, across: Iterable[int], down: Iterable[int]) -> Mask:
+    """Where the mask is set at any of these offsets."""
+    beside = np.any([shifted(mask, dx, 0) for dx in across], axis=0)
+    return np.asarray(np.any([shifted(beside, 0, dy) for dy in down], axis=0))
 
 
 def with_sky(cells: NDArray[Any]) -> NDArray[Any]:

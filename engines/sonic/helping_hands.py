@@ -8,7 +8,7 @@ from engines.route import Mask
 from engines.sideview.data import FLOOR_SPIKES, FULL_SPIKES, PICKUP, SLOPE, Terrain
 from engines.sideview.envelope import Flier, Help, cell_tops, explore, open_spots
 from engines.sideview.patrol import ACTOR_FALL_CAP, ACTOR_GRAVITY
-from engines.sideview.terrain import shifted
+from engines.sideview.terrain import any_at
 from engines.sonic.rules import CRAWLER_HEIGHT, CRAWLER_SPEED, CRAWLER_WIDTH, KNOCK_ACROSS, KNOCK_UP
 
 _SPIKES = FLOOR_SPIKES | FULL_SPIKES
@@ -45,7 +45,7 @@ def helping_hands(world: Terrain) -> Help:
     traits, motion, tuning = world.cells["traits"], world.motion, world.tuning
     slopes = traits & SLOPE != 0
     touches = _crawlers_cells(world, slopes) | (traits & _SPIKES != 0) * _has_rings(world)
-    near = np.any([shifted(touches, dx, dy) for dx in (-1, 0, 1) for dy in (0, 1)], axis=0)
+    near = any_at(touches, (-1, 0, 1), (0, 1))
     perches = np.minimum(cell_tops(slopes), cell_tops(near, ceil(motion.height)))
     perches[0] = np.where(near[0], -2.0, np.inf)
     return Help(
