@@ -87,6 +87,7 @@ class RouteProbe(Probe):
                 raise _NoRouteError
 
         try:
+            check()
             survey = stage.route_game.survey(stage.world, stage.spawn, check)
         except _NoRouteError:
             return None

@@ -74,17 +74,24 @@ class Scout:
 
     def _try(self, way: Way) -> None:
         leaps = way.steps[self._is_leap[way.steps]]
-        if not self._is_tried[self._crossings[leaps]].all():
+        if self._has_untried(leaps):
             course = divide(self._stage.level, self._survey, way)
             sections = course.guide["section"][way.moves["source"][leaps]]
-            keys = [self._key(section.lesson) for section in course.sections]
-            stored, new = self._store.get(Trial, keys), {}
-            for number, (section, key) in enumerate(zip(course.sections, keys, strict=True)):
-                if not self._is_tried[self._crossings[leaps[sections == number]]].all():
-                    if key not in stored:
-                        new[key] = self._play(section.lesson)
-                    self._blame(course, section, leaps[sections == number], stored.get(key) or new[key])
+            due = [
+                (section, own, self._key(section.lesson))
+                for number, section in enumerate(course.sections)
+                if self._has_untried(own := leaps[sections == number])
+            ]
+            known, new = self._store.get(Trial, [key for *_, key in due]), {}
+            for section, own, key in due:
+                if self._has_untried(own):  # an earlier section may have had the same crossings
+                    if key not in known:
+                        known[key] = new[key] = self._play(section.lesson)
+                    self._blame(course, section, own, known[key])
             self._store.put(new)
+
+    def _has_untried(self, leaps: Integers) -> bool:
+        return not self._is_tried[self._crossings[leaps]].all()
 
     def _key(self, lesson: Lesson) -> str:
         """A whole level's own key leaves out the way."""

@@ -156,6 +156,8 @@ def test_a_survey_is_given_up_once_there_is_known_to_be_no_route(crew, monkeypat
     level, probing = stage(course("88")), prober(crew)
     result = probing.probe(level)
     assert (result.verdict, probing.sights(level, result)) == ("no-route", {})
+    monkeypatch.setattr(type(MARIO), "survey", None)
+    assert prober(crew).sights(level, result) == {}
 
 
 def test_a_time_limit_stops_the_slow(crew):
