@@ -1,10 +1,7 @@
 """Which part of the level is on screen: pan, zoom, and following a replay."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QResizeEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from levels.legend import Role
