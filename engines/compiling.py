@@ -1,6 +1,7 @@
 """How kernels are compiled, chosen per game, and cached on disk.
 
 - `inner` marks a function that kernels call. Python can call it too, interpreted.
+- `outlined` marks one that is large or seldom called, and so is compiled once and not copied into each caller.
 - `hook` declares a function that each game fills in; the state's type picks the game at compile time.
 - `entry` marks a kernel that Python calls. It releases the GIL and is cached per game.
 
@@ -26,7 +27,7 @@ import numpy as np
 from numba.extending import overload, register_jitable
 from platformdirs import user_cache_path
 
-from engines.inlining import InlineOnly
+from engines.inlining import InlineOnly, NeverInlined
 from engines.records import Record, dtype_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -37,6 +38,8 @@ KEPT_UNUSED_SECONDS = 30 * 24 * 3600
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 # A real call would copy every array of the world to the stack.
 _INNER_OPTIONS = {**_OPTIONS, "forceinline": True, "pipeline_class": InlineOnly}
+# With the same flags, since numba compiles a callee once for each set that its callers have.
+_OUTLINED_OPTIONS = {**_INNER_OPTIONS, "pipeline_class": NeverInlined}
 _SWITCHES = (
     "BOUNDSCHECK",
     "OPT",
@@ -49,7 +52,7 @@ _SWITCHES = (
 # What Python, a compiler, an editor or a file manager leaves in a folder, and differs from machine to machine.
 _NOT_A_SOURCE = re.compile(r"(^|/)(\.|__pycache__/|Thumbs\.db$|desktop\.ini$)|(~|\.(pyc|pyd|so|dll|dylib))$")
 _cache_setting_lock = threading.Lock()
-_implementations: dict[Callable[..., Any], dict[np.dtype[Any], Callable[..., Any]]] = {}
+_implementations: dict[Callable[..., Any], dict[Any, Callable[..., Any]]] = {}  # by numpy's type and numba's
 
 
 def _short_hash(text: str) -> str:
@@ -83,12 +86,13 @@ def package_hash(module: str, with_data: bool = False) -> str:
 _ENGINES_HASH = sources_hash(Path(__file__).parent)
 
 
-def state_type(state: type[Record]) -> np.dtype[Any]:
+def state_type(state: type[Record], *more_rules: str) -> np.dtype[Any]:
     """A game's state type, which no other game, and no other version of its rules, shares.
 
-    Its rules are the packages of its state and of the states that it extends, so other games can change freely.
+    Its rules are the packages of its state, of the states that it extends and of the modules named in `more_rules`,
+    so other games can change freely.
     """
-    modules = {it.__module__ for it in state.__mro__[:-1]}
+    modules = {*(it.__module__ for it in state.__mro__[:-1]), *more_rules}
     rules = sorted({package_hash(module) for module in modules if sys.modules[module].__package__ != __package__})
     return dtype_of(state, tag=f"is_{_short_hash(f'{state.__module__}.{state.__qualname__} {rules}')}")
 
@@ -97,27 +101,35 @@ def inner(function: Function) -> Function:
     return cast(Function, register_jitable(**_INNER_OPTIONS)(function))
 
 
-def hook(declaration: Function) -> Function:
+def outlined(function: Function) -> Function:
+    return cast(Function, register_jitable(**_OUTLINED_OPTIONS)(function))
+
+
+def hook(declaration: Function, default: Function | None = None) -> Function:
     """The declaration's first argument is a game's state; its body is only documentation."""
 
     @wraps(declaration)
     def interpreted(state: Any, *arguments: Any) -> Any:
-        return _implementations[interpreted][state.dtype](state, *arguments)
+        return _implementations[interpreted].get(state.dtype, default or declaration)(state, *arguments)
+
+    @overload(interpreted, strict=False, jit_options=_INNER_OPTIONS)  # type: ignore[untyped-decorator]
+    def _choose(state: Any, *_: Any) -> Callable[..., Any] | None:
+        return _implementations[interpreted].get(state, default)
 
     _implementations[interpreted] = {}
     return cast(Function, interpreted)
+
+
+def optional_hook(default: Function) -> Function:
+    """A hook whose body serves every game that does not implement it."""
+    return hook(default, default)
 
 
 def implement(declared: Callable[..., Any], states: np.dtype[Any], rules: Callable[..., Any]) -> None:
     """Make `rules` the meaning of a hook for one game's states."""
     if states in _implementations[declared]:
         raise ValueError(f"{declared.__name__} is already implemented for this state type")
-    _implementations[declared][states] = rules
-    compiled_type = numba.from_dtype(states)
-
-    @overload(declared, strict=False, jit_options=_INNER_OPTIONS)  # type: ignore[untyped-decorator]
-    def _choose(state: Any, *_: Any) -> Callable[..., Any] | None:
-        return rules if state == compiled_type else None
+    _implementations[declared] |= dict.fromkeys((states, numba.from_dtype(states)), rules)
 
 
 def entry(function: Function) -> Function:

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from engines.compiling import entry, inner
 from engines.game import Game
-from engines.hooks import Vector, World, begin, foothold, perceive, random_action, sense, step
+from engines.hooks import Vector, World, begin, endow, foothold, perceive, random_action, sense, stage, step
 from engines.records import Int, Record, Table, new, table
 from engines.rng import Rng, scramble
-from engines.route import Belief
+from engines.route import Belief, Grid
 from engines.route_game import RouteGame
 from engines.senses import SenseSettings, Sensors, sensors_of
 from engines.state import FRAMES_PER_SECOND, State
@@ -29,12 +29,14 @@ class Start(Record):
     column: Int
     row: Int
     clock: Int
+    gains: Int  # that it starts with
 
 
 class Position(Record):
     x: float
     y: float
     place: Int
+    stage: int
 
 
 @inner
@@ -43,11 +45,28 @@ def start_episode(state: State, world: World, start: Start) -> None:
     state.rng.counter = scramble(start.seed)
     state.clock = start.clock
     begin(state, world, int(start.column), int(start.row))
+    endow(state, world, int(start.gains))
 
 
 @entry
-def _start(states: Table, world: World, start: Start) -> None:
+def start_states(states: Table, world: World, start: Start) -> None:
     start_episode(states[0], world, start)
+
+
+@inner
+def _note(position: Position, state: State, world: World) -> None:
+    position.x, position.y, position.place, position.stage = (
+        state.x,
+        state.y,
+        foothold(state, world),
+        stage(state, world),
+    )
+
+
+@entry
+def _locate(states: Table, world: World, positions: Table) -> None:
+    for index in range(len(states)):
+        _note(positions[index], states[index], world)
 
 
 @entry
@@ -55,7 +74,7 @@ def _advance(states: Table, world: World, actions: Actions, trace: Table) -> Non
     state = states[0]
     for frame in range(len(actions)):
         step(state, world, int(actions[frame]))
-        trace[frame].x, trace[frame].y, trace[frame].place = state.x, state.y, foothold(state, world)
+        _note(trace[frame], state, world)
 
 
 @entry
@@ -68,6 +87,14 @@ def _perceive(states: Table, world: World, waypoints: Table, belief: Belief, sen
     perceive(states[0], world, waypoints, belief, senses)
 
 
+def advance(states: Table, world: World, actions: Any) -> Table:
+    """Play one frame per action, and return a `Position` for each. A finished episode stays as it is."""
+    frames = np.array(actions, np.int32, ndmin=1)
+    trace = table(Position, len(frames))
+    _advance(states, world, frames, trace)
+    return trace
+
+
 class Environment:
     """States pass through here as arrays of one, so `.copy()` is a snapshot."""
 
@@ -77,6 +104,10 @@ class Environment:
         self.world = self.game.build(level)
         self.spawn = (level.cells(Role.SPAWN) or [(0, 0)])[0]
         self.frame_limit = round(level.settings.time_limit * FRAMES_PER_SECOND)
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(self.level.columns, self.level.rows)
 
     @property
     def route_game(self) -> RouteGame:
@@ -96,15 +127,16 @@ class Environment:
 
     def start(self, start: Start | None = None) -> Table:
         states = self.blank()
-        _start(states, self.world, self.starts([0])[0] if start is None else start)
+        start_states(states, self.world, self.starts([0])[0] if start is None else start)
         return states
 
     def advance(self, states: Table, actions: Any) -> Table:
-        """Play one frame per action, and return a `Position` for each. A finished episode stays as it is."""
-        frames = np.array(actions, np.int32, ndmin=1)
-        trace = table(Position, len(frames))
-        _advance(states, self.world, frames, trace)
-        return trace
+        return advance(states, self.world, actions)
+
+    def positions(self, states: Table) -> Table:
+        positions = table(Position, len(states))
+        _locate(states, self.world, positions)
+        return positions
 
     def sense(self, states: Table, settings: SenseSettings) -> Vector:
         senses = np.zeros(len(self.route_game.sense_labels(settings)), np.float32)
@@ -118,7 +150,7 @@ class Environment:
 
     def random_actions(self, frames: int, seed: int) -> Actions:
         """Button runs of the kind that the solver tries, mostly one way."""
-        rng, state, random = new(Rng, counter=scramble(seed)), self.blank()[0], np.random.default_rng(seed)
+        rng, state, random = new(Rng, counter=scramble(seed)), self.start()[0], np.random.default_rng(seed)
         lengths = random.integers(1, LONGEST_RANDOM_HOLD, frames // (LONGEST_RANDOM_HOLD // 4) + 1)
         heading = 1 if self.spawn[0] < self.level.columns / 2 else -1
         actions = np.array([random_action(state, rng, heading) for _ in lengths], np.int32)

@@ -7,7 +7,7 @@ FRAMES_PER_POINT = 4
 
 
 class Episode(Record):
-    """The caller fills in `start`, `place` and `team`; the kernel that plays it does the rest."""
+    """The caller fills in `start`, `node` and `team`; the kernel that plays it does the rest."""
 
     start: Start
     advance: float  # the best reached
@@ -15,7 +15,8 @@ class Episode(Record):
     x: float  # at the end
     y: float
     team: Int
-    place: Int  # the last one on the route
+    node: Int  # the last one on the route
+    place: Int  # of that node
     first_remaining: Int  # tiles to the goal, at the start and at the best moment
     least_remaining: Int
     first_objectives: Int

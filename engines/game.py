@@ -102,6 +102,14 @@ class Game(Rulebook, ABC):
     def scene(self, state: Any, world: World, left: float, right: float) -> Scene:
         """What to draw between two columns."""
 
+    def controls_in(self, world: World) -> tuple[Control, ...]:
+        """Those that do anything in this level."""
+        return self.controls
+
+    def restart_cell(self, state: Any, world: World) -> tuple[int, int] | None:
+        """Where a person who has lost tries again, if the game has checkpoints."""
+        return None
+
     def held(self, actions: NDArray[np.int32]) -> NDArray[np.bool_]:
         """[control, action]: whether the action uses the control."""
         return np.array([actions & control.bits != 0 for control in self.controls])

@@ -10,7 +10,7 @@ from engines.compiling import entry, inner
 Integers = NDArray[np.int64]
 
 UNREACHED = 1 << 62
-_NODE_BITS = 22  # a heap entry is a distance followed by a node; levels have fewer than 2**22 places
+_NODE_BITS = 22  # a heap entry is a distance followed by a node; see MOST_NODES
 _NODE_MASK = (1 << _NODE_BITS) - 1
 
 

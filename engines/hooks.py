@@ -11,15 +11,17 @@ from typing import Any
 from numpy import float32
 from numpy.typing import NDArray
 
-from engines.compiling import hook, inner
+from engines.compiling import hook, inner, optional_hook
 from engines.records import Table
 from engines.rng import Rng
-from engines.route import Belief
+from engines.route import NOWHERE, Belief, Guide
 from engines.senses import Sensors
 from engines.state import PLAYING, TIMEOUT, State, lose
 
 World = Any
 Vector = NDArray[float32]
+
+NO_ACTION = -1
 
 
 @hook
@@ -74,6 +76,53 @@ def search_key(state: State, world: World) -> int:
 def perceive(state: State, world: World, waypoints: Table, belief: Belief, senses: Vector) -> int:
     """Fill `senses` in the order of `Game.route_labels`, and return the heading that they are mirrored by."""
     raise NotImplementedError
+
+
+@optional_hook
+def stage(state: State, world: World) -> int:
+    """What the player has gained, and then from GAIN_BITS up anything else that changes its way on."""
+    return 0
+
+
+@optional_hook
+def endow(state: State, world: World, gains: int) -> None:
+    """Give a player who has just been set down these bits of a stage."""
+
+
+@optional_hook
+def is_done(state: State, world: World, objective: int) -> bool:
+    """For an entry of a guide's tour."""
+    return False
+
+
+@optional_hook
+def pilot(
+    state: State, world: World, waypoints: Table, guide: Guide, belief: Belief, cockpit: Any, rng: Rng, style: Vector
+) -> int:
+    """The next action of a player who plans by rollouts, or NO_ACTION. `cockpit` is from `RouteGame.cockpit`."""
+    return NO_ACTION
+
+
+@inner
+def next_objective(state: State, world: World, guide: Guide) -> int:
+    """Its position in the tour."""
+    index = 0
+    while index < len(guide.tour) - 1 and is_done(state, world, int(guide.tour[index])):
+        index += 1
+    return index
+
+
+@inner
+def node_at(state: State, world: World, waypoints: Table, guide: Guide, place: int) -> int:
+    """NOWHERE if the route does not know this place at the player's stage."""
+    node = place
+    if place != NOWHERE and (guide.mask or len(guide.tour)):
+        wanted, layers, node = stage(state, world) & guide.mask, len(guide.stages), NOWHERE
+        plane = len(waypoints) // (layers * max(len(guide.tour), 1))
+        for layer in range(layers):
+            if guide.stages[layer] == wanted:
+                node = (next_objective(state, world, guide) * layers + layer) * plane + place
+    return node if node != NOWHERE and waypoints[node].remaining != NOWHERE else NOWHERE
 
 
 @inner

@@ -1,4 +1,4 @@
-"""A numba pipeline for functions that are only ever inlined.
+"""numba pipelines for functions that only kernels call.
 
 numba optimises every function and makes machine code for it, so a kernel's inmost code is made again at each level
 of its calls. Leaving that to the kernel itself halves the time to compile, and changes no result.
@@ -38,6 +38,23 @@ class _UnloadedLibrary(JITCodeLibrary):  # type: ignore[misc]
         return 0
 
 
+class _UninlinedLibrary(_UnloadedLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration:
+                function.attributes.discard("alwaysinline")
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
+
 class InlineOnly(Compiler):  # type: ignore[misc]
+    library_type = _UnloadedLibrary
+
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
-        super().__init__(typing, target, library or _UnloadedLibrary(target.codegen(), "inlined"), *rest)
+        super().__init__(typing, target, library or self.library_type(target.codegen(), "inlined"), *rest)
+
+
+class NeverInlined(InlineOnly):
+    """It too gets its machine code only as part of a kernel."""
+
+    library_type = _UninlinedLibrary

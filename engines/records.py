@@ -8,6 +8,9 @@ from functools import cache
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
 Byte = Annotated[int, np.uint8]
@@ -65,6 +68,25 @@ def new(record: type[R], **values: Any) -> R:
     for name, value in values.items():
         made[name] = value
     return cast(R, made[0])
+
+
+def assign(target: R, source: R) -> None:
+    """For kernels. numba's own assignment of a record moves each byte by itself, which takes minutes to compile."""
+    for name in cast(Any, target).dtype.names:
+        cast(Any, target)[name] = cast(Any, source)[name]
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _move_bytes(_: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, records: Any) -> None:
+        cgutils.raw_memmove(builder, *records, context.get_constant(types.intp, target.size), 1)
+
+    return (types.void(target, source), generate) if target == source else None
+
+
+@overload(assign, strict=False, jit_options={"_nrt": False, "forceinline": True})  # type: ignore[untyped-decorator]
+def _compiled_assign(target: Any, source: Any) -> Any:
+    return lambda target, source: _move_bytes(target, source)
 
 
 def concatenated(tables: Sequence[Table]) -> Table:

@@ -3,12 +3,13 @@
 from engines.bomberman.game import BOMBERMAN
 from engines.environment import Environment
 from engines.game import Game
-from engines.mario.game import MARIO
-from engines.meatboy.game import MEATBOY
-from engines.megaman.game import MEGAMAN
 from engines.outside import load_outside
 from engines.racing.game import RACING
-from engines.sonic.game import SONIC
+from engines.sideview.presets.custom import CUSTOM
+from engines.sideview.presets.mario import MARIO
+from engines.sideview.presets.meatboy import MEATBOY
+from engines.sideview.presets.megaman import MEGAMAN
+from engines.sideview.presets.sonic import SONIC
 from engines.tetris.game import TETRIS
 from engines.tileworld.game import TILEWORLD
 from levels.errors import InputError, suggest
@@ -16,7 +17,7 @@ from levels.level_file import LevelFile
 from levels.project import SHIPPED
 
 GAMES: dict[str, Game] = {
-    game.name: game for game in (MARIO, MEGAMAN, SONIC, MEATBOY, BOMBERMAN, RACING, TETRIS, TILEWORLD)
+    game.name: game for game in (MARIO, MEGAMAN, SONIC, MEATBOY, CUSTOM, BOMBERMAN, RACING, TETRIS, TILEWORLD)
 }
 GAMES |= load_outside("playprobe.games", Game, GAMES)  # type: ignore[type-abstract]
 SHIPPED.update(game.campaign.resolve() for game in GAMES.values())

@@ -27,7 +27,7 @@ from levels.project import level_paths
 POLL_SECONDS = 0.05
 COMPILING = "Compiling the engine, which takes up to half a minute the first time"
 
-_ready: set[Game] = set()
+_ready: set[str] = set()  # names
 _preparing = threading.Lock()
 
 
@@ -71,7 +71,7 @@ def _prepare(game: Game, context: JobContext) -> None:
 
 
 def is_warm(game: Game) -> bool:
-    return game in _ready or bool(numba.config.DISABLE_JIT)
+    return game.name in _ready or bool(numba.config.DISABLE_JIT)
 
 
 def warm_up(game: Game, context: JobContext) -> None:
@@ -82,7 +82,7 @@ def warm_up(game: Game, context: JobContext) -> None:
             try:
                 if not is_warm(game):
                     _prepare(game, context)
-                    _ready.add(game)
+                    _ready.add(game.name)
             finally:
                 _preparing.release()
 

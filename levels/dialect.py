@@ -1,7 +1,9 @@
 """Dialects: another tool's legend, physics, and defaults for spawn and goal."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from resources import RESOURCES
 NATIVE, PEAK = "playprobe", "peak"
 SPACES = " \u00a0\u2007\u202f"  # air in every dialect; the last three are non-breaking
 SPAWN_SEARCH_COLUMNS = 4
+FIRST_SPARE = 0x100  # Ā; a tile whose character is taken gets the letter that is its code further on
 _UNKNOWN = 255
 
 
@@ -61,6 +64,17 @@ def readings(name: str) -> dict[str, Reading]:
     return {} if name == NATIVE else YamlFile(RESOURCES / "dialects" / f"{name}.yaml").read(_DialectFile).games
 
 
+def _spellings(legend: Legend, own: Mapping[str, str]) -> dict[str, str]:
+    """Each tile's characters: the designer's own first, and then its usual one unless that is taken."""
+    spellings, taken = {}, {*own, *(tile.glyph for tile in legend.tiles)}
+    for code, tile in enumerate(legend.tiles):
+        glyphs = "".join(glyph for glyph, name in own.items() if name == tile.name)
+        glyphs += tile.glyph * (tile.glyph not in own)
+        spares = (chr(it) for it in count(FIRST_SPARE + code, _UNKNOWN))
+        spellings[tile.name] = glyphs or next(it for it in spares if it.isalpha() and it not in taken)
+    return spellings
+
+
 @dataclass(frozen=True)
 class Dialect:
     """A dialect applied to one game's legend."""
@@ -68,11 +82,12 @@ class Dialect:
     name: str
     legend: Legend
     reading: Reading = field(repr=False)
+    own: Mapping[str, str] = field(default_factory=dict)  # the designer's characters -> tile names
 
     @classmethod
-    def load(cls, name: str, game: str, legend: Legend) -> "Dialect":
+    def load(cls, name: str, game: str, legend: Legend, own: Mapping[str, str] | None = None) -> "Dialect":
         if name == NATIVE:
-            return cls(name, legend, Reading(glyphs={tile.name: tile.glyph for tile in legend.tiles}))
+            return cls(name, legend, Reading(glyphs=_spellings(legend, own or {})), own or {})
         known = readings(name)
         if game not in known:
             raise InputError(f"the {name} dialect has no game '{game}'", suggest(game, known))
@@ -82,6 +97,16 @@ class Dialect:
     def glyph_of(self) -> dict[int, str]:
         """The character that paints each tile which this dialect can write."""
         return {self.legend.codes[name]: glyphs[0] for name, glyphs in self.reading.glyphs.items()}
+
+    @cached_property
+    def meanings(self) -> dict[str, str]:
+        """Each character's tile, by name."""
+        return {glyph: name for name, glyphs in self.reading.glyphs.items() for glyph in glyphs}
+
+    def spell(self, tiles: Tiles) -> Glyphs:
+        """A tile that this dialect cannot write is left empty."""
+        glyphs: Glyphs = np.array([self.glyph_of.get(code, "") for code in range(len(self.legend.tiles))])[tiles]
+        return glyphs
 
     @property
     def implies_tiles(self) -> bool:
@@ -113,9 +138,10 @@ class Dialect:
         if (tiles == _UNKNOWN).any():
             row, column = divmod(int(np.argmax(tiles == _UNKNOWN)), tiles.shape[1])
             known = " ".join("".join(self.reading.glyphs.values()))
+            or_else = "give it a tile under 'legend', or " * (self.name == NATIVE)
             raise InputError(
                 f"{str(glyphs[row, column])!r} is not a tile in the {self.name} dialect",
-                f"Use one of {known} or name the file's dialect ({', '.join(dialect_names())}).",
+                f"Use one of {known} or {or_else}name the file's dialect ({', '.join(dialect_names())}).",
                 path,
                 row + 1,
                 column + 1,

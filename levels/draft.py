@@ -95,12 +95,10 @@ class Draft:
             return (point[0], value) if coordinate else (value, point[1])
 
         def is_deleted(part: MovingPart) -> bool:
-            return all(at <= point[coordinate] < at - change for point in (part.start, part.end))
+            return all(at <= point[coordinate] < at - change for point in part.points)
 
         draft = self
         for kind in _KINDS:
             kept = (part for part in self.parts(kind) if not is_deleted(part))
-            draft = draft.with_parts(
-                kind, (part.model_copy(update={"start": moved(part.start), "end": moved(part.end)}) for part in kept)
-            )
+            draft = draft.with_parts(kind, (part.with_points(moved) for part in kept))
         return draft

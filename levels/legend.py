@@ -24,6 +24,10 @@ class Role(Enum):
     PARTNER = "partner"  # where a second player starts
     GOAL = "goal"
 
+    @property
+    def with_article(self) -> str:
+        return f"{'an' if self.value[0] in 'aeiou' else 'a'} {self.value}"
+
 
 STARTS = Role.SPAWN, Role.PARTNER  # a level has at most one of each
 
@@ -48,6 +52,7 @@ class Tile:
     mirror_image: str | None = None  # the tile that it becomes when flipped left to right, if another
     upside_down: str | None = None  # and when flipped top to bottom
     joins: Side = Side.NONE  # the ends of a piece of road; ANY for a straight that turns to fit its neighbours
+    looks_like: str | None = None  # the sprite that it borrows, if it has none of its own
 
     @property
     def label(self) -> str:

@@ -3,10 +3,11 @@
 import hashlib
 import math
 from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -17,9 +18,12 @@ from levels.text_grid import MOST_TILES_A_SIDE, check_size, rows_of
 from levels.yaml_file import Strict
 
 MOST_PARTS = 1024  # of each kind
+MOST_VIA_POINTS = 14
 LONGEST_TIME_LIMIT = 3600  # seconds
+TOP_LEVEL_SETTINGS = "time_limit", "win"  # which a file holds beside `physics`, not under it
 
 Coordinate = Annotated[float, Field(ge=0, lt=MOST_TILES_A_SIDE)]
+Point = tuple[float, float]
 
 
 class Settings(Strict):
@@ -30,6 +34,11 @@ class Settings(Strict):
     def caveats(self) -> list[str]:
         """A sentence on each default that cannot be played in full beside the other settings."""
         return []
+
+    @property
+    def needed_roles(self) -> tuple[Role, ...]:
+        """Of the tiles that a level must have, besides a spawn, if its game has any such."""
+        return (Role.GOAL,)
 
 
 class MovingPart(Strict):
@@ -46,10 +55,16 @@ class MovingPart(Strict):
     def bounds(self) -> Box:
         """The whole cells that it sweeps."""
 
-    def moved(self, dx: int, dy: int) -> Self:
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return self.start, self.end
+
+    def with_points(self, change: Callable[[Point], Point]) -> Self:
+        return self.model_copy(update={"start": change(self.start), "end": change(self.end)})
+
+    def moved(self, dx: float, dy: float) -> Self:
         # Rounding hides the last bits, which depend on where it was.
-        start, end = ((round(x + dx, 9), round(y + dy, 9)) for x, y in (self.start, self.end))
-        return self.model_copy(update={"start": start, "end": end})
+        return self.with_points(lambda point: (round(point[0] + dx, 9), round(point[1] + dy, 9)))
 
 
 class MovingPlatform(MovingPart):
@@ -60,10 +75,37 @@ class MovingPlatform(MovingPart):
 
     width: float = Field(3, ge=1, le=32, description="Tiles")
     speed: float = Field(3, ge=0.1, le=15, description="Tiles a second")
+    via: tuple[tuple[Coordinate, Coordinate], ...] = Field((), max_length=MOST_VIA_POINTS)  # between start and end
+    at_the_end: Literal["turn_back", "loop", "restart"] = Field(
+        "turn_back", description="Go back the same way, go straight on to the start, or reappear there"
+    )
+    phase: float = Field(0, ge=0, le=1, description="Share of its round trip that it has made when play begins")
+
+    path_fields: ClassVar = "via", "at_the_end", "phase"
+
+    @property
+    def is_a_shuttle(self) -> bool:
+        return (self.via, self.at_the_end, self.phase) == ((), "turn_back", 0)
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return self.start, *self.via, self.end
+
+    @property
+    def circuit(self) -> tuple[Point, ...]:
+        """The points of one round trip."""
+        return self.points + {"turn_back": self.points[-2::-1], "loop": (self.start,), "restart": ()}[self.at_the_end]
+
+    def with_points(self, change: Callable[[Point], Point]) -> Self:
+        return super().with_points(change).model_copy(update={"via": tuple(map(change, self.via))})
+
+    def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
+        """Baselines hold fingerprints, which are made from this, so a shuttle's must stay as it is."""
+        return (it for it in super().__repr_args__() if not (self.is_a_shuttle and it[0] in self.path_fields))
 
     @property
     def bounds(self) -> Box:
-        xs, ys = zip(self.start, self.end, strict=True)
+        xs, ys = zip(*self.points, strict=True)
         return Box(int(min(xs)), int(min(ys)), math.ceil(max(xs) + self.width), int(max(ys)) + 1)
 
 
@@ -108,6 +150,10 @@ class Rulebook:
     settings: type[Settings]
     moving_parts: tuple[type[MovingPart], ...] = ()  # the kinds that it plays
     keeps_air: bool = False  # a level is as large as it was typed, as a board must be
+
+    def for_settings(self, settings: Mapping[str, Any]) -> Self:
+        """With any tiles that these settings add."""
+        return self
 
 
 @dataclass(frozen=True, eq=False)

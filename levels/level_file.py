@@ -18,7 +18,7 @@ from levels.errors import InputError, Note
 from levels.file_names import as_spelt, find, listing_once
 from levels.files import read_bytes
 from levels.fixtures import with_fixtures
-from levels.inheritance import SettingsLayer, layered_settings, project_layers
+from levels.inheritance import layered_settings, project_layers, sidecar_layer
 from levels.journal import finish_writing
 from levels.legend import AIR, STARTS, Role, Tiles
 from levels.level import Level, MovingPlatform, Rulebook, Saw, Settings
@@ -27,9 +27,10 @@ from levels.maps.addresses import file_of, is_map
 from levels.maps.composing import Unmapped
 from levels.maps.reading import read_map
 from levels.naming import UnknownGameError as UnknownGameError
+from levels.own_tiles import ENEMIES, OwnTiles, own_tiles
 from levels.peak.config import Listing, PeakProject, configs_at, find_listing
 from levels.peak.reading import read_peak_files
-from levels.project import Project, is_project_file, level_paths, project_file_in
+from levels.project import LevelOptions, Project, is_project_file, level_paths, project_file_in
 from levels.sidecar import Given, check_no_sidecar, may_have_sidecar, read_sidecar, sidecar_of
 from levels.sidecar import sidecar_path as sidecar_path
 from levels.text_grid import MOST_BYTES, Glyphs, TextGrid, rows_of
@@ -53,10 +54,23 @@ class LevelFile:
     config: PeakProject | None = None  # that lists it
     link: Link | None = None  # if its tiles come from a map
     other_games: Mapping[str, Rulebook] = field(default_factory=dict)  # whose settings its project may also hold
+    enemies: Mapping[str, Any] = field(default_factory=dict)  # its project's and its sidecar's, which are not edited
 
     @property
     def rulebooks(self) -> dict[str, Rulebook]:
-        return {**self.other_games, self.rulebook.name: self.rulebook}
+        return {**self.other_games, self.rulebook.name: self.rulebook.for_settings({})}
+
+    @property
+    def own_tiles(self) -> OwnTiles:
+        return OwnTiles(self.rulebook, self.dialect, dict(self.enemies))
+
+    def reads_like(self, old: "LevelFile") -> bool:
+        """Whatever could be written in `old` means the same here."""
+        is_same_game = (self.rulebook.name, self.dialect.name) == (old.rulebook.name, old.dialect.name)
+        return is_same_game and old.dialect.meanings.items() <= self.dialect.meanings.items()
+
+    def with_own_tiles(self, own: OwnTiles) -> "LevelFile":
+        return replace(self, rulebook=own.rulebook, dialect=own.dialect, enemies=own.enemies)
 
     @property
     def unmapped(self) -> list[Unmapped]:
@@ -82,6 +96,13 @@ class LevelFile:
         """A level that has no file yet."""
         grid = TextGrid(text.encode())
         return cls(None, grid, rulebook, Dialect.load(dialect, rulebook.name, rulebook.legend), Draft(grid.glyphs))
+
+    @classmethod
+    def blank(cls, text: str, game: Rulebook, own: OwnTiles) -> "LevelFile":
+        """As `from_text`, rewritten in the designer's own characters."""
+        usual = cls.from_text(text, game)
+        rows = rows_of(own.dialect.spell(usual.dialect.read(usual.draft.glyphs)))
+        return cls.from_text("".join(f"{row}\n" for row in rows), game).with_own_tiles(own)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -113,7 +134,7 @@ class LevelFile:
     @property
     def base_settings(self) -> dict[str, Any]:
         """Those that the project builds on."""
-        return self.dialect.reading.physics | self.given.settings
+        return self.dialect.reading.physics | self.given.settings | ({ENEMIES: self.enemies} if self.enemies else {})
 
     @property
     def inherited_settings(self) -> dict[str, Any]:
@@ -169,11 +190,13 @@ class LevelFile:
 
     def _check_spawn_and_goal(self, level: Level) -> None:
         legend = self.rulebook.legend
-        for role in (Role.SPAWN, Role.GOAL):
+        for role in (Role.SPAWN, *level.settings.needed_roles):
             if any(tile.role is role for tile in legend.tiles) and not legend.where(level.tiles, role).any():
                 glyph = self.dialect.glyph_of.get(legend.first(role))
                 remedy = f"Add a '{glyph}'." if glyph else "Leave open air above a floor at both ends."
-                if self.link:
+                if role not in (Role.SPAWN, Role.GOAL):
+                    remedy = f"It is won by them. Add {role.with_article}, or change 'win'."
+                elif self.link:
                     remedy = f"Map something to it, paint one, or use `playprobe link --{role.value} X,Y`."
                     remedy = " ".join([remedy, *(note.text for note in self.key_notes[:MOST_HINTS])])
                 raise InputError(f"the level has no {role.value}", remedy, self.path)
@@ -227,12 +250,12 @@ def open_level(
 
 def _open_map(path: Path, rulebooks: Mapping[str, Rulebook], game: str | None, config: str | None) -> LevelFile:
     project = Project.load(Path(config).parent) if config else Project.containing(path)
-    rulebook, link, draft, given, notes = linked(read_map(path), project, game, rulebooks)
-    file = LevelFile.from_text("".join(f"{row}\n" for row in rows_of(draft.glyphs)), rulebook)
+    own, link, draft, given, notes = linked(read_map(path), project, game, rulebooks)
+    file = LevelFile.from_text("".join(f"{row}\n" for row in rows_of(draft.glyphs)), own.rulebook)
     check_no_sidecar(file_of(path))
     overrides = {key: name for key, name in {"game": game, "config": config}.items() if name}
     return replace(
-        file,
+        file.with_own_tiles(own),
         path=path,
         draft=draft,
         project=project,
@@ -311,8 +334,9 @@ def resolve(
         listing = find_listing(path, naming.game_of(game, own, PEAK, rulebooks))
     game, dialect = (listing.entry.game, PEAK) if listing else (game, dialect or NATIVE)
     game = naming.game_of(game, [*shared, *own], dialect, rulebooks) or naming.implied_game(path, dialect, rulebooks)
-    rulebook = rulebooks[game]
-    reader = Dialect.load(dialect, game, rulebook.legend)
+    if sidecar:
+        sidecar.read(LevelOptions)  # one of a newer format says so before anything else is refused
+    rulebook, reader, enemies = own_tiles(rulebooks[game], rulebooks, project, sidecar, dialect)
     reader.read(text.glyphs, path)
     contents = (
         read_peak_files(sidecar, listing, rulebook, reader, text.glyphs)
@@ -320,9 +344,12 @@ def resolve(
         else read_sidecar(sidecar, text.glyphs, rulebook)
     )
     layers, notes = project_layers(project, rulebook, rulebooks)
-    layers += [SettingsLayer(sidecar, [contents.physics_key], contents.options.settings)] if sidecar else []
+    typed: Iterable[str] = ()
+    if sidecar:
+        layer, on_keys = sidecar_layer(sidecar, contents.options, contents.physics_key, rulebook, rulebooks)
+        layers, notes, typed = [*layers, layer], notes + on_keys, layer.settings
     settings = layered_settings(rulebook, reader.reading.physics | contents.given.settings, layers)
-    draft = replace(contents.draft, settings={name: getattr(settings, name) for name in contents.options.settings})
+    draft = replace(contents.draft, settings={name: getattr(settings, name) for name in typed})
     config = listing.project if listing else None
     return LevelFile(
         path,
@@ -336,4 +363,5 @@ def resolve(
         given=contents.given,
         config=config,
         other_games=rulebooks,
+        enemies=enemies,
     )

@@ -1,28 +1,27 @@
 """A map's level as its project has it mapped."""
 
+import json
 from collections.abc import Mapping
 from os.path import relpath
 from pathlib import Path
 from posixpath import normpath
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from levels.dialect import NATIVE
 from levels.draft import Draft
-from levels.errors import Note
+from levels.errors import InputError, Note
 from levels.file_names import folded
 from levels.inheritance import SettingsLayer, layered_settings, project_layers
-from levels.legend import Tiles
+from levels.legend import Role
 from levels.level import MovingPlatform, Rulebook, Saw
 from levels.maps.addresses import file_of
 from levels.maps.composing import GAME_PROPERTY, Composed, Unmapped, compose, with_own
 from levels.maps.model import MapLevel, Thing
 from levels.maps.rules import Own, Rules
 from levels.naming import UnknownGameError, game_of
+from levels.own_tiles import ENEMIES, OwnTiles, own_tiles
 from levels.project import Project
 from levels.sidecar import Given
-from levels.text_grid import Glyphs
 from levels.yaml_file import checked
 
 MOST_NAMED = 8  # things in one note
@@ -36,7 +35,7 @@ class Link(NamedTuple):
 
 
 class Linked(NamedTuple):
-    rulebook: Rulebook
+    own_tiles: OwnTiles
     link: Link
     draft: Draft
     given: Given
@@ -68,16 +67,33 @@ def rules_of(project: Project | None) -> Rules:
     return project.options.mapping if project else Rules()
 
 
-def glyphs_for(rulebook: Rulebook, tiles: Tiles) -> Glyphs:
-    glyphs: Glyphs = np.array([tile.glyph for tile in rulebook.legend.tiles])[tiles]
-    return glyphs
-
-
 def game_for(
     level: MapLevel, project: Project | None, option: str | None, rulebooks: Mapping[str, Rulebook]
 ) -> str | None:
     own = option or own_of(project, level.path).game or level.properties.get(GAME_PROPERTY)
     return game_of(own and str(own), [project.source] if project else [], NATIVE, rulebooks)
+
+
+def _exported(level: MapLevel) -> Mapping[str, Any]:
+    return level.properties if GAME_PROPERTY in level.properties else {}
+
+
+def tiles_for(level: MapLevel, project: Project | None, game: str, rulebooks: Mapping[str, Rulebook]) -> OwnTiles:
+    """With the project's own enemies, and any that were exported with the map."""
+    try:
+        enemies = json.loads(_exported(level).get(ENEMIES, "{}"))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"the property '{ENEMIES}' is not JSON", "Correct or remove it.", level.path) from error
+    return own_tiles(rulebooks[game], rulebooks, project, enemies=enemies)
+
+
+def needed_roles(level: MapLevel, project: Project | None, rulebook: Rulebook, own: Own) -> list[Role]:
+    """Those that the level must have a tile of."""
+    shared = project.options.settings_of(rulebook) if project else {}
+    settings = {**shared, **_exported(level), **own.physics}
+    names = {"win"} & settings.keys() & rulebook.settings.model_fields.keys()
+    roles = checked(rulebook.settings, {name: settings[name] for name in names}).needed_roles
+    return [role for role in (Role.SPAWN, *roles) if any(tile.role is role for tile in rulebook.legend.tiles)]
 
 
 def on_unmapped(unmapped: list[Unmapped]) -> list[str]:
@@ -96,10 +112,12 @@ def linked(level: MapLevel, project: Project | None, game: str | None, rulebooks
     if (name := game_for(level, project, game, rulebooks)) is None:
         remedy = f"Open it in the studio, or run: playprobe link {file_of(level.path).name}"
         raise UnknownGameError("this map has no game or mapping yet", remedy, level.path)
-    rulebook, own = rulebooks[name], own_of(project, level.path)
+    own_tiles, own = tiles_for(level, project, name, rulebooks), own_of(project, level.path)
+    rulebook = own_tiles.rulebook
     composed = compose(level, rules_of(project), rulebook, own)
-    exported = level.properties if GAME_PROPERTY in level.properties else {}
-    settings = {key: value for key, value in exported.items() if key in rulebook.settings.model_fields}
+    settings = {
+        key: it for key, it in _exported(level).items() if key in rulebook.settings.model_fields.keys() - {ENEMIES}
+    }
     settings = checked(rulebook.settings, settings, level.path).model_dump(include=set(settings))
     given = Given(
         platforms=tuple(it for it in composed.parts if isinstance(it, MovingPlatform)),
@@ -111,8 +129,8 @@ def linked(level: MapLevel, project: Project | None, game: str | None, rulebooks
         layers.append(SettingsLayer(project.source, ["linked", linked_key(project, level.path), "physics"], physics))
         physics = layered_settings(rulebook, {}, layers).model_dump(include=set(physics))
     tiles, misplaced = with_own(composed, rulebook.legend, own)
-    draft = Draft(glyphs_for(rulebook, tiles), physics, own.platforms, own.saws)
+    draft = Draft(own_tiles.dialect.spell(tiles), physics, own.platforms, own.saws)
     notes = [Note(text, level.path) for text in (*misplaced, *on_unmapped(composed.unmapped), *composed.remarks)]
     things = {thing for layer in level.layers for thing in layer.counts}
     link = Link(composed, tuple(dict.fromkeys(level.sources)), frozenset(things), settings)
-    return Linked(rulebook, link, draft, given, notes + key_notes)
+    return Linked(own_tiles, link, draft, given, notes + key_notes)

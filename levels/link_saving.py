@@ -18,11 +18,12 @@ from levels.files import reporting_failure, write_atomically
 from levels.legend import AIR, Legend, Role, Tiles
 from levels.level import Rulebook
 from levels.level_file import LevelFile, UnknownGameError, open_level
-from levels.link import key_in, linked_key
+from levels.link import key_in, linked_key, tiles_for
 from levels.maps.addresses import file_of, is_map
 from levels.maps.composing import compose
 from levels.maps.reading import read_map
 from levels.maps.rules import Own, Rules
+from levels.own_tiles import respelt
 from levels.project import PROJECT_FILE, Entry, Project, project_file_in
 from levels.saving import editable, save_entries
 from levels.yaml_edit import edited_file, plain
@@ -127,8 +128,9 @@ def save_mapping(
     project: Project | None, game: str, rules: Rules | None, owns: Mapping[Path, Own], rulebooks: Mapping[str, Rulebook]
 ) -> Project:
     """Lists the levels too. One that cannot be played is disabled until it can, unless none can."""
-    for path, own in owns.items() if rules else ():
-        compose(read_map(path), rules or Rules(), rulebooks[game], own)  # raises before anything is written
+    for path, own in owns.items() if rules else ():  # raises before anything is written
+        level = read_map(path)
+        compose(level, rules or Rules(), tiles_for(level, project, game, rulebooks).rulebook, own)
     before, was_listed = _playable(owns, project, rulebooks), project.reloaded().entries if project else ()
     project = _write(home_of(next(iter(owns)), project), game, rules, owns, rulebooks)
     listed = _without_unplayable_news(project, was_listed, rulebooks)
@@ -182,10 +184,10 @@ def save_own(file: LevelFile, draft: Draft) -> LevelFile:
 def carried_over(mine: Draft, old: LevelFile, new: LevelFile) -> Draft:
     """Unsaved edits, on the map as it now is."""
     assert old.link and new.link
-    glyphs = new.draft.glyphs.copy()
+    glyphs, painted = new.draft.glyphs.copy(), respelt(mine.glyphs, old.draft.glyphs, old.dialect, new.dialect)
     if mine.glyphs.shape == old.draft.glyphs.shape:
         shift = np.subtract(old.link.composed.origin, new.link.composed.origin)[::-1]
         cells = np.argwhere(mine.glyphs != old.draft.glyphs)
         cells = cells[((cells + shift >= 0) & (cells + shift < glyphs.shape)).all(axis=1)]
-        glyphs[tuple((cells + shift).T)] = mine.glyphs[tuple(cells.T)]
+        glyphs[tuple((cells + shift).T)] = painted[tuple(cells.T)]
     return replace(mine.merged(old.draft, new.draft), glyphs=glyphs)

@@ -8,7 +8,7 @@ from typing import Any
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from levels.draft import Draft
-from levels.level import MovingPart, Saw
+from levels.level import MovingPart, MovingPlatform, Saw
 from levels.yaml_edit import plain
 
 Fields = Callable[[Any], dict[str, Any]]  # a part's keys; one whose value is None is to be absent
@@ -17,8 +17,7 @@ Pair = tuple[MovingPart | None, MovingPart | None]
 
 def _shape(part: MovingPart) -> Hashable:
     """All that stays when rows or columns come and go before it."""
-    travel = tuple(round(end - start, 6) for start, end in zip(part.start, part.end, strict=True))
-    return part.model_copy(update={"start": (0, 0), "end": travel})
+    return part.with_points(lambda point: (round(point[0] - part.start[0], 6), round(point[1] - part.start[1], 6)))
 
 
 def _paired(
@@ -78,6 +77,9 @@ def rewrite(
 
 
 def _own_fields(part: MovingPart) -> dict[str, Any]:
+    if isinstance(part, MovingPlatform):
+        usual = {name for name in part.path_fields if getattr(part, name) == MovingPlatform.model_fields[name].default}
+        return dict(part) | dict.fromkeys(usual)
     return dict(part) | ({"end": None} if isinstance(part, Saw) and part.end == part.start else {})
 
 

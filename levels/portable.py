@@ -4,10 +4,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from levels.dialect import NATIVE, Dialect
+from levels.dialect import NATIVE
 from levels.draft import Draft
 from levels.level import Level, MovingPlatform, Rulebook, Saw
 from levels.level_file import LevelFile
+from levels.own_tiles import ENEMIES, OwnTiles
 from levels.text_grid import TextGrid
 from levels.yaml_file import Strict, checked
 
@@ -26,12 +27,17 @@ class PortableLevel(Strict):
             game=level.rulebook.name, text=level.text, physics=physics, platforms=level.platforms, saws=level.saws
         )
 
+    def _own_tiles(self, rulebook: Rulebook) -> OwnTiles:
+        return OwnTiles.of(rulebook, NATIVE, {}, self.physics.get(ENEMIES, {}))
+
     def level(self, rulebook: Rulebook) -> Level:
-        tiles = Dialect.load(NATIVE, self.game, rulebook.legend).read(TextGrid(self.text.encode()).glyphs)
+        rulebook, dialect, _ = self._own_tiles(rulebook)
+        tiles = dialect.read(TextGrid(self.text.encode()).glyphs)
         return Level(rulebook, np.asarray(tiles), checked(rulebook.settings, self.physics), self.platforms, self.saws)
 
     def file(self, rulebook: Rulebook) -> LevelFile:
         """An untitled level to edit."""
         grid = TextGrid(self.text.encode())
-        draft = Draft(grid.glyphs, self.physics, self.platforms, self.saws)
-        return LevelFile(None, grid, rulebook, Dialect.load(NATIVE, self.game, rulebook.legend), draft)
+        rulebook, dialect, enemies = self._own_tiles(rulebook)
+        draft = Draft(grid.glyphs, {k: it for k, it in self.physics.items() if k != ENEMIES}, self.platforms, self.saws)
+        return LevelFile(None, grid, rulebook, dialect, draft, enemies=enemies)

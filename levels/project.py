@@ -12,7 +12,7 @@ from levels.discovery import maps_in, text_levels_in
 from levels.errors import InputError
 from levels.file_names import as_spelt, find, is_yaml, listing_once, natural_order, yaml_names
 from levels.files import read_bytes
-from levels.level import Rulebook
+from levels.level import TOP_LEVEL_SETTINGS, Rulebook
 from levels.maps.addresses import LDTK, file_of
 from levels.maps.reading import levels_of
 from levels.maps.rules import Own, Rules
@@ -34,10 +34,18 @@ class LevelOptions(BaseModel):
     dialect: str | None = None
     time_limit: float | None = None
     physics: dict[str, Any] = Field(default_factory=dict)
+    # These are checked once the game is known. In one without them, they may be keys of the user's own.
+    win: Any = None
+    enemies: Any = None
+    legend: Any = None
 
     @property
     def settings(self) -> dict[str, Any]:
-        return self.physics | ({} if self.time_limit is None else {"time_limit": self.time_limit})
+        """Those that can be edited, which leaves out the enemies."""
+        return self.physics | {name: it for name in TOP_LEVEL_SETTINGS if (it := getattr(self, name)) is not None}
+
+    def is_of(self, rulebook: Rulebook) -> bool:
+        return (self.game or "").lower() == rulebook.name
 
     def settings_of(self, rulebook: Rulebook) -> dict[str, Any]:
         """Those that this game has."""

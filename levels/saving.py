@@ -20,6 +20,7 @@ from levels.journal import finish_writing, write_together
 from levels.level import PART_KINDS
 from levels.level_file import LevelFile, bytes_on_disk, resolve
 from levels.maps.addresses import is_map
+from levels.own_tiles import ENEMIES, LEGEND, OwnTiles, enemies_in, glyphs_in, own_tiles
 from levels.part_lists import set_parts
 from levels.peak.config import Listing, find_listing, is_config
 from levels.peak.dynamics import set_dynamics
@@ -27,7 +28,7 @@ from levels.peak_keys import OUR_PHYSICS
 from levels.project import PROJECT_FILE, SHIPPED, Entry, LevelOptions, Project, project_file_in
 from levels.sidecar import Given, may_have_sidecar, sidecar_path
 from levels.text_grid import TextGrid
-from levels.yaml_edit import edited_file, edited_yaml, plain, set_settings
+from levels.yaml_edit import add_entries, edited_file, edited_yaml, plain, set_settings
 from levels.yaml_file import YamlFile
 
 
@@ -59,6 +60,26 @@ def _sidecar(file: LevelFile, draft: Draft, names: Mapping[str, str]) -> bytes |
     if not names and draft.has_sidecar_of(file.draft):
         return file.sidecar
     return edited_yaml(file.sidecar or b"", edit, file.path and sidecar_path(file.path))
+
+
+def _with_own_tiles(saved: LevelFile, used: set[str]) -> LevelFile:
+    """With a sidecar that keeps the level's enemies, and the meaning of these characters, in its project."""
+    assert saved.path
+    path, mine, sidecar = sidecar_path(saved.path), saved.own_tiles, saved.sidecar
+
+    def source() -> YamlFile | None:
+        return None if sidecar is None else YamlFile(path, sidecar)
+
+    def found() -> OwnTiles:
+        return own_tiles(mine.rulebook, saved.rulebooks, saved.project, source())
+
+    def adding(key: str, entries: Mapping[str, Any]) -> bytes | None:
+        return edited_yaml(sidecar or b"", lambda root: add_entries(root, key, entries), path) if entries else sidecar
+
+    there = enemies_in(mine.rulebook, saved.project, source())
+    sidecar = adding(ENEMIES, {name: it for name, it in mine.enemies.items() if there.get(name) != it})
+    sidecar = adding(LEGEND, mine.legend_for(used, found().dialect.own))
+    return replace(saved, sidecar=sidecar).with_own_tiles(found())
 
 
 def _settings_to_carry(file: LevelFile, draft: Draft, there: LevelOptions) -> dict[str, Any]:
@@ -108,6 +129,10 @@ def save_level(file: LevelFile, draft: Draft, path: Path) -> LevelFile:
         with suppress(InputError) if is_in_place else nullcontext():
             listing = file.config.listing_of(path, file.rulebook.name) if file.config and is_in_place else None
             saved = _as_it_would_open(saved, path, listing)
+    else:
+        saved = _with_own_tiles(
+            saved, glyphs_in(draft.glyphs) - (glyphs_in(file.draft.glyphs) if is_in_place else set())
+        )
     saved.settings(draft.settings)  # raises if they clash with the new project's
 
     if sidecar is None and bytes_on_disk(path)[1] is not None:  # one that the designer chose to overwrite
@@ -117,12 +142,17 @@ def save_level(file: LevelFile, draft: Draft, path: Path) -> LevelFile:
     return saved
 
 
-def create_project(folder: Path, game: str) -> Project:
+def create_project(folder: Path, game: str, settings: Mapping[str, Any] | None = None) -> Project:
     if not folder.exists():
         check_new_path(folder)
     if project_file_in(folder):
         raise InputError("this folder is already a project", "Open it, or choose another.", folder)
-    write_atomically(folder / PROJECT_FILE, edited_yaml(b"", lambda root: root.update(name=folder.name, game=game)))
+
+    def edit(root: CommentedMap) -> None:
+        root.update(name=folder.name, game=game)
+        set_settings(root, settings or {})
+
+    write_atomically(folder / PROJECT_FILE, edited_yaml(b"", edit))
     return Project.load(folder)
 
 

@@ -9,6 +9,8 @@ from levels.yaml_file import Key, YamlFile
 
 # A key like `date: 3 May` is one letter from `gate`, but what it holds shows that it is no slip.
 _HOLD_KEYS = {"physics", "platforms", "saws", "bands", "mapping", "linked", "gate", "classic", "dynamics"}
+_HOLD_KEYS |= {"legend", "enemies"}
+_WAY_TO_WIN = re.compile("goal|collect_|defeat_")  # `wind: 3` and `min: easy` are no slips
 _HOLD_ONE_VALUE = {"version", "game", "dialect", "name", "tag"}
 _OFTEN_THE_USERS = {"name"}  # one letter from `game`
 _IF_OWN = "If it is a key of your own, give it another name."
@@ -29,7 +31,9 @@ def _holds_keys(value: Any) -> bool:
     return any(isinstance(it, dict) for it in (value if isinstance(value, list) else [value]))
 
 
-def _could_be(name: str, value: Any) -> bool:
+def could_be(name: str, value: Any) -> bool:
+    if name == "win":
+        return isinstance(value, str) and bool(_WAY_TO_WIN.match(value))
     if name in _HOLD_KEYS:
         return _holds_keys(value) or value is None or (isinstance(value, str) and bool(re.search("[a-z][:=]", value)))
     return name not in _HOLD_ONE_VALUE or not isinstance(value, list | dict)
@@ -38,7 +42,7 @@ def _could_be(name: str, value: Any) -> bool:
 def refuse_a_slip(source: YamlFile, keys: Sequence[Key], value: Any, known: Iterable[str]) -> None:
     """For the key at this path, which is not known. Case, spaces, `-` and `_` count for nothing."""
     key = str(keys[-1])
-    near = [it for it in known if it != key and _is_one_edit_apart(_bare(key), _bare(it)) and _could_be(it, value)]
+    near = [it for it in known if it != key and _is_one_edit_apart(_bare(key), _bare(it)) and could_be(it, value)]
     if near and key not in _OFTEN_THE_USERS:
         name = min(near, key=lambda it: _bare(it) != _bare(key))
         remedy = "Put a space after each colon." if key.startswith(f"{name}:") else f"Did you mean '{name}'?"
@@ -52,7 +56,11 @@ def notes_on_own_keys(
     misplaced = {_bare(name): name for name in homes if name not in known}
     others = {key: value for key, value in source.data.items() if key not in known and key not in quiet}
     for key, value in others.items():
-        if (name := misplaced.get(_bare(key))) and _could_be(name, value):
+        if (name := misplaced.get(_bare(key))) and could_be(name, value):
             raise source.error([key], f"'{key}' does nothing here", f"Put '{name}' {homes[name]}. {_IF_OWN}")
         refuse_a_slip(source, [key], value, known)
-    return [source.note([key], f"'{key}' is ignored, as a key of your own.") for key in others]
+    return [note_on_own_key(source, key) for key in others]
+
+
+def note_on_own_key(source: YamlFile, key: str) -> Note:
+    return source.note([key], f"'{key}' is ignored, as a key of your own.")

@@ -15,6 +15,7 @@ from ruamel.yaml.error import YAMLError
 
 from levels.errors import InputError
 from levels.files import decode, read_bytes
+from levels.level import TOP_LEVEL_SETTINGS
 from levels.yaml_file import FORMAT_VERSION, MOST_BYTES, with_plain_spaces
 
 _COMMENT = re.compile(r"(?:^|\s)(#.*)")
@@ -36,6 +37,8 @@ def edited_yaml(data: bytes, edit: Callable[[CommentedMap], None], path: Path | 
     if root is not None and not isinstance(root, CommentedMap):
         raise InputError("the file must hold 'key: value' lines", "Correct it, then try again.", path)
     root = CommentedMap(version=FORMAT_VERSION) if root is None else root
+    if isinstance(legend := root.get("legend"), CommentedMap) and None in legend:  # a bare ~, which is no null there
+        legend.insert(list(legend).index(None), "~", legend.pop(None))
     edit(root)
     out = io.StringIO()
     yaml.dump(root, out)
@@ -92,11 +95,20 @@ def plain(value: Any) -> Any:
     return value
 
 
+def add_entries(root: CommentedMap, key: str, entries: Mapping[str, Any]) -> None:
+    if not entries:
+        return
+    if not isinstance(root.setdefault(key, None), CommentedMap | None):
+        raise InputError(f"'{key}' is needed, and is a key of your own there", "Give yours another name.")
+    root[key] = root[key] or CommentedMap()
+    root[key].update({name: plain(value) for name, value in entries.items()})
+
+
 def set_settings(root: CommentedMap, changes: Mapping[str, Any], key: str = "physics") -> None:
     """A value of None removes the setting."""
     for name, value in changes.items():
         physics = root.get(key) or CommentedMap()
-        holder = root if name == "time_limit" and (name in root or name not in physics) else physics
+        holder = root if name in TOP_LEVEL_SETTINGS and (name in root or name not in physics) else physics
         if value is None:
             physics.pop(name, None)
             holder.pop(name, None)

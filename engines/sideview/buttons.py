@@ -1,12 +1,13 @@
 """How networks and random players press a side-view game's buttons."""
 
 from collections.abc import Callable
+from typing import Any
 
 from engines.compiling import inner
 from engines.game import Control
 from engines.hooks import Vector
 from engines.rng import Rng, below, chance
-from engines.sideview.data import DOWN, FIRE, JUMP, LEFT, RIGHT, SPRINT, SideViewState, Terrain
+from engines.sideview.data import DASH, DOWN, FIRE, JUMP, LEFT, RIGHT, SPRINT, UP, SideViewState
 from engines.sideview.movement import direction_of
 
 MOVEMENT_CONTROLS = (
@@ -17,23 +18,34 @@ MOVEMENT_CONTROLS = (
 )
 FIRE_CONTROL = Control("fire", FIRE, ("Z",), finger=3)
 DOWN_CONTROL = Control("down", DOWN, ("Down", "S"), finger=4)
+UP_CONTROL = Control("up", UP, ("Up", "W"), DOWN_CONTROL.finger)
+DASH_CONTROL = Control("dash", DASH, ("C",), finger=5)
+# For a game in which up is not jump.
+CONTROLS_WITH_UP = (
+    *(it._replace(keys=("Space", "X")) if it.bits == JUMP else it for it in MOVEMENT_CONTROLS),
+    FIRE_CONTROL,
+    DOWN_CONTROL,
+    UP_CONTROL,
+)
 ECHO_LABELS = ("last move", "last jump")
 
 
+@inner
+def pressed(buttons: Any, outputs: Vector, count: int, heading: int) -> int:
+    """Each output has one of the buttons. The first two are left and right."""
+    action = 0
+    if max(outputs[0], outputs[1]) > 0:
+        action = RIGHT if (outputs[1] >= outputs[0]) == (heading > 0) else LEFT
+    for output in range(2, count):
+        if outputs[output] > 0:
+            action |= int(buttons[output])
+    return action
+
+
 def presser(controls: tuple[Control, ...]) -> Callable[..., int]:
-    """The `act` hook of a game with an output for each control. The first two are left and right."""
+    """The `act` hook of a game with an output for each control."""
     buttons = tuple(control.bits for control in controls)
-
-    def press(state: SideViewState, world: Terrain, outputs: Vector, count: int, heading: int) -> int:
-        action = 0
-        if max(outputs[0], outputs[1]) > 0:
-            action = RIGHT if (outputs[1] >= outputs[0]) == (heading > 0) else LEFT
-        for output in range(2, count):
-            if outputs[output] > 0:
-                action |= buttons[output]
-        return action
-
-    return press
+    return lambda state, world, outputs, count, heading: pressed(buttons, outputs, count, heading)
 
 
 def echo_buttons(state: SideViewState, action: int, senses: Vector, start: int) -> None:

@@ -78,5 +78,5 @@ def buttons_of(state: SideViewState, world: Terrain, outlook: Outlook, choice: i
         if choice == AS_PLANNED:
             return action | planned_action(plan, world.motion, heading, frame) & ~int(belief.forbidden)
     if choice == TURNING_BACK:
-        return action | back | (JUMP if start.jumping or start.clinging else 0)
+        return action | back | (JUMP if start.jumping or start.clinging != 0 else 0)
     return action | (0 if choice == LETTING_GO else forward) | (JUMP if choice <= JUMPING else 0)

@@ -7,6 +7,7 @@ from engines.records import Table
 from engines.sideview.data import FLOOR, GOAL, HIDDEN, NONE, SOLID, Body, SideViewState
 
 SKIN = 1e-6  # a body that touches a tile does not overlap it
+LONGEST_STEP = 0.99  # tiles; collisions look one tile ahead, so a longer move is made in parts
 
 
 @inner
@@ -17,6 +18,12 @@ def is_marked(state: SideViewState, mark: int) -> bool:
 @inner
 def flip_mark(state: SideViewState, mark: int) -> None:
     state.marks[mark >> 3] ^= 1 << (mark & 7)
+
+
+@inner
+def set_mark(state: SideViewState, mark: int, is_set: bool) -> None:
+    if is_marked(state, mark) != is_set:
+        flip_mark(state, mark)
 
 
 @inner
@@ -92,19 +99,3 @@ def move_up(body: Body, state: SideViewState, cells: Table, distance: float) -> 
                 bumped = column
     body.y = body.y - distance if bumped == NONE else row + 1 + body.height
     return bumped
-
-
-@inner
-def drop(body: Body, state: SideViewState, cells: Table, gravity: float, fall_cap: float) -> None:
-    """One frame of plain vertical motion."""
-    if body.grounded and body.vy == 0 and traits_at(state, cells, int(body.x), int(body.y)) & FLOOR:
-        return  # it rests, as most do
-    body.vy = min(body.vy + gravity, fall_cap)
-    if body.vy >= 0:
-        body.grounded = move_down(body, state, cells, body.vy) != 0
-        stopped = body.grounded
-    else:
-        body.grounded = False
-        stopped = move_up(body, state, cells, -body.vy) != NONE
-    if stopped:
-        body.vy = 0.0

@@ -20,14 +20,14 @@ def report_position(state: SideViewState) -> None:
 
 @inner
 def set_down(state: SideViewState, world: Terrain, column: int, row: int) -> None:
-    place_hero(state.hero, world.motion, column, row)
+    place_hero(state, world.motion, column, row)
     state.scanned_column = state.reshaped_column = NONE
     report_position(state)
 
 
 @inner
 def events_touched(state: SideViewState, cells: Table) -> int:
-    """Of the traits that the hero touches, at least those that `collect` and `meet_fate` heed."""
+    """Of the traits that the hero touches, at least those that devices, `collect` and `meet_fate` heed."""
     body = state.hero.body
     row = floor(body.y - SKIN)
     if 0 <= row < len(cells) and not cells[row, int(body.x)].is_eventful:

@@ -9,7 +9,7 @@ from engines.records import Byte, Int, Record, Short, Table
 from engines.sideview.settings import Motion
 from engines.state import FIRST_OWN_CAUSE, State
 
-LEFT, RIGHT, JUMP, SPRINT, FIRE, DOWN, UP = (1 << bit for bit in range(7))
+LEFT, RIGHT, JUMP, SPRINT, FIRE, DOWN, UP, DASH = (1 << bit for bit in range(8))
 
 PIT, SPIKES = range(FIRST_OWN_CAUSE, FIRST_OWN_CAUSE + 2)
 FIRST_ENEMY_CAUSE = SPIKES + 1
@@ -25,17 +25,33 @@ GOAL = 1 << 6
 PICKUP = 1 << 7
 PRIZE = 1 << 8  # a block that still holds something
 LADDER = 1 << 9
-SLOPE = 1 << 10  # solid only up to a surface inside the cell
+SLOPE = 1 << 10  # solid only within a shape inside the cell
 ABYSS = 1 << 11  # deadly all over, and counts as a fall
 CRUMBLING = 1 << 12
 RISKY = 1 << 13  # something deadly comes within a tile; set only by `with_hazards`
 SAWN = 1 << 14  # a fixed saw would cut whoever stood here
+CEILING_SPIKES = 1 << 15
+LEFT_SPIKES = 1 << 16  # along the left side of the cell
+RIGHT_SPIKES = 1 << 17
+POINTED = 1 << 18  # spikes that spare a body which is moving away from them
+ICE = 1 << 19
+LEFT_BELT = 1 << 20
+RIGHT_BELT = 1 << 21
+WATER = 1 << 22
+DEVICE = 1 << 23  # touching it does something, which the cell's `device` names
+TIMED = 1 << 24  # a floor only some of the time
 FLOOR = SOLID | ONE_WAY
-DEADLY = FLOOR_SPIKES | FULL_SPIKES | ABYSS
-FLOOR_SPIKES_HEIGHT = 0.45
+HANGING_SPIKES = CEILING_SPIKES | LEFT_SPIKES | RIGHT_SPIKES
+THIN_SPIKES = FLOOR_SPIKES | HANGING_SPIKES
+DEADLY = THIN_SPIKES | FULL_SPIKES | ABYSS
+PERCENT = 100
+
+ON_FOOT, ON_WALL, ON_LADDER, DASHING, IN_WATER = range(5)  # stances
 
 NONE = -1
 MOST_MARKS = 16_384
+SHARED_MARKS = 32  # the first marks, each of which changes every tile of some kinds at once
+MOST_PATH_POINTS = 32
 POOL_SIZE = 24
 STOP_BITS = 32  # so a ray sees 31 columns past its own
 SKYLINE_REACH = 8  # columns
@@ -43,14 +59,18 @@ RAY_ROWS = 34  # past the longest ray
 
 
 class Cell(Record):
-    traits: Short
-    marked_traits: Short  # once collected, opened or broken
+    traits: Int
+    marked_traits: Int  # once collected, opened or broken
+    exit: Int  # the place to which a teleporter leads, or NONE
     mark: Short  # which of the state's marks says so, or NONE
     track: Short  # the lift whose rider can stand in this cell, or NONE
     advance: Short  # for a game that scores progress by the cell
     floor_left: Byte  # cells of unbroken floor beside this one, at the start
     floor_right: Byte
     tile: Byte
+    device: Byte  # what touching it or hitting it from below does, in the game's own numbers
+    shape_number: Byte  # of a SLOPE
+    spike_depth: Byte  # percent of the cell
     swept: bool  # by a moving saw
     is_eventful: bool  # with its feet here, the hero may touch a pickup, the goal or a deadly tile
     is_clear: bool  # with its feet here, no body can touch anything in the next frame; set only by `with_hazards`
@@ -73,17 +93,36 @@ class Prize(Record):
     mark: Int
 
 
-class Lift(Record):
-    x: float  # the top left corner at the start
+class Path(Record):
+    """Straight lines between points, which are offsets from the first. After the last it starts again."""
+
+    count: Int
+    head_start: Int  # frames
+    arrivals: Annotated[list[Int], MOST_PATH_POINTS]  # frames from the first point
+    xs: Annotated[list[float], MOST_PATH_POINTS]
+    ys: Annotated[list[float], MOST_PATH_POINTS]
+
+
+class Shuttle(Record):
+    """Goes to and fro along one line."""
+
+    x: float  # at the start
     y: float
     travel_x: float
     travel_y: float
     width: float
     leftmost: float
+    rightmost: float
     frames_each_way: Int
 
 
-class Blade(Lift):
+class Lift(Shuttle):
+    """Its position is its top left corner."""
+
+    path: Path  # in place of the line, if it has any points
+
+
+class Blade(Shuttle):
     """A saw. Its position is its centre, and its width is its diameter."""
 
 
@@ -122,21 +161,26 @@ class Body(Record):
 
 
 class Hero(Record):
+    """All that movement changes. An ability that needs more extends it."""
+
     body: Body
-    charge: float  # the speed that a spin dash has stored
+    abilities: Int  # a bit for each that it has now
     facing: Int
     wall: Int  # the side on which it touches a wall to jump off, or 0
-    locked: Int  # frames left without control
+    clinging: Int  # ON_WALL, ON_LADDER or IN_WATER while one holds it, or else 0
+    underfoot: Int  # the traits of its floor
     lift: Int  # the one being ridden, or NONE
     coyote: Int  # frames left in which a jump works
     buffered: Int  # frames left for which a press is remembered
     air_frames: Int
+    stunned: Int  # frames left without control, after a hit
+    dashing: Int  # frames left of a dash
+    midair_place: Int  # plus one, in the frame in which something in the air renews a move
     jump_held: bool
     jumping: bool  # rising in a way that letting go cuts short
-    clinging: bool  # on a ladder, or sliding down a wall
-    crouching: bool
     rolling: bool
     curled: bool  # into a ball, which beats whatever it meets
+    is_branching: bool  # at a point of its flight from which the solver should search again
 
 
 class Actor(Record):
@@ -156,10 +200,12 @@ class SideViewState(State):
     hero: Hero
     saved_hero: Hero  # the real one, during a rollout of the next few frames
     expected_hero: Hero  # and the one at the end of those, during a rollout of what could follow
+    blank_hero: Hero  # all zeros
+    has_shapes: bool  # some ground may be sloped, or finer than a tile
     reshaped_column: Int  # the last tile to change the way through, which the solver tells states apart by
     reshaped_row: Int
     scanned_column: Int  # where the hero was when homes were last searched
     scanned_row: Int
     actor_count: Int
     actors: Annotated[list[Actor], POOL_SIZE]
-    marks: Annotated[list[Byte], MOST_MARKS // 8]
+    marks: Annotated[list[Byte], (SHARED_MARKS + MOST_MARKS) // 8]

@@ -9,21 +9,12 @@ from engines.records import Int, Record, Table
 from engines.route import NOWHERE, Move, cell_of, place_of
 from engines.sideview.ballistics import speed_after_run_up
 from engines.sideview.collision import SKIN, traits_at
-from engines.sideview.data import DEADLY, GOAL, LEFT, NONE, PICKUP, RIGHT, SPRING, SideViewState, Terrain
+from engines.sideview.data import DEADLY, GOAL, LEFT, NONE, ON_FOOT, PICKUP, RIGHT, SPRING, SideViewState, Terrain
 from engines.sideview.footing import brink, find_foothold, floor_beside, track_at
 from engines.sideview.gait import go_across, move, take_stance
 from engines.sideview.hazards import AMPLE, clearance
-from engines.sideview.movement import has_fallen_out, launch, place_hero, traits_touched
-from engines.sideview.plans import (
-    AT_LAST_MOMENT,
-    FROM_MIDDLE,
-    ON_FOOT,
-    PLANS,
-    STANDING,
-    Plan,
-    planned_action,
-    top_speed_of,
-)
+from engines.sideview.movement import has_fallen_out, launch, place_hero, traction_of, traits_touched
+from engines.sideview.plans import AT_LAST_MOMENT, FROM_MIDDLE, PLANS, STANDING, Plan, planned_action, top_speed_of
 
 LONGEST_FLIGHT = 600  # frames
 EDGE_MARGIN = 0.02
@@ -75,19 +66,23 @@ def fly(state: SideViewState, world: Terrain, plan: Plan, heading: int, approach
 
 
 @inner
-def _stand_ready(state: SideViewState, world: Terrain, column: int, row: int, plan: Plan, heading: int) -> bool:
-    """Stand ready for the plan, as fast as the floor behind allows. False if it does not apply here."""
+def stand_ready(
+    state: SideViewState, world: Terrain, column: int, row: int, takeoff: int, gait: int, heading: int
+) -> bool:
+    """Stand at the take-off, as fast as the floor behind allows. False if there is no such take-off here."""
     hero, motion, cells = state.hero, world.motion, world.cells
     on_spring = traits_at(state, cells, column, row + 1) & SPRING != 0
-    if plan.takeoff != FROM_MIDDLE:
+    if takeoff != FROM_MIDDLE:
         last_x, is_walled = brink(state, world, column, row, heading)
         if on_spring or is_walled or floor_beside(cells, column, row, heading) > 0:
             return False
         reach = (last_x - hero.body.x) * heading - EDGE_MARGIN
-        hero.body.x += heading * (reach if plan.takeoff == AT_LAST_MOMENT else min(reach, 0.5))
-    if plan.gait != STANDING:
+        hero.body.x += heading * (reach if takeoff == AT_LAST_MOMENT else min(reach, 0.5))
+    if gait != STANDING:
         run_up = (hero.body.x - column - 0.5) * heading + floor_beside(cells, column, row, -heading) + 0.5
-        hero.body.vx = heading * speed_after_run_up(motion, 0.0, top_speed_of(plan, motion), run_up)
+        hero.body.vx = heading * speed_after_run_up(
+            motion, 0.0, top_speed_of(gait, motion), run_up * traction_of(hero, motion)
+        )
     hero.body.grounded, hero.coyote = True, motion.coyote_frames + 1
     if on_spring:
         launch(hero, motion.spring_speed, False)
@@ -118,8 +113,8 @@ def perform(state: SideViewState, world: Terrain, leap: Move, lateness: int, fli
     """Fly a leap that starts some frames late, or early. False if its plan does not apply at its source."""
     hero, plan, heading = state.hero, PLANS[leap.plan], int(leap.heading)
     column, row = cell_of(int(leap.source), world.cells.shape[1])
-    place_hero(hero, world.motion, column, row)
-    if plan.stance == ON_FOOT and not _stand_ready(state, world, column, row, plan, heading):
+    place_hero(state, world.motion, column, row)
+    if plan.stance == ON_FOOT and not stand_ready(state, world, column, row, plan.takeoff, plan.gait, heading):
         return False
     approach = take_stance(state, world, plan, heading)
     if approach == NONE:

@@ -7,7 +7,7 @@ from engines.records import Table
 from engines.rng import scramble
 from engines.route import NOWHERE, place_of
 from engines.sideview.collision import SKIN, traits_at
-from engines.sideview.data import DEADLY, FLOOR, NONE, SAWN, SOLID, SPRING, SideViewState, Terrain
+from engines.sideview.data import DEADLY, FLOOR, NONE, ON_LADDER, SAWN, SOLID, SPRING, SideViewState, Terrain
 from engines.sideview.lifts import first_lift_near, lift_position
 from engines.sideview.terrain import MOST_FLOOR_RUN
 
@@ -23,10 +23,10 @@ RESHAPE_CLASSES = 8
 def find_foothold(state: SideViewState, world: Terrain) -> int:
     hero, body, cells = state.hero, state.hero.body, world.cells
     if hero.air_frames > 0:
-        return NOWHERE
+        return int(hero.midair_place) + NOWHERE
     column, row = floor(body.x), floor(body.y + 0.5) - 1
     if hero.clinging:
-        row = floor(body.y - (body.height / 2 if hero.wall else SKIN))
+        row = floor(body.y - (SKIN if hero.clinging == ON_LADDER else body.height / 2))
     elif hero.lift != NONE:
         left = lift_position(world.lifts[hero.lift], state.clock)[0]
         column = floor(min(max(body.x, left + SKIN), left + world.lifts[hero.lift].width - SKIN))
@@ -44,7 +44,8 @@ def find_foothold(state: SideViewState, world: Terrain) -> int:
 def movement_key(state: SideViewState, world: Terrain) -> int:
     """Tells states apart by cell, speed, a lift's phase, and a tile just changed. In flight, only in a long fall."""
     hero, body = state.hero, state.hero.body
-    if 0 < hero.air_frames < LONG_FLIGHT or hero.air_frames % FLIGHT_FRAMES_APART:
+    is_flying = 0 < hero.air_frames < LONG_FLIGHT or hero.air_frames % FLIGHT_FRAMES_APART != 0
+    if is_flying and not hero.is_branching:
         return NOWHERE
     place = place_of(floor(body.x), max(floor(body.y - SKIN), -1), world.cells.shape[1])
     speed = floor((body.vx / world.motion.run_speed + 1) / 2 * (SPEED_CLASSES - 1) + 0.5)

@@ -25,6 +25,12 @@ def go_down(state: SideViewState, body: Body, cells: Table, distance: float) -> 
 
 
 @hook
+def go_up(state: SideViewState, body: Body, cells: Table, distance: float) -> int:
+    """As `move_up`, under the game's own ceilings."""
+    raise NotImplementedError
+
+
+@hook
 def take_stance(state: SideViewState, world: Terrain, plan: Plan, heading: int) -> int:
     """Make a hero who was just set down ready for a plan. The frames to its take-off, or NONE if it cannot be done."""
     raise NotImplementedError

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -11,21 +11,24 @@ from engines.compiling import implement
 from engines.game import Cause, Control, Figure, Ray, Scene
 from engines.hooks import Vector
 from engines.records import Table
-from engines.route import WALK, Bounds, Mask, Move, Survey, cell_of
+from engines.route import IMPROVISED, WALK, Bounds, Grid, Guide, Mask, Move, Survey
 from engines.route_game import RouteGame
 from engines.senses import SenseSettings, directions_of
 from engines.sideview import gait, measurements
 from engines.sideview.buttons import echo_buttons, presser, random_buttons
 from engines.sideview.classic_senses import classic_labels, forward_of, sense_classic
-from engines.sideview.collision import move_across, move_down
+from engines.sideview.collision import move_across, move_down, move_up
 from engines.sideview.contact import set_down
-from engines.sideview.data import FLOOR, NONE, SPRINT, Actor, Body, Home, SideViewState, Terrain
+from engines.sideview.data import FLOOR, NONE, ON_FOOT, SPRINT, Actor, Body, Home, SideViewState, Terrain
 from engines.sideview.envelope import Help, hero_bounds
 from engines.sideview.footing import find_foothold
 from engines.sideview.lifts import lift_position
 from engines.sideview.movement import run_and_jump
-from engines.sideview.plans import ON_FOOT, Plan, plans_with
+from engines.sideview.pilot.cockpit import Cockpit, new_cockpit
+from engines.sideview.pilot.flying import fly_the_route
+from engines.sideview.plans import Plan, plans_with
 from engines.sideview.route_senses import THREAT_RANGE, THREATS, perceive
+from engines.sideview.scripts import guide_for
 from engines.sideview.survey import Footing, level_walks, standing_places, survey
 from engines.sideview.windows import timing_window
 from engines.state import LOST
@@ -64,6 +67,10 @@ def _land_on_tiles(state: SideViewState, body: Body, cells: Table, distance: flo
     return move_down(body, state, cells, distance)
 
 
+def _rise_under_tiles(state: SideViewState, body: Body, cells: Table, distance: float) -> int:
+    return move_up(body, state, cells, distance)
+
+
 def _stay_on_foot(state: SideViewState, world: Terrain, plan: Plan, heading: int) -> int:
     return 0
 
@@ -78,9 +85,11 @@ def implement_hooks(states: np.dtype[Any], controls: tuple[Control, ...], own: M
         hooks.random_action: random_buttons,
         hooks.foothold: find_foothold,
         hooks.perceive: perceive,
+        hooks.pilot: fly_the_route,
         gait.move: run_and_jump,
         gait.go_across: _cross_tiles,
         gait.go_down: _land_on_tiles,
+        gait.go_up: _rise_under_tiles,
         gait.take_stance: _stay_on_foot,
     }
     for declared, rules in {**usual, **own}.items():
@@ -88,9 +97,9 @@ def implement_hooks(states: np.dtype[Any], controls: tuple[Control, ...], own: M
 
 
 class SideViewGame(RouteGame):
-    is_side_view, goal_height, players_recover = True, GOAL_HEIGHT, True
+    is_side_view, goal_height, has_pilot = True, GOAL_HEIGHT, True
     # Whether the survey also flies each leap early and late, to judge its risk. Plain jumps need only a formula.
-    tries_slips: ClassVar[bool] = True
+    tries_slips: bool = True
 
     @abstractmethod
     def hero_sprite(self, state: Any) -> str: ...
@@ -100,6 +109,10 @@ class SideViewGame(RouteGame):
 
     @abstractmethod
     def waiting_figure(self, home: Home) -> Figure | None: ...
+
+    def changed_sprite(self, cell: Any) -> str:
+        """Of a tile whose mark is set."""
+        return "spent_block" if cell.marked_traits & FLOOR else "air"
 
     def footings(self, world: Terrain, standing: Mask) -> list[Footing]:
         """Where leaps start, the standing places first."""
@@ -117,6 +130,12 @@ class SideViewGame(RouteGame):
         footings, walks = self.footings(world, standing), self.walks(world, standing)
         return survey(np.zeros(1, self.states), world, spawn, footings, walks, self.tries_slips, check)
 
+    def guide(self, world: Terrain) -> Guide:
+        return guide_for(world.motion, sum(control.bits for control in self.controls))
+
+    def cockpit(self, blank: Table) -> Cockpit:
+        return new_cockpit(blank)
+
     def bounds(self, world: Terrain, spawn: tuple[int, int]) -> Bounds | None:
         return hero_bounds(world, spawn, self.help_in(world))
 
@@ -124,6 +143,10 @@ class SideViewGame(RouteGame):
         return float(world.motion.walk_speed / world.motion.run_speed) if forbidden & SPRINT else 1.0
 
     def timing_window(self, world: Terrain, leap: Move) -> int | None:
+        if leap.script > 0 and leap.plan == IMPROVISED:
+            return None
+        leap, plane = leap.copy(), Grid(*world.cells.shape[::-1]).plane  # type: ignore[attr-defined]
+        leap.source, leap.target = leap.source % plane, leap.target % plane
         return timing_window(np.zeros(1, self.states), world, leap)
 
     def blank_level(self, columns: int, rows: int) -> str:
@@ -144,7 +167,7 @@ class SideViewGame(RouteGame):
         ]
 
     def route_rays(self, state: SideViewState, world: Terrain, waypoints: Table, place: int) -> list[Ray]:
-        waypoint, (column, row) = waypoints[place], cell_of(place, world.cells.shape[1])
+        waypoint, (column, row) = waypoints[place], Grid(*world.cells.shape[::-1]).cells(place)
         rays = []
         if waypoint.plan != WALK:
             rays.append(Ray(column + waypoint.landing_x + 0.5, row + waypoint.landing_y + 1, False))
@@ -175,7 +198,7 @@ class SideViewGame(RouteGame):
         ]
         cells = world.cells[:, first:last]
         changed = [
-            (first + column, row, "spent_block" if cells[row, column].marked_traits & FLOOR else "air")
+            (first + column, row, self.changed_sprite(cells[row, column]))
             for row, column in np.argwhere((cells["mark"] != NONE) & marks[cells["mark"]]).tolist()
         ]
         body = state.hero.body
@@ -187,8 +210,7 @@ class SideViewGame(RouteGame):
 def _lift_figures(world: Terrain, clock: int, first: int, last: int) -> Iterator[Figure]:
     """One figure per tile of width."""
     lifts = world.lifts
-    rightmost = lifts["leftmost"] + abs(lifts["travel_x"]) + lifts["width"]
-    for lift in lifts[(lifts["leftmost"] < last) & (rightmost > first)]:
+    for lift in lifts[(lifts["leftmost"] < last) & (lifts["rightmost"] > first)]:
         x, y = lift_position(lift, clock)
         for offset in np.linspace(0.5, lift.width - 0.5, int(np.ceil(lift.width))):
             yield Figure("lift", x + offset, y + LIFT_THICKNESS, 1, LIFT_THICKNESS)

@@ -7,19 +7,8 @@ import numpy as np
 from engines.compiling import inner
 from engines.records import Table, table
 from engines.sideview.collision import columns_of, rows_of, traits_at
-from engines.sideview.data import (
-    DEADLY,
-    FLOOR_SPIKES,
-    FLOOR_SPIKES_HEIGHT,
-    NONE,
-    RISKY,
-    SAWN,
-    Blade,
-    Body,
-    SideViewState,
-    Terrain,
-)
-from engines.sideview.lifts import lift_position
+from engines.sideview.data import DEADLY, FLOOR_SPIKES, NONE, PERCENT, RISKY, SAWN, Blade, Body, SideViewState, Terrain
+from engines.sideview.lifts import shuttle_position
 from engines.sideview.terrain import any_at, measure_floors
 from engines.state import FRAMES_PER_SECOND
 from levels.level import Saw
@@ -34,7 +23,7 @@ CLEAR_ACROSS = 2  # columns that half a body and a frame's move can reach
 def is_in_the_clear(body: Body, cells: Table) -> bool:
     """Most of a flight is, and then nothing need be looked up."""
     row = max(floor(body.y), 0)
-    return bool(row < len(cells) and cells[row, floor(body.x)].is_clear)
+    return bool(row < len(cells) and 0 <= body.x < cells.shape[1] and cells[row, floor(body.x)].is_clear)
 
 
 @inner
@@ -44,7 +33,7 @@ def is_moving(saw: Blade) -> bool:
 
 @inner
 def saw_position(saw: Blade, clock: int) -> tuple[float, float]:
-    return lift_position(saw, clock) if is_moving(saw) else (saw.x, saw.y)
+    return shuttle_position(saw, clock) if is_moving(saw) else (saw.x, saw.y)
 
 
 @inner
@@ -81,7 +70,7 @@ def clearance(state: SideViewState, world: Terrain, touched: int) -> float:
         for column in range(columns.start - 1, columns.stop + 1):
             traits = traits_at(state, world.cells, column, row)
             if traits & DEADLY:
-                top = row + 1 - FLOOR_SPIKES_HEIGHT if traits & FLOOR_SPIKES else row
+                top = row + 1 - world.cells[row, column].spike_depth / PERCENT if traits & FLOOR_SPIKES else row
                 across = abs(column + 0.5 - body.x) - 0.5 - body.half_width
                 least = min(least, max(across, top - body.y, body.y - body.height - row - 1, 0.0))
     return least
@@ -93,6 +82,7 @@ def _blades(saws: list[Saw]) -> Table:
         blade.x, blade.y = saw.start
         blade.travel_x, blade.travel_y = saw.end[0] - blade.x, saw.end[1] - blade.y
         blade.width, blade.leftmost = saw.diameter, min(saw.start[0], saw.end[0]) - saw.diameter / 2
+        blade.rightmost = blade.leftmost + abs(blade.travel_x) + blade.width
         blade.frames_each_way = round(saw.period * FRAMES_PER_SECOND / 2) * is_moving(blade)
     return blades[np.argsort(blades["leftmost"], kind="stable")]
 
@@ -138,7 +128,7 @@ def with_hazards(world: Terrain, saws: list[Saw]) -> Terrain:
         for share in np.linspace(0, 1, ceil((abs(saw.travel_x) + abs(saw.travel_y)) / SWEEP_STEP) + 1):
             _mark_around(world, saw, saw.x + saw.travel_x * share, saw.y + saw.travel_y * share)
     cells["marked_traits"] |= cells["traits"] & RISKY
-    rightmost = blades["leftmost"] + abs(blades["travel_x"]) + blades["width"]
+    rightmost = blades["rightmost"]
     world.columns["first_saw"] = np.searchsorted(np.maximum.accumulate(rightmost), np.arange(len(world.columns)))
     measure_floors(cells)
     _mark_the_clear(world)

@@ -6,11 +6,11 @@ from engines.records import Table
 from engines.route import NOWHERE, Move, cell_of
 from engines.sideview.ballistics import distance_at_full_throttle, frames_to_descend
 from engines.sideview.collision import traits_at
-from engines.sideview.data import DOWN, LADDER, NONE, SOLID, SPRINT, SideViewState, Terrain
+from engines.sideview.data import DASHING, DOWN, LADDER, NONE, SOLID, SPRINT, SideViewState, Terrain
 from engines.sideview.flights import Flight, perform, share_a_floor
 from engines.sideview.footing import floor_beside, track_at
 from engines.sideview.hazards import AMPLE
-from engines.sideview.plans import BACK, DASHING, PLANS, RUNNING, top_speed_of
+from engines.sideview.plans import BACK, PLANS, RUNNING, top_speed_of
 
 # Risks, in tenths of a tile. They only rank routes: how often a leap fails is measured later.
 LEAP_RISK = 10
@@ -45,7 +45,7 @@ def _risk(state: SideViewState, world: Terrain, leap: Move, flight: Flight) -> f
     motion, cells, plan = world.motion, world.cells, PLANS[leap.plan]
     from_x, from_y = cell_of(int(leap.source), cells.shape[1])
     to_x, to_y = cell_of(int(leap.target), cells.shape[1])
-    top_speed = top_speed_of(plan, motion)
+    top_speed = top_speed_of(plan.gait, motion)
     frames = frames_to_descend(motion, -flight.rise_speed, float(to_y - from_y)) + motion.coyote_frames
     needed = abs(to_x - from_x) - 1 - 2 * motion.half_width
     spare_frames = max((distance_at_full_throttle(motion, flight.speed, top_speed, frames) - needed) / top_speed, 1.0)

@@ -2,12 +2,12 @@
 
 from engines.compiling import inner
 from engines.hooks import Vector
-from engines.records import Table
+from engines.records import Table, assign
 from engines.route import NOWHERE, Belief, Waypoint, cell_of, place_of
 from engines.sideview.choices import IMPATIENCE, OWN_AT, STANCE_AT, VERDICTS_AT, Outlook, has_leap
-from engines.sideview.data import NONE, SideViewState, Terrain
+from engines.sideview.data import NONE, ON_FOOT, SideViewState, Terrain
 from engines.sideview.heuristics import sense_heuristics
-from engines.sideview.plans import AT_LAST_MOMENT, FROM_MIDDLE, ON_FOOT, PLANS
+from engines.sideview.plans import AT_LAST_MOMENT, FROM_MIDDLE, PLANS
 from engines.sideview.rollouts import DRIFT_FRAMES, roll_out_choices
 from engines.sideview.route_senses import MARGIN, unit
 
@@ -47,7 +47,7 @@ def sense_ahead(
     senses: Vector,
 ) -> None:
     """Fill in the rest of FORESIGHT_LABELS, after `sense_the_way`."""
-    state.expected_hero = state.hero
+    assign(state.expected_hero, state.hero)
     start = state.expected_hero
     leaps = has_leap(waypoint, heading)
     takeoff = takeoff_ahead(state, world, place, waypoint, heading) if leaps else LEAP_NOTICE
@@ -57,13 +57,13 @@ def sense_ahead(
         senses[index] = 0.0
 
     roll_out_choices(state, world, outlook, leaps and takeoff < LEAP_NOTICE, senses)
-    state.hero = state.expected_hero
+    assign(state.hero, state.expected_hero)
 
     rides = start.lift != NONE
     is_due = leaps and (
-        rides or (waypoint.takeoff_y == 0 and (takeoff <= 0 or (start.clinging and waypoint.takeoff_x == 0)))
+        rides or (waypoint.takeoff_y == 0 and (takeoff <= 0 or (start.clinging != 0 and waypoint.takeoff_x == 0)))
     )
-    senses[STANCE_AT] = start.clinging
+    senses[STANCE_AT] = start.clinging != 0
     senses[STANCE_AT + 1] = min(start.air_frames / DRIFT_FRAMES, 1.5)
     senses[STANCE_AT + 2] = leaps and PLANS[waypoint.plan].stance != ON_FOOT
     senses[STANCE_AT + 3] = unit(-waypoint.takeoff_y / MARGIN)

@@ -1,38 +1,51 @@
 """The hero's run and jump, in the order in which each frame applies them."""
 
 from engines.compiling import inner
-from engines.records import Table
-from engines.sideview.collision import columns_of, move_up, rows_of, traits_at
+from engines.records import Table, assign
+from engines.sideview.collision import LONGEST_STEP, columns_of, rows_of, traits_at
 from engines.sideview.data import (
+    CEILING_SPIKES,
+    DOWN,
     FLOOR_SPIKES,
-    FLOOR_SPIKES_HEIGHT,
+    ICE,
     JUMP,
     LEFT,
+    LEFT_BELT,
+    LEFT_SPIKES,
     NONE,
+    ON_WALL,
+    PERCENT,
+    POINTED,
     RIGHT,
+    RIGHT_BELT,
     SPRING,
     SPRINT,
+    THIN_SPIKES,
+    UP,
     Body,
     Hero,
     SideViewState,
     Terrain,
 )
-from engines.sideview.gait import go_across, go_down
+from engines.sideview.gait import go_across, go_down, go_up
 from engines.sideview.lifts import lift_position, lift_underfoot
 from engines.sideview.settings import Motion
 
 
 @inner
-def place_hero(hero: Hero, motion: Motion, column: int, row: int) -> None:
-    body = hero.body
+def place_hero(state: SideViewState, motion: Motion, column: int, row: int) -> None:
+    assign(state.hero, state.blank_hero)
+    state.has_shapes = motion.has_shapes
+    hero, body = state.hero, state.hero.body
     body.x, body.y = column + 0.5, row + 1.0
-    body.vx = body.vy = hero.charge = 0.0
     body.half_width, body.height = motion.half_width, motion.height
-    body.grounded = hero.jump_held = hero.jumping = False
-    hero.clinging = hero.crouching = hero.rolling = hero.curled = False
-    hero.coyote = hero.buffered = hero.air_frames = hero.wall = hero.locked = 0
-    hero.facing = 1
-    hero.lift = NONE
+    hero.abilities, hero.facing, hero.lift = motion.abilities, 1, NONE
+
+
+@inner
+def is_supported(hero: Hero) -> bool:
+    """By anything that gives back the moves spent in the air, which a wall does not."""
+    return hero.air_frames == 0 and hero.clinging != ON_WALL and hero.dashing == 0
 
 
 @inner
@@ -41,8 +54,18 @@ def direction_of(action: int) -> int:
 
 
 @inner
+def vertical_of(action: int) -> int:
+    return (1 if action & DOWN else 0) - (1 if action & UP else 0)
+
+
+@inner
 def approach(value: float, target: float, rate: float) -> float:
     return min(value + rate, target) if value < target else max(value - rate, target)
+
+
+@inner
+def traction_of(hero: Hero, motion: Motion) -> float:
+    return motion.ice_grip if hero.underfoot & ICE else 1.0
 
 
 @inner
@@ -56,7 +79,7 @@ def steer(hero: Hero, motion: Motion, action: int) -> None:
         rate = motion.friction if body.grounded else motion.air_friction
     else:
         rate = motion.acceleration * grip * (1.0 if action & SPRINT else motion.walk_effort)
-    body.vx = approach(body.vx, target, rate)
+    body.vx = approach(body.vx, target, rate * traction_of(hero, motion))
     if direction:
         hero.facing = direction
 
@@ -64,9 +87,9 @@ def steer(hero: Hero, motion: Motion, action: int) -> None:
 @inner
 def launch(hero: Hero, speed: float, can_be_cut: bool) -> None:
     hero.body.vy = -speed
-    hero.body.grounded = hero.clinging = False
+    hero.body.grounded = False
     hero.jumping = can_be_cut
-    hero.coyote = hero.buffered = hero.air_frames = 0
+    hero.coyote = hero.buffered = hero.air_frames = hero.clinging = hero.dashing = 0
     hero.lift = NONE
 
 
@@ -90,18 +113,28 @@ def finish_jump(hero: Hero, motion: Motion) -> None:
 
 
 @inner
-def _rise_or_fall(state: SideViewState, world: Terrain, fall_cap: float) -> int:
+def _move_vertically(state: SideViewState, cells: Table, distance: float) -> tuple[int, int]:
+    """The column of a tile hit from below, or NONE, and the traits of a floor landed on, or 0."""
+    bumped, underfoot = NONE, 0
+    while True:
+        part = min(max(distance, -LONGEST_STEP), LONGEST_STEP)
+        if part >= 0:
+            underfoot = go_down(state, state.hero.body, cells, part)
+        else:
+            bumped = go_up(state, state.hero.body, cells, -part)
+        distance -= part
+        if distance == 0 or underfoot or bumped != NONE:
+            return bumped, underfoot
+
+
+@inner
+def _rise_or_fall(state: SideViewState, world: Terrain) -> int:
     hero, body, motion = state.hero, state.hero.body, world.motion
-    body.vy = min(body.vy + (motion.gravity if body.vy < 0 else motion.fall_gravity), fall_cap)
     lift = lift_underfoot(hero, world, state.clock) if len(world.lifts) else NONE
     distance = body.vy if lift == NONE else lift_position(world.lifts[lift], state.clock)[1] - body.y
-    bumped, underfoot = NONE, 0
     body.grounded = body.grounded and lift == NONE  # or a game whose ground holds on could pull it off the lift
-    if distance >= 0:
-        underfoot = go_down(state, body, world.cells, distance)
-    else:
-        bumped = move_up(body, state, world.cells, -distance)
-    hero.lift = lift if bumped == NONE and not underfoot else NONE
+    bumped, underfoot = _move_vertically(state, world.cells, distance)
+    hero.lift, hero.underfoot = lift if bumped == NONE and not underfoot else NONE, underfoot
     body.grounded = underfoot != 0 or hero.lift != NONE
     hero.air_frames = 0 if body.grounded else hero.air_frames + 1
     if body.grounded:
@@ -116,27 +149,61 @@ def _rise_or_fall(state: SideViewState, world: Terrain, fall_cap: float) -> int:
 
 
 @inner
-def travel(state: SideViewState, world: Terrain, fall_cap: float) -> int:
-    """Move at the speeds now set. Returns the column of a tile hit from below, or NONE."""
-    hero, body = state.hero, state.hero.body
-    carried = 0.0
+def _carried(state: SideViewState, world: Terrain) -> float:
+    """How far a lift or a conveyor takes the hero across in this frame."""
+    hero = state.hero
     if hero.lift != NONE:
         lift = world.lifts[hero.lift]
-        carried = lift_position(lift, state.clock)[0] - lift_position(lift, state.clock - 1)[0]
-    if go_across(state, body, world.cells, body.vx + carried):
-        body.vx = 0.0
-    return _rise_or_fall(state, world, fall_cap)
+        distance = lift_position(lift, state.clock)[0] - lift_position(lift, state.clock - 1)[0]
+        return distance if abs(distance) < LONGEST_STEP else 0.0  # it has gone back to its start
+    if hero.underfoot & (LEFT_BELT | RIGHT_BELT):
+        return world.motion.belt_speed * (int(hero.underfoot & RIGHT_BELT != 0) - int(hero.underfoot & LEFT_BELT != 0))
+    return 0.0
+
+
+@inner
+def fall(body: Body, motion: Motion, fall_cap: float) -> None:
+    body.vy = min(body.vy + (motion.gravity if body.vy < 0 else motion.fall_gravity), fall_cap)
+
+
+@inner
+def travel(state: SideViewState, world: Terrain) -> int:
+    """Move at the speeds now set. Returns the column of a tile hit from below, or NONE."""
+    body = state.hero.body
+    distance = body.vx + _carried(state, world)
+    while True:
+        part = min(max(distance, -LONGEST_STEP), LONGEST_STEP)
+        distance -= part
+        if go_across(state, body, world.cells, part):
+            body.vx = distance = 0.0
+        if distance == 0:
+            return _rise_or_fall(state, world)
 
 
 @inner
 def run_and_jump(state: SideViewState, world: Terrain, action: int) -> int:
-    """The plainest `move`."""
+    """A `move` for a game that has no abilities."""
     hero, motion = state.hero, world.motion
     steer(hero, motion, action)
     if wants_to_jump(hero, motion, action) and hero.coyote > 0:
         launch(hero, motion.jump_speed, True)
     finish_jump(hero, motion)
-    return travel(state, world, motion.fall_cap)
+    fall(hero.body, motion, motion.fall_cap)
+    return travel(state, world)
+
+
+@inner
+def _misses_spikes(body: Body, traits: int, depth: float, column: int, row: int) -> bool:
+    """Those that lie along one side of a cell which the body overlaps."""
+    if traits & FLOOR_SPIKES:
+        is_clear, toward = body.y <= row + 1 - depth, body.vy
+    elif traits & CEILING_SPIKES:
+        is_clear, toward = body.y - body.height >= row + depth, -body.vy
+    elif traits & LEFT_SPIKES:
+        is_clear, toward = body.x - body.half_width >= column + depth, -body.vx
+    else:
+        is_clear, toward = body.x + body.half_width <= column + 1 - depth, body.vx
+    return is_clear or (traits & POINTED != 0 and toward < 0)
 
 
 @inner
@@ -145,8 +212,10 @@ def traits_touched(body: Body, state: SideViewState, cells: Table) -> int:
     for row in rows_of(body):
         for column in columns_of(body):
             traits = traits_at(state, cells, column, row)
-            if traits & FLOOR_SPIKES and body.y <= row + 1 - FLOOR_SPIKES_HEIGHT:
-                traits &= ~FLOOR_SPIKES
+            if traits & THIN_SPIKES and _misses_spikes(
+                body, traits, cells[row, column].spike_depth / PERCENT, column, row
+            ):
+                traits &= ~THIN_SPIKES
             touched |= traits
     return touched
 

@@ -1,17 +1,35 @@
-"""Enemies that keep to their floor."""
+"""Enemies that fall, and those that keep to their floor."""
 
 from math import floor
 
 from engines.compiling import inner
 from engines.records import Table
 from engines.sideview.collision import SKIN, traits_at
-from engines.sideview.data import FLOOR, SLOPE, Actor, SideViewState
-from engines.sideview.gait import go_across, go_down
+from engines.sideview.data import FLOOR, NONE, SLOPE, Actor, Body, SideViewState
+from engines.sideview.gait import go_across, go_down, go_up
 from engines.sideview.movement import has_fallen_out
 from engines.state import FRAMES_PER_SECOND
 
 ACTOR_GRAVITY = 45 / FRAMES_PER_SECOND**2
 ACTOR_FALL_CAP = 20 / FRAMES_PER_SECOND
+
+
+@inner
+def drop(state: SideViewState, cells: Table, body: Body) -> None:
+    """One frame of plain vertical motion."""
+    if body.grounded and body.vy == 0:
+        below = traits_at(state, cells, int(body.x), int(body.y))
+        if below & FLOOR and not below & SLOPE:
+            return  # it rests, as most do
+    body.vy = min(body.vy + ACTOR_GRAVITY, ACTOR_FALL_CAP)
+    if body.vy >= 0:
+        body.grounded = go_down(state, body, cells, body.vy) != 0
+        stopped = body.grounded
+    else:
+        body.grounded = False
+        stopped = go_up(state, body, cells, -body.vy) != NONE
+    if stopped:
+        body.vy = 0.0
 
 
 @inner

@@ -9,12 +9,11 @@ import numpy as np
 from engines.compiling import inner
 from engines.graph import Integers
 from engines.records import Int, Record, dtype_of
-from engines.sideview.data import DOWN, JUMP, LEFT, RIGHT, SPRINT, UP
+from engines.sideview.data import DASHING, DOWN, JUMP, LEFT, ON_FOOT, ON_LADDER, ON_WALL, RIGHT, SPRINT, UP
 from engines.sideview.settings import Motion
 
 STANDING, WALKING, RUNNING = range(3)
 FROM_MIDDLE, FROM_EDGE, AT_LAST_MOMENT = range(3)
-ON_FOOT, ON_WALL, ON_LADDER, DASHING = range(4)
 FORWARD, COAST, BACK = 1, 0, -1
 THROUGHOUT = 1e6
 
@@ -117,5 +116,5 @@ def planned_action(plan: Plan, motion: Motion, heading: int, frame: int) -> int:
 
 
 @inner
-def top_speed_of(plan: Plan, motion: Motion) -> float:
-    return motion.run_speed if plan.gait == RUNNING else motion.walk_speed
+def top_speed_of(gait: int, motion: Motion) -> float:
+    return motion.run_speed if gait == RUNNING else motion.walk_speed

@@ -3,7 +3,7 @@
 from math import floor
 
 from engines.compiling import hook, inner
-from engines.records import Table
+from engines.records import Table, assign
 from engines.sideview.collision import flip_mark, is_marked
 from engines.sideview.data import NONE, POOL_SIZE, Actor, Body, Home, SideViewState, Terrain
 
@@ -13,13 +13,13 @@ MOST_AWAKE = POOL_SIZE - 4  # the rest of the pool is for items and shots
 
 
 @hook
-def dress(state: SideViewState, actor: Actor, kind: int) -> None:
+def dress(state: SideViewState, world: Terrain, actor: Actor, kind: int) -> None:
     """Give an actor the size and nature of one of the game's kinds."""
     raise NotImplementedError
 
 
 @inner
-def add_actor(state: SideViewState, kind: int, x: float, y: float) -> Actor:
+def add_actor(state: SideViewState, world: Terrain, kind: int, x: float, y: float) -> Actor:
     """The pool must have room. The new actor faces the hero."""
     actor = state.actors[state.actor_count]
     state.actor_count += 1
@@ -28,7 +28,7 @@ def add_actor(state: SideViewState, kind: int, x: float, y: float) -> Actor:
     actor.body.grounded = actor.gone = False
     actor.facing = 1 if state.hero.body.x > x else -1
     actor.home, actor.dazed, actor.timer = NONE, 0, 0
-    dress(state, actor, kind)
+    dress(state, world, actor, kind)
     return actor
 
 
@@ -55,7 +55,7 @@ def sweep(state: SideViewState) -> None:
     for index in range(state.actor_count - 1, -1, -1):
         if state.actors[index].gone:
             state.actor_count -= 1
-            state.actors[index] = state.actors[state.actor_count]
+            assign(state.actors[index], state.actors[state.actor_count])
 
 
 @inner
@@ -102,4 +102,4 @@ def wake_nearby(state: SideViewState, world: Terrain) -> None:
             continue
         if state.actor_count < MOST_AWAKE or _make_room(state, world.homes, _range_to_home(hero, home)):
             flip_mark(state, int(home.mark))
-            add_actor(state, int(home.kind), home.column + 0.5, home.row + 1.0).home = index
+            add_actor(state, world, int(home.kind), home.column + 0.5, home.row + 1.0).home = index

@@ -1,7 +1,7 @@
 """Short random levels on which pretrained policies are trained. No shipped or outside level is among them."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
@@ -173,8 +173,8 @@ class Builder:
         else:
             self.put("goal", self.x - 2, self.floor - self.between(1, self.high(4)))
 
-    def _other_physics(self, usual: MovementSettings) -> Settings:
-        uniform = self.random.uniform
+    def _other_physics(self, settings: Settings) -> Settings:
+        uniform, usual = self.random.uniform, cast(MovementSettings, settings)
         values = {name: getattr(usual, name) * uniform(1 - by, 1 + by) for name, by in _SPREADS.items()}
         pace = uniform(0.75, 1.25)
         values |= {
@@ -186,7 +186,7 @@ class Builder:
         }
         return type(usual).model_validate({**dict(usual), **values})
 
-    def level(self, features: Mapping[Callable[[Any], None], float], usual: MovementSettings) -> Level:
+    def level(self, features: Mapping[Callable[[Any], None], float], usual: Settings) -> Level:
         """`features` are methods, with how common each is."""
         self.put("spawn", 1, self.floor - 1)
         self.ground(7, enemies=False)

@@ -8,7 +8,7 @@ from math import floor
 
 from engines.compiling import inner
 from engines.hooks import Vector
-from engines.records import Table
+from engines.records import Table, assign
 from engines.route import NOWHERE, WALK, cell_of
 from engines.sideview.choices import (
     AS_PLANNED,
@@ -98,7 +98,7 @@ def _meets_a_mover(state: SideViewState, cells: Table) -> bool:
 @inner
 def _imagine(state: SideViewState, world: Terrain, outlook: Outlook, choice: int, senses: Vector) -> None:
     """To the next landing, or for a few steps if the choice stays on the ground."""
-    state.hero = state.expected_hero
+    assign(state.hero, state.expected_hero)
     hero, body, at = state.hero, state.hero.body, verdict_at(choice, 0)
     has_flown, least, touched = hero.air_frames > 0, AMPLE, 0
     hero.jump_held = hero.jump_held and has_flown
@@ -150,7 +150,7 @@ def roll_out_choices(state: SideViewState, world: Terrain, outlook: Outlook, nea
     """This is most of the cost of play. So it stops at a first choice that is comfortable, and leaves out twins."""
     start, clock = state.expected_hero, state.clock
     has_plan = has_leap(outlook.waypoint, outlook.heading) and (nears_leap or start.air_frames > 0)
-    can_jump = start.jumping or start.coyote > 0 or start.wall != 0 or start.clinging
+    can_jump = start.jumping or start.coyote > 0 or start.wall != 0 or start.clinging != 0
     for choice in (AS_PLANNED, GOING_ON, JUMPING, LETTING_GO, TURNING_BACK):
         if (choice == AS_PLANNED and not has_plan) or (choice == JUMPING and not can_jump):
             continue

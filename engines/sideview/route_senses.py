@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from engines.compiling import inner
 from engines.hooks import Vector
-from engines.records import Table
+from engines.records import Table, assign
 from engines.route import IMPROVISED, NOWHERE, WALK, Belief, Waypoint, cell_of
 from engines.sideview.ballistics import distance_at_full_throttle, frames_to_descend, rise_left, speed_after_run_up
 from engines.sideview.collision import traits_at
@@ -326,7 +326,7 @@ def _sense_threats(state: SideViewState, world: Terrain, heading: int, lead: int
 @inner
 def anticipate(state: SideViewState, world: Terrain, waypoints: Table, belief: Belief) -> int:
     """Play the buttons already on their way, until `come_back`. Returns the last place then stood on."""
-    state.saved_hero = state.hero
+    assign(state.saved_hero, state.hero)
     place = int(belief.place)
     for frame in range(belief.lead):
         state.clock += 1
@@ -339,7 +339,7 @@ def anticipate(state: SideViewState, world: Terrain, waypoints: Table, belief: B
 
 @inner
 def come_back(state: SideViewState, belief: Belief) -> None:
-    state.hero = state.saved_hero
+    assign(state.hero, state.saved_hero)
     state.clock -= belief.lead
 
 

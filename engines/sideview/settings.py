@@ -1,7 +1,7 @@
 """How the hero moves: the designer's tiles and seconds, and the kernels' tiles and frames."""
 
 import math
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
@@ -9,12 +9,12 @@ from engines.records import Int, Record, new
 from engines.state import FRAMES_PER_SECOND
 from levels.level import Settings
 
-# Collisions look one tile ahead, so nothing may move a whole tile in a frame.
 TOP_SPEED = 55.0  # tiles a second
-TOO_FAST = f"needs over {TOP_SPEED:.0f} tiles a second at this time_to_apex"
 
 
 class MovementSettings(Settings):
+    top_speed: ClassVar[float] = TOP_SPEED
+
     jump_height: float = Field(4.3, ge=0.5, le=16, description="Tiles that a held jump rises")
     time_to_apex: float = Field(0.38, ge=0.1, le=2, description="Seconds from take-off to the top of a jump")
     fall_gravity: float = Field(
@@ -47,12 +47,16 @@ class MovementSettings(Settings):
 
     def speed_to_rise(self, tiles: float) -> float:
         """Half a frame's gravity makes up for gravity acting before the first frame's move."""
-        return min(math.sqrt(2 * self.gravity * tiles) + self.gravity / FRAMES_PER_SECOND / 2, TOP_SPEED)
+        return min(math.sqrt(2 * self.gravity * tiles) + self.gravity / FRAMES_PER_SECOND / 2, self.top_speed)
 
     @property
     def highest_rise(self) -> float:
         """Tiles, from a take-off at the top speed."""
-        return max(TOP_SPEED - self.gravity / FRAMES_PER_SECOND / 2, 0) ** 2 / (2 * self.gravity)
+        return max(self.top_speed - self.gravity / FRAMES_PER_SECOND / 2, 0) ** 2 / (2 * self.gravity)
+
+    @property
+    def too_fast(self) -> str:
+        return f"needs over {self.top_speed:.0f} tiles a second at this time_to_apex"
 
     def is_too_high(self, tiles: float) -> bool:
         return tiles > self.highest_rise
@@ -64,12 +68,12 @@ class MovementSettings(Settings):
         for name, value in self:
             is_chosen = name == "jump_height" or value != type(self).model_fields[name].default
             if name.endswith("jump_height") and is_chosen and self.is_too_high(value):
-                raise ValueError(f"{name} {TOO_FAST}")
+                raise ValueError(f"{name} {self.too_fast}")
         return self
 
     def caveats(self) -> list[str]:
         names = [name for name, value in self if name.endswith("jump_height") and self.is_too_high(value)]
-        return [f"The usual {name} {TOO_FAST}, so it plays as {self.highest_rise:.1f}." for name in names]
+        return [f"The usual {name} {self.too_fast}, so it plays as {self.highest_rise:.1f}." for name in names]
 
 
 class SpringSettings(MovementSettings):
@@ -82,11 +86,11 @@ class SpringSettings(MovementSettings):
         return self.speed_to_rise(self.spring_height)
 
 
-def own_default(name: str, value: float) -> Any:
-    """A shared setting's field, with one game's default."""
-    shared = SpringSettings.model_fields[name]
-    limits = {key: getattr(it, key) for it in shared.metadata for key in ("ge", "le") if hasattr(it, key)}
-    return Field(value, description=shared.description, **limits)
+def own_default(name: str, value: float, model: type[Settings] = SpringSettings, **limits: float) -> Any:
+    """Another model's field, with one game's default, and perhaps its own `ge` or `le`."""
+    shared = model.model_fields[name]
+    usual = {key: getattr(it, key) for it in shared.metadata for key in ("ge", "le") if hasattr(it, key)}
+    return Field(value, description=shared.description, **usual | limits)
 
 
 class Motion(Record):
@@ -110,9 +114,14 @@ class Motion(Record):
     air_friction: float
     half_width: float
     height: float
+    jump_bonus: float  # the most that running adds to a jump's speed
+    ice_grip: float
+    belt_speed: float
     coyote_frames: Int
     buffer_frames: Int
+    abilities: Int  # that the hero starts with
     jump_repeats: bool
+    has_shapes: bool
 
 
 def motion_of(settings: MovementSettings) -> Motion:

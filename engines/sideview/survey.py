@@ -8,7 +8,7 @@ import numpy as np
 from engines.graph import Integers
 from engines.records import Table, concatenated, new, table
 from engines.route import NOWHERE, WALK, Mask, Move, Survey, place_of
-from engines.sideview.data import CRUMBLING, GOAL, NONE, ONE_WAY, PICKUP, SOLID, SPRING, Terrain
+from engines.sideview.data import CRUMBLING, GOAL, LEFT, NONE, ONE_WAY, PICKUP, RIGHT, SOLID, SPRING, TIMED, Terrain
 from engines.sideview.flights import Flight, stilled
 from engines.sideview.leaps import try_leaps
 from engines.sideview.terrain import shifted, standing_room, with_sky
@@ -26,7 +26,7 @@ class Footing(NamedTuple):
 
 def with_tracks_as_floors(world: Terrain) -> Terrain:
     cells = world.cells.copy()
-    cells["traits"][1:][cells["track"][:-1] != NONE] |= ONE_WAY
+    cells["traits"][1:][cells["track"][:-1] != NONE] |= ONE_WAY | TIMED
     return stilled(world)._replace(cells=cells)
 
 
@@ -45,6 +45,7 @@ def walks_from(sources: Mask, dx: int, dy: int, needs: int = 0) -> Table:
     moves["source"] = np.flatnonzero(sources)
     moves["target"] = moves["source"] + dy * sources.shape[1] + dx
     moves["plan"], moves["heading"], moves["needs"], moves["wins"] = WALK, dx or 1, needs, dx == dy == 0
+    moves["buttons"] = needs | (RIGHT if dx > 0 else LEFT if dx < 0 else 0)
     return moves
 
 
@@ -66,6 +67,16 @@ def safest(leaps: Table) -> Table:
     order = np.lexsort((leaps["risk"], *kinds))
     is_first = np.any([np.diff(kind[order].astype(np.int64), prepend=NOWHERE) != 0 for kind in kinds], axis=0)
     return leaps[np.sort(order[is_first])]
+
+
+def longest_wait(world: Terrain) -> int:
+    return 2 * max(int(parts["frames_each_way"].max(initial=0)) for parts in (world.lifts, world.saws))
+
+
+def _leave_lifts_to_the_pilot(world: Terrain, moves: Table) -> Table:
+    is_track = with_sky(world.cells["track"] != NONE).ravel()
+    moves["is_piloted"] = moves["is_timed"] = is_track[moves["source"]] | is_track[moves["target"]]
+    return moves
 
 
 def survey(
@@ -91,13 +102,12 @@ def survey(
             check()
     column, row = spawn
     landing_row = row + int(np.argmax(standing[row + 1 :, column]))
-    longest_wait = 2 * max(int(parts["frames_each_way"].max(initial=0)) for parts in (world.lifts, world.saws))
     rests = standing & standing_room(world.cells["traits"]) & ~with_sky(world.cells["swept"])
     rests[:-1] &= world.cells["traits"] & (SPRING | CRUMBLING) == 0
     return Survey(
-        np.concatenate(found, dtype=steps.dtype),
+        _leave_lifts_to_the_pilot(world, concatenated(found)),
         rests.ravel(),
         place_of(column, landing_row, standing.shape[1]),
-        longest_wait,
+        longest_wait(world),
         int(flight.steps),
     )

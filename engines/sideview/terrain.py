@@ -1,7 +1,8 @@
 """Turns a level into the arrays that side-view kernels read."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -12,15 +13,18 @@ from engines.route import Mask
 from engines.sideview.collision import SKIN
 from engines.sideview.data import (
     DEADLY,
+    DEVICE,
     FLOOR,
     FLOOR_SPIKES,
     FULL_SPIKES,
     GOAL,
     MOST_MARKS,
     NONE,
+    PERCENT,
     PICKUP,
     PRIZE,
     SAWN,
+    SHARED_MARKS,
     SOLID,
     SPRING,
     Blade,
@@ -31,15 +35,16 @@ from engines.sideview.data import (
     Prize,
     Terrain,
 )
+from engines.sideview.lifts import frames_for, lay_path, period_of
 from engines.sideview.ray_tables import ray_stops, skylines
-from engines.sideview.settings import TOO_FAST, MovementSettings, SpringSettings, motion_of
-from engines.state import FRAMES_PER_SECOND
+from engines.sideview.settings import MovementSettings, SpringSettings, motion_of
 from levels.errors import InputError
 from levels.legend import Legend, Role, Tile
 from levels.level import Level
 
 MOST_FLOOR_RUN = 8
 SWEEP_SAMPLES = 8  # for each tile that a lift travels
+SPIKE_DEPTH = 0.45  # tiles
 
 
 class Nature(NamedTuple):
@@ -48,15 +53,21 @@ class Nature(NamedTuple):
     traits: int = 0
     marked_traits: int | None = None  # if play can change it
     enemy: int = NONE  # the kind of actor whose home it is
+    shared_mark: int = NONE  # that changes it, in place of a mark of its own
+    device: int = 0
+    shape: int = 0
 
 
 def legend_and_natures(*tiles: tuple[Tile, Nature]) -> tuple[Legend, dict[str, Nature]]:
     return Legend(tuple(tile for tile, _ in tiles)), {tile.name: nature for tile, nature in tiles}
 
 
-def build_terrain(level: Level, natures: Mapping[str, Nature], tuning: Any = None) -> Terrain:
+def build_terrain(
+    level: Level, natures: Mapping[str, Nature], tuning: Any = None, lay: Callable[[Table], None] = lambda _: None
+) -> Terrain:
+    """`lay` may change the cells before anything is measured."""
     by_code = [natures.get(tile.name, Nature()) for tile in level.rulebook.legend.tiles]
-    changes = np.array([nature.marked_traits is not None for nature in by_code])[level.tiles]
+    changes = np.array([it.marked_traits is not None and it.shared_mark == NONE for it in by_code])[level.tiles]
     enemies = np.array([nature.enemy for nature in by_code], np.int16)[level.tiles]
     change_count, enemy_count = int(changes.sum()), int((enemies != NONE).sum())
     if change_count + enemy_count > MOST_MARKS:
@@ -67,10 +78,13 @@ def build_terrain(level: Level, natures: Mapping[str, Nature], tuning: Any = Non
 
     cells = table(Cell, level.tiles.shape)
     cells["tile"] = level.tiles
-    cells["traits"] = _with_floor_spikes(np.array([nature.traits for nature in by_code], np.int16)[level.tiles])
-    cells["marked_traits"] = np.array([nature.marked_traits or 0 for nature in by_code], np.int16)[level.tiles]
-    cells["mark"] = NONE
-    cells["mark"].T[changes.T] = np.arange(change_count)
+    cells["traits"] = _with_floor_spikes(np.array([nature.traits for nature in by_code], np.int32)[level.tiles])
+    cells["marked_traits"] = np.array([nature.marked_traits or 0 for nature in by_code], np.int32)[level.tiles]
+    for field, name in (("mark", "shared_mark"), ("device", "device"), ("shape_number", "shape")):
+        cells[field] = np.array([getattr(nature, name) for nature in by_code])[level.tiles]
+    cells["mark"].T[changes.T] = SHARED_MARKS + np.arange(change_count)
+    cells["exit"], cells["spike_depth"] = NONE, round(SPIKE_DEPTH * PERCENT)
+    lay(cells)
     _check_springs(level, cells)
     stops = ray_stops(cells)
     standing = measure_floors(cells)
@@ -78,7 +92,7 @@ def build_terrain(level: Level, natures: Mapping[str, Nature], tuning: Any = Non
     homes = table(Home, enemy_count)
     homes["column"], homes["row"] = np.nonzero(enemies.T != NONE)
     homes["kind"] = enemies[homes["row"], homes["column"]]
-    homes["mark"] = change_count + np.arange(enemy_count)
+    homes["mark"] = SHARED_MARKS + change_count + np.arange(enemy_count)
 
     holds_prize = cells["traits"].T & PRIZE != 0
     prizes = table(Prize, int(holds_prize.sum()))
@@ -93,14 +107,13 @@ def build_terrain(level: Level, natures: Mapping[str, Nature], tuning: Any = Non
         cells["track"][rows[rows >= 0], columns[rows >= 0]] = number
     cells["track"][standing | (cells["traits"] & SOLID != 0)] = NONE
 
-    rightmost = lifts["leftmost"] + abs(lifts["travel_x"]) + lifts["width"]
     index = table(Column, level.columns)
     index["first_home"] = np.searchsorted(homes["column"], np.arange(level.columns))
     index["first_prize"] = np.searchsorted(prizes["column"], np.arange(level.columns))
-    index["first_lift"] = np.searchsorted(np.maximum.accumulate(rightmost), np.arange(level.columns))
+    index["first_lift"] = np.searchsorted(np.maximum.accumulate(lifts["rightmost"]), np.arange(level.columns))
     index["skylines"] = skylines(stops)
     motion = motion_of(cast(MovementSettings, level.settings))
-    events = (cells["traits"] | cells["marked_traits"]) & (PICKUP | GOAL | DEADLY) != 0
+    events = (cells["traits"] | cells["marked_traits"]) & (PICKUP | GOAL | DEADLY | DEVICE) != 0
     across = math.ceil(motion.half_width)
     cells["is_eventful"] = any_at(events, range(-across, across + 1), range(-math.ceil(motion.height), 1))
     return Terrain(cells, stops, homes, prizes, lifts, index, motion, table(Blade, 0), tuning)
@@ -120,17 +133,17 @@ def _check_springs(level: Level, cells: Table) -> None:
     settings, springs = level.settings, np.argwhere(cells["traits"] & SPRING).tolist()
     if springs and isinstance(settings, SpringSettings) and settings.is_too_high(settings.spring_height):
         remedy = f"Set it to {math.floor(settings.highest_rise * 10) / 10:g} or less, under physics."
-        raise InputError(f"spring_height {TOO_FAST}", remedy, None, springs[0][0] + 1, springs[0][1] + 1)
+        raise InputError(f"spring_height {settings.too_fast}", remedy, None, springs[0][0] + 1, springs[0][1] + 1)
 
 
-def _with_floor_spikes(traits: NDArray[np.int16]) -> NDArray[np.int16]:
+def _with_floor_spikes(traits: NDArray[np.int32]) -> NDArray[np.int32]:
     """Spikes on a floor, or along the bottom of the level, are low. Any others fill their cell."""
     on_floor = np.pad(traits[1:] & FLOOR != 0, ((0, 1), (0, 0)), constant_values=True)
     traits[on_floor & (traits & FULL_SPIKES != 0)] ^= FULL_SPIKES | FLOOR_SPIKES
     return traits
 
 
-def standing_room(traits: NDArray[np.int16]) -> NDArray[np.bool_]:
+def standing_room(traits: NDArray[np.int32]) -> NDArray[np.bool_]:
     """[place row, column]: safe cells over a floor, from the row above the level down."""
     free = np.pad(traits & (SOLID | DEADLY | SAWN) == 0, ((1, 0), (0, 0)), constant_values=True)
     return np.asarray(free & np.pad(traits & FLOOR != 0, ((0, 1), (0, 0))))
@@ -179,18 +192,31 @@ def with_sky(cells: NDArray[Any]) -> NDArray[Any]:
 
 def swept_by(lift: Lift) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """The column and surface height of points all along a lift, all along its way."""
-    shares = np.linspace(0, 1, math.ceil((abs(lift.travel_x) + abs(lift.travel_y)) * SWEEP_SAMPLES) + 1)[:, None]
+    path = lift.path
+    corners = (
+        np.column_stack([path.xs, path.ys])[: path.count]
+        if path.count
+        else np.array([(0, 0), (lift.travel_x, lift.travel_y)])
+    )
+    samples = []
+    for start, end in pairwise(corners):
+        shares = np.linspace(0, 1, math.ceil(abs(end - start).sum() * SWEEP_SAMPLES) + 1)[:, None]
+        samples.append(start + (end - start) * shares)
+    across, down = np.hsplit(np.vstack(samples), 2)
     along = np.linspace(SKIN, lift.width - SKIN, math.ceil(lift.width) + 1)
-    columns = np.floor(lift.x + lift.travel_x * shares + along).astype(np.int64)
-    return columns.ravel(), np.broadcast_to(lift.y + lift.travel_y * shares, columns.shape).ravel()
+    columns = np.floor(lift.x + across + along).astype(np.int64)
+    return columns.ravel(), np.broadcast_to(lift.y + down, columns.shape).ravel()
 
 
 def _lifts(level: Level) -> Table:
     lifts = table(Lift, len(level.platforms))
-    for lift, platform in zip(lifts, sorted(level.platforms, key=lambda p: min(p.start[0], p.end[0])), strict=True):
+    for lift, platform in zip(lifts, sorted(level.platforms, key=lambda it: min(it.points)[0]), strict=True):
         lift.x, lift.y = platform.start
         lift.travel_x, lift.travel_y = platform.end[0] - lift.x, platform.end[1] - lift.y
-        lift.width, lift.leftmost = platform.width, min(platform.start[0], platform.end[0])
-        length = math.sqrt(lift.travel_x * lift.travel_x + lift.travel_y * lift.travel_y)
-        lift.frames_each_way = max(math.ceil(length / platform.speed * FRAMES_PER_SECOND), 1)
+        lift.width, lift.leftmost = platform.width, min(platform.points)[0]
+        lift.rightmost = max(platform.points)[0] + platform.width
+        lift.frames_each_way = frames_for(lift.travel_x, lift.travel_y, platform.speed)
+        if not platform.is_a_shuttle:
+            lay_path(lift.path, platform.circuit, platform.speed, platform.phase)
+            lift.frames_each_way = math.ceil(period_of(lift.path) / 2)
     return lifts

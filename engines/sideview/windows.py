@@ -1,14 +1,16 @@
 """How tight the timing of a leap is."""
 
+import numpy as np
+
 from engines.compiling import entry, inner
-from engines.records import Table, new
+from engines.records import Table, new, table
 from engines.route import IMPROVISED, NOWHERE, Move, cell_of
-from engines.sideview.data import NONE, SPRING, SideViewState, Terrain
+from engines.sideview.data import NONE, ON_FOOT, SPRING, SideViewState, Terrain
 from engines.sideview.flights import Flight, fly, share_a_floor, stilled
 from engines.sideview.footing import floor_beside, track_at
-from engines.sideview.leaps import LEAP_RISK, TIGHTNESS_RISK
+from engines.sideview.leaps import LEAP_RISK, TIGHTNESS_RISK, try_leaps
 from engines.sideview.movement import place_hero
-from engines.sideview.plans import FROM_MIDDLE, ON_FOOT, PLANS, STANDING, top_speed_of
+from engines.sideview.plans import FROM_MIDDLE, PLANS, STANDING, top_speed_of
 
 LONGEST_WINDOW = 25  # frames; past this, timing does not decide a leap
 _NO_JUMP = 0
@@ -34,7 +36,7 @@ def _can_start_at(state: SideViewState, world: Terrain, leap: Move, approach: in
         plan = PLANS[index]
         is_alike = plan.gait == PLANS[leap.plan].gait and plan.buttons == PLANS[leap.plan].buttons
         if is_alike and plan.stance == ON_FOOT and plan.takeoff == FROM_MIDDLE:
-            place_hero(state.hero, world.motion, column, row)
+            place_hero(state, world.motion, column, row)
             state.hero.body.x -= heading * (0.5 - world.motion.half_width)
             state.hero.body.grounded, state.hero.coyote = True, 1
             fly(state, world, plan, heading, approach, flight)
@@ -62,7 +64,14 @@ def timing_window(states: Table, world: Terrain, leap: Move) -> int | None:
     if uses_lift or on_spring or not is_a_running_jump or leap.risk < LEAP_RISK + TIGHTNESS_RISK // LONGEST_WINDOW**2:
         return None
     run = sum(floor_beside(cells, column, row, side) for side in (-1, 1)) + 2
-    top_speed = top_speed_of(plan, motion)
+    top_speed = top_speed_of(plan.gait, motion)
     last_frame = int(run / top_speed + top_speed / motion.acceleration) + motion.coyote_frames + 2
     frames = _longest_window(states, stilled(world), leap, last_frame, new(Flight))
     return frames if 0 < frames < LONGEST_WINDOW else None
+
+
+def compile_leaps(states: Table, world: Terrain) -> None:
+    """Calls the kernels of leaps and their windows with nothing to do."""
+    nothing, leaps = np.zeros(0, np.int64), table(Move, 1)
+    try_leaps(states, world, nothing, nothing, leaps, new(Flight))
+    _longest_window(states, world, leaps[0], 0, new(Flight))

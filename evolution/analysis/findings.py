@@ -42,7 +42,12 @@ def about_the_solution(solution: Solution, env: Environment, is_won: bool) -> It
             text = f"No win found, though one is not ruled out: the search got to column {x}, row {y}"
         yield Finding(kind="blocked", severity=BLOCKED, text=text, x=x, y=y, replay=solution.replay)
     for trap in solution.traps:
-        text = f"Trap at {place_in_words(env, trap.x, trap.y)}: a player who gets here lives on, but can never finish"
+        fate = (
+            "without the key or move that is needed can never go back for it"
+            if trap.lacks_a_key
+            else "lives on, but can never finish"
+        )
+        text = f"Trap at {place_in_words(env, trap.x, trap.y)}: a player who gets here {fate}"
         yield Finding(kind="trap", severity=TRAP, text=text, x=trap.x, y=trap.y, replay=trap.replay)
     pickups = list(solution.unreachable) if is_won else []
     for _ in range(MOST_OF_A_KIND):

@@ -34,6 +34,7 @@ class Replay(Result):
     row: int
     seed: int = 0
     clock: int = 0
+    gains: int = 0
     frames: int
     presses: Presses
 
@@ -46,7 +47,7 @@ class Replay(Result):
 
     @classmethod
     def logged(cls, episode: Episode, presses: Table) -> "Replay":
-        start = {name: getattr(episode.start, name) for name in ("column", "row", "seed", "clock")}
+        start = {name: getattr(episode.start, name) for name in ("column", "row", "seed", "clock", "gains")}
         return cls(**start, frames=episode.frames, presses=presses[episode.first_press :][: episode.press_count])
 
     @property
@@ -55,7 +56,9 @@ class Replay(Result):
         return np.insert(self.presses["action"], 0, 0).repeat(lengths)
 
     def start(self, env: Environment) -> Table:
-        return env.start(new(Start, seed=self.seed, column=self.column, row=self.row, clock=self.clock))
+        return env.start(
+            new(Start, seed=self.seed, column=self.column, row=self.row, clock=self.clock, gains=self.gains)
+        )
 
     def end(self, env: Environment) -> Table:
         states = self.start(env)

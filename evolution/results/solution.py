@@ -20,6 +20,7 @@ class Trap(Result):
     y: int
     cells: list[Cell]
     replay: Replay
+    lacks_a_key: bool = False  # it is a trap only for a player who comes without one, or without a move
 
 
 class Obstacle(Result):

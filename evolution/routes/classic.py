@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from engines.environment import Environment
 from engines.records import Table, new
+from engines.route import Guide
 from engines.state import FRAMES_PER_SECOND
 from evolution.algorithms.genetic import Genomes, Population
 from evolution.analysis.deaths import death_spots
@@ -36,9 +37,14 @@ class ClassicSetup:
     """One persona on one level. Progress is reported along its route, which only route senses can see."""
 
     def __init__(
-        self, env: Environment, persona: Persona, settings: Classic, route: PlannedRoute | None = None
+        self,
+        env: Environment,
+        persona: Persona,
+        settings: Classic,
+        route: PlannedRoute | None = None,
+        guide: Guide | None = None,
     ) -> None:
-        self.env, self.persona, self.settings = env, persona, settings
+        self.env, self.persona, self.settings, self.guide = env, persona, settings, guide
         self.waypoints, self.entrance = (route.waypoints, route.entrance) if route else (no_waypoints(env.level), 0)
         self.route_length = int(self.waypoints["remaining"][self.entrance])
         self.architecture = Architecture.classic(env.route_game, settings.network)
@@ -57,7 +63,7 @@ class ClassicSetup:
 
     def evaluator(self, stop: Stop = NEVER) -> Evaluator:
         ends = limits(self.settings.episode_frames, self.settings.stall_frames, by_advance=True)
-        return Evaluator(self.env, self.waypoints, self.architecture, self.habits, ends, stop)
+        return Evaluator(self.env, self.waypoints, self.architecture, self.habits, ends, stop, self.guide)
 
     def start(self, seed: int) -> Table:
         return episodes_from(self.env.starts([seed]), self.entrance)
@@ -87,7 +93,11 @@ class ClassicSetup:
     @property
     def observer(self) -> Observer:
         senses = self.settings.network.senses
-        return RouteObserver(self.waypoints, self.habits) if senses.kind == "route" else ClassicObserver(senses)
+        return (
+            RouteObserver(self.waypoints, self.habits, self.guide)
+            if senses.kind == "route"
+            else ClassicObserver(senses)
+        )
 
     def replay_set(self, seed: int, genomes: Genomes, stop: Stop = NEVER) -> ReplaySet:
         return replay_set_of(self.evaluator(stop), genomes, self.start(seed), self.observer)
@@ -121,7 +131,9 @@ class ClassicProbe(RoutedProbe[ClassicLearner, None]):
         return persona.model_copy(update={"never": persona.classic.never, "always": persona.classic.always})
 
     def setup_for(self, persona: Persona) -> ClassicSetup:
-        return ClassicSetup(self.env, persona, self.classic, *self.routes.get(persona.name, [])[:1])
+        routes = self.routes.get(persona.name)
+        route, guide = (routes[0], self.survey.guide) if routes and self.survey else (None, None)
+        return ClassicSetup(self.env, persona, self.classic, route, guide)
 
     def is_playable(self) -> bool:
         """Always, as in PEAK."""

@@ -12,7 +12,7 @@ from engines.episodes import FRAMES_PER_POINT, Episode, Point, Press
 from engines.game import Game
 from engines.hooks import Vector
 from engines.records import Table, concatenated, dtype_of, new, table
-from engines.route import NOWHERE
+from engines.route import NOWHERE, Guide
 from engines.route_game import RouteGame
 from engines.senses import SenseSettings, sensors_of
 from evolution.algorithms.genetic import Genomes
@@ -21,7 +21,6 @@ from evolution.results.model import Runs
 from evolution.routes.kernels.hands import MOST_FINGERS, Habits
 from evolution.routes.kernels.network import LANES, Wiring
 from evolution.routes.kernels.play import Agent, Limits, Log, Players, Scratch, play
-from evolution.routes.kernels.recovery import FAILURE_SLOTS, ROLLOUT, Manoeuvre, Performer, Search
 from evolution.settings.personas import FRAMES_PER_MS, Persona
 from evolution.settings.presets import NetworkSettings
 
@@ -29,6 +28,7 @@ ROUTE_HIDDEN = 64
 FINGER_REST_FRAMES = 4  # people manage about 7.7 presses a second
 HESITATION_FRAMES = 24
 RECOVERY_FRAMES = 150  # before a stall
+FULL_EFFORT, MUTANTS_EFFORT = 360, 72  # see `Limits.effort`
 LEAD_IN_ERRORS = 2.0  # so that an early press is nearly always possible
 
 _NO_LOG = Log(table(Press, 0), table(Point, 0), np.zeros(0, np.float32), np.zeros((0, 0), np.float32))
@@ -65,6 +65,7 @@ class Architecture:
             hidden=ROUTE_HIDDEN,
             actions=len(game.outputs),
             knows_route=True,
+            sets_style=game.is_piloted,
         )
         return cls(wiring, SenseSettings())
 
@@ -91,15 +92,22 @@ class Evaluator:
         habits: Habits,
         limits: Limits,
         stop: Stop = NEVER,
+        guide: Guide | None = None,
     ) -> None:
         self.env, self.steps, self._stop = env, 0, stop
         self._waypoints, self._architecture, self._habits, self._limits = waypoints, architecture, habits, limits
-        self._sensors, self._states = sensors_of(architecture.senses), env.blank(ROLLOUT + 1)
+        self._sensors, self._states = sensors_of(architecture.senses), env.blank(2)
+        self._guide, limits.plane = guide or env.route_game.guide(env.world), env.grid.plane
         wiring = architecture.wiring
         sizes = wiring.inputs, wiring.hidden + LANES, wiring.actions + wiring.memory + LANES
         inputs, hidden, outputs = (np.zeros(size, np.float32) for size in sizes)
-        search = Search(new(Performer), table(Manoeuvre, 2), np.zeros(FAILURE_SLOTS, np.int32))
-        self._scratch = Scratch(table(Agent, 2), inputs, hidden, outputs, search)
+        self._scratch = Scratch(table(Agent, 2), inputs, hidden, outputs, env.route_game.cockpit(env.blank()))
+
+    def set_down(self, episodes: Table) -> None:
+        """Make each start at its node, with what has been gained by then."""
+        start, grid = episodes["start"], self.env.grid
+        start["column"], start["row"] = grid.cells(episodes["node"])
+        start["gains"] = self._guide.gains_at(episodes["node"], grid)
 
     def evaluate(self, genomes: Genomes, starts: Table, seed: int = 0, logged: bool = False) -> Played:
         """Every genome plays every start, with the same random numbers. Episodes are ordered by genome, then start."""
@@ -141,10 +149,8 @@ class Evaluator:
         return len(episodes) * min(int(self._limits.frames), self.env.frame_limit)
 
     def _run(self, players: Players, episodes: Table, log: Log) -> None:
-        self._scratch.search.failures[:] = 0
-        self._stop.run(
-            play, self._states, self.env.world, self._waypoints, players, self._limits, episodes, self._scratch, log
-        )
+        route = self._waypoints, self._guide
+        self._stop.run(play, self._states, self.env.world, *route, players, self._limits, episodes, self._scratch, log)
         self.steps += int(episodes["frames"].sum())
 
 
@@ -153,17 +159,18 @@ def limits(frames: int, stall_frames: int, finish_at: int = NOWHERE, by_advance:
 
 
 def persona_limits(env: Environment, stall_frames: int, finish_at: int = NOWHERE, recovers: bool = True) -> Limits:
-    """A persona that is stuck searches for a way on, some time before it would stall."""
+    """A persona that is stuck lets its pilot take over, some time before it would stall. That is costly, so not all do."""
     ends = limits(env.frame_limit, stall_frames, finish_at)
-    if recovers and env.route_game.players_recover:
-        ends.stuck_frames = stall_frames - RECOVERY_FRAMES
+    if env.route_game.has_pilot:
+        ends.effort = FULL_EFFORT if recovers else MUTANTS_EFFORT
+        ends.stuck_frames = (stall_frames - RECOVERY_FRAMES) * (recovers or env.route_game.is_piloted)
     return ends
 
 
-def episodes_from(starts: Table, places: object) -> Table:
-    """`places` are where those starts join the route."""
+def episodes_from(starts: Table, nodes: object) -> Table:
+    """`nodes` are where those starts join the route."""
     episodes = table(Episode, len(starts))
-    episodes["start"], episodes["place"] = starts, places
+    episodes["start"], episodes["node"] = starts, nodes
     return episodes
 
 

@@ -1,7 +1,7 @@
 """A persona practises one section: an evolution strategy that starts from the game's pretrained policy."""
 
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -29,15 +29,12 @@ WHOLE_LEVEL_SHARE = 4  # a scenario that is a whole level gets this fraction of 
 @dataclass(eq=False)
 class SectionLearner(Learner[Vector]):
     scenario: Scenario = field(kw_only=True)
-    _key: str = field(default="", init=False)
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Nothing in it says where the section lies, so an edit elsewhere changes nothing."""
-        if not self._key:
-            start, settings = pretrained_policy(self.env.game), self.probe.preset.learning
-            self._key = key_of(self.scenario.key, self.persona.play, settings, start, self.seed, self.number)
-        return self._key
+        start, settings = pretrained_policy(self.env.game), self.probe.preset.learning
+        return key_of(self.scenario.key, self.persona.play, settings, start, self.seed, self.number)
 
     def evolve(self) -> Vector:
         """The parent sits an exam now and then, always on the same starts, and the best so far is kept."""
@@ -73,5 +70,5 @@ class SectionLearner(Learner[Vector]):
 
     def _replay_set(self, mutants: Genomes, start: Table) -> ReplaySet:
         evaluator = Practice(self.scenario, self.persona, self.context.stop, recovers=False).evaluator
-        observer = RouteObserver(self.scenario.waypoints, habits_of(self.persona, self.env.game))
+        observer = RouteObserver(self.scenario.waypoints, habits_of(self.persona, self.env.game), self.scenario.guide)
         return replay_set_of(evaluator, mutants, start, observer, self.scenario.origin)

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from engines.environment import Environment
 from engines.records import Table
-from engines.route import cell_of
 from evolution.analysis.deaths import death_spots
 from evolution.analysis.statistics import (
     DECIMALS,
@@ -80,7 +79,13 @@ def attempt(env: Environment, ensemble: Ensemble, first: int, stop: Stop) -> tup
     divided, game = ensemble.divided, env.route_game
     ends = persona_limits(env, divided.stall_frames)
     evaluator = Evaluator(
-        env, divided.waypoints, Architecture.for_routes(game), habits_of(ensemble.persona, game), ends, stop
+        env,
+        divided.waypoints,
+        Architecture.for_routes(game),
+        habits_of(ensemble.persona, game),
+        ends,
+        stop,
+        divided.guide,
     )
     genomes = np.array([it.learned.genome for section in ensemble.learners for it in section])
     teams = ensemble.draws + len(ensemble.learners[0]) * np.arange(len(ensemble.learners))
@@ -94,8 +99,8 @@ def attempt(env: Environment, ensemble: Ensemble, first: int, stop: Stop) -> tup
         rounds.append(evaluator.play(players, episodes, logged=True))
         episodes = episodes[~episodes["won"] & (episodes["last_section"] + 1 < len(entries))]
         start, section = episodes["start"], episodes["last_section"] + 1
-        episodes["place"] = entries[section]
-        start["column"], start["row"] = cell_of(entries[section], env.level.columns)
+        episodes["node"] = entries[section]
+        evaluator.set_down(episodes)
         start["clock"] = ensemble.seeds[section] * (start["seed"] + 1) % MOST_CLOCK
     return ensemble, joined(rounds)
 
@@ -124,8 +129,8 @@ def _section_results(
             SectionResult(
                 key=section.scenario.key,
                 label=section.label,
-                entry=cell_of(section.entry, env.level.columns),
-                exit=cell_of(section.exit, env.level.columns),
+                entry=env.grid.cells(section.entry),
+                exit=env.grid.cells(section.exit),
                 weight=weight,
                 pass_rate=rate,
                 difficulty=difficulty_of(rate)

@@ -49,9 +49,8 @@ def _play_and_show(env: Environment) -> None:
 def _search(env: Environment) -> None:
     with threads(1) as context:
         solve(env, 1, context)
-    moves = env.route_game.survey(env.world, env.spawn).moves
-    for leap in moves[np.argsort(-moves["risk"])[:16]]:
-        env.route_game.timing_window(env.world, leap)
+    env.positions(env.start())
+    env.route_game.compile_surveys(env.world, env.spawn)
 
 
 class RouteMethod(Method):

@@ -6,7 +6,7 @@ import numpy as np
 
 from engines.environment import Actions, Environment
 from engines.records import Table, new
-from engines.route import MOST_LEAD, NOWHERE, Belief
+from engines.route import MOST_LEAD, NOWHERE, Belief, Guide
 from engines.senses import SenseSettings
 from evolution.algorithms.genetic import Genomes
 from evolution.results.observation import Observation, Observer, ReplaySet
@@ -32,10 +32,12 @@ class ClassicObserver:
 class RouteObserver:
     waypoints: Table
     habits: Habits
+    guide: Guide | None = None
 
     def observe(self, env: Environment, states: Table, past: Table, coming: Actions) -> Observation:
         """The replay's next actions stand for those on their way."""
-        places = past["place"][past["place"] != NOWHERE]
+        nodes = self.guide.nodes_in(past, env.grid) if self.guide else past["place"]
+        places = nodes[nodes != NOWHERE]
         places = places[self.waypoints["remaining"][places] != NOWHERE]
         if not len(places):
             return Observation([], np.zeros(0, np.float32), [])

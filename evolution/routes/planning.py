@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from engines.environment import Environment
 from engines.graph import UNREACHED, Integers, distances_to
 from engines.records import Table, concatenated, table
-from engines.route import HORIZON, IMPROVISED, NOWHERE, WALK, Move, Survey, Waypoint, cell_of, place_of
+from engines.route import HORIZON, IMPROVISED, NOWHERE, WALK, Grid, Mask, Move, Survey, Waypoint, place_of
 from evolution.results.replay import Replay
 from evolution.settings.personas import Persona
 
@@ -21,6 +21,7 @@ CLIMB_COST = 3  # for each tile up or down
 PICKUP_WORTH = 100  # to a persona with all the greed that there is
 IMPROVISED_RISK = 3000
 UNABLE_COST = 1_000_000  # for a move that needs a control which the persona never uses
+HABIT_COST = 60
 LEAST_PACE = 0.5
 
 HEIGHT_BIASES = 0.0, 0.06, -0.06  # plain, high and low: the share by which a tile costs more for each row down
@@ -30,9 +31,10 @@ LEAST_DETOUR_TILES, LEAST_DETOUR_PLACES = 3, 6  # a route must differ this much 
 
 @dataclass(frozen=True)
 class PlannedRoute:
-    columns: int
+    grid: Grid
     moves: Table
-    next_move: Integers  # [place] -> a row of `moves`, or NOWHERE
+    rests: Mask
+    next_move: Integers  # [node] -> a row of `moves`, or NOWHERE
     entrance: int
     pace: float = 1.0  # of its player, as a share of the fastest
 
@@ -51,10 +53,10 @@ class PlannedRoute:
 
     @cached_property
     def waypoints(self) -> Table:
-        """[place] -> Waypoint, all in section 0."""
+        """[node] -> Waypoint, all in section 0."""
         places = np.flatnonzero(self.next_move != NOWHERE)
         moves = self.moves[self.next_move[places]]
-        dx, dy = offsets(moves, self.columns)
+        dx, dy = offsets(moves, self.grid)
         lengths = np.maximum(np.maximum(abs(dx), abs(dy)), 1)
         remaining = _costs_to_win(len(self.next_move), moves, lengths)
         waypoints = table(Waypoint, len(self.next_move))
@@ -62,15 +64,22 @@ class PlannedRoute:
         waypoints["heading"] = 1
         waypoints["heading"][places] = moves["heading"]
         waypoints["climb"][places] = np.sign(dy) * (dx == 0) * (moves["plan"] == WALK)
+        waypoints["rests"] = self.rests
+        for name in ("buttons", "is_piloted", "is_timed"):
+            waypoints[name][places] = moves[name]
 
         for _ in range(HORIZON):
-            walks_on = (moves["plan"] == WALK) & ~moves["wins"]
+            keeps_its_layer = moves["source"] // self.grid.plane == moves["target"] // self.grid.plane
+            walks_on = (moves["plan"] == WALK) & ~moves["wins"] & keeps_its_layer
             moves[walks_on] = self.moves[self.next_move[moves["target"][walks_on]]]
         leaps, places = moves[moves["plan"] != WALK], places[moves["plan"] != WALK]
-        (x, y), (landing_x, landing_y) = cell_of(places, self.columns), cell_of(leaps["target"], self.columns)
+        (x, y), (landing_x, landing_y) = self.grid.cells(places), self.grid.cells(leaps["target"])
         waypoints["plan"] = WALK
         waypoints["plan"][places], waypoints["leap_heading"][places] = leaps["plan"], leaps["heading"]
-        takeoff_x, takeoff_y = cell_of(leaps["source"], self.columns)
+        waypoints["script"][places] = leaps["script"]
+        waypoints["is_piloted"][places] |= leaps["is_piloted"]
+        waypoints["is_timed"][places] |= leaps["is_timed"]
+        takeoff_x, takeoff_y = self.grid.cells(leaps["source"])
         waypoints["takeoff_x"][places], waypoints["takeoff_y"][places] = takeoff_x - x, takeoff_y - y
         waypoints["landing_x"][places], waypoints["landing_y"][places] = landing_x - x, landing_y - y
         return waypoints
@@ -82,9 +91,10 @@ class PlannedRoute:
         return replace(self, next_move=next_move)
 
 
-def offsets(moves: Table, columns: int) -> tuple[Integers, Integers]:
-    (x, y), (to_x, to_y) = cell_of(moves["source"], columns), cell_of(moves["target"], columns)
-    return (to_x - x).astype(np.int64), (to_y - y).astype(np.int64)
+def offsets(moves: Table, grid: Grid) -> tuple[Integers, Integers]:
+    """The tiles travelled, which through a teleporter are none."""
+    (x, y), (to_x, to_y), travels = grid.cells(moves["source"]), grid.cells(moves["target"]), ~moves["is_instant"]
+    return ((to_x - x) * travels).astype(np.int64), ((to_y - y) * travels).astype(np.int64)
 
 
 def _costs_to_win(place_count: int, moves: Table, costs: Integers) -> Integers:
@@ -109,16 +119,18 @@ def has_route(survey: Survey) -> bool:
 
 def with_improvised_moves(survey: Survey, env: Environment, win: Replay) -> Survey:
     """Adds the hops of a winning replay, for levels that the surveyed moves alone cannot finish."""
-    columns, actions = env.level.columns, win.actions
+    grid, actions, guide = env.grid, win.actions, survey.guide
     trace = env.advance(win.start(env), actions)
-    frames = np.flatnonzero(trace["place"][:-1] != NOWHERE)
-    end = place_of(int(trace["x"][-1]), int(np.clip(trace["y"][-1], 0, env.level.rows - 1)), columns)
+    nodes = guide.nodes_in(trace, grid) if guide else trace["place"]
+    frames = np.flatnonzero(nodes[:-1] != NOWHERE)
+    end = place_of(int(trace["x"][-1]), int(np.clip(trace["y"][-1], 0, grid.rows - 1)), grid.columns)
     moves = table(Move, len(frames) + 1)
-    moves["source"] = [survey.entrance, *trace["place"][frames]]
-    moves["target"] = [*trace["place"][frames], end]
+    moves["source"] = [survey.entrance, *nodes[frames]]
+    moves["target"] = [*nodes[frames], end]
     moves["needs"] = np.bitwise_or.reduceat(actions, np.insert(frames + 1, 0, 0))
-    moves["heading"] = np.where(offsets(moves, columns)[0] < 0, -1, 1)
+    moves["heading"] = np.where(offsets(moves, grid)[0] < 0, -1, 1)
     moves["plan"], moves["risk"], moves["wins"][-1] = IMPROVISED, IMPROVISED_RISK, True
+    moves["is_piloted"] = env.route_game.has_pilot
     moves = moves[(moves["source"] != moves["target"]) | moves["wins"]]
     return survey._replace(moves=concatenated([survey.moves, moves]))
 
@@ -127,7 +139,7 @@ def distinct(routes: list[PlannedRoute]) -> list[PlannedRoute]:
     """Without those that keep close to an earlier one."""
     kept: list[PlannedRoute] = []
     for route in routes:
-        x, y = cell_of(route.path["source"], route.columns)
+        x, y = route.grid.cells(route.path["source"])
         if all(np.count_nonzero(~_near(other)[y + 1, x]) >= LEAST_DETOUR_PLACES for other in kept):
             kept.append(route)
     return kept
@@ -135,9 +147,9 @@ def distinct(routes: list[PlannedRoute]) -> list[PlannedRoute]:
 
 def _near(route: PlannedRoute) -> NDArray[np.bool_]:
     """[place row, column]: nearer to the route than a detour is."""
-    near = np.zeros(len(route.next_move), bool).reshape(-1, route.columns)
+    near = np.zeros((route.grid.rows + 1, route.grid.columns), bool)
     reach = LEAST_DETOUR_TILES - 1
-    for row, column in zip(*divmod(route.path["source"], route.columns), strict=True):
+    for row, column in zip(*divmod(route.path["source"] % route.grid.plane, route.grid.columns), strict=True):
         near[max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1] = True
     return near
 
@@ -146,17 +158,20 @@ class RoutePlanner:
     """Prices every move for one persona."""
 
     def __init__(self, env: Environment, survey: Survey, persona: Persona) -> None:
-        self._survey, self._columns, self._caution = survey, env.level.columns, persona.caution
+        self._survey, self._grid, self._caution = survey, env.grid, persona.caution
         moves = survey.moves
-        dx, dy = offsets(moves, self._columns)
+        dx, dy = offsets(moves, self._grid)
         self._travel = TILE_COST * abs(dx)
         self._rest = (
             CLIMB_COST * abs(dy) + persona.caution * moves["risk"] - persona.greed * PICKUP_WORTH * moves["pickups"]
         )
         forbidden = env.game.bits_of(persona.never)
         self._unable = UNABLE_COST * (moves["needs"] & forbidden != 0)
+        # A script that was found without a control plays differently with it.
+        always = env.game.bits_of(persona.always)
+        self._rest += HABIT_COST * ((moves["script"] > 0) & (moves["plan"] != WALK) & (~moves["needs"] & always != 0))
         self._pace = max(env.route_game.pace(env.world, forbidden), LEAST_PACE)
-        lower_end = np.maximum(*(cell_of(moves[end], self._columns)[1] for end in ("source", "target")))
+        lower_end = np.maximum(*(self._grid.cells(moves[end])[1] for end in ("source", "target")))
         self._depth = np.clip(lower_end - env.spawn[1], -BIAS_ROWS, BIAS_ROWS)
 
     def route(
@@ -166,4 +181,4 @@ class RoutePlanner:
         costs = np.maximum(np.rint(price), 1).astype(np.int64) + self._unable + extra_cost
         survey = self._survey
         next_move = _cheapest_moves(len(survey.rests), survey.moves, costs)
-        return PlannedRoute(self._columns, survey.moves, next_move, survey.entrance, self._pace)
+        return PlannedRoute(self._grid, survey.moves, survey.rests, next_move, survey.entrance, self._pace)

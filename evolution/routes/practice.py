@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.records import Table
-from engines.route import cell_of
 from engines.state import FRAMES_PER_SECOND
 from evolution.algorithms.genetic import Genomes
 from evolution.jobs import NEVER, Stop
@@ -33,16 +32,18 @@ class Practice:
         env = scenario.env
         ends = persona_limits(env, scenario.stall_frames, scenario.finish_at, recovers)
         architecture = Architecture.for_routes(env.route_game)
-        self.evaluator = Evaluator(env, scenario.waypoints, architecture, habits_of(persona, env.game), ends, stop)
+        self.evaluator = Evaluator(
+            env, scenario.waypoints, architecture, habits_of(persona, env.game), ends, stop, scenario.guide
+        )
         self._pickups = max(len(scenario.level.cells(Role.PICKUP)), 1)
 
     def starts(self, count: int, random: np.random.Generator) -> Table:
-        places = random.choice(self._scenario.entries, count)
-        starts = self.evaluator.env.starts(
-            random.integers(1 << 32, size=count), cell_of(places, self._scenario.level.columns)
-        )
-        starts["clock"] = random.integers(MOST_CLOCK, size=count)
-        return episodes_from(starts, places)
+        nodes = random.choice(self._scenario.entries, count)
+        episodes = episodes_from(self.evaluator.env.starts(random.integers(1 << 32, size=count)), nodes)
+        episodes["start"]["clock"] = random.integers(MOST_CLOCK, size=count)
+        if not self._scenario.is_whole or self._scenario.guide is None:  # the way from the spawn may be part of it
+            self.evaluator.set_down(episodes)
+        return episodes
 
     def score(self, genomes: Genomes, starts: Table) -> Evaluation:
         episodes = self.evaluator.evaluate(genomes, starts).episodes

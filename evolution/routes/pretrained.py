@@ -24,6 +24,7 @@ def untrained_policy(game: RouteGame) -> Vector:
     weights = (np.random.default_rng(0).standard_normal(architecture.weight_count) * UNTRAINED_SIGMA).astype(np.float32)
     first, second = np.split(weights, [(architecture.wiring.inputs + 1) * architecture.wiring.hidden])
     first, second = first.reshape(-1, architecture.wiring.hidden), second.reshape(-1, len(game.outputs))
+    second *= not game.is_piloted  # a pilot's first try has no style
     for output, heuristic in enumerate(game.heuristics):
         first[:, output] = second[output] = 0
         first[game.route_labels.index(heuristic), output], second[output, output] = HEURISTIC_WEIGHTS

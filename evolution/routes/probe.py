@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.environment import Environment
-from engines.route import IMPROVISED, cell_of
+from engines.route import IMPROVISED
 from evolution.analysis.findings import ABILITY, MOST_OF_A_KIND, NEARBY, NEARLY_ALL, explain, place_in_words
 from evolution.methods.probe import Learned, ProbeRequest
 from evolution.results.model import Finding, Jump, PersonaResult, ProbeResult, Singles
@@ -67,13 +67,15 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
         name, game, episodes = result.persona.name, self.env.game, result.runs.episodes
         for route in self.routes.get(name, [])[:1]:
             path, remaining, forbidden = route.path, route.waypoints["remaining"], game.bits_of(result.persona.never)
-            for leap in path[(path["needs"] & forbidden != 0) & (path["plan"] != IMPROVISED)][:MOST_OF_A_KIND]:
+            for leap in path[(path["needs"] & forbidden != 0) & ((path["plan"] != IMPROVISED) | (path["script"] > 0))][
+                :MOST_OF_A_KIND
+            ]:
                 before, after = remaining[leap.source], max(remaining[leap.target], 0) * (not leap.wins)
                 met = (episodes["first_remaining"] >= before) & (episodes["least_remaining"] <= before + NEARBY)
                 stopped = met & ~episodes["won"] & (episodes["least_remaining"] > after)
                 if stopped.sum() >= NEARLY_ALL * met.sum():
                     is_explained |= stopped
-                    x, y = cell_of(int(leap.source), route.columns)
+                    x, y = route.grid.cells(int(leap.source))
                     needs = " and ".join(game.names_of(leap.needs & forbidden))
                     text = f"{name} needs {needs} at {place_in_words(self.env, x, y)}"
                     replay = result.runs.replay(int(np.argmax(stopped))) if stopped.any() else None
@@ -81,4 +83,7 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
 
     def observers(self, result: ProbeResult) -> dict[str, list[Observer]]:
         habits = {persona.name: habits_of(persona, self.env.game) for persona in self.personas}
-        return {name: [RouteObserver(it.waypoints, habits[name]) for it in own] for name, own in self.routes.items()}
+        guide = self.survey and self.survey.guide
+        return {
+            name: [RouteObserver(it.waypoints, habits[name], guide) for it in own] for name, own in self.routes.items()
+        }

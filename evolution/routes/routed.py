@@ -3,10 +3,11 @@
 from contextlib import suppress
 from functools import partial
 
-from engines.route import WALK, Move, Survey, cell_of
+from engines.route import WALK, Move, Survey
 from evolution.methods.probe import AnyLearner, Batch, Probe
 from evolution.results.model import Jump
-from evolution.routes.planning import PlannedRoute, has_route, with_improvised_moves
+from evolution.routes.planning import PlannedRoute
+from evolution.routes.rehearsal import completed
 from evolution.routes.selection import RouteSelector
 from evolution.settings.personas import Persona
 
@@ -42,16 +43,15 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
         return self._routes
 
     def _complete_survey(self) -> bool:
-        """Where the surveyed moves cannot finish the level, those of the solver's win are added."""
         if self.survey is None:
             self.prepare()
         if self.survey is None or self.solution.verdict == "no-route":
             return False
-        if has_route(self.survey):
-            return True
-        if win := self.solution.win:
-            self.survey = with_improvised_moves(self.survey, self.env, win)
-        return win is not None
+        usual_steps = self.survey.steps
+        survey = completed(self.env, self.survey, self.solution.win, self.context)
+        if survey:
+            self.survey, self.steps = survey, self.steps + survey.steps - usual_steps
+        return survey is not None
 
     def _select(self) -> dict[str, list[PlannedRoute]]:
         def select(persona: Persona) -> tuple[list[PlannedRoute], int]:
@@ -70,7 +70,7 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
             (leap.source, leap.target, leap.needs): leap for path in paths for leap in path[path["plan"] != WALK]
         }
         windows = self.context.map(partial(env.route_game.timing_window, env.world), leaps.values())
-        place = partial(cell_of, columns=env.level.columns)
+        place = env.grid.cells
         return [
             Jump(takeoff=place(source), landing=place(target), frames=frames, needs=env.game.names_of(needs))
             for (source, target, needs), frames in sorted(zip(leaps, windows, strict=True))

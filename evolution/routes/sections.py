@@ -13,7 +13,7 @@ import numpy as np
 from engines.environment import Environment
 from engines.graph import Integers
 from engines.records import Table, new, table
-from engines.route import NOWHERE, WALK, Mask, Survey, Waypoint, cell_of, place_of
+from engines.route import NOWHERE, WALK, Grid, Guide, Mask, Survey, Waypoint, place_of
 from engines.state import FRAMES_PER_SECOND
 from evolution.results.model import WHOLE_LEVEL
 from evolution.routes.planning import PlannedRoute, offsets
@@ -40,12 +40,13 @@ class Scenario:
 
     level: Level
     waypoints: Table
-    entries: Integers  # places to start from
+    entries: Integers  # nodes to start from
     finish_at: int
     stall_frames: int
     seed: int  # from the leaps alone, so that a harmless edit keeps the same random numbers
     origin: tuple[int, int]  # where it was cut from, only for showing it there
     is_whole: bool = False  # a level without sections, which is learned once for all its routes
+    guide: Guide | None = None
 
     @cached_property
     def env(self) -> Environment:
@@ -54,12 +55,15 @@ class Scenario:
     @cached_property
     def key(self) -> str:
         waypoints = None if self.is_whole else self.waypoints
-        return key_of(self.level.fingerprint, waypoints, self.entries, self.finish_at, self.stall_frames, self.seed)
+        guide = self.guide[1:] if self.guide else ()  # its checksum stands for its scripts
+        return key_of(
+            self.level.fingerprint, waypoints, self.entries, self.finish_at, self.stall_frames, self.seed, *guide
+        )
 
 
 @dataclass(frozen=True)
 class Section:
-    entry: int  # places in the whole level
+    entry: int  # nodes in the whole level
     exit: int
     scenario: Scenario
     label: str
@@ -73,12 +77,13 @@ class SectionedRoute:
     sections: list[Section]
     waypoints: Table
     stall_frames: int
+    guide: Guide | None
 
 
 def _fair_starts(level: Level, survey: Survey, route: PlannedRoute) -> Mask:
     """[step]: a player can be set down there, with no enemy right beside it."""
     enemies = np.pad(level.rulebook.legend.where(level.tiles, Role.ENEMY), ENEMY_BERTH + 1)
-    x, y = cell_of(route.path["source"], level.columns)
+    x, y = route.grid.cells(route.path["source"])
     berth = range(1, 2 * ENEMY_BERTH + 2)
     is_crowded = np.any([enemies[y + dy, x + dx] for dy in berth for dx in berth], axis=0)
     return np.asarray(survey.rests[route.path["source"]] & ~is_crowded)
@@ -103,10 +108,11 @@ def _boundaries(route: PlannedRoute, is_fair: Mask) -> list[int]:
     return chosen
 
 
-def _cut_out(level: Level, moves: Table) -> tuple[Box, Level]:
+def _cut_out(level: Level, moves: Table, is_local: bool) -> tuple[Box, Level]:
     """All that these moves pass and see, with every lift and saw that comes into it."""
-    x, y = cell_of(np.concatenate([moves["source"], moves["target"]]), level.columns)
+    x, y = Grid(level.columns, level.rows).cells(np.concatenate([moves["source"], moves["target"]]))
     seen = Box(x.min() - MARGIN_ACROSS, y.min() - MARGIN_ABOVE, x.max() + 1 + MARGIN_ACROSS, y.max() + 1 + MARGIN_BELOW)
+    seen = seen if is_local else Box(0, 0, level.columns, level.rows)
     platforms = [platform for platform in level.platforms if platform.bounds.meets(seen)]
     boxes = np.array([seen, *(platform.bounds for platform in platforms)])
     left, top = np.maximum(boxes[:, :2].min(axis=0), 0).tolist()
@@ -123,11 +129,11 @@ def _cut_out(level: Level, moves: Table) -> tuple[Box, Level]:
 
 def _forget_leaps_out_of(waypoints: Table) -> None:
     """A leap that lands beyond the cut cannot be practised, and would tie the scenario to edits there."""
-    rows, columns = np.indices(waypoints.shape)
+    _, rows, columns = np.indices(waypoints.shape, sparse=True)
     x, y = columns + waypoints["landing_x"], rows + waypoints["landing_y"]
-    leaves = (x < 0) | (x >= waypoints.shape[1]) | (y < 0) | (y >= len(waypoints))
+    leaves = (x < 0) | (x >= waypoints.shape[2]) | (y < 0) | (y >= waypoints.shape[1])
     waypoints["plan"][leaves] = WALK
-    for name in ("leap_heading", "takeoff_x", "takeoff_y", "landing_x", "landing_y"):
+    for name in ("leap_heading", "takeoff_x", "takeoff_y", "landing_x", "landing_y", "script"):
         waypoints[name][leaves] = 0
 
 
@@ -144,39 +150,52 @@ def _scenario(level: Level, survey: Survey, route: PlannedRoute, is_fair: Mask, 
     earliest = int(np.searchsorted(-remaining, -remaining[first] - round(LEAD_IN * route.pace)))
     while lead_in > earliest and is_fair[lead_in - 1] and not route.path["needs"][lead_in - 1]:
         lead_in -= 1
-    (left, top, right, bottom), cut = _cut_out(level, route.path[lead_in:past])
+    (left, top, right, bottom), cut = _cut_out(level, route.path[lead_in:past], survey.is_local)
 
-    waypoints = route.waypoints.reshape(-1, level.columns)[top : bottom + 1, left:right].copy()
+    waypoints = route.waypoints.reshape(-1, level.rows + 1, level.columns)[:, top : bottom + 1, left:right].copy()
     if finish:
         # Places past the finish all count alike, whatever lies beyond the cut.
         is_past = (waypoints["remaining"] != NOWHERE) & (waypoints["remaining"] <= finish)
         waypoints["remaining"] = np.maximum(waypoints["remaining"] - finish, NOWHERE)
         waypoints[is_past] = new(Waypoint, plan=WALK, heading=route.path["heading"][past - 1])
     _forget_leaps_out_of(waypoints)
-    x, y = cell_of(route.path["source"][lead_in : first + 1], level.columns)
-    entries = place_of(x - left, y - top, right - left).astype(np.int64)
+    nodes = route.path["source"][lead_in : first + 1].astype(np.int64)
+    x, y = route.grid.cells(nodes)
+    entries = nodes // route.grid.plane * waypoints[0].size + place_of(x - left, y - top, right - left)
     leaps = route.path[first:last][route.path["plan"][first:last] != WALK]
-    stall_frames = STALL_FRAMES + survey.longest_wait * bool(cut.platforms or cut.saws)
-    seed = seed_of(*offsets(leaps, level.columns))
-    return Scenario(cut, waypoints.ravel(), entries, 0 if finish else NOWHERE, stall_frames, seed, (left, top))
+    stall_frames = STALL_FRAMES + survey.longest_wait * bool(
+        cut.platforms or cut.saws or route.path["is_timed"][lead_in:past].any()
+    )
+    seed = seed_of(*offsets(leaps, route.grid))
+    finish_at = 0 if finish else NOWHERE
+    return Scenario(cut, waypoints.ravel(), entries, finish_at, stall_frames, seed, (left, top), guide=survey.guide)
 
 
-def _label(entry: int, exit: int, columns: int) -> str:
+def _label(entry: int, exit: int, grid: Grid) -> str:
     """By columns, or by rows where a section mostly climbs or drops."""
-    (x, y), (to_x, to_y) = cell_of(entry, columns), cell_of(exit, columns)
+    (x, y), (to_x, to_y) = grid.cells(entry), grid.cells(exit)
     return f"columns {x}–{to_x}" if abs(to_x - x) >= abs(to_y - y) else f"rows {y}–{to_y}"
 
 
 def _undivided(level: Level, survey: Survey, route: PlannedRoute) -> SectionedRoute:
     stall_frames = STALL_FRAMES + survey.longest_wait
     scenario = Scenario(
-        level, route.waypoints, np.array([route.entrance]), NOWHERE, stall_frames, 0, (0, 0), is_whole=True
+        level,
+        route.waypoints,
+        np.array([route.entrance]),
+        NOWHERE,
+        stall_frames,
+        0,
+        (0, 0),
+        is_whole=True,
+        guide=survey.guide,
     )
     return SectionedRoute(
         route,
         [Section(route.entrance, int(route.path["target"][-1]), scenario, WHOLE_LEVEL)],
         route.waypoints,
         stall_frames,
+        survey.guide,
     )
 
 
@@ -192,13 +211,13 @@ def divide(
     for first, last in zip(starts, [*starts[1:], len(route.path)], strict=True):
         check()
         ends, scenario = (places[first], places[last]), _scenario(level, survey, route, is_fair, first, last)
-        sections.append(Section(*ends, scenario, _label(*ends, level.columns)))
+        sections.append(Section(*ends, scenario, _label(*ends, route.grid)))
     waypoints = route.waypoints.copy()
     entries = waypoints["remaining"][[section.entry for section in sections[1:]]]
     waypoints["section"] = np.searchsorted(-entries, -waypoints["remaining"], side="right") * (
         waypoints["remaining"] != NOWHERE
     )
-    return SectionedRoute(route, sections, waypoints, STALL_FRAMES + survey.longest_wait)
+    return SectionedRoute(route, sections, waypoints, STALL_FRAMES + survey.longest_wait, survey.guide)
 
 
 def no_waypoints(level: Level) -> Table:

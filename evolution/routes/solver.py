@@ -4,22 +4,37 @@ A win is proved by playing it back, and `no-route` by the game's own bounds.
 """
 
 import time
+from collections.abc import Callable
 from contextvars import copy_context
+from dataclasses import replace
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engines.environment import Environment
 from engines.graph import UNREACHED, distances_to
-from engines.records import dtype_of, new, table
-from engines.route import CHECK, NOWHERE, Bounds, cell_of
-from engines.state import PLAYING, TIMEOUT
+from engines.records import Table, dtype_of, new, table
+from engines.route import CHECK, GAIN_BITS, NOWHERE, Bounds, cell_of
+from engines.state import FRAMES_PER_SECOND, PLAYING, TIMEOUT
 from evolution.jobs import JobContext, Stop
 from evolution.results.replay import Replay
 from evolution.results.solution import Obstacle, Solution, Trap
-from evolution.routes.kernels.search import Archive, Known, RandomWalk, Slot, Tally, Trail, is_full, search, unroll
+from evolution.routes.kernels.search import (
+    RUN_FRAMES,
+    Archive,
+    Known,
+    RandomWalk,
+    Slot,
+    Tally,
+    Trail,
+    is_full,
+    search,
+    unroll,
+)
+from evolution.routes.rehearsal import piloted_win
 from levels.legend import Role
-from levels.level import Level
+from levels.level import LONGEST_TIME_LIMIT, Level
 from levels.shapes import Cell
 
 MOST_SNAPSHOTS = 32_768
@@ -30,7 +45,10 @@ STEPS_BEFORE_BOUNDS = 300_000  # most levels are won by then
 QUIET_STEPS = 150_000  # with no new place for this long, and a fifth of the search, the level counts as explored
 STEPS_PER_KEY = 200  # added to the budget, so that it grows with the level
 MOST_TRAPS, TRIES_PER_TRAP = 50, 8
+MOST_GAIN_SETS = 32
 WALL_COST = 12  # in tiles of open air, when judging how near the goal a cell is
+
+Answer = TypeVar("Answer")
 
 
 class _Search:
@@ -63,6 +81,10 @@ class _Search:
     def go_on(self, stop: Stop) -> None:
         stop.run(search, self._snapshots, self._env.world, self.archive, self.tally, self.tally.steps + SLICE_STEPS)
 
+    @property
+    def snapshots(self) -> Table:
+        return self._snapshots[: min(self.tally.kept, MOST_SNAPSHOTS)]
+
     def replay(self, trail: int) -> Replay:
         chain, parents = [], self.archive.trails["parent"]
         while trail:
@@ -74,38 +96,66 @@ class _Search:
         return Replay.of(actions, self._env.spawn)
 
 
-def _bounds(env: Environment, context: JobContext) -> Bounds | None:
+def _checked(context: JobContext, work: Callable[..., Answer], *arguments: Any) -> Answer:
+    """Work on bounds, which can be cancelled."""
     variables = copy_context()
     variables.run(CHECK.set, context.check)
-    return variables.run(env.route_game.bounds, env.world, env.spawn)
+    return variables.run(work, *arguments)
+
+
+def _bounds(env: Environment, context: JobContext) -> Bounds | None:
+    return _checked(context, env.route_game.bounds, env.world, env.spawn)
+
+
+def _find_a_win(
+    env: Environment, finder: _Search, budget: int, context: JobContext
+) -> tuple[Replay | None, Bounds | None]:
+    """By a short search, then by a flawless pilot, then by a long search, unless bounds have ruled it out."""
+    while not finder.has_won and finder.tally.steps < STEPS_BEFORE_BOUNDS and finder.can_go_on(budget):
+        finder.go_on(context.stop)
+    bounds = None if finder.has_won else _bounds(env, context)
+    if not finder.has_won and _is_hopeless(env, bounds):
+        return None, bounds
+    if (
+        not finder.has_won
+        and env.route_game.is_piloted
+        and budget > STEPS_BEFORE_BOUNDS
+        and (win := piloted_win(env, context))
+    ):
+        return win, bounds
+    while not finder.has_won and finder.can_go_on(budget):
+        finder.go_on(context.stop)
+    return finder.replay(finder.tally.winner) if finder.has_won else None, bounds
+
+
+def _is_hopeless(env: Environment, bounds: Bounds | None) -> bool:
+    return bounds is not None and (
+        not bounds.can_win or env.route_game.least_frames(env.world, env.spawn) > env.frame_limit
+    )
 
 
 def solve(env: Environment, budget: int, context: JobContext) -> Solution:
     """`budget` is the least number of frames to search before giving up. The result does not depend on a seed."""
     began = time.perf_counter()
     finder, level = _Search(env), env.level
-    while not finder.has_won and finder.tally.steps < STEPS_BEFORE_BOUNDS and finder.can_go_on(budget):
-        finder.go_on(context.stop)
-    bounds = None if finder.has_won else _bounds(env, context)
-    is_hopeless = bounds is not None and not bounds.can_win
-    while not (finder.has_won or is_hopeless) and finder.can_go_on(budget):
-        finder.go_on(context.stop)
+    win, bounds = _find_a_win(env, finder, budget, context)
     first_win_seconds = time.perf_counter() - began
+    is_hopeless = not win and _is_hopeless(env, bounds)
     while not finder.is_explored and finder.can_go_on(budget):
         finder.go_on(context.stop)
-
-    win = finder.replay(finder.tally.winner) if finder.has_won else None
+    win = finder.replay(finder.tally.winner) if finder.has_won and not win else win
     if win and not win.wins(env):
         raise RuntimeError(f"a win in {env.game.name} did not play back, so its rules are not repeatable")
     bounds = bounds or _bounds(env, context)
-    farthest = None if finder.has_won else _nearest_the_goal(level, np.flatnonzero(finder.archive.trail_to))
+    farthest = None if win else _nearest_the_goal(level, np.flatnonzero(finder.archive.trail_to))
     nearest_miss = None if farthest is None else finder.replay(finder.archive.trail_to[farthest])
+    cell = None if farthest is None else cell_of(farthest, level.columns)
     return Solution(
-        verdict="beatable" if finder.has_won else "no-route" if is_hopeless else "unknown",
+        verdict="beatable" if win else "no-route" if is_hopeless else "unknown",
         replay=win or nearest_miss,
-        farthest=None if farthest is None else cell_of(farthest, level.columns),
-        obstacle=_obstacle(env, bounds) if bounds and is_hopeless else None,
-        traps=_traps(env, finder, bounds, context) if bounds and bounds.can_win else [],
+        farthest=cell,
+        obstacle=None if win else _obstacle(env, finder, bounds, cell or env.spawn, budget, context),
+        traps=_traps(env, finder, bounds, context) if bounds and bounds.can_win and not is_hopeless else [],
         unreachable=[(x, y) for x, y in level.cells(Role.PICKUP) if bounds and not bounds.touchable[y, x]],
         visited=np.packbits(finder.archive.visited),
         steps=int(finder.tally.steps),
@@ -113,8 +163,30 @@ def solve(env: Environment, budget: int, context: JobContext) -> Solution:
     )
 
 
-def _obstacle(env: Environment, bounds: Bounds) -> Obstacle | None:
-    found = env.route_game.obstacle(env.level, bounds)
+def _too_little_time(env: Environment, finder: _Search, budget: int, context: JobContext) -> str | None:
+    level, limit = env.level, env.level.settings.time_limit
+    if (least := env.route_game.least_frames(env.world, env.spawn)) > env.frame_limit:
+        return f"No route in time: the time limit is {limit:g} s, and the distance alone takes over {least / FRAMES_PER_SECOND:.1f} s"
+    if finder.snapshots["frame"].max() + RUN_FRAMES < env.frame_limit or limit == LONGEST_TIME_LIMIT:
+        return None
+    unhurried = Environment(
+        replace(level, settings=level.settings.model_copy(update={"time_limit": LONGEST_TIME_LIMIT}))
+    )
+    if _find_a_win(unhurried, _Search(unhurried), budget // 4, context)[0]:
+        return f"No win found within the time limit of {limit:g} s, though there is one with more time"
+    return None
+
+
+def _obstacle(
+    env: Environment, finder: _Search, bounds: Bounds | None, farthest: Cell, budget: int, context: JobContext
+) -> Obstacle | None:
+    game, is_ruled_out = env.route_game, bounds is not None and not bounds.can_win
+    found = game.obstacle(env.level, bounds) if bounds and is_ruled_out else None
+    if not (found or is_ruled_out) and game.is_side_view and (text := _too_little_time(env, finder, budget, context)):
+        found = text, farthest
+    if not found and (hindrance := game.hindrance(env.level, farthest)):
+        verdict = "No route to the goal" if is_ruled_out else "No win found, and probably there is none"
+        found = f"{verdict}: {hindrance[0]}", hindrance[1]
     return Obstacle(text=found[0], x=found[1][0], y=found[1][1]) if found else None
 
 
@@ -153,18 +225,39 @@ def _can_wait_it_out(env: Environment, replay: Replay) -> bool:
     return bool(states["status"][0] != PLAYING and states["cause"][0] == TIMEOUT)
 
 
+def _lost_keys(env: Environment, finder: _Search, context: JobContext) -> dict[Cell, int]:
+    """Trails to the places from which a player can get neither to the goal nor to what opens the way there."""
+    snapshots, trails = finder.snapshots, {}
+    if not env.route_game.is_piloted:
+        return {}
+    positions = env.positions(snapshots)
+    gains = positions["stage"] & (1 << GAIN_BITS) - 1
+    for own in np.unique(gains)[:MOST_GAIN_SETS].tolist():
+        dead_ends = _checked(context, env.route_game.dead_ends_with, env.world, env.spawn, own)
+        if dead_ends is not None:
+            for slot in np.flatnonzero(
+                (gains == own) & (positions["place"] != NOWHERE) & dead_ends[positions["place"]]
+            ).tolist():
+                trails[cell_of(int(positions["place"][slot]), env.level.columns)] = int(
+                    finder.archive.slots["trail"][slot]
+                )
+    return trails
+
+
 def _traps(env: Environment, finder: _Search, bounds: Bounds, context: JobContext) -> list[Trap]:
     columns, trail_to = env.level.columns, finder.archive.trail_to
-    trails = {
+    dead_ends = {
         cell_of(place, columns): trail_to[place] for place in np.flatnonzero(bounds.dead_ends & (trail_to > 0)).tolist()
     }
+    lost_keys = {cell: trail for cell, trail in _lost_keys(env, finder, context).items() if cell not in dead_ends}
     traps = []
-    for cells in _neighbourhoods(sorted(trails))[:MOST_TRAPS]:
-        middle = np.mean(cells, axis=0)
-        for x, y in sorted(cells, key=lambda cell: abs(cell - middle).sum())[:TRIES_PER_TRAP]:
-            context.check()
-            replay = finder.replay(trails[x, y])
-            if _can_wait_it_out(env, replay):
-                traps.append(Trap(x=x, y=y, cells=sorted(cells), replay=replay))
-                break
+    for trails, lacks_a_key in ((dead_ends, False), (lost_keys, True)):
+        for cells in _neighbourhoods(sorted(trails))[:MOST_TRAPS]:
+            middle = np.mean(cells, axis=0)
+            for x, y in sorted(cells, key=lambda cell: abs(cell - middle).sum())[:TRIES_PER_TRAP]:
+                context.check()
+                replay = finder.replay(trails[x, y])
+                if _can_wait_it_out(env, replay):
+                    traps.append(Trap(x=x, y=y, cells=sorted(cells), replay=replay, lacks_a_key=lacks_a_key))
+                    break
     return traps

@@ -7,7 +7,6 @@ from itertools import takewhile
 import numpy as np
 
 from engines.environment import Environment
-from engines.route import cell_of
 from evolution.routes.planning import RoutePlanner, has_route
 from evolution.settings.personas import Persona
 from levels.errors import InputError
@@ -34,11 +33,11 @@ def stretch_of(env: Environment, box: Box) -> Level:
     level, survey = env.level, env.route_game.survey(env.world, env.spawn)
 
     def inside(places: np.ndarray) -> list[tuple[int, int]]:
-        cells = (cell_of(place, level.columns) for place in places[survey.rests[places]].tolist())
+        cells = (env.grid.cells(place) for place in places[survey.rests[places]].tolist())
         return [cell for cell in cells if box.holds(cell)]
 
     places = RoutePlanner(env, survey, Persona()).route().path["source"] if has_route(survey) else np.zeros(0, int)
-    cells, route = inside(places), [cell_of(place, level.columns) for place in places.tolist()]
+    cells, route = inside(places), [env.grid.cells(place) for place in places.tolist()]
     if len(cells) < 2:
         cells = inside(np.flatnonzero(survey.rests))
         cells.sort(key=lambda cell: (abs(cell[0] - env.spawn[0]), -cell[1]))
@@ -54,4 +53,7 @@ def stretch_of(env: Environment, box: Box) -> Level:
             break
         tiles[row, x] = legend.first(Role.GOAL)
     tiles[start_y, start_x] = legend.first(Role.SPAWN)
-    return replace(level, tiles=tiles)
+    is_won_otherwise = Role.GOAL not in level.settings.needed_roles or len(level.settings.needed_roles) > 1
+    return replace(
+        level, tiles=tiles, settings=level.settings.model_copy(update={"win": "goal"} if is_won_otherwise else {})
+    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from levels.errors import InputError, suggest
 from levels.legend import AIR, STARTS, Legend, Role, Side, Tiles
-from levels.level import MOST_PARTS, MovingPart, MovingPlatform, Rulebook, Saw
+from levels.level import MOST_PARTS, MOST_VIA_POINTS, MovingPart, MovingPlatform, Rulebook, Saw
 from levels.maps import outlines
 from levels.maps.model import ACROSS, DIAGONAL, DOWN, Cells, Layer, MapLevel, Shape, Thing
 from levels.maps.outlines import Places
@@ -182,22 +182,24 @@ class _Composer:
             self._lost[str(thing), "for sharing a cell with something else"] += int((~is_free).sum())
 
     def _add_part(self, kind: type[MovingPart], shape: Shape | None, thing: Thing) -> None:
-        """A polyline gives its two ends, and its properties the rest. Anything else stays where it is."""
+        """A polyline gives its path, and its properties the rest. Anything else stays where it is."""
         if shape is None or len(self._parts) >= MOST_PARTS:
             self._lost[str(thing), f"since a {kind.noun} must be one of at most {MOST_PARTS:,} objects"] += 1
             return
-        (left, top, right, bottom), ends = outlines.extent(shape), shape.outline[[0, -1]]
+        (left, top, right, bottom), points = outlines.extent(shape), shape.outline
         values = {name: it for name, it in (shape.properties or {}).items() if name in kind.model_fields}
         if shape.is_closed:
-            ends = np.array([(left, top) if kind is MovingPlatform else ((left + right) / 2, (top + bottom) / 2)] * 2)
+            points = np.array([(left, top) if kind is MovingPlatform else ((left + right) / 2, (top + bottom) / 2)] * 2)
             values = (
                 {"width" if kind is MovingPlatform else "diameter": right - left} if right > left else {}
             ) | values
-        elif len(shape.outline) > 2:
+        elif len(points) > 2 + MOST_VIA_POINTS * (kind is MovingPlatform):
+            points = points[[0, -1]]
             self._remarks.append(f"Only the first and last points of a path are used: {thing}.")
-        start, end = (ends - self._box[:2]).tolist()
+        path = (points - self._box[:2]).tolist()
+        values |= {"start": path[0], "end": path[-1]} | ({"via": path[1:-1]} if kind is MovingPlatform else {})
         try:
-            self._parts.append(checked(kind, values | {"start": start, "end": end}))
+            self._parts.append(checked(kind, values))
         except InputError as error:
             raise InputError(
                 f"{thing} cannot be a {kind.noun}: {error.problem}", error.remedy, self._level.path

@@ -1,5 +1,6 @@
 """Writes a level as a Tiled map that opens here again with no mapping."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -17,7 +18,8 @@ def _add(parent: Element, tag: str, **attributes: object) -> Element:
 
 def _describe(element: Element, values: Mapping[str, Any]) -> None:
     properties = _add(element, "properties")
-    for name, value in values.items():
+    for name, given in values.items():
+        value = given if type(given) in _TYPES else json.dumps(given)
         _add(
             properties,
             "property",
@@ -47,9 +49,9 @@ def tmx_of(level: Level, image: str) -> bytes:
     data.text = "\n" + ",\n".join(",".join(map(str, row)) for row in level.tiles.tolist()) + "\n"
     objects = _add(root, "objectgroup", id=2, name="Moving parts")
     for number, (name, part) in enumerate(parts, 1):
-        (x, y), (to_x, to_y) = ((TILE_PIXELS * it for it in end) for end in (part.start, part.end))
+        (x, y), *_ = points = [(TILE_PIXELS * across, TILE_PIXELS * down) for across, down in part.points]
         element = _add(objects, "object", id=number, type=name, x=x, y=y)
-        _describe(element, part.model_dump(exclude={"start", "end"}))
-        _add(element, "polyline", points=f"0,0 {to_x - x},{to_y - y}")
+        _describe(element, part.model_dump(exclude={"start", "via", "end"}))
+        _add(element, "polyline", points=" ".join(f"{to_x - x},{to_y - y}" for to_x, to_y in points))
     indent(root, " ")
     return bytes(tostring(root, "UTF-8", xml_declaration=True)) + b"\n"

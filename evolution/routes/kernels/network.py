@@ -29,6 +29,7 @@ class Wiring(Record):
     memory: Int  # outputs after the actions, which come back as inputs
     echoes: bool
     knows_route: bool
+    sets_style: bool  # of a pilot, and presses no button itself
 
 
 @inner

@@ -1,6 +1,6 @@
 """The one loop in which networks play: sense, decide, press, step."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,27 +8,28 @@ from numpy.typing import NDArray
 from engines.compiling import entry, inner
 from engines.environment import start_episode
 from engines.episodes import FRAMES_PER_POINT, Episode
-from engines.hooks import Vector, World, act, echo, foothold, perceive, sense, step
-from engines.records import Int, Record, Table
+from engines.hooks import NO_ACTION, Vector, World, act, echo, foothold, node_at, perceive, pilot, sense, step
+from engines.records import Int, Record, Table, assign
 from engines.rng import below, normal, scramble
-from engines.route import NOWHERE, Belief
+from engines.route import NOWHERE, Belief, Guide
 from engines.senses import Sensors
 from engines.state import PLAYING, STALL, TIMEOUT, WON, State, lose
 from evolution.routes.kernels.hands import Habits, Hands, action_now, foresee, intend
 from evolution.routes.kernels.network import Wiring, forward
-from evolution.routes.kernels.recovery import CHOSEN, Search, action_at, find_manoeuvre, is_over
 
 LEAST_ADVANCE = 1.0  # a smaller gain does not put off a stall
-SEARCH_EVERY = 30  # frames, while a player who is stuck finds no way on
 SETBACK_TILES = 5  # lost in one move
-# A manoeuvre stops the stall clock and a setback restarts it, but only so often between two gains.
-MOST_RESPITES, MOST_SETBACKS = 30, 3
+# Between two gains, a stuck player's stall clock stops for so many frames while its pilot is busy. A setback restarts
+# the clock, and uses up some of them.
+RESPITE_FRAMES, SETBACK_FRAMES = 1500, 300
 
 
 class Limits(Record):
     frames: Int
     stall_frames: Int  # along a route, a stall is not called in mid-flight
-    stuck_frames: Int  # without progress, after which the player searches for a way on; 0 for never
+    stuck_frames: Int  # without progress, after which the pilot takes over; 0 for never
+    effort: Int  # manoeuvres that the pilot of a player who thinks in one frame may try at a time; 0 for no pilot
+    plane: Int  # places in a layer
     finish_at: Int  # tiles from the goal that count as done; NOWHERE for the goal itself
     stalls_by_advance: bool  # the game's own measure, in place of the route
 
@@ -45,11 +46,8 @@ class Agent(Record):
     heading: Int
     logged_action: Int
     first_decision: Int
-    manoeuvre_at: Int  # the frame in which the last one began
-    respite_count: Int
-    next_search: Int
+    respite_frames: Int  # used since the last gain
     has_looked: bool
-    is_manoeuvring: bool
 
 
 class Players(NamedTuple):
@@ -66,7 +64,7 @@ class Scratch(NamedTuple):
     inputs: Vector
     hidden: Vector
     outputs: Vector
-    search: Search
+    cockpit: Any
 
 
 class Log(NamedTuple):
@@ -86,12 +84,12 @@ def _enter_section(agent: Agent, players: Players, episode: Episode, section: in
 
 
 @inner
-def _note_progress(place: int, waypoints: Table, agent: Agent, players: Players, episode: Episode) -> bool:
+def _note_progress(node: int, waypoints: Table, agent: Agent, players: Players, episode: Episode) -> bool:
     """True if the player is nearer the goal than ever."""
-    if place == NOWHERE or place == agent.belief.place or waypoints[place].remaining == NOWHERE:
+    if node == NOWHERE or node == agent.belief.place:
         return False
-    waypoint = waypoints[place]
-    agent.belief.place = place
+    waypoint = waypoints[node]
+    agent.belief.place = node
     agent.genome = players.teams[episode.team, waypoint.section]
     if waypoint.section > episode.last_section:
         _enter_section(agent, players, episode, int(waypoint.section))
@@ -102,10 +100,11 @@ def _note_progress(place: int, waypoints: Table, agent: Agent, players: Players,
 
 
 @inner
-def _set_off(waypoints: Table, agent: Agent, players: Players, episode: Episode) -> None:
-    habits, belief, waypoint = players.habits, agent.belief, waypoints[episode.place]
+def _set_off(waypoints: Table, limits: Limits, agent: Agent, players: Players, episode: Episode) -> None:
+    habits, belief, waypoint = players.habits, agent.belief, waypoints[episode.node]
     belief.timing_error, belief.lead, belief.forbidden = habits.timing_error, habits.lead, habits.forbidden
-    belief.place = episode.place
+    belief.forced, belief.think_frames = habits.forced, habits.think_frames
+    belief.place, belief.effort = episode.node, limits.effort // habits.think_frames
     episode.first_remaining = episode.least_remaining = waypoint.remaining
     episode.first_section = waypoint.section
     episode.press_count = episode.point_count = episode.decision_count = 0
@@ -143,10 +142,10 @@ def _explore(wiring: Wiring, scratch: Scratch, episode: Episode, log: Log) -> No
 
 
 @inner
-def _decide(
+def _think(
     state: State, world: World, waypoints: Table, players: Players, scratch: Scratch, episode: Episode, log: Log
 ) -> None:
-    """Look and think, if it is time to."""
+    """Look and run the network, if it is time to. Its outputs press buttons, unless they are the pilot's style."""
     wiring, habits, agent, frame = players.wiring, players.habits, scratch.agents[0], int(state.frame)
     looks = frame >= agent.next_decision
     if looks:
@@ -161,46 +160,45 @@ def _decide(
         forward(wiring, players.genomes[agent.genome], scratch.inputs, scratch.hidden, scratch.outputs)
         if len(log.noise):
             _explore(wiring, scratch, episode, log)
-        chosen = act(state, world, scratch.outputs, int(wiring.actions), int(agent.heading))
-        intend(agent.hands, agent.belief, habits, int(chosen & ~habits.forbidden | habits.forced), frame)
-        if wiring.echoes:
-            echo(state, chosen, scratch.inputs, int(wiring.senses))
+        if not wiring.sets_style:
+            chosen = act(state, world, scratch.outputs, int(wiring.actions), int(agent.heading))
+            intend(agent.hands, agent.belief, habits, int(chosen & ~habits.forbidden | habits.forced), frame)
+            if wiring.echoes:
+                echo(state, chosen, scratch.inputs, int(wiring.senses))
 
 
 @inner
-def _is_stuck(frame: int, agent: Agent, limits: Limits, place: int) -> bool:
-    is_due = 0 < limits.stuck_frames <= frame - agent.gained_at and frame >= agent.next_search
-    return bool(is_due and place == agent.belief.place and agent.respite_count < MOST_RESPITES)
+def _let_pilot_fly(
+    state: State, world: World, waypoints: Table, guide: Guide, players: Players, limits: Limits, scratch: Scratch
+) -> None:
+    """If the route wants it here, or the player is stuck."""
+    agent, wiring, frame = scratch.agents[0], players.wiring, int(state.frame)
+    belief, action = agent.belief, NO_ACTION
+    belief.is_stuck = 0 < limits.stuck_frames <= frame - agent.gained_at
+    if agent.has_looked and (belief.is_piloted or belief.is_stuck or waypoints[belief.place].is_piloted):
+        foresee(agent.hands, belief, frame)
+        style = scratch.outputs[: wiring.actions * wiring.sets_style]
+        action = pilot(state, world, waypoints, guide, belief, scratch.cockpit, agent.hands.rng, style)
+    belief.is_piloted = action != NO_ACTION
+    if belief.is_piloted:
+        intend(agent.hands, belief, players.habits, action, frame)
 
 
 @inner
-def _recover(
-    states: Table, world: World, waypoints: Table, habits: Habits, limits: Limits, scratch: Scratch, place: int
-) -> bool:
-    """Begin, continue or end a manoeuvre. True if one has the controls in this frame."""
-    agent, frame, search = scratch.agents[0], int(states[0].frame), scratch.search
-    manoeuvre = search.manoeuvres[CHOSEN]
-    if agent.is_manoeuvring and is_over(manoeuvre, habits, frame - agent.manoeuvre_at, place):
-        agent.is_manoeuvring = False
-    if not agent.is_manoeuvring and _is_stuck(frame, agent, limits, place):
-        if find_manoeuvre(states, world, waypoints, habits, agent.hands, agent.belief, search):
-            agent.is_manoeuvring, agent.manoeuvre_at = True, frame
-            agent.respite_count += 1
-        else:
-            agent.next_search = frame + SEARCH_EVERY
-    if agent.is_manoeuvring:
-        intend(agent.hands, agent.belief, habits, action_at(manoeuvre, habits, frame - agent.manoeuvre_at), frame)
-    return bool(agent.is_manoeuvring)
-
-
-@inner
-def _note_setback(state: State, waypoints: Table, limits: Limits, agent: Agent, place: int) -> None:
+def _note_setback(state: State, waypoints: Table, limits: Limits, agent: Agent, node: int) -> None:
     """A player who falls back down the route gets time to make it up."""
-    if place == NOWHERE or not limits.stuck_frames or agent.respite_count >= MOST_RESPITES:
+    if node == NOWHERE or not limits.stuck_frames or agent.respite_frames >= RESPITE_FRAMES:
         return
-    if waypoints[place].remaining >= waypoints[agent.belief.place].remaining + SETBACK_TILES:
+    if waypoints[node].remaining >= waypoints[agent.belief.place].remaining + SETBACK_TILES:
         agent.gained_at = state.frame
-        agent.respite_count += MOST_RESPITES // MOST_SETBACKS
+        agent.respite_frames += SETBACK_FRAMES
+
+
+@inner
+def _has_respite(agent: Agent, limits: Limits) -> bool:
+    belief = agent.belief
+    is_trying = belief.is_stuck and belief.is_piloted and belief.is_busy
+    return is_trying and agent.respite_frames < RESPITE_FRAMES + limits.stall_frames
 
 
 @inner
@@ -210,9 +208,10 @@ def _judge(state: State, agent: Agent, limits: Limits, episode: Episode, place: 
         episode.least_objectives, is_nearer = state.objectives, True
     if episode.advance > agent.advance_at_gain + LEAST_ADVANCE if limits.stalls_by_advance else is_nearer:
         agent.gained_at, agent.advance_at_gain = state.frame, episode.advance
-        agent.respite_count = 0
-    elif state.is_busy or agent.is_manoeuvring:
+        agent.respite_frames = 0
+    elif state.is_busy or _has_respite(agent, limits):
         agent.gained_at += 1
+        agent.respite_frames += 1
     if state.status != PLAYING:
         return
     if limits.finish_at != NOWHERE and episode.least_remaining <= limits.finish_at:
@@ -224,9 +223,10 @@ def _judge(state: State, agent: Agent, limits: Limits, episode: Episode, place: 
 
 
 @inner
-def _record_end(state: State, agent: Agent, episode: Episode) -> None:
+def _record_end(state: State, agent: Agent, limits: Limits, episode: Episode) -> None:
     episode.won, episode.cause, episode.frames = state.status == WON, state.cause, state.frame
-    episode.x, episode.y, episode.place = state.x, state.y, agent.belief.place
+    episode.x, episode.y = state.x, state.y
+    episode.node, episode.place = agent.belief.place, agent.belief.place % limits.plane
     episode.pickups, episode.kills, episode.crowded = state.pickups, state.kills, state.crowded
 
 
@@ -235,6 +235,7 @@ def play(
     states: Table,
     world: World,
     waypoints: Table,
+    guide: Guide,
     players: Players,
     limits: Limits,
     episodes: Table,
@@ -242,34 +243,37 @@ def play(
     log: Log,
     stop: NDArray[np.bool_],
 ) -> None:
-    """Play each episode to its end. `states` is a working state, a blank one and one for rollouts."""
+    """Play each episode to its end. `states` is a working state and a blank one."""
     presses = points = decisions = 0
     for index in range(len(episodes)):
-        states[0], scratch.agents[0] = states[1], scratch.agents[1]
+        assign(states[0], states[1])
+        assign(scratch.agents[0], scratch.agents[1])
         state, agent, episode = states[0], scratch.agents[0], episodes[index]
         for slot in range(len(scratch.inputs)):
             scratch.inputs[slot] = 0.0
         start_episode(state, world, episode.start)
-        _set_off(waypoints, agent, players, episode)
+        _set_off(waypoints, limits, agent, players, episode)
         episode.advance = agent.advance_at_gain = state.advance
         episode.first_objectives = episode.least_objectives = state.objectives
         episode.harm = 0.0
         episode.first_press, episode.first_point, agent.first_decision = presses, points, decisions
-        place = NOWHERE
         while state.status == PLAYING:
             if stop[0]:
                 return
-            if not _recover(states, world, waypoints, players.habits, limits, scratch, place):
-                _decide(state, world, waypoints, players, scratch, episode, log)
+            if limits.effort:
+                _let_pilot_fly(state, world, waypoints, guide, players, limits, scratch)
+            if players.wiring.sets_style or not agent.belief.is_piloted:
+                _think(state, world, waypoints, players, scratch, episode, log)
             action = action_now(agent.hands, int(state.frame))
             step(state, world, action)
             place = foothold(state, world)
             if place == NOWHERE and not agent.has_looked:
                 agent.next_decision = state.frame  # nobody hesitates while falling
-            _note_setback(state, waypoints, limits, agent, place)
-            _judge(state, agent, limits, episode, place, _note_progress(place, waypoints, agent, players, episode))
+            node = node_at(state, world, waypoints, guide, place)
+            _note_setback(state, waypoints, limits, agent, node)
+            _judge(state, agent, limits, episode, place, _note_progress(node, waypoints, agent, players, episode))
             if len(log.points):
                 _log_frame(state, action, agent, episode, log)
-        _record_end(state, agent, episode)
+        _record_end(state, agent, limits, episode)
         presses, points = presses + int(episode.press_count), points + int(episode.point_count)
         decisions += int(episode.decision_count)

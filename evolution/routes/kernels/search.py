@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engines.compiling import entry, inner
 from engines.environment import Actions
 from engines.hooks import World, foothold, random_action, search_key, step
-from engines.records import Int, Record, Table
+from engines.records import Int, Record, Table, assign
 from engines.rng import Rng, below, chance, scramble
 from engines.route import NOWHERE
 from engines.state import PLAYING, WON, State
@@ -147,7 +147,7 @@ def search(
     while tally.steps < until_step and not is_full(archive, tally) and not stop[0]:
         origin = _choose_slot(archive.slots, tally)
         parent, seed = int(archive.slots[origin].trail), tally.steps
-        snapshots[working] = snapshots[origin]
+        assign(snapshots[working], snapshots[origin])
         state, last_key = snapshots[working], archive.slots[origin].key
         _begin_wander(tally.walk_state, seed)
         for frames in range(1, RUN_FRAMES + 1):
@@ -166,7 +166,8 @@ def search(
                 continue
             last_key, slot = key, _slot_for(snapshots, archive.slots, archive.known, tally, key)
             if slot != NOWHERE:
-                snapshots[slot], archive.slots[slot].work_left = snapshots[working], state.work_left
+                assign(snapshots[slot], snapshots[working])
+                archive.slots[slot].work_left = state.work_left
                 archive.slots[slot].trail = _add_trail(archive.trails, tally, parent, seed, frames)
                 place = foothold(state, world)
                 if place != NOWHERE:

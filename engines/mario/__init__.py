@@ -1,1 +1,0 @@
-"""A run-and-jump game with stompable enemies, blocks and power-ups."""

@@ -1,1 +1,0 @@
-"""A precision platformer: wall jumps, saws and crumbling blocks."""

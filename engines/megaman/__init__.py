@@ -1,1 +1,0 @@
-"""A run-and-gun platformer: ladders, shots, health and a boss."""

@@ -1,0 +1,177 @@
+"""A dash in a straight line, with no gravity while it lasts. Landing gives it back, and so does a refill."""
+
+from math import ceil, sqrt
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from engines.compiling import inner
+from engines.records import Int
+from engines.route import place_of
+from engines.sideview.abilities.ability import PER_FRAME, Ability, AbilityTuning, frames_in, like
+from engines.sideview.data import DASH, DEVICE, DOWN, LEFT, NONE, RIGHT, UP, Hero, Terrain
+from engines.sideview.engine_settings import FASTEST_RUN
+from engines.sideview.engine_state import FIRST_ABILITY_DEVICE, EngineState
+from engines.sideview.envelope import Extra, Help
+from engines.sideview.movement import direction_of, is_supported, vertical_of
+from engines.sideview.terrain import Nature, any_at
+from engines.sideview.tiles.changing import take_away
+from levels.legend import Role, Tile
+from levels.yaml_file import Strict
+
+DIAGONAL = sqrt(0.5)
+REFILL = Tile("dash_refill", "o", Role.EMPTY, "Gives back spent dashes, and returns after a while")
+
+
+class Settings(Strict):
+    air_dashes: int = Field(0, ge=0, le=8, description="Dashes that can be made before landing again")
+    air_dash_distance: float = Field(4, ge=0.5, le=32, description="Tiles that a dash covers")
+    air_dash_time: float = Field(0.2, ge=0.03, le=2, description="Seconds that a dash lasts")
+    air_dash_directions: Annotated[Literal["2", "8"], BeforeValidator(str)] = Field(
+        "2", description="Left and right only, or also up, down and diagonally"
+    )
+    air_dash_carry: float = Field(
+        default_factory=like("walk_speed"),
+        ge=0,
+        le=FASTEST_RUN,
+        description="Most speed across or down left after a dash",
+    )
+    air_dash_rise: float = Field(0, ge=0, le=FASTEST_RUN, description="Most speed upward left after a dash")
+    refill_time: float = Field(2, ge=0.1, le=60, description="Seconds until a used refill comes back")
+
+
+class Tuning(AbilityTuning):
+    speed: float
+    carry: float
+    rise: float
+    count: Int
+    frames: Int
+    refill_frames: Int
+    has_eight_ways: bool
+
+
+class Dasher(Hero):
+    dash_x: float  # its speed
+    dash_y: float
+    dashes_spent: Int
+    dashes_granted: Int
+    dash_held: bool
+
+
+def _tune(settings: Any) -> dict[str, float]:
+    frames = frames_in(settings.air_dash_time)
+    return {
+        "speed": settings.air_dash_distance / frames,
+        "carry": settings.air_dash_carry * PER_FRAME,
+        "rise": settings.air_dash_rise * PER_FRAME,
+        "count": settings.air_dashes,
+        "frames": frames,
+        "refill_frames": frames_in(settings.refill_time),
+        "has_eight_ways": settings.air_dash_directions == "8",
+    }
+
+
+@inner
+def _spent(hero: Dasher, state: EngineState, world: Terrain) -> int:
+    return 0 if is_supported(hero) else min(int(hero.dashes_spent), 3)
+
+
+@inner
+def _recover(hero: Dasher, state: EngineState, world: Terrain) -> None:
+    if is_supported(hero):
+        hero.dashes_spent = 0
+
+
+@inner
+def _set_off(hero: Dasher, tuning: Tuning, action: int) -> None:
+    """With no direction held, it goes the way that the hero faces."""
+    down = vertical_of(action) if tuning.has_eight_ways else 0
+    across = direction_of(action) or (0 if down else int(hero.facing))
+    speed = tuning.speed * (DIAGONAL if across and down else 1.0)
+    hero.dash_x, hero.dash_y, hero.facing = across * speed, down * speed, across or hero.facing
+    hero.dashing, hero.clinging, hero.jumping = tuning.frames, 0, False
+    hero.dashes_spent += 1
+    if down < 0:
+        hero.lift, hero.coyote = NONE, 0
+
+
+@inner
+def _dash(hero: Dasher, state: EngineState, world: Terrain) -> bool:
+    intent, tuning, held = state.intent, world.tuning.dash, state.intent.action & DASH != 0
+    if held and not hero.dash_held and hero.dashing == 0 and hero.dashes_spent < tuning.count + hero.dashes_granted:
+        _set_off(hero, tuning, int(intent.action))
+    hero.dash_held = held
+    if hero.dashing:
+        hero.body.vx, hero.body.vy = hero.dash_x, hero.dash_y
+        intent.steers = intent.may_jump = intent.has_weight = False
+    return False
+
+
+@inner
+def _run_out(hero: Dasher, state: EngineState, world: Terrain) -> None:
+    body, tuning = hero.body, world.tuning.dash
+    if hero.dashing:
+        hero.dashing -= 1
+        hero.is_branching = hero.dashing == 0
+    elif state.intent.has_weight:
+        return
+    if hero.dashing == 0:  # also when a spring has cut it short
+        body.vx = min(max(body.vx, -tuning.carry), tuning.carry)
+    if hero.is_branching:
+        body.vy = min(max(body.vy, -tuning.rise), tuning.carry)
+
+
+@inner
+def _refill(hero: Dasher, state: EngineState, world: Terrain) -> None:
+    column, row = int(state.device_column), int(state.device_row)
+    if hero.dashes_spent > 0 and not is_supported(hero):
+        hero.dashes_spent, hero.is_branching = 0, True
+        hero.midair_place = place_of(column, row, world.cells.shape[1]) + 1
+        take_away(state, world.cells, column, row, int(world.tuning.dash.refill_frames))
+
+
+@inner
+def _grant(hero: Dasher, state: EngineState, world: Terrain) -> None:
+    hero.dashes_granted = 1
+
+
+def _extra(world: Terrain, is_granted: bool) -> Extra:
+    tuning: Tuning = world.tuning.dash
+    distance, ways = tuning.speed * tuning.frames, tuning.has_eight_ways
+    upward = (UP, UP, UP | RIGHT, UP | RIGHT, UP | RIGHT, UP | LEFT, DOWN | RIGHT) if ways else (RIGHT,)
+    directions = (RIGHT, RIGHT, LEFT, *upward)
+    return Extra(
+        tuning.count + is_granted, distance, distance * ways, tuning.rise * ways, DASH, int(tuning.frames), directions
+    )
+
+
+def _reach(world: Terrain, help: Help) -> Help:
+    near = any_at(
+        world.cells["device"] == FIRST_ABILITY_DEVICE + world.tuning.dash.number,
+        (-1, 0, 1),
+        range(-ceil(world.motion.height), 1),
+    )
+    return help.with_refills(near).with_speed(world.tuning.dash.carry)
+
+
+AIR_DASH = Ability(
+    name="dash",
+    title="Dash",
+    settings=Settings,
+    is_on=lambda settings: settings.air_dashes,
+    turned_on={"air_dashes": 1},
+    buttons=DASH | UP | DOWN,
+    tuning=Tuning,
+    tune=_tune,
+    hero=Dasher,
+    first=_recover,
+    before=_dash,
+    after=_run_out,
+    touch=_refill,
+    grant=_grant,
+    stance=_spent,
+    tiles=((REFILL, Nature(DEVICE, marked_traits=0)),),
+    pickup_glyph="d",
+    extra=_extra,
+    reach=_reach,
+)

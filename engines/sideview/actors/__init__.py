@@ -1,0 +1,1 @@
+"""Enemies, items and shots: their kinds, how they move, and what meeting them does."""

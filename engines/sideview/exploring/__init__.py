@@ -1,0 +1,1 @@
+"""A survey for any mix of abilities and tiles, made by playing scripts in the real engine."""

@@ -1,0 +1,1 @@
+"""The games that are the engine with some tiles, abilities and numbers chosen."""

@@ -1,0 +1,117 @@
+"""One frame of the engine: tiles change, the hero moves, then the actors, then whatever touches."""
+
+from math import floor
+
+from engines.compiling import inner
+from engines.route import place_of
+from engines.sideview.abilities.swim import is_in_water
+from engines.sideview.actors.combat import hurt, run_actors
+from engines.sideview.actors.gun import pull_trigger, run_shots
+from engines.sideview.actors.power_ups import hit_from_below, throw_fireball
+from engines.sideview.actors.rings import run_loose_rings
+from engines.sideview.contact import collect, events_touched, meet_fate, report_position, set_down
+from engines.sideview.data import ABYSS, DEADLY, DEVICE, FIRE, GOAL, NONE, SPIKES, Terrain
+from engines.sideview.engine_state import WALL_SENSES, EngineState
+from engines.sideview.gait import move
+from engines.sideview.hazards import gap_to_saws
+from engines.sideview.pool import wake_nearby
+from engines.sideview.tiles.changing import are_tiles_changing, change_tiles, crack_nearby, keep_the_beat
+from engines.sideview.tiles.devices import finish_teleporting, touch_devices
+from engines.sideview.tiles.saws import notice_saws
+from engines.state import lose
+
+ADVANCE_STEPS = 32  # of a cell's `advance`, to each point of progress
+ANY_SPIKES = DEADLY & ~ABYSS
+TILES_PER_OBJECTIVE = 6  # by which the solver favours a state that has done more
+
+
+@inner
+def _report_progress(state: EngineState, world: Terrain) -> None:
+    report_position(state)
+    if world.tuning.scores_cells:
+        row, column = min(max(floor(state.y), 0), len(world.cells) - 1), floor(state.x)
+        state.advance = world.cells[row, column].advance / ADVANCE_STEPS
+    if world.tuning.guides_search:
+        state.work_left = TILES_PER_OBJECTIVE * state.objectives
+
+
+def begin(state: EngineState, world: Terrain, column: int, row: int) -> None:
+    set_down(state, world, column, row)
+    tuning = world.tuning
+    state.buttons, state.health = tuning.buttons, tuning.health
+    state.objectives = state.work_to_do = tuning.work_to_do
+    state.checkpoint, state.exit = place_of(column, row, world.cells.shape[1]), NONE
+    keep_the_beat(state, world)
+    _report_progress(state, world)
+
+
+@inner
+def _move_hero(state: EngineState, world: Terrain, action: int) -> None:
+    bumped = move(state, world, action)
+    if world.tuning.crumble_frames:
+        crack_nearby(state, world)
+    if bumped != NONE:
+        hit_from_below(state, world, bumped)
+    if action & FIRE:
+        throw_fireball(state, world)
+    if world.tuning.most_shots:
+        pull_trigger(state, world, action & FIRE != 0)
+
+
+@inner
+def _move_others(state: EngineState, world: Terrain, feet_before: float) -> None:
+    wake_nearby(state, world)
+    if state.shot_count:
+        run_shots(state, world)
+    if state.actor_count:
+        run_actors(state, world, feet_before)
+    if state.loose_count:
+        run_loose_rings(state, world.cells)
+
+
+@inner
+def _meet_dangers(state: EngineState, world: Terrain, touched: int) -> int:
+    """Returns the traits that are left to decide the hero's fate. Where there are rings, spikes are only a hit."""
+    hero, tuning = state.hero, world.tuning
+    if len(world.saws) and gap_to_saws(hero.body, world, state.clock) < 0:
+        lose(state, tuning.saw_cause)
+    if tuning.has_water and not hero.abilities >> tuning.swim.number & 1 and is_in_water(state, world.cells):
+        lose(state, tuning.water_cause)
+    if touched & ANY_SPIKES and tuning.has_rings:
+        hurt(state, world, SPIKES, int(tuning.health), -hero.facing)
+        return touched & ~ANY_SPIKES
+    return touched
+
+
+@inner
+def _touch_tiles(state: EngineState, world: Terrain) -> None:
+    tuning, touched = world.tuning, events_touched(state, world.cells)
+    if touched & DEVICE:
+        touch_devices(state, world)
+    else:
+        state.has_left_triggers = True
+    collected = collect(state, world.cells, touched)
+    if tuning.counts_pickups:
+        state.objectives = state.work_to_do = state.work_to_do - collected
+    touched = _meet_dangers(state, world, touched)
+    if tuning.work_to_do:
+        touched = touched & ~GOAL if state.objectives else touched if tuning.needs_goal else touched | GOAL
+    meet_fate(state, world.cells, touched)
+    finish_teleporting(state, world.cells)
+
+
+def apply_rules(state: EngineState, world: Terrain, action: int) -> None:
+    state.safe_frames = max(state.safe_frames - 1, 0)
+    state.star_frames = max(state.star_frames - 1, 0)
+    state.fireball_frames = max(state.fireball_frames - 1, 0)
+    state.objectives = state.work_to_do
+    if are_tiles_changing(state, world):
+        change_tiles(state, world)
+    feet_before = state.hero.body.y
+    _move_hero(state, world, action)
+    if world.tuning.senses != WALL_SENSES:
+        _move_others(state, world, feet_before)
+    _touch_tiles(state, world)
+    _report_progress(state, world)
+    if world.tuning.senses == WALL_SENSES:  # its actors are only the saws' stand-ins
+        notice_saws(state, world)

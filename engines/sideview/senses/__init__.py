@@ -1,0 +1,1 @@
+"""What the networks of each preset sense, beyond `route_senses`."""

@@ -1,1 +1,0 @@
-"""A momentum platformer: slopes, rolling, springs and rings."""
