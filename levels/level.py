@@ -3,7 +3,7 @@
 import hashlib
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -60,7 +60,10 @@ class MovingPart(Strict):
         return self.start, self.end
 
     def with_points(self, change: Callable[[Point], Point]) -> Self:
-        return self.model_copy(update={"start": change(self.start), "end": change(self.end)})
+        return self.along([change(point) for point in self.points])
+
+    def along(self, points: Sequence[Point]) -> Self:
+        return self.model_copy(update={"start": points[0], "end": points[-1]})
 
     def moved(self, dx: float, dy: float) -> Self:
         # Rounding hides the last bits, which depend on where it was.
@@ -96,8 +99,8 @@ class MovingPlatform(MovingPart):
         """The points of one round trip."""
         return self.points + {"turn_back": self.points[-2::-1], "loop": (self.start,), "restart": ()}[self.at_the_end]
 
-    def with_points(self, change: Callable[[Point], Point]) -> Self:
-        return super().with_points(change).model_copy(update={"via": tuple(map(change, self.via))})
+    def along(self, points: Sequence[Point]) -> Self:
+        return super().along(points).model_copy(update={"via": tuple(points[1:-1])})
 
     def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
         """Baselines hold fingerprints, which are made from this, so a shuttle's must stay as it is."""
@@ -138,7 +141,13 @@ PART_KINDS: tuple[type[MovingPart], ...] = (MovingPlatform, Saw)
 def _as_if_untyped(values: Strict) -> Strict:
     """A default that a file spells out is read as 3.0, which must not differ from 3."""
     fields = type(values).model_fields
-    return values.model_construct(**{name: value for name, value in values if value != fields[name].default})
+
+    def untyped(name: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: _as_if_untyped(it) if isinstance(it, Strict) else it for key, it in value.items()}
+        return float(value) if fields[name].default_factory and fields[name].annotation is float else value
+
+    return values.model_construct(**{name: untyped(name, it) for name, it in values if it != fields[name].default})
 
 
 @dataclass(frozen=True)

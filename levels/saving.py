@@ -103,6 +103,8 @@ def save_level(file: LevelFile, draft: Draft, path: Path) -> LevelFile:
         raise InputError("a map is never written", "Choose a name that ends in .txt.")
     if file.link:  # what its project kept for it goes into a sidecar
         file = replace(file, link=None, draft=Draft(file.draft.glyphs), key_notes=(), overrides={})
+    if file.path is None:  # it has no sidecar yet, whatever it began with
+        file = replace(file, draft=Draft(file.draft.glyphs))
     if path != file.path:  # first, since Windows cannot even resolve a name that it reserves
         check_new_path(path)
     is_in_place = file.path is not None and path.resolve() == file.path.resolve()

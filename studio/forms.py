@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -81,11 +81,13 @@ class Form(QWidget):
         names: Collection[str] = (),
         choices: Mapping[str, Sequence[str]] | None = None,
         groups: Groups | None = None,
+        abreast: int = 2,
     ) -> None:
-        """`groups` puts fields under headings, two abreast."""
+        """`groups` puts fields under headings."""
         super().__init__()
         self.labels: dict[str, QLabel] = {}
         self.editors: dict[str, QWidget] = {}
+        self._rows: list[tuple[QFormLayout, QWidget, list[str]]] = []  # each with the fields that it is shown for
         self._readers: dict[str, Callable[[], Any]] = {}
         self._writers: dict[str, Callable[[Any], object]] = {}
         grid, due = QGridLayout(self), list(names or model.model_fields)
@@ -99,16 +101,24 @@ class Form(QWidget):
                 horizontalSpacing=6,
                 fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow,
             )
-            grid.addLayout(layout, *divmod(number, 2))
+            grid.addLayout(layout, *divmod(number, abreast))
+            members = [name for name in due if homes.get(name, last) == heading]
             if heading:
-                layout.addRow(label(heading, "dim"))
-            for name in (name for name in due if homes.get(name, last) == heading):
+                layout.addRow(caption := label(heading, "dim"))
+                self._rows.append((layout, caption, members))
+            for name in members:
                 field = model.model_fields[name]
                 self.labels[name] = label(field.title or name.split("__")[-1].replace("_", " ").capitalize())
                 self.editors[name] = self._editor(name, field, (choices or {}).get(name))
                 for widget in (self.labels[name], self.editors[name]):
                     widget.setToolTip(tip(field.description or ""))
                 layout.addRow(self.labels[name], self.editors[name])
+                self._rows.append((layout, self.editors[name], [name]))
+
+    def hide_fields(self, hidden: Collection[str]) -> None:
+        """And show the rest. A heading goes with the last of its fields."""
+        for layout, widget, names in self._rows:
+            layout.setRowVisible(widget, any(name not in hidden for name in names))
 
     def _editor(self, name: str, field: FieldInfo, choices: Sequence[str] | None) -> QWidget:
         def report() -> None:
@@ -125,6 +135,7 @@ class Form(QWidget):
         if choices is not None:
             combo = QComboBox()
             combo.addItems(choices)
+            combo.setMinimumWidth(64)
             combo.activated.connect(report)
             self._readers[name], self._writers[name] = combo.currentText, combo.setCurrentText
             return combo
@@ -160,14 +171,26 @@ def edit_in_dialog(
     names: Collection[str] = (),
     choices: Mapping[str, Sequence[str]] | None = None,
     groups: Groups | None = None,
+    hidden: Callable[[dict[str, Any]], Collection[str]] | None = None,
 ) -> None:
-    """The dialog stays open, with the reason shown, while the values are invalid or `use` refuses them."""
+    """The dialog stays open, with the reason shown, while the values are invalid or `use` refuses them.
+
+    `hidden` says which fields do not apply, given the values. Groups are then one above the other.
+    """
     dialog, model = configured(QDialog(parent), windowTitle=title, minimumWidth=360), type(values)
-    form, fault = Form(model, names, choices, groups), label(role="banner", wraps=True)
+    form, fault = Form(model, names, choices, groups, 1 if hidden else 2), label(role="banner", wraps=True)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
     dialog.setLayout(column(form, fault, buttons, margin=14, spacing=10))
     form.show_values(values)
     fault.hide()
+
+    def follow() -> None:
+        if hidden:
+            form.hide_fields(hidden(form.values()))
+            QTimer.singleShot(0, dialog, dialog.adjustSize)
+
+    form.changed.connect(follow)
+    follow()
 
     def accept() -> None:
         accept_typing()

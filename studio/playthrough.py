@@ -80,7 +80,19 @@ class Playthrough:
 
     def so_far(self, frame: int) -> Replay:
         kept = Replay.of(self.actions[:frame], (self.replay.column, self.replay.row))
-        return kept.model_copy(update={"seed": self.replay.seed, "clock": self.replay.clock})
+        return kept.model_copy(
+            update={"seed": self.replay.seed, "clock": self.replay.clock, "gains": self.replay.gains}
+        )
+
+    def from_its_checkpoint(self, began_at_one: bool) -> Replay | None:
+        """A new start at the last checkpoint touched, with what had been gained. None if it has touched none."""
+        state = self._last[0]
+        cell = self.env.game.restart_cell(state, self.env.world)
+        if cell is None or (cell == (self.replay.column, self.replay.row) and not began_at_one):
+            return None
+        return Replay.of(np.zeros(0, np.int32), cell, self.replay.seed).model_copy(
+            update={"gains": int(state["gains"])}
+        )
 
     def scene(self, left: float, right: float) -> Scene:
         """In the tiles of its own environment; the columns asked for are the whole level's."""

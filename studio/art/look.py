@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engines.environment import Environment
 from engines.game import Game
-from levels.legend import STARTS, Role, Side, Tiles
+from levels.legend import STARTS, Legend, Role, Side, Tiles
 from levels.roads import approaches
 from levels.shapes import Box
 from levels.yaml_file import FormatVersion, Strict
@@ -23,6 +23,7 @@ Pixels = NDArray[np.uint8]  # [row, column, RGBA]
 TILE_PIXELS = 16
 SMOOTH_PIXELS = 64  # of a sprite of shapes, unless a size is asked for
 CLEAR = "."
+LETTERS_A_LOOK = 0x100  # the letters of each look that is borrowed from are moved up by this, so that none clash
 
 
 class _Sprite(Strict):
@@ -31,12 +32,13 @@ class _Sprite(Strict):
     symmetric: bool = False  # the rows give only the left half
     base: str | None = None  # a sprite to draw these pixels over
     wearing: str | None = None  # and one to draw over them
+    borrowed_from: str | None = None  # a shipped look, whose pixels of the same name these are, in its colours
     recolour: dict[str, str] = {}
     top: str | None = None  # a tile's sprite when the tile above is another
     unsupported: str | None = None  # and when there is no floor below
     size: float = 1  # tiles a side at which the editor draws this tile, centred on its cell
     svg: str | None = None  # shapes in place of pixels, 100 units a side; a look has all of one or the other
-    turn: float = 0  # degrees clockwise, of its shapes and their base
+    turn: float = 0  # degrees clockwise, of its shapes and their base; pixels turn in steps of 90
     joined: dict[str, str] = {}  # a tile's sprite by the `Side` from which road leads into it
 
 
@@ -52,10 +54,39 @@ class _LookFile(Strict):
 
 def _read(path: Path) -> _LookFile:
     file = _LookFile.model_validate(yaml.load(path.read_bytes(), yaml.CSafeLoader))
-    if file.extends is None:
-        return file
-    base = _read(RESOURCES / "looks" / f"{file.extends}.yaml")
-    return file.model_copy(update={"palette": base.palette | file.palette, "sprites": base.sprites | file.sprites})
+    if file.extends:
+        base = _shipped(file.extends)
+        file = file.model_copy(update={"palette": base.palette | file.palette, "sprites": base.sprites | file.sprites})
+    return _with_borrowed(file)
+
+
+@cache
+def _shipped(name: str) -> _LookFile:
+    return _read(RESOURCES / "looks" / f"{name}.yaml")
+
+
+def _with_borrowed(file: _LookFile) -> _LookFile:
+    palette, sprites = dict(file.palette), dict(file.sprites)
+    for look in dict.fromkeys(it.borrowed_from for it in file.sprites.values() if it.borrowed_from):
+        other, shift = _shipped(look), max(map(ord, palette), default=0) + LETTERS_A_LOOK
+        moved = {letter: chr(ord(letter) + shift) for letter in other.palette}
+        palette |= {moved[letter]: colour for letter, colour in other.palette.items()}
+        for name, sprite in file.sprites.items():
+            if sprite.borrowed_from == look:
+                pixels = "\n".join(map("".join, _letters(other.sprites, name)))
+                changes = {"pixels": pixels, "recolour": moved | sprite.recolour, "borrowed_from": None}
+                sprites[name] = sprite.model_copy(update=changes)
+    return file.model_copy(update={"palette": palette, "sprites": sprites})
+
+
+def _with_lookalikes(file: _LookFile, legend: Legend) -> _LookFile:
+    """A tile with no sprite of its own name gets the one that it looks like."""
+    lacking = {
+        tile.name: file.sprites[tile.looks_like]
+        for tile in legend.tiles
+        if tile.looks_like and tile.name not in file.sprites
+    }
+    return file.model_copy(update={"sprites": file.sprites | lacking})
 
 
 def _letters(sprites: dict[str, _Sprite], name: str) -> NDArray[np.str_]:
@@ -70,6 +101,7 @@ def _letters(sprites: dict[str, _Sprite], name: str) -> NDArray[np.str_]:
     if sprite.wearing:
         worn = _letters(sprites, sprite.wearing)
         letters = np.where(worn == CLEAR, letters, worn)
+    letters = np.rot90(letters, -round(sprite.turn / 90))
     return np.array([[sprite.recolour.get(letter, letter) for letter in row] for row in letters.tolist()])
 
 
@@ -92,7 +124,7 @@ def _smooth_atlas(shapes: tuple[str, ...], size: int) -> Pixels:
 
 class Look:
     def __init__(self, path: Path, game: Game) -> None:
-        file = _read(path)
+        file = _with_lookalikes(_read(path), game.legend)
         self.sky, self.has_hills, self._margin = file.sky, file.hills, file.margin
         self.numbers = {name: number for number, name in enumerate(file.sprites)}
         self.names, self.sizes = list(file.sprites), np.array([sprite.size for sprite in file.sprites.values()])

@@ -12,7 +12,7 @@ from engines.registry import GAMES
 from levels.errors import InputError, suggest
 from levels.file_names import as_spelt, check_output
 from levels.files import reporting_failure
-from levels.link import game_for, glyphs_for, own_of, rules_of
+from levels.link import game_for, own_of, rules_of, tiles_for
 from levels.link_saving import save_mapping
 from levels.map_drift import maps_of
 from levels.maps.addresses import file_of, is_map
@@ -49,7 +49,7 @@ def _target(rules: Rules, item: Item) -> str | None:
 
 
 def _level(level: MapLevel, rules: Rules, project: Project | None, game: str) -> dict[str, Any]:
-    own, rulebook = own_of(project, level.path), GAMES[game]
+    own, (rulebook, dialect, _) = own_of(project, level.path), tiles_for(level, project, game, GAMES)
     composed = compose(level, rules, rulebook, own)
     rows, columns = composed.tiles.shape
     return {
@@ -59,15 +59,16 @@ def _level(level: MapLevel, rules: Rules, project: Project | None, game: str) ->
         "rows": rows,
         "origin": composed.origin,
         "layers": [{"name": layer.name, "kind": layer.kind} for layer in level.layers],
-        "grid": rows_of(glyphs_for(rulebook, with_own(composed, rulebook.legend, own)[0])),
+        "grid": rows_of(dialect.spell(with_own(composed, rulebook.legend, own)[0])),
     }
 
 
 def inspect(path: Map, game: GameOption = None, as_json: AsJson = False) -> None:
     """List a map's levels and all that can be mapped, with what it is mapped to, or what we would propose."""
     levels, project, game = _read(path, game)
-    rules = rules_for(levels[0], rules_of(project), GAMES[game])
-    guessed = proposed(levels, rules, GAMES[game], maps_of(project))
+    rulebook = tiles_for(levels[0], project, game, GAMES).rulebook
+    rules = rules_for(levels[0], rules_of(project), rulebook)
+    guessed = proposed(levels, rules, rulebook, maps_of(project))
     items = [
         {
             "section": item.section,
@@ -89,9 +90,9 @@ def inspect(path: Map, game: GameOption = None, as_json: AsJson = False) -> None
         tables.table(["Level", "Tiles"], sizes),
         "",
         tables.table(["Section", "Key", "Name", "Count", "Mapped to", "Proposed"], rows),
-        Text(f"\nThe tiles of {game}: {', '.join(targets_of(GAMES[game]))}."),
+        Text(f"\nThe tiles of {game}: {', '.join(targets_of(rulebook))}."),
     ]
-    report(as_json, {"game": game, "levels": described, "items": items, "targets": targets_of(GAMES[game])}, *parts)
+    report(as_json, {"game": game, "levels": described, "items": items, "targets": targets_of(rulebook)}, *parts)
 
 
 def _ruled(rules: Rules, text: str, items: list[Item], targets: list[str]) -> Rules:
@@ -127,16 +128,17 @@ def link(
 ) -> None:
     """Save a map's mapping in its project, beginning one if need be. What has no rule yet gets our proposal."""
     levels, project, game = _read(path, game)
+    rulebook = tiles_for(levels[0], project, game, GAMES).rulebook
     if (spawn or goal) and len(levels) > 1:
         raise InputError("a spawn or goal is for one level", f"Name one, as in {path.name}/{levels[0].path.name}.")
-    rules, items = proposed(levels, rules_of(project), GAMES[game], maps_of(project)), items_of(levels)
+    rules, items = proposed(levels, rules_of(project), rulebook, maps_of(project)), items_of(levels)
     for text in rule or ():
-        rules = _ruled(rules, text, items, targets_of(GAMES[game]))
+        rules = _ruled(rules, text, items, targets_of(rulebook))
     places = ({"spawn": _place(spawn)} if spawn else {}) | ({"goal": list(map(_place, goal))} if goal else {})
     owns = {level.path: checked(Own, dict(own_of(project, level.path)) | places) for level in levels}
     for level in levels if places else ():
         own = owns[level.path]
-        for remark in with_own(compose(level, rules, GAMES[game], own), GAMES[game].legend, own)[1]:
+        for remark in with_own(compose(level, rules, rulebook, own), rulebook.legend, own)[1]:
             raise InputError(remark.rstrip("."), "Choose an open tile.", level.path)
     saved = save_mapping(project, game, rules, owns, GAMES)
     inspect(path, game)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as ProgressBar
@@ -37,7 +37,7 @@ class Loaded(NamedTuple):
 
     @property
     def game(self) -> Game:
-        return GAMES[self.file.rulebook.name]
+        return cast(Game, self.file.rulebook)
 
     def env(self) -> Environment:
         return env_of(self.file)

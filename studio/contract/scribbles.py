@@ -5,12 +5,28 @@ from dataclasses import replace
 from typing import Any, Literal, get_args, get_origin
 
 import numpy as np
+from pydantic.fields import FieldInfo
 
 from engines.environment import Environment
 from engines.game import Game
+from engines.sideview.engine_game import EngineGame
 from levels.errors import InputError
 from levels.legend import STARTS, Role
-from levels.level import Level, MovingPlatform, Saw
+from levels.level import Level, MovingPlatform, Rulebook, Saw
+from levels.own_tiles import ENEMIES
+
+SHARE_RETUNED, MOST_RETUNED = 0.25, 10  # of the settings, and how many on average
+SHARE_OF_ABILITIES = 0.3
+
+
+def _platform(random: np.random.Generator, size: tuple[int, int]) -> MovingPlatform:
+    start, end = (tuple(random.uniform(0, size).round(1)) for _ in range(2))
+    values = {"start": start, "end": end, "speed": random.uniform(1, 15)}
+    if random.random() < 0.4:
+        values["via"] = random.uniform(0, size, (random.integers(4), 2)).round(1).tolist()
+        values["at_the_end"] = str(random.choice(get_args(MovingPlatform.model_fields["at_the_end"].annotation)))
+        values["phase"] = random.choice([0, random.random()])
+    return MovingPlatform.model_validate(values)
 
 
 def scribble(game: Game, random: np.random.Generator, most: tuple[int, int] = (22, 12)) -> Level:
@@ -28,8 +44,7 @@ def scribble(game: Game, random: np.random.Generator, most: tuple[int, int] = (2
     tiles.flat[random.choice(tiles.size, len(ends), replace=False)] = ends
     level = Level(game, tiles.astype(np.uint8), game.settings())
     if MovingPlatform in game.moving_parts and random.random() < 0.3:
-        start, end = (tuple(random.uniform(0, (columns, rows)).round(1)) for _ in range(2))
-        level = replace(level, platforms=(MovingPlatform(start=start, end=end, speed=random.uniform(1, 15)),))
+        level = replace(level, platforms=(_platform(random, (columns, rows)),))
     if Saw in game.moving_parts and random.random() < 0.3:
         start, end = (tuple(random.uniform(0, (columns, rows)).round(1)) for _ in range(2))
         level = replace(
@@ -45,23 +60,37 @@ def random_env(game: Game, random: np.random.Generator) -> Environment:
             return Environment(scribble(game, random))
 
 
+def _random_value(field: FieldInfo, random: np.random.Generator) -> Any:
+    """Anywhere within its limits, and more often low."""
+    if field.annotation is bool:
+        return not field.default
+    if get_origin(field.annotation) is Literal:
+        return str(random.choice(get_args(field.annotation)))
+    least, most = (next(getattr(it, key) for it in field.metadata if hasattr(it, key)) for key in ("ge", "le"))
+    if field.annotation is int:
+        return int(least + (most + 1 - least) * random.random() ** 4)
+    return float(least + (most - least) * random.random() ** 2)
+
+
+def _random_abilities(game: Rulebook, random: np.random.Generator) -> dict[str, Any]:
+    """Of those that the game lets a designer turn on."""
+    abilities = game.recipe.engine.abilities if isinstance(game, EngineGame) else ()
+    offered = [
+        it.turned_on for it in abilities if it.turned_on and it.turned_on.keys() <= game.settings.model_fields.keys()
+    ]
+    return {name: value for it in offered if random.random() < SHARE_OF_ABILITIES for name, value in it.items()}
+
+
 def retuned(level: Level, random: np.random.Generator) -> Environment:
-    """Built with a few settings anywhere within their limits."""
+    """Built with a mix of abilities, and a few settings anywhere within their limits. It keeps its own enemies."""
+    game = level.rulebook
+    fields = {name: it for name, it in game.settings.model_fields.items() if name not in ("time_limit", ENEMIES)}
+    share = min(SHARE_RETUNED, MOST_RETUNED / max(len(fields), 1))
     while True:
-        values: dict[str, Any] = {}
-        for name, field in level.rulebook.settings.model_fields.items():
-            if name == "time_limit" or random.random() >= 0.25:
-                continue
-            if field.annotation is bool:
-                values[name] = not field.default
-            elif get_origin(field.annotation) is Literal:
-                values[name] = str(random.choice(get_args(field.annotation)))
-            else:
-                least, most = (
-                    next(getattr(it, key) for it in field.metadata if hasattr(it, key)) for key in ("ge", "le")
-                )
-                values[name] = (int if field.annotation is int else float)(
-                    least + (most - least) * random.random() ** 2
-                )
+        values = {name: it for name, it in level.settings if name == ENEMIES} | _random_abilities(game, random)
+        values |= {name: _random_value(field, random) for name, field in fields.items() if random.random() < share}
         with suppress(ValueError, InputError):
-            return Environment(replace(level, settings=level.rulebook.settings(**values)))
+            settings = game.settings(**values)
+            # A file would be refused without them, but a goal is left to the game, which may have none.
+            if all(level.cells(role) for role in settings.needed_roles if role is not Role.GOAL):
+                return Environment(replace(level, settings=settings))

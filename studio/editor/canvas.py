@@ -8,7 +8,6 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintE
 from engines.records import Table
 from evolution.results.model import Finding
 from evolution.warm_up import is_warm
-from levels.level import MovingPart
 from levels.shapes import Cell
 from studio import wording
 from studio.art import overlays
@@ -106,7 +105,7 @@ class Canvas(LevelView):
             self._pan_from, self._current.is_dragging = event.position(), True
         elif button == Qt.MouseButton.RightButton and isinstance(self.tool, PartTool):
             if handle := self.tool.handle_at(pointer):
-                self.tool.put(pointer.document, "Remove", handle.number, None)
+                self.tool.remove(pointer.document, handle)
         elif button == Qt.MouseButton.RightButton:
             self._begin(self._picker, pointer)
         elif button == Qt.MouseButton.LeftButton and self._is_on_a_result(pointer):
@@ -138,7 +137,7 @@ class Canvas(LevelView):
                 tool.label,
                 document.parts(tool.kind)[handle.number],
                 lambda part: tool.put(document, "Change", handle.number, part),
-                names=[name for name in tool.kind.model_fields if name not in MovingPart.model_fields],
+                names=[name for name in tool.kind.model_fields if name not in ("start", "via", "end")],
             )
         else:
             self.mousePressEvent(event)

@@ -1,20 +1,21 @@
-"""Moving parts as the editor shows them: both ends, and the path between."""
+"""Moving parts as the editor shows them: the points of the path, and the line through them."""
 
 from collections.abc import Iterable
+from itertools import pairwise
+from math import dist
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from engines.game import Game
-from levels.level import MovingPart, MovingPlatform, Saw
+from levels.level import MOST_VIA_POINTS, MovingPart, MovingPlatform, Point, Saw
 from studio.art.camera import Camera
 from studio.art.pictures import sprite_image
 from studio.art.theme import colour
 
 THICKNESS = 0.375  # tiles of a platform's sprite that are drawn
 HANDLE_RADIUS = 4.0
-
-Point = tuple[float, float]
+SHORTEST_LEG = 2  # tiles, to have room for another point
 
 
 def _body(part: MovingPart, at: Point) -> QRectF:
@@ -31,6 +32,22 @@ def grip(part: MovingPart, at: Point) -> QRectF:
     return QRectF(at[0] - 0.6, at[1] - 0.6, 1.2, 1.2)
 
 
+def middle(part: MovingPart, at: Point) -> QPointF:
+    return _body(part, at).center()
+
+
+def bends(part: MovingPart) -> dict[int, Point]:
+    """Where a point can be added to a path, by the index that it would have: half-way along each leg."""
+    if not isinstance(part, MovingPlatform) or len(part.via) >= MOST_VIA_POINTS:
+        return {}
+    legs = enumerate(pairwise(part.points), 1)
+    return {
+        index: (x + (to_x - x) / 2, y + (to_y - y) / 2)
+        for index, ((x, y), (to_x, to_y)) in legs
+        if dist((x, y), (to_x, to_y)) >= SHORTEST_LEG
+    }
+
+
 def _draw_body(painter: QPainter, camera: Camera, game: Game, part: MovingPart, body: QRectF) -> None:
     if isinstance(part, MovingPlatform):
         pieces = round(part.width)
@@ -44,16 +61,19 @@ def _draw_body(painter: QPainter, camera: Camera, game: Game, part: MovingPart, 
 
 
 def draw_parts(painter: QPainter, camera: Camera, game: Game, parts: Iterable[MovingPart], handles: bool) -> None:
+    def place(part: MovingPart, at: Point) -> QPointF:
+        return camera.point(middle(part, at).x(), middle(part, at).y())
+
     opacity = painter.opacity()
     for part in parts:
-        bodies = _body(part, part.end), _body(part, part.start)
-        for body, faintness in zip(bodies, (0.35, 1.0), strict=True):
+        for point, faintness in (*((it, 0.35) for it in part.points[1:]), (part.start, 1.0)):
             painter.setOpacity(opacity * faintness)
-            _draw_body(painter, camera, game, part, body)
-        middles = [camera.point(body.center().x(), body.center().y()) for body in bodies]
+            _draw_body(painter, camera, game, part, _body(part, point))
+        is_a_loop = isinstance(part, MovingPlatform) and part.at_the_end == "loop" and part.via
         painter.setPen(QPen(colour("accent" if handles else "dim"), 1.2, Qt.PenStyle.DashLine))
-        painter.drawLine(middles[0], middles[1])
-        painter.setPen(QPen(colour("void"), 1.5))
-        painter.setBrush(colour("accent"))
-        for middle in middles if handles else ():
-            painter.drawEllipse(middle, HANDLE_RADIUS, HANDLE_RADIUS)
+        painter.drawPolyline([place(part, it) for it in (*part.points, *[part.start] * bool(is_a_loop))])
+        for points, rim, fill in ((bends(part).values(), "accent", "void"), (part.points, "void", "accent")) * handles:
+            painter.setPen(QPen(colour(rim), 1.5))
+            painter.setBrush(colour(fill))
+            for point in points:
+                painter.drawEllipse(place(part, point), HANDLE_RADIUS, HANDLE_RADIUS)

@@ -39,7 +39,7 @@ class Stamps(QObject):
         self._current, self._messages = current, messages
         self._game: Game | None = None
         self.stamp: Tiles = np.zeros((1, 1), np.uint8)
-        self._stored: dict[tuple[str, int], Tiles] = {}
+        self._stored: dict[tuple[Legend, int], Tiles] = {}
         current.switched.connect(self._follow_game)
 
     def _follow_game(self) -> None:
@@ -70,11 +70,11 @@ class Stamps(QObject):
 
     def store(self, document: Document, slot: int) -> None:
         selection = document.selection
-        self._stored[document.game.name, slot] = document.tiles[selection.slices].copy() if selection else self.stamp
+        self._stored[document.game.legend, slot] = document.tiles[selection.slices].copy() if selection else self.stamp
         self._messages.status(f"Stored as stamp {slot}. Press {slot} to use it.")
 
     def recall(self, document: Document, slot: int) -> None:
-        if (stamp := self._stored.get((document.game.name, slot))) is None:
+        if (stamp := self._stored.get((document.game.legend, slot))) is None:
             key = key_name(f"Ctrl+{slot}")
             self._messages.status(f"Stamp {slot} is empty. {key} stores the selection or the brush there.")
         else:

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from engines.registry import GAMES
 from levels.bands import Bands
-from levels.dialect import NATIVE
 from levels.level_file import LevelFile
+from levels.own_tiles import own_tiles
 from levels.project import Project
 from levels.saving import create_project, editable, free_level_path, save_project_keys
 from levels.text_grid import MOST_TILES_A_SIDE, check_size
@@ -20,6 +20,7 @@ from studio.forms import edit_in_dialog
 from studio.model.current import Current
 from studio.model.document import Document
 from studio.model.messages import Messages
+from studio.model.moves import Move, moves_of
 
 FIRST_LEVEL = "level_1"
 
@@ -29,10 +30,6 @@ class NewLevel(Strict):
     game: str
     columns: int = Field(44, ge=8, le=MOST_TILES_A_SIDE, title="Width", description="Tiles")
     rows: int = Field(15, ge=6, le=MOST_TILES_A_SIDE, title="Height", description="Tiles")
-
-
-class _NewProject(Strict):
-    game: str
 
 
 def _side(name: str) -> Any:
@@ -51,7 +48,8 @@ def make_level(workspace: Workspace, project: Project | None, wanted: NewLevel) 
     """In a project it is saved at once; otherwise it is untitled."""
     check_size(wanted.columns, wanted.rows)
     path, game = project and free_level_path(project.folder, wanted.name), GAMES[wanted.game]
-    document = workspace.open_untitled(LevelFile.from_text(game.blank_level(wanted.columns, wanted.rows), game, NATIVE))
+    text = game.blank_level(wanted.columns, wanted.rows)
+    document = workspace.open_untitled(LevelFile.blank(text, game, own_tiles(game, GAMES, project)))
     if path:
         workspace.save_to(document, path)
 
@@ -63,19 +61,39 @@ def new_level(parent: QWidget, current: Current, workspace: Workspace) -> None:
     edit_in_dialog(parent, "New level", proposal, partial(make_level, workspace, project), names, {"game": list(GAMES)})
 
 
+def _flag(move: Move) -> str:
+    return f"has_{move.name}"
+
+
 def new_project(parent: QWidget, workspace: Workspace) -> None:
     """Levels already in the folder become the project's; an empty one gets a first level."""
     if (folder := file_dialogs.ask_for_a_folder(parent, file_dialogs.usual_folder(None, workspace.recent))) is None:
         return
 
-    def create(wanted: _NewProject) -> None:
-        project = create_project(folder.resolve(), wanted.game)
+    offers = {name: [it for it in moves_of(game) if it.turned_on] for name, game in GAMES.items()}
+    games = sorted(GAMES, key=lambda name: not offers[name])
+    flags: dict[str, Any] = {
+        _flag(it): (bool, Field(False, title=it.title)) for moves in offers.values() for it in moves
+    }
+    help = f"Choose {games[0]} for a platformer of your own. Each of the others plays like one well-known game"
+    model = create_model("NewProject", __base__=Strict, game=(str, Field(games[0], description=help)), **flags)
+
+    def create(wanted: Any) -> None:
+        moves = [it for it in offers[wanted.game] if getattr(wanted, _flag(it))]
+        physics = {name: value for move in moves for name, value in move.turned_on.items()}
+        project = create_project(folder.resolve(), wanted.game, physics)
         workspace.open(project.folder)
         if not project.entries:
             make_level(workspace, project, NewLevel(name=FIRST_LEVEL, game=wanted.game))
 
     edit_in_dialog(
-        parent, f"New project in {folder.name}", _NewProject(game=next(iter(GAMES))), create, (), {"game": list(GAMES)}
+        parent,
+        f"New project in {folder.name}",
+        model(),
+        create,
+        choices={"game": games},
+        groups={"": ["game"], "Which moves does it have, besides running and jumping?": flags},
+        hidden=lambda values: flags.keys() - set(map(_flag, offers[values["game"]])),
     )
 
 

@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QWidget
 
 from engines.registry import GAMES
 from levels.dialect import PEAK
+from levels.draft import Draft
 from levels.errors import InputError
 from levels.level_file import LevelFile, bytes_on_disk, open_level
 from levels.link import rules_of
 from levels.link_saving import carried_over
 from levels.map_drift import sheets_of
 from levels.maps.addresses import file_of
+from levels.own_tiles import respelt
 from levels.project import Project
 from studio import widgets
 from studio.files.file_watch import FileWatch
@@ -36,11 +38,16 @@ def _renamed_sheets(old: LevelFile, new: LevelFile) -> str:
 def _setting_of(file: LevelFile) -> object:
     return (
         file.given,
+        file.enemies,
         file.key_notes,
         file.sources,
         file.project and file.project.options,
         file.link and file.link.composed.origin,
     )
+
+
+def _in_the_legend_of(new: LevelFile, draft: Draft, old: LevelFile) -> Draft:
+    return replace(draft, glyphs=respelt(draft.glyphs, old.draft.glyphs, old.dialect, new.dialect))
 
 
 class OutsideChanges(QObject):
@@ -115,24 +122,25 @@ class OutsideChanges(QObject):
         new = open_level(path, GAMES, **old.overrides)
         if is_as_it_was and (new.given, new.key_notes, not new.config) == (old.given, old.key_notes, not old.config):
             return
-        if (new.rulebook, new.dialect.name) != (old.rulebook, old.dialect.name):
+        if (new.rulebook.name, new.dialect.name) != (old.rulebook.name, old.dialect.name):
             self._start_afresh(document, new)
-        elif not has_changed:
-            new.settings(document.own_settings)  # raises if the project's new physics clash with the edits
-            document.set_file(replace(new, draft=old.draft))
+            return
+        draft = document.draft()
+        if not has_changed:
+            new, draft = replace(new, draft=old.draft), _in_the_legend_of(new, draft, old)
+        elif document.is_modified and not draft.equals(new.draft) and not self._prefers_theirs(document, new):
+            draft = _in_the_legend_of(new, draft, old).merged(old.draft, new.draft)
         else:
-            mine = document.draft()
-            keeps_mine = document.is_modified and not mine.equals(new.draft) and not self._prefers_theirs(document)
-            draft = mine.merged(old.draft, new.draft) if keeps_mine else new.draft
-            new.settings(draft.settings)
-            document.set_file(new)
-            document.change("Reload", draft)
+            draft = new.draft
+        new.settings(draft.settings)  # raises if the new physics clash with the edits
+        new.tiles(draft)  # or the new legend
+        document.set_file(new, draft)
 
     def _relink(self, document: Document, path: Path) -> None:
         """Nothing is asked: the map is theirs, and whatever was painted here is laid on it again."""
         old, mine = document.file, document.draft()
         new = open_level(path, GAMES, **old.overrides)
-        if new.rulebook is not old.rulebook:
+        if new.rulebook.name != old.rulebook.name:
             self._start_afresh(document, new)
         elif not new.draft.equals(old.draft) or _setting_of(new) != _setting_of(old):
             draft = carried_over(mine, old, new)
@@ -142,23 +150,22 @@ class OutsideChanges(QObject):
                 self._messages.error(
                     f"The map no longer uses {renamed}. If it was renamed, map it again with Level > Mapping."
                 )
-            document.set_file(new)
-            document.change("Reload", draft)
+            document.set_file(new, draft)
 
     def _start_afresh(self, document: Document, file: LevelFile) -> None:
         """Edits made in one legend mean nothing in another, so neither do their undo steps."""
         if document.is_modified:
             raise InputError("its game or dialect has changed", "Save your edits under another name.", file.path)
-        document.undo_stack.clear()
-        document.set_file(file)
-        document.adopt(file.draft)
-        self._current.switched.emit()
+        document.set_file(file, file.draft)
 
-    def _prefers_theirs(self, document: Document) -> bool:
+    def _prefers_theirs(self, document: Document, new: LevelFile) -> bool:
         self._is_asking = True
-        question = (
-            f"“{document.name}” was changed outside Playprobe, and you have unsaved edits. Loading can be undone."
+        warning = (
+            "Loading can be undone"
+            if new.reads_like(document.file)
+            else "Its legend has changed, so loading cannot be undone"
         )
+        question = f"“{document.name}” was changed outside Playprobe, and you have unsaved edits. {warning}."
         answer = widgets.ask(self._window, question, "Load from disk", "Keep my edits")
         self._is_asking = False
         self._watch.check_soon()

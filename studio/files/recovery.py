@@ -15,6 +15,7 @@ from levels.draft import Draft
 from levels.files import write_atomically
 from levels.fixtures import Fixture
 from levels.level import MovingPlatform, Saw
+from levels.own_tiles import glyphs_in
 from levels.sidecar import Given
 from levels.text_grid import glyphs_of, rows_of
 from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict
@@ -33,6 +34,7 @@ class RecoveryCopy(Strict):
     settings: dict[str, Any]
     inherited_settings: dict[str, Any]  # in case its file and project are gone
     given: Given = Given()  # likewise
+    legend: dict[str, str] = {}  # and the characters that are not the game's usual ones
     platforms: tuple[MovingPlatform, ...]
     saws: tuple[Saw, ...] = ()
     fixtures: tuple[Fixture, ...] = ()
@@ -82,6 +84,7 @@ class Recovery:
             settings=document.own_settings,
             inherited_settings=document.file.inherited_settings,
             given=document.file.given,
+            legend=document.file.own_tiles.legend_for(glyphs_in(draft.glyphs)),
             platforms=draft.platforms,
             saws=draft.saws,
             fixtures=draft.fixtures,

@@ -7,21 +7,28 @@ from PySide6.QtWidgets import QWidget
 
 from engines.registry import GAMES
 from evolution.seeds import key_of
-from levels.dialect import Dialect
 from levels.errors import InputError
 from levels.legend import AIR
-from levels.level_file import LevelFile, bytes_on_disk, open_level
-from levels.maps.addresses import is_map
+from levels.level_file import LevelFile, open_level
+from levels.own_tiles import ENEMIES, OwnTiles, glyphs_in
 from studio import widgets
 from studio.files.recovery import RecoveryCopy
 from studio.files.workspace import Workspace
 
 
+def _own_tiles(copy: RecoveryCopy) -> OwnTiles:
+    return OwnTiles.of(GAMES[copy.game], copy.dialect, copy.legend, copy.inherited_settings.get(ENEMIES, {}))
+
+
 def _fits_its_file(copy: RecoveryCopy) -> bool:
-    if copy.path and is_map(copy.path):
-        with suppress(InputError):
-            return key_of(*open_level(copy.path, GAMES, **copy.overrides).stored_bytes) == copy.file_key
-    return copy.path is not None and key_of(*bytes_on_disk(copy.path)) == copy.file_key
+    """Not if its project has since given one of its characters another meaning."""
+    if copy.path is None or copy.game not in GAMES:
+        return False
+    with suppress(InputError):
+        file, was = open_level(copy.path, GAMES, **copy.overrides), _own_tiles(copy).dialect.meanings
+        means_the_same = all(file.dialect.meanings.get(it) == was.get(it) for it in glyphs_in(copy.draft.glyphs))
+        return means_the_same and key_of(*file.stored_bytes) == copy.file_key
+    return False
 
 
 def offer_recovery(window: QWidget, workspace: Workspace) -> None:
@@ -46,11 +53,12 @@ def _restore(workspace: Workspace, copy: RecoveryCopy) -> bool:
     path, draft = copy.path, copy.draft
     document = workspace.open(path, **copy.overrides) if path and _fits_its_file(copy) else None
     if document is None or document.is_modified or document.file.dialect.name != copy.dialect:
-        air = Dialect.load(copy.dialect, game.name, game.legend).glyph_of[AIR]
-        document = workspace.add(LevelFile.from_text(air, game, copy.dialect))
+        own = _own_tiles(copy)
+        document = workspace.add(LevelFile.from_text(own.dialect.glyph_of[AIR], game, copy.dialect).with_own_tiles(own))
         settings = game.settings.model_validate(copy.inherited_settings | copy.settings)
         draft = replace(
-            copy.given.absorbed_by(draft, document.file.dialect), settings=settings.model_dump(exclude_unset=True)
+            copy.given.absorbed_by(draft, document.file.dialect),
+            settings=settings.model_dump(exclude_unset=True, exclude={ENEMIES}),
         )
     document.change("Restore unsaved work", draft)
     workspace.switch_to(document)

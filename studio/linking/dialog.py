@@ -1,7 +1,9 @@
 """The dialog in which a map's layers, tiles, classes and values get their meaning."""
 
+from contextlib import suppress
 from os.path import isfile
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
@@ -19,8 +21,7 @@ from PySide6.QtWidgets import (
 from engines.game import Game
 from engines.registry import GAMES
 from levels.errors import InputError
-from levels.legend import Role
-from levels.link import MOST_NAMED, game_for, own_of, rules_of
+from levels.link import MOST_NAMED, game_for, needed_roles, own_of, rules_of, tiles_for
 from levels.link_saving import home_of, save_mapping
 from levels.map_drift import maps_of
 from levels.maps.addresses import file_of
@@ -103,7 +104,11 @@ class MappingDialog(QDialog):
 
     @property
     def _game(self) -> Game:
-        return GAMES[self.games.currentText()]
+        """With the project's own enemies. A fault in them is shown on saving."""
+        game = GAMES[self.games.currentText()]
+        with suppress(InputError):
+            game = cast(Game, tiles_for(self._levels[0], self.project, game.name, GAMES).rulebook)
+        return game
 
     @property
     def path(self) -> Path:
@@ -197,7 +202,7 @@ class MappingDialog(QDialog):
             line.setForeground(2, colour(tint))
         self._show_the_rule()
         try:
-            composed = compose(level, self.rules, game, own)
+            composed, roles = compose(level, self.rules, game, own), needed_roles(level, self.project, game, own)
         except InputError as error:
             show_text(self._fault, str(error))
             self.preview.present(None)
@@ -205,8 +210,7 @@ class MappingDialog(QDialog):
         self._fault.hide()
         (tiles, misplaced), self._origin = with_own(composed, game.legend, own), composed.origin
         self.preview.present((game, tiles, composed.unmapped_cells))
-        roles = [role for role in (Role.SPAWN, Role.GOAL) if any(tile.role is role for tile in game.legend.tiles)]
-        lines = [f"It needs a {role.value}." for role in roles if not game.legend.where(tiles, role).any()]
+        lines = [f"It needs {role.with_article}." for role in roles if not game.legend.where(tiles, role).any()]
         names = ", ".join(dict.fromkeys(str(it.thing) for it in composed.unmapped[:MOST_NAMED]))
         if names:
             lines.append(f"Not mapped, and marked in yellow: {names}{'…' if composed.unmapped[MOST_NAMED:] else '.'}")

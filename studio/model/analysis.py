@@ -38,6 +38,11 @@ class Analysis(QObject):
         self._compared: tuple[Outcome, Outcome, Comparison] | None = None
         self._heat: tuple[object, dict[Cell, float]] = None, {}
         document.edited.connect(self._invalidate)
+        document.respelt.connect(self._forget_probes)
+
+    def _forget_probes(self) -> None:
+        self.history, self.pinned = [], None
+        self.changed.emit()
 
     def _invalidate(self) -> None:
         was_built = self.env is not None

@@ -42,7 +42,12 @@ class Current(QObject):
     def _relays(self) -> list[tuple[SignalInstance, SignalInstance]]:
         if not (it := self.analysis):
             return []
-        return [(it.document.edited, self.edited), (it.document.selected, self.selected), (it.changed, self.analysed)]
+        return [
+            (it.document.edited, self.edited),
+            (it.document.selected, self.selected),
+            (it.document.retiled, self.switched),
+            (it.changed, self.analysed),
+        ]
 
     def switch_to(self, analysis: Analysis | None) -> None:
         if analysis is not self.analysis:

@@ -25,6 +25,8 @@ from studio.model.edits import NO_GESTURE, Edit, Patch, Written
 class Document(QObject):
     edited = Signal()  # at every change, also in the middle of a stroke
     selected = Signal()
+    retiled = Signal()  # its game's tiles, or their characters, have changed
+    respelt = Signal()  # and a character has lost its meaning, so that earlier drafts are not to be trusted
 
     def __init__(self, file: LevelFile, untitled: str = "Untitled") -> None:
         super().__init__()
@@ -165,13 +167,22 @@ class Document(QObject):
                 edit.steps = [(old.inheriting(settings), new.inheriting(settings)) for old, new in edit.steps]
         self._draft = self._draft.inheriting(settings)
 
-    def set_file(self, file: LevelFile) -> None:
-        """The file on disk is now this one. The text being edited stays as it is."""
-        is_placed_anew = file.given.fixtures != self.file.given.fixtures
-        self.file = file
-        if is_placed_anew:
+    def set_file(self, file: LevelFile, draft: Draft | None = None) -> None:
+        """The file on disk is now this one. The text being edited stays as it is, unless a `draft` replaces it."""
+        old, self.file = self.file, file
+        is_retiled = file.rulebook is not old.rulebook or file.dialect.reading != old.dialect.reading
+        if is_respelt := not file.reads_like(old):
+            self.undo_stack.clear()
+            self.respelt.emit()
+            self._draft = replace(draft, glyphs=draft.glyphs.copy()) if draft else self._draft
+        if is_retiled or file.given.fixtures != old.given.fixtures:
             self.tiles = file.tiles(self._draft)
+        if is_retiled:
+            self.select(self.selection)
+            self.retiled.emit()
         self._note_change()
+        if draft and not is_respelt:
+            self.change("Reload", draft)
 
     def _note_change(self) -> None:
         self.revision += 1

@@ -5,10 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 from pydantic import ValidationError
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QScrollArea
 
+from engines.game import Game
 from evolution.warm_up import is_warm
 from levels.level import Settings
 from levels.project import Project
@@ -19,10 +21,31 @@ from studio.model.current import Current
 from studio.model.document import Document
 from studio.model.edits import Edit
 from studio.model.messages import Messages
+from studio.model.moves import moves_of, setting_groups
 from studio.panels.lazy import LazyPanel
 from studio.widgets import NO_SCROLL_BAR, Panel, action_button, column, configured, label, row, show_text, tool_button
 
 THIS_LEVEL, WHOLE_PROJECT = "This level", "Whole project"
+INDENT = 12  # pixels
+
+
+def _form_for(game: Game) -> Form:
+    groups = setting_groups(game)
+    form = Form(game.settings, [name for names in groups.values() for name in names], groups=groups, abreast=1)
+    for move in moves_of(game):
+        for name in move.settings[1:]:
+            form.labels[name].setIndent(INDENT)
+    return form
+
+
+def _unused(document: Document, settings: Settings) -> set[str]:
+    """The numbers of the moves that are off."""
+    tiles = {document.game.legend.tiles[code].name for code in _painted(document)}
+    return {name for it in moves_of(document.game) if not it.is_in_use(settings, tiles) for name in it.settings[1:]}
+
+
+def _painted(document: Document) -> list[int]:
+    return np.flatnonzero(np.bincount(document.tiles.ravel())).tolist() if moves_of(document.game) else []
 
 
 class PhysicsPanel(LazyPanel):
@@ -53,7 +76,13 @@ class PhysicsPanel(LazyPanel):
 
     def inputs(self) -> object:
         document = self._current.document
-        return document and (document.file, document.own_settings, self.scope.currentText(), is_warm(document.game))
+        return document and (
+            document.file,
+            document.own_settings,
+            self.scope.currentText(),
+            is_warm(document.game),
+            _painted(document),
+        )
 
     def refresh(self) -> None:
         if (document := self._current.document) is None:
@@ -62,13 +91,14 @@ class PhysicsPanel(LazyPanel):
         if not self.scope.isEnabled():
             self.scope.setCurrentText(THIS_LEVEL)
         if self.form is None or self._model is not document.game.settings:
-            self._model, self.form = document.game.settings, Form(document.game.settings)
+            self._model, self.form = document.game.settings, _form_for(document.game)
             self.form.changed.connect(lambda name, value: self._change(f"Set {name.replace('_', ' ')}", {name: value}))
             holder = Panel()
             holder.setLayout(column(self.form))
             self._scroll.setWidget(holder)
         settings = document.file.settings({} if self._project(document) else document.own_settings)
         self.form.show_values(settings)
+        self.form.hide_fields(_unused(document, settings))
         for name, caption in self.form.labels.items():
             caption.setStyleSheet("font-weight: 700" if name in self._set_here(document) else "")
         measured = document.game.abilities(settings) if is_warm(document.game) else []

@@ -180,6 +180,7 @@ class SuggestPanel(Panel):
 
     def _keep(self, document: Document, offer: _Offer) -> None:
         self._offers[document.identity] = offer
+        document.respelt.connect(partial(self._offers.pop, document.identity, None))
         self._list_cards()
 
     def _list_cards(self) -> None:

@@ -44,6 +44,7 @@ class PlayView(Panel):
         self.controls.setContentsMargins(6, 2, 6, 6)
         self.setLayout(column(self._pane, self.controls, grows=self._pane))
         self._opening: tuple[Environment, Replay] | None = None
+        self._checkpoint: Replay | None = None  # from which the present run began
         self._bits: dict[int, int] = {}
         self._down: set[int] = set()
         self._has_reported = self._counts_as_proof = False
@@ -84,7 +85,7 @@ class PlayView(Panel):
         self._pane.playthrough = None
         self._analysis, self._origin = analysis, origin
         self._counts_as_proof = is_own and (opening.column, opening.row) == env.spawn
-        controls = env.game.controls
+        controls = env.game.controls_in(env.world)
         self._opening = env, opening
         self._bits = {_key_code(key): control.bits for control in controls for key in control.keys}
         keys = [f"{' / '.join(control.keys)}: {control.name}" for control in controls]
@@ -93,10 +94,11 @@ class PlayView(Panel):
         self._restart()
         self.setFocus()
 
-    def _restart(self) -> None:
+    def _restart(self, checkpoint: Replay | None = None) -> None:
         self._keep_the_trail()
+        self._checkpoint = checkpoint
         if self._opening:
-            env, opening = self._opening
+            env, opening = self._opening[0], checkpoint or self._opening[1]
             if env.game.is_random and not opening.frames:
                 opening = opening.model_copy(update={"seed": secrets.randbits(31)})
             self._pane.playthrough = Playthrough(env, opening, "you", origin=self._origin)
@@ -109,7 +111,7 @@ class PlayView(Panel):
 
     def _keep_the_trail(self) -> None:
         """Of the last run in which the person did anything."""
-        if self.player and self._opening and self._analysis and self.player.actions[self._opening[1].frames :].any():
+        if self.player and self._opening and self._analysis and self.player.actions[self.player.replay.frames :].any():
             self._analysis.trail = trail = self.player.trace.copy()
             trail["x"] += self._origin[0]
             trail["y"] += self._origin[1]
@@ -122,7 +124,8 @@ class PlayView(Panel):
 
     def _report_a_win(self) -> None:
         player, analysis = self.player, self._analysis
-        if player and analysis and player.has_won and self._counts_as_proof and not self._has_reported:
+        is_proof = self._counts_as_proof and self._checkpoint is None
+        if player and analysis and player.has_won and is_proof and not self._has_reported:
             self._has_reported, analysis.own_win = True, player.so_far(player.frames)
             self.won_from_spawn.emit(analysis)
             analysis.confirm_own_win()
@@ -132,7 +135,7 @@ class PlayView(Panel):
         if self.player and self.player.has_won:
             self.left.emit()
         elif self.player:
-            self._restart()
+            self._restart(self.player.from_its_checkpoint(began_at_one=self._checkpoint is not None))
 
     def _send_buttons(self) -> None:
         self._playback.hold(int(np.bitwise_or.reduce([0, *(self._bits[key] for key in self._down)])))

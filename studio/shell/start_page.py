@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QIcon, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabBar
 
+from engines.game import Game
 from engines.registry import GAMES
 from evolution.probing.scale import ratings, word_for
 from levels.level_file import open_level
@@ -28,7 +30,7 @@ def _thumbnail(path: Path) -> QIcon:
     level = open_level(path, GAMES).level()
     columns = min(level.rows * THUMBNAIL.width() // THUMBNAIL.height(), level.columns)
     left = (level.columns - columns) // 3
-    return thumbnail(GAMES[level.rulebook.name], level.tiles[:, left : left + columns], THUMBNAIL)
+    return thumbnail(cast(Game, level.rulebook), level.tiles[:, left : left + columns], THUMBNAIL)
 
 
 class StartPage(Panel):

@@ -10,8 +10,7 @@ import pytest
 
 from engines.registry import GAMES
 from levels.errors import InputError
-from levels.level_file import open_level, open_levels
-from levels.link import glyphs_for
+from levels.level_file import LevelFile, open_level, open_levels
 from levels.maps.composing import compose, with_own
 from levels.maps.proposals import likely_game, proposed
 from levels.maps.reading import levels_of, read_map
@@ -41,6 +40,10 @@ def grid(composed):
     return lambda *arguments, game="mario", **more: rows_of(
         glyphs_for(GAMES[game], composed(*arguments, game=game, **more).tiles)
     )
+
+
+def glyphs_for(game, tiles):
+    return LevelFile.from_text(".", game).dialect.spell(tiles)
 
 
 def data(inside, attributes=""):
