@@ -11,7 +11,7 @@ from engines.sideview.engine_state import EngineState
 from engines.sideview.movement import fall, finish_jump, launch, steer, travel, wants_to_jump
 
 JUMP_BONUS_SHARE = 0.12  # of the speed across
-STANCES = 4  # that one ability can tell apart
+STANCES = 32  # that one ability can tell apart
 
 Steps = Callable[[Any, EngineState, Terrain, int], Any]  # the last argument has a bit for each ability to run
 

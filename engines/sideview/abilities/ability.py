@@ -56,7 +56,7 @@ class Ability:
     after: Callable[..., None] | None = None
     touch: Callable[..., None] | None = None  # the hero overlaps one of its `tiles` that has the trait DEVICE
     grant: Callable[..., None] | None = None  # the hero has taken its pickup
-    stance: Callable[..., int] | None = None  # from 0 to 3; routes tell places apart by it
+    stance: Callable[..., int] | None = None  # from 0 to 31; routes tell places apart by it
 
     tiles: tuple[tuple[Tile, Nature], ...] = ()
     pickup_glyph: str = ""  # of a tile that grants it

@@ -19,6 +19,7 @@ from engines.sideview.tiles.changing import take_away
 from levels.legend import Role, Tile
 from levels.yaml_file import Strict
 
+MOST_SPENT = 3  # that routes tell apart
 DIAGONAL = sqrt(0.5)
 REFILL = Tile("dash_refill", "o", Role.EMPTY, "Gives back spent dashes, and returns after a while")
 
@@ -72,8 +73,17 @@ def _tune(settings: Any) -> dict[str, float]:
 
 
 @inner
-def _spent(hero: Dasher, state: EngineState, world: Terrain) -> int:
-    return 0 if is_supported(hero) else min(int(hero.dashes_spent), 3)
+def _thirds(value: float, least: float) -> int:
+    return 0 if value < -least else 2 if value > least else 1
+
+
+@inner
+def _stance(hero: Dasher, state: EngineState, world: Terrain) -> int:
+    """The dashes spent. At a refill none are, but where the hero can go depends on how it is moving."""
+    if not hero.midair_place:
+        return 0 if is_supported(hero) else min(int(hero.dashes_spent), MOST_SPENT)
+    slow, dash_left = world.motion.walk_speed / 3, ceil(2 * hero.dashing / world.tuning.dash.frames)
+    return MOST_SPENT + 1 + (_thirds(hero.body.vx, slow) * 3 + _thirds(hero.body.vy, slow)) * 3 + dash_left
 
 
 @inner
@@ -100,7 +110,8 @@ def _dash(hero: Dasher, state: EngineState, world: Terrain) -> bool:
     intent, tuning, held = state.intent, world.tuning.dash, state.intent.action & DASH != 0
     if held and not hero.dash_held and hero.dashing == 0 and hero.dashes_spent < tuning.count + hero.dashes_granted:
         _set_off(hero, tuning, int(intent.action))
-    hero.dash_held = held
+    is_mid_dash = 0 < hero.dashing < tuning.frames
+    hero.dash_held = held and (hero.dash_held or not is_mid_dash)  # a press made in a dash waits for its end
     if hero.dashing:
         hero.body.vx, hero.body.vy = hero.dash_x, hero.dash_y
         intent.steers = intent.may_jump = intent.has_weight = False
@@ -169,7 +180,7 @@ AIR_DASH = Ability(
     after=_run_out,
     touch=_refill,
     grant=_grant,
-    stance=_spent,
+    stance=_stance,
     tiles=((REFILL, Nature(DEVICE, marked_traits=0)),),
     pickup_glyph="d",
     extra=_extra,

@@ -23,15 +23,17 @@ from engines.sideview.pilot.cockpit import (
     MIND,
     PLANNED,
     STANDING_STILL,
+    WALK_UP,
     Cockpit,
     Manoeuvre,
 )
-from engines.sideview.pilot.judging import DEATH_COST, DOUBT, Situation, errand, judge, roll_out, work_left
+from engines.sideview.pilot.judging import DOUBT, NO_GAIN_COST, Situation, errand, judge, roll_out, score_of, work_left
 from engines.sideview.pilot.searching import consider, search
 from engines.sideview.pilot.steering import (
     FINGER_FRAMES,
     LONGEST_STOP,
     WALK_FRAMES,
+    cell_at,
     floor_behind,
     follow_route,
     locate,
@@ -147,6 +149,20 @@ def _draft(situation: Situation, style: Vector) -> None:
 
 
 @inner
+def _can_walk_up(situation: Situation) -> bool:
+    """To the route's take-off, and stop there."""
+    manoeuvres = situation.cockpit.manoeuvres
+    planned, walk, waypoint = manoeuvres[PLANNED], manoeuvres[WALK_UP], situation.waypoints[manoeuvres[PLANNED].node]
+    if not planned.has_leap or planned.is_lined_up or (waypoint.takeoff_x == 0 and waypoint.takeoff_y == 0):
+        return False
+    assign(walk, planned)
+    walk.halts, walk.sprints, walk.script.gait = True, False, STANDING
+    walk.takeoff_x = cell_at(situation.world, int(walk.node))[0] + waypoint.takeoff_x + 0.5
+    judge(situation, WALK_UP, NO_SCORE)
+    return bool(walk.is_sure)
+
+
+@inner
 def _find_a_way(situation: Situation, rng: Rng) -> None:
     """Leaves the best that it finds."""
     manoeuvres, memory = situation.cockpit.manoeuvres, situation.cockpit.memory
@@ -157,16 +173,13 @@ def _find_a_way(situation: Situation, rng: Rng) -> None:
     assign(manoeuvres[CANDIDATE], manoeuvres[PLANNED])
     if consider(situation) or (_with_a_run_up(candidate, situation) and consider(situation)):
         return
-    if search(situation, rng, effort // FIRST_EFFORT):
-        return
-    waypoint = situation.waypoints[planned.node]
-    if planned.has_leap and not planned.is_lined_up and (waypoint.takeoff_x != 0 or waypoint.takeoff_y != 0):
-        assign(manoeuvres[CANDIDATE], manoeuvres[PLANNED])
-        candidate.halts, candidate.sprints = True, False
-        candidate.takeoff_x -= candidate.heading * 0.5 * (candidate.script.takeoff != 0)
-        if consider(situation):
-            return
-    search(situation, rng, effort - effort // FIRST_EFFORT)
+    # Where it can walk to the take-off, only getting past that is a gain. Or it would hop there for no reason.
+    can_walk_up, start_cost = _can_walk_up(situation), memory.start_cost
+    if can_walk_up:
+        memory.start_cost = min(manoeuvres[WALK_UP].score, start_cost - 1)
+    if not search(situation, rng, effort // FIRST_EFFORT if can_walk_up else effort) and can_walk_up:
+        assign(manoeuvres[BEST], manoeuvres[WALK_UP])
+        memory.start_cost = start_cost
 
 
 @inner
@@ -206,7 +219,7 @@ def _plan_from_a_place(situation: Situation, rng: Rng, style: Vector) -> None:
     wants_to_wait, row = _should_wait(situation), BEST
     if wants_to_wait:
         judge(situation, IDLE, 0.0)
-        is_safe = idle.danger == 0 and idle.score <= memory.start_cost + WORSE
+        is_safe = idle.danger == 0 and idle.score <= memory.start_cost + NO_GAIN_COST + WORSE
         if is_passenger and not is_safe:
             search(situation, rng, int(situation.belief.effort))
         if (
@@ -291,7 +304,7 @@ def _has_gone_wrong(state: SideViewState, situation: Situation) -> bool:
         return False
     memory.checked_at = state.frame
     cost, danger = roll_out(situation, CURRENT, 0)
-    return bool(cost + DEATH_COST * danger > current.score + WORSE or (danger == 1 and current.phase == LEAPING))
+    return bool(score_of(cost, danger, memory) > current.score + WORSE or (danger == 1 and current.phase == LEAPING))
 
 
 @outlined

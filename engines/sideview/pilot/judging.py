@@ -7,8 +7,8 @@ from engines.records import Table, assign
 from engines.route import Belief, Guide
 from engines.sideview.data import IN_WATER, NONE, ON_FOOT, ON_LADDER, Body, SideViewState, Terrain
 from engines.sideview.footing import track_at
-from engines.sideview.pilot.cockpit import FINISHED, LEAPING, MIND, ROLLOUT, STANDING_STILL, TRIAL, Cockpit, Manoeuvre
-from engines.sideview.pilot.steering import LONGEST_STOP, follow_route, next_action, note_frame, play_frame, restart
+from engines.sideview.pilot.cockpit import FINISHED, LEAPING, MIND, ROLLOUT, STANDING_STILL, TRIAL, Cockpit, Manoeuvre, Memory
+from engines.sideview.pilot.steering import FINGER_FRAMES, LONGEST_STOP, follow_route, next_action, note_frame, play_frame, restart
 from engines.sideview.plans import STANDING, top_speed_of
 from engines.sideview.scripts import retime
 from engines.state import LOST, WON
@@ -18,6 +18,7 @@ LEAST_GAIN = 0.5
 DEATH_COST, WIN_COST, OFF_ROUTE_COST, HARM_COST = 100.0, -20.0, 25.0, 60.0
 FRAME_COST, PRESS_COST, MISS_COST = 0.01, 0.3, 0.5  # the last for each tile by which a fatal leap misses
 OBJECTIVE_COST, LOOSE_COST = 4.0, 3.0  # while chasing
+NO_GAIN_COST = 70.0  # less than a death, and more than most risks
 SLID_BACK = 3  # tiles lost in stopping
 DOUBT = 0.3  # the danger of a landing from which the obvious way on fails
 ON_TIME_SHARE = 0.4
@@ -101,7 +102,7 @@ def _can_rest(state: SideViewState, situation: Situation, node: int) -> bool:
 
 
 @inner
-def _can_go_on(trial: Manoeuvre, state: SideViewState, situation: Situation) -> bool:
+def _can_go_on(trial: Manoeuvre, state: SideViewState, situation: Situation, slip: int) -> bool:
     """From where a manoeuvre has ended: by stopping there, or else by the route's next moves."""
     world, waypoints, guide, _, _ = situation
     landed_at, harm = waypoints[trial.node].remaining, state.harm
@@ -111,7 +112,7 @@ def _can_go_on(trial: Manoeuvre, state: SideViewState, situation: Situation) -> 
         rests = _can_rest(state, situation, int(trial.node))
         if rests:
             restart(trial, STANDING_STILL, LONGEST_STOP)
-            trial.until_stopped = True
+            trial.until_stopped, trial.steering_frames = True, FINGER_FRAMES - slip  # so it is late to brake too
         else:
             follow_route(trial, state, world, waypoints, guide)
         is_on_the_route, _ = _play_out(trial, state, situation)
@@ -159,7 +160,12 @@ def roll_out(situation: Situation, row: int, slip: int) -> tuple[float, float]:
     cost = _cost_on_lifts(work_left(state, situation, int(trial.node)), manoeuvres[row], state, situation)
     cost += min(effort, LEAST_GAIN * 0.9) if cost < memory.start_cost else MISS_COST * nearest * trial.has_leap
     harm = HARM_COST / DEATH_COST * (state.harm - states[MIND].harm)
-    return cost, min(harm + (0.0 if _can_go_on(trial, state, situation) else DOUBT), 0.9)
+    return cost, min(harm + (0.0 if _can_go_on(trial, state, situation, slip) else DOUBT), 0.9)
+
+
+@inner
+def score_of(cost: float, danger: float, memory: Memory) -> float:
+    return cost + DEATH_COST * danger + NO_GAIN_COST * (danger < 1 and cost >= memory.start_cost - LEAST_GAIN)
 
 
 @outlined
@@ -168,7 +174,7 @@ def judge(situation: Situation, row: int, score_to_beat: float) -> None:
     manoeuvre, memory = situation.cockpit.manoeuvres[row], situation.cockpit.memory
     enough = memory.start_cost - LEAST_GAIN
     cost, danger = roll_out(situation, row, 0)
-    manoeuvre.score, manoeuvre.danger = cost + DEATH_COST * danger, danger
+    manoeuvre.score, manoeuvre.danger = score_of(cost, danger, memory), danger
     manoeuvre.gains = danger < 1 and cost < enough
     manoeuvre.is_sure = manoeuvre.gains and danger == 0
     is_plain_walk = not manoeuvre.has_leap and situation.cockpit.states[MIND].actor_count == 0
