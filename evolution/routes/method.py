@@ -31,6 +31,7 @@ from evolution.routes.stretch import stretch_of
 from evolution.routes.trainer import GeneticTrainer
 from evolution.settings.personas import Persona
 from evolution.settings.presets import Classic
+from levels.errors import InputError
 from levels.level import Level
 from levels.shapes import Box
 
@@ -80,6 +81,8 @@ class RouteMethod(Method):
 
     def pretrain(self, game: Game, rounds: int | None, resumes: bool, context: JobContext) -> None:
         game = cast(RouteGame, game)
+        if game.is_piloted:
+            raise InputError(f"{game.name} needs no pretraining", "Its players plan in the engine itself.")
         save_pretrained(
             game, pretrain(game, pretrained_policy(game) if resumes else None, rounds or PRETRAINING_ROUNDS, context)
         )

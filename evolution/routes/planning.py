@@ -76,8 +76,11 @@ class PlannedRoute:
         (x, y), (landing_x, landing_y) = self.grid.cells(places), self.grid.cells(leaps["target"])
         waypoints["plan"] = WALK
         waypoints["plan"][places], waypoints["leap_heading"][places] = leaps["plan"], leaps["heading"]
+        # Networks take off as they turn, with no speed.
+        needs_a_run_up = (waypoints["heading"][places] != leaps["heading"]) & (leaps["needs"] != 0)
+        needs_a_run_up &= waypoints["climb"][places] == 0
         waypoints["script"][places] = leaps["script"]
-        waypoints["is_piloted"][places] |= leaps["is_piloted"]
+        waypoints["is_piloted"][places] |= leaps["is_piloted"] | needs_a_run_up
         waypoints["is_timed"][places] |= leaps["is_timed"]
         takeoff_x, takeoff_y = self.grid.cells(leaps["source"])
         waypoints["takeoff_x"][places], waypoints["takeoff_y"][places] = takeoff_x - x, takeoff_y - y

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from engines.mario.state import ARMOURED, BARE, FIERY
 from engines.sideview.data import FIRE, JUMP, LEFT, RIGHT, SPRINT
+from engines.sideview.engine_state import ARMOURED, BARE, FIERY
 from levels.errors import InputError
 from tests.building import MARIO, course, env
 from tests.engines.scripting import Run

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from engines.megaman.legend import BAT, BOSS, ENEMY_SHOT
 from engines.registry import GAMES
+from engines.sideview.actors.kinds import BAT, BOSS, NUMBERS
 from engines.sideview.data import DOWN, FIRE, JUMP, LEFT, RIGHT, UP
 from evolution.routes.solver import solve
 from levels.errors import InputError
@@ -112,7 +112,7 @@ def test_walls_stop_shots():
 def test_a_gunner_keeps_to_its_floor_and_fires_every_78_frames():
     run, fired = Run("P.......M...G ##.....###..#", health=999), []
     for _ in range(400):
-        fired += [run.state.frame for shot in actors(run.hold(0, 1), ENEMY_SHOT) if shot.timer == 0]
+        fired += [run.state.frame for shot in actors(run.hold(0, 1), NUMBERS["enemy_shot"]) if shot.timer == 0]
         assert 7 < run.state.actors[0].body.x < 10
     assert set(np.diff(fired)) == {78}
     assert run.state.health == 999 - 4 * len([frame for frame in fired if frame < 360])

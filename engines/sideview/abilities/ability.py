@@ -47,7 +47,7 @@ class Ability:
     buttons: int = 0  # besides left, right, jump and sprint
 
     tuning: type[AbilityTuning] = AbilityTuning  # its settings per frame, which kernels find at `world.tuning.NAME`
-    tune: Callable[[Any], Mapping[str, Any]] = lambda settings: {}  # noqa: E731
+    tune: Callable[[Any], Mapping[str, Any]] = lambda settings: {}
     hero: type[Hero] = Hero  # with any fields that it needs, which start at zero
 
     first: Callable[..., None] | None = None  # in every frame, whatever else has the hero

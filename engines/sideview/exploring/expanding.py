@@ -273,8 +273,7 @@ def expand(states: Table, bench: Bench, graph: Graph, row: int, scripts: Table, 
         if (
             script.kind == STEP
             or node.is_set_down == (script.stance == ON_FOOT)
-            or script.lasts > 0
-            and script.stance != ON_FOOT
+            or (script.lasts > 0 and script.stance != ON_FOOT)
         ):
             for heading in (1, -1):
                 if not is_idle and (heading > 0 or script.buttons & (LEFT | RIGHT) or script.stance == ON_FOOT):

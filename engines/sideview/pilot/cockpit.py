@@ -60,6 +60,7 @@ class Memory(Record):
     checked_at: Int
     known_action: Int
     is_chasing: bool
+    is_all_in: bool  # it has found no way that works, and tries the route's own without turning back
     is_unsure: bool  # a button has changed since the mind was last set right
     has_seen_a_chance: bool
 

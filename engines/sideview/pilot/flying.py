@@ -212,6 +212,7 @@ def _wait(situation: Situation) -> None:
 def _plan_from_a_place(situation: Situation, rng: Rng, style: Vector) -> None:
     states, manoeuvres, memory = situation.cockpit
     best, idle, planned = manoeuvres[BEST], manoeuvres[IDLE], manoeuvres[PLANNED]
+    memory.is_all_in = False
     _draft(situation, style)
     waypoint, is_passenger = situation.waypoints[planned.node], states[MIND].hero.lift != NONE and not planned.has_leap
     if not is_passenger:
@@ -230,7 +231,7 @@ def _plan_from_a_place(situation: Situation, rng: Rng, style: Vector) -> None:
             and not waypoint.is_timed
         ):
             _with_a_run_up(planned, situation)  # a person would try it all the same
-            planned.score, row = NO_SCORE, PLANNED
+            planned.score, row, memory.is_all_in = NO_SCORE, PLANNED, True
         elif is_safe or idle.score < best.score:
             _wait(situation)
             return
@@ -282,7 +283,7 @@ def _take_over(state: SideViewState, situation: Situation) -> None:
     memory.least_cost = memory.best_seen = NO_SCORE
     memory.failures = memory.waited = 0
     memory.checked_at, memory.known_action = state.frame, current.action
-    memory.is_unsure, memory.has_seen_a_chance = True, False
+    memory.is_unsure, memory.has_seen_a_chance, memory.is_all_in = True, False, False
 
 
 @inner

@@ -3,12 +3,31 @@
 from typing import NamedTuple
 
 from engines.compiling import inner, optional_hook, outlined
+from engines.hooks import is_done, stage
 from engines.records import Table, assign
-from engines.route import Belief, Guide
+from engines.route import GAIN_BITS, Belief, Guide
 from engines.sideview.data import IN_WATER, NONE, ON_FOOT, ON_LADDER, Body, SideViewState, Terrain
 from engines.sideview.footing import track_at
-from engines.sideview.pilot.cockpit import FINISHED, LEAPING, MIND, ROLLOUT, STANDING_STILL, TRIAL, Cockpit, Manoeuvre, Memory
-from engines.sideview.pilot.steering import FINGER_FRAMES, LONGEST_STOP, follow_route, next_action, note_frame, play_frame, restart
+from engines.sideview.pilot.cockpit import (
+    FINISHED,
+    LEAPING,
+    MIND,
+    ROLLOUT,
+    STANDING_STILL,
+    TRIAL,
+    Cockpit,
+    Manoeuvre,
+    Memory,
+)
+from engines.sideview.pilot.steering import (
+    FINGER_FRAMES,
+    LONGEST_STOP,
+    follow_route,
+    next_action,
+    note_frame,
+    play_frame,
+    restart,
+)
 from engines.sideview.plans import STANDING, top_speed_of
 from engines.sideview.scripts import retime
 from engines.state import LOST, WON
@@ -17,7 +36,7 @@ from engines.state import LOST, WON
 LEAST_GAIN = 0.5
 DEATH_COST, WIN_COST, OFF_ROUTE_COST, HARM_COST = 100.0, -20.0, 25.0, 60.0
 FRAME_COST, PRESS_COST, MISS_COST = 0.01, 0.3, 0.5  # the last for each tile by which a fatal leap misses
-OBJECTIVE_COST, LOOSE_COST = 4.0, 3.0  # while chasing
+OBJECTIVE_COST, LOOSE_COST, LOST_SIGHT_COST = 4.0, 3.0, 60.0  # while chasing
 NO_GAIN_COST = 70.0  # less than a death, and more than most risks
 SLID_BACK = 3  # tiles lost in stopping
 DOUBT = 0.3  # the danger of a landing from which the obvious way on fails
@@ -41,12 +60,22 @@ class Situation(NamedTuple):
 
 
 @inner
+def _has_caught(state: SideViewState, situation: Situation) -> bool:
+    """A quarry that is no longer about. It also vanishes when it is left far behind."""
+    world, cockpit = situation.world, situation.cockpit
+    if cockpit.memory.quarry != NONE:
+        return is_done(state, world, int(cockpit.memory.quarry))
+    return stage(cockpit.states[MIND], world) & ~stage(state, world) & (1 << GAIN_BITS) - 1 == 0
+
+
+@inner
 def work_left(state: SideViewState, situation: Situation, node: int) -> float:
     memory = situation.cockpit.memory
     if not memory.is_chasing:
         return float(situation.waypoints[node].remaining + state.objectives)
     distance = errand(state, situation.world, int(memory.quarry))
-    return float(OBJECTIVE_COST * state.objectives + (LOOSE_COST + distance if distance >= 0 else 0.0))
+    left = LOOSE_COST + distance if distance >= 0 else 0.0 if _has_caught(state, situation) else LOST_SIGHT_COST
+    return float(OBJECTIVE_COST * state.objectives + left)
 
 
 @inner
@@ -165,7 +194,8 @@ def roll_out(situation: Situation, row: int, slip: int) -> tuple[float, float]:
 
 @inner
 def score_of(cost: float, danger: float, memory: Memory) -> float:
-    return cost + DEATH_COST * danger + NO_GAIN_COST * (danger < 1 and cost >= memory.start_cost - LEAST_GAIN)
+    no_gain_cost = NO_GAIN_COST + DEATH_COST * memory.is_all_in
+    return cost + DEATH_COST * danger + no_gain_cost * (danger < 1 and cost >= memory.start_cost - LEAST_GAIN)
 
 
 @outlined
