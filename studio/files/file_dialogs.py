@@ -19,6 +19,7 @@ from levels.yaml_file import Strict
 from studio import widgets
 from studio.forms import edit_in_dialog
 from studio.model.document import Document
+from studio.model.moves import moves_of
 
 LEVEL_FILTER = "Levels (*.txt)"
 
@@ -36,12 +37,15 @@ def open_asking(
         return open_level(path, GAMES, game, dialect, config)
     except UnknownGameError:
         pairs = [(name, reading) for reading in ([dialect] if dialect else dialect_names()) for name in GAMES]
-    readable = []
-    for pair in pairs:
+    readable, playable = [], []
+    # A game with every tile can read almost any file, so it comes last.
+    for pair in sorted(pairs, key=lambda it: bool(moves_of(GAMES[it[0]]))):
         with suppress(InputError):
-            open_level(path, GAMES, *pair)
+            file = open_level(path, GAMES, *pair)
             readable.append(pair)
-    game, dialect = (readable or [(next(iter(GAMES)), dialect or NATIVE)])[0]
+            file.level()
+            playable.append(pair)
+    game, dialect = (playable or readable or [(next(iter(GAMES)), dialect or NATIVE)])[0]
     opened: list[LevelFile] = []
     edit_in_dialog(
         parent,

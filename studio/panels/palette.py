@@ -1,5 +1,7 @@
 """The tiles that the open level's game and dialect can paint."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
@@ -18,6 +20,12 @@ MOST_LISTED = 40  # more tiles than this are shown as a grid of pictures, under 
 CODE = Qt.ItemDataRole.UserRole
 
 
+class _Entry(NamedTuple):
+    code: int
+    tile: Tile
+    glyph: str
+
+
 def _badged(icon: QIcon, glyph: str) -> QIcon:
     pixmap, half = icon.pixmap(BADGED_PIXELS), BADGED_PIXELS // 2
     corner = QRect(half, half - 6, half, half + 6)
@@ -32,10 +40,14 @@ def _badged(icon: QIcon, glyph: str) -> QIcon:
     return untinted_icon(pixmap)
 
 
-def _matches(tile: Tile, glyph: str, typed: str) -> bool:
-    """One character finds the tile that it writes, too."""
-    words = f"{tile.label} {tile.role.value} {tile.help}".lower()
-    return typed == glyph or all(word in words for word in typed.lower().replace("_", " ").split())
+def _found(entries: list[_Entry], typed: str) -> list[_Entry]:
+    """By character, then by name or kind, and only failing those by what they do."""
+
+    def matches(text: str) -> bool:
+        return all(word in text.lower() for word in typed.lower().replace("_", " ").split())
+
+    named = [it for it in entries if typed == it.glyph or matches(f"{it.tile.label} {it.tile.role.value}")]
+    return sorted(named, key=lambda it: it.glyph != typed) or [it for it in entries if matches(it.tile.help)]
 
 
 class PalettePanel(Panel):
@@ -69,6 +81,7 @@ class PalettePanel(Panel):
         self.chosen.setVisible(is_grid)
         self.tiles.setViewMode(QListWidget.ViewMode.IconMode if is_grid else QListWidget.ViewMode.ListMode)
         configured(self.tiles, movement=QListWidget.Movement.Static, gridSize=GRID_CELL if is_grid else QSize())
+        self.tiles.setStyleSheet(f"QListView::item:selected {{ background: {colour('accent').name()} }}" * is_grid)
         if document:
             self._list(document, typed, is_grid)
         self._mark()
@@ -77,19 +90,17 @@ class PalettePanel(Panel):
         """The designer's own tiles carry their characters, and in a grid come first."""
         game, dialect = document.game, document.file.dialect
         own = {*dialect.own.values(), *document.file.enemies}
-        tiles = [(code, game.legend.tiles[code], glyph) for code, glyph in sorted(dialect.glyph_of.items())]
-        for code, tile, glyph in sorted(tiles, key=lambda it: is_grid and it[1].name not in own):
-            if _matches(tile, glyph, typed):
-                icon = sprite_icon(game, tile.name)
-                item = QListWidgetItem(
-                    _badged(icon, glyph) if tile.name in own else icon, "" if is_grid else tile.label
-                )
-                item.setData(CODE, code)
-                item.setData(Qt.ItemDataRole.AccessibleTextRole, tile.label)
-                item.setToolTip(tip(f"{tile.label}: " * is_grid + f"{tile.help}.\nWritten as {glyph}"))
-                if is_grid:
-                    item.setSizeHint(GRID_CELL)
-                self.tiles.addItem(item)
+        entries = [_Entry(code, game.legend.tiles[code], glyph) for code, glyph in sorted(dialect.glyph_of.items())]
+        entries.sort(key=lambda it: is_grid and it.tile.name not in own)
+        for code, tile, glyph in _found(entries, typed):
+            icon = sprite_icon(game, tile.name)
+            item = QListWidgetItem(_badged(icon, glyph) if tile.name in own else icon, "" if is_grid else tile.label)
+            item.setData(CODE, code)
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, tile.label)
+            item.setToolTip(tip(f"{tile.label}: " * is_grid + f"{tile.help}.\nWritten as {glyph}"))
+            if is_grid:
+                item.setSizeHint(GRID_CELL)
+            self.tiles.addItem(item)
 
     def _mark(self) -> None:
         stamp, codes = self._stamps.stamp, [self.tiles.item(row).data(CODE) for row in range(self.tiles.count())]

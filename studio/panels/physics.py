@@ -1,5 +1,6 @@
 """The designer's own jump: every setting that the game declares, for one level or the whole project."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -26,7 +27,7 @@ from studio.panels.lazy import LazyPanel
 from studio.widgets import NO_SCROLL_BAR, Panel, action_button, column, configured, label, row, show_text, tool_button
 
 THIS_LEVEL, WHOLE_PROJECT = "This level", "Whole project"
-INDENT = 12  # pixels
+INDENT, WIDEST_LABEL = 10, 112  # pixels, so that a grouped form fits its dock
 
 
 def _form_for(game: Game) -> Form:
@@ -34,7 +35,12 @@ def _form_for(game: Game) -> Form:
     form = Form(game.settings, [name for names in groups.values() for name in names], groups=groups, abreast=1)
     for move in moves_of(game):
         for name in move.settings[1:]:
-            form.labels[name].setIndent(INDENT)
+            stem = re.sub("e?s$", "", move.settings[0])  # under "Air dashes", "Distance" says enough
+            words = name.removeprefix(f"{stem}_").replace("_", " ").capitalize()
+            configured(form.labels[name], text=words, indent=INDENT)
+    for caption in form.labels.values() if len(groups) > 1 else ():
+        if caption.sizeHint().width() > WIDEST_LABEL:
+            configured(caption, wordWrap=True).setFixedWidth(WIDEST_LABEL)
     return form
 
 

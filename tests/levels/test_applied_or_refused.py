@@ -132,7 +132,7 @@ def test_a_spring_that_would_be_too_fast_refuses_only_a_level_that_has_one(tmp_p
 
 def test_a_wall_jump_that_nobody_set_is_as_high_as_it_can_be(tmp_path):
     file = opened(tmp_path, "meatboy", LEVEL.replace("C", "."), level="physics: {jump_height: 2, time_to_apex: 0.1}")
-    assert env_of(file).world.tuning["wall_jump_speed"] == 55 / 60
+    assert env_of(file).world.tuning["walls"]["jump_speed"] == 55 / 60
     assert "wall_jump_height needs over 55 tiles a second at this time_to_apex, so it plays as 3.3" in file.notes[0]
     with pytest.raises(InputError, match="wall_jump_height needs"):
         opened(tmp_path, "meatboy", level="physics: {jump_height: 2, time_to_apex: 0.1, wall_jump_height: 4}")

@@ -96,7 +96,8 @@ class Designer:
 
     def pick(self, label):
         tiles = self.panel("tiles").tiles
-        self.click_item(tiles, tiles.row(tiles.findItems(label, Qt.MatchFlag.MatchExactly)[0]))
+        labels = [tiles.item(row).data(Qt.ItemDataRole.AccessibleTextRole) for row in range(tiles.count())]
+        self.click_item(tiles, labels.index(label))
 
     def probe(self, key="F5"):
         self.press(key)

@@ -29,10 +29,10 @@ def test_a_map_is_inspected_linked_probed_gated_and_copied_and_never_written(run
     assert "playprobe link" in run("probe", "w.ldtk")[2]
     found = answer("inspect", path)
     proposals = {it["key"]: it["proposed"] for it in found["items"] if it["section"] != "layers"}
-    assert proposals == {"Grid:1": "ground", "Grid:2": None, "Player": "spawn", "Lever": None}
+    assert proposals == {"Grid:1": "ground", "Grid:2": "water", "Player": "spawn", "Lever": None}
     assert ([it["name"] for it in found["levels"]], found["levels"][0]["grid"][-1]) == (
         ["Hall", "Attic"],
-        "########.###",
+        "########~###",
     )
 
     assert run("link", "w.ldtk", "--map", "Grid:2=spikes")[0] == 0
@@ -99,7 +99,7 @@ def map_it(designer, path):
     designer.workspace.open(path)
     designer.wait_for(lambda: designer.analysis.verdict)
     designer.press("Ctrl+/")
-    assert seen == ["Not mapped"]
+    assert seen == ["Water"]
 
 
 def test_a_map_is_mapped_in_the_window_and_probed_again_when_it_is_saved(designer, path):
