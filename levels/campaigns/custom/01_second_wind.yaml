@@ -1,0 +1,3 @@
+version: 1
+physics:
+  air_jumps: 1

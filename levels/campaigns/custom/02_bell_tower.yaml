@@ -1,0 +1,4 @@
+version: 1
+physics:
+  wall_jump: true
+  spring_height: 7

@@ -1,0 +1,3 @@
+version: 1
+physics:
+  drop_through: true
