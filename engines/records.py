@@ -46,6 +46,8 @@ def dtype_of(record: type[Record], tag: str = "") -> np.dtype[Any]:
 @cache
 def _layout(record: Any, tag: str) -> np.dtype[Any]:
     fields = [(name, _field_type(hint)) for name, hint in get_type_hints(record, include_extras=True).items()]
+    if taken := [name for name, _ in fields if hasattr(np.record, name)]:
+        raise TypeError(f"{record.__name__}.{taken[0]} would be hidden by numpy's attribute of that name")
     if tag:
         fields.append((tag, np.uint8))
     names, formats = [name for name, _ in fields], [np.dtype(kind) for _, kind in fields]

@@ -77,7 +77,7 @@ class RouteGame(Game):
         return None
 
     def dead_ends_with(self, world: World, spawn: tuple[int, int], gains: int) -> Mask | None:
-        """[place]: neither the goal nor any further gain is in reach of a player with these. None if gains change nothing."""
+        """[place]: neither the goal nor any further gain is in reach with these. None if there are no gains."""
         return None
 
     def least_frames(self, world: World, spawn: tuple[int, int]) -> int:

@@ -25,7 +25,7 @@ from levels.level_file import open_level
 from levels.project import level_paths
 
 POLL_SECONDS = 0.05
-COMPILING = "Compiling the engine, which takes up to half a minute the first time"
+COMPILING = "Compiling the engine, which takes up to a minute the first time"
 
 _ready: set[str] = set()  # names
 _preparing = threading.Lock()

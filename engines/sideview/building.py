@@ -82,7 +82,7 @@ class Recipe:
 
 def granted_by_pickups(cells: Table) -> int:
     """A bit for each ability."""
-    return sum(1 << mark for mark in np.unique(cells["mark"][cells["device"] == GAIN]).tolist()) >> FIRST_MOVE_GAIN
+    return sum(1 << mark for mark in np.unique(cells["mark"][cells["effect"] == GAIN]).tolist()) >> FIRST_MOVE_GAIN
 
 
 def _with_one_biter_a_pipe(level: Level) -> Level:
@@ -125,7 +125,7 @@ def _kinds(rows: tuple[tuple[str, Row], ...], causes: tuple[Cause, ...]) -> Tabl
 
 
 def _saws(level: Level, cells: Table) -> list[Saw]:
-    centres = np.argwhere(cells["device"] == SAW)[:, ::-1] + 0.5
+    centres = np.argwhere(cells["effect"] == SAW)[:, ::-1] + 0.5
     if (count := len(centres) + len(level.saws)) > MOST_SAWS:
         raise InputError(
             f"the level has {count:,} saws, past the limit of {MOST_SAWS:,}", "Remove some, or split the level."
@@ -150,7 +150,7 @@ def _tune_tiles(tuning: EngineTuning, settings: Any, cells: Table, traits: int) 
     tuning.regrow_frames = frames_in(settings.regrow_time)
     tuning.beat_frames = frames_in(settings.block_period) * bool(traits & TIMED)
     tuning.solid_frames = round(tuning.beat_frames * settings.block_share)
-    tuning.has_rings, tuning.has_water = (cells["device"] == RING).any(), bool(traits & WATER)
+    tuning.has_rings, tuning.has_water = (cells["effect"] == RING).any(), bool(traits & WATER)
 
 
 def _tune_combat(tuning: EngineTuning, settings: Any, cells: Table) -> None:
@@ -160,7 +160,7 @@ def _tune_combat(tuning: EngineTuning, settings: Any, cells: Table) -> None:
     )
     tuning.health, tuning.safe_frames, tuning.stomps = settings.health, frames_in(settings.safe_time), settings.stomp
     tuning.reload_frames, tuning.most_shots = frames_in(settings.shot_cooldown), settings.most_shots * settings.gun
-    tuning.buttons |= FIRE * (settings.gun or bool((cells["device"] == FLAME_BLOCK).any()))
+    tuning.buttons |= FIRE * (settings.gun or bool((cells["effect"] == FLAME_BLOCK).any()))
     tuning.kinds[BOSS].health = settings.boss_health
 
 

@@ -38,7 +38,7 @@ ICE = 1 << 19
 LEFT_BELT = 1 << 20
 RIGHT_BELT = 1 << 21
 WATER = 1 << 22
-DEVICE = 1 << 23  # touching it does something, which the cell's `device` names
+DEVICE = 1 << 23  # touching it does something, which the cell's `effect` names
 TIMED = 1 << 24  # a floor only some of the time
 FLOOR = SOLID | ONE_WAY
 HANGING_SPIKES = CEILING_SPIKES | LEFT_SPIKES | RIGHT_SPIKES
@@ -68,7 +68,7 @@ class Cell(Record):
     floor_left: Byte  # cells of unbroken floor beside this one, at the start
     floor_right: Byte
     tile: Byte
-    device: Byte  # what touching it or hitting it from below does, in the game's own numbers
+    effect: Byte  # what touching it or hitting it from below does, in the game's own numbers
     shape_number: Byte  # of a SLOPE
     spike_depth: Byte  # percent of the cell
     swept: bool  # by a moving saw

@@ -46,10 +46,11 @@ class Engine:
         hero = _extending(*(it.hero for it in abilities if it.hero is not Hero), Hero)
         state = _extending(EngineState, **dict.fromkeys(("hero", "saved_hero", "expected_hero", "blank_hero"), hero))
         steps = (step for it in abilities for step in (it.first, it.before, it.in_air, it.after, it.touch) if step)
+        state.__qualname__ += str([it.name for it in abilities])  # which sets it apart from another engine's
         self.states = state_type(state, *(step.__module__ for step in steps))
         self.tuning = _extending(EngineTuning, **{it.name: it.tuning for it in abilities})
-        own = dict.fromkeys(it.settings for it in reversed(abilities) if it.settings.model_fields)
-        self.settings: type[EngineSettings] = create_model("CustomSettings", __base__=(*own, EngineSettings))  # type: ignore[assignment]
+        bases: Any = *(it.settings for it in reversed(abilities) if it.settings.model_fields), EngineSettings
+        self.settings: type[EngineSettings] = create_model("CustomSettings", __base__=bases)
         implement_hooks(self.states, MOVEMENT_CONTROLS, self._hooks())
 
     def _hooks(self) -> dict[Any, Any]:

@@ -226,7 +226,7 @@ def _explore(spots: Table, ground: Ground, flood: Flood, until_visit: int) -> bo
 
 
 def _descent(flier: Flier, rise_speed: float) -> NDArray[np.float64]:
-    """For each frame until the fall is at its fastest, the most that the feet can be above their start, then or later."""
+    """For each frame until the fall is fastest, the most that the feet can be above their start, then or later."""
     heights, vy = [0.0], -rise_speed
     while vy < flier.fall_cap:
         vy = min(vy + (flier.gravity if vy < 0 else flier.fall_gravity), flier.fall_cap)

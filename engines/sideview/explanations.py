@@ -36,11 +36,11 @@ def out_of_reach(level: Level, world: Terrain, bounds: Bounds) -> tuple[str, Cel
     if door := _first(
         (cells["traits"] & SOLID != 0) & (cells["mark"] != NONE) & (cells["mark"] < KEY_COLOURS) & beside
     ):
-        key = _first((cells["device"] == GAIN) & (cells["mark"] == cells[door[::-1]].mark))
+        key = _first((cells["effect"] == GAIN) & (cells["mark"] == cells[door[::-1]].mark))
         if not (key and touchable[key[::-1]]):
             why = f"the {name(key)} cannot be reached" if key else "the level has no key for it"
             return f"No route to the goal: the {name(door)} stays shut, since {why}", key or door
-    if cell := _first((cells["device"] == TELEPORTER) & (cells["exit"] == NONE) & touchable):
+    if cell := _first((cells["effect"] == TELEPORTER) & (cells["exit"] == NONE) & touchable):
         return f"No route to the goal, and the {name(cell)} has no partner with room for the player", cell
     return None
 

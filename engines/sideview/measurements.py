@@ -79,7 +79,7 @@ def widest_gap(
         trace = env.advance(start.copy(), np.concatenate([np.full(takeoff, run), flight]))
         last_above = np.flatnonzero(trace["y"] <= feet_level)[-1:].sum()
         widest = max(widest, trace["x"][min(last_above + 1, len(trace) - 1)] + settings.body_width / 2 - edge)
-    return floor(widest + spare * (leaves > 0))
+    return int(widest + spare * (leaves > 0))
 
 
 def abilities(

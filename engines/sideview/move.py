@@ -1,7 +1,6 @@
 """One frame of the hero's movement, with any mix of abilities."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
 from typing import Any
 
 from engines.compiling import inner, outlined
@@ -50,9 +49,12 @@ def _beside(earlier: Steps, bit: int, step: Callable[..., int]) -> Steps:
 
 def chain(abilities: Sequence[Ability], name: str) -> Steps:
     """One kernel that runs this step of each ability, in order."""
-    link = {"before": _or_else, "in_air": _or_else, "stance": _beside}.get(name, _then)
-    steps = [(1 << number, step) for number, it in enumerate(abilities) if (step := getattr(it, name))]
-    return reduce(lambda earlier, step: link(earlier, *step), steps, _nothing)  # type: ignore[operator]
+    links: dict[str, Callable[..., Steps]] = {"before": _or_else, "in_air": _or_else, "stance": _beside}
+    steps: Steps = _nothing
+    for number, ability in enumerate(abilities):
+        if step := getattr(ability, name):
+            steps = links.get(name, _then)(steps, 1 << number, step)
+    return steps
 
 
 @inner

@@ -5,6 +5,7 @@ from math import ceil
 
 import numpy as np
 
+from engines.records import Table
 from engines.route import Bounds, Mask
 from engines.sideview.actors.arena import spaces_of
 from engines.sideview.actors.kinds import FOLLOWS_PATH
@@ -31,7 +32,7 @@ from engines.sideview.terrain import shifted
 
 def _breakable_bricks(world: Terrain, may_open: Mask) -> Mask:
     """Bricks break from below, and only once there is armour to be had."""
-    devices = world.cells["device"]
+    devices = world.cells["effect"]
     breakable: Mask = (devices == BRICK) & np.isin(devices, (ARMOUR_BLOCK, FLAME_BLOCK)).any()
     solid = (world.cells["traits"] & SOLID != 0) & ~may_open
     for row in range(len(devices) - 2, -1, -1) if breakable.any() else ():
@@ -95,12 +96,12 @@ def _bounds_with(engine: Engine, world: Terrain, spawn: tuple[int, int], gains: 
 
 
 def gains_in(world: Terrain, cells: Mask | bool) -> int:
-    gives = np.isin(world.cells["device"], (GAIN, SWITCH)) & cells
+    gives = np.isin(world.cells["effect"], (GAIN, SWITCH)) & cells
     return sum(1 << mark for mark in np.unique(world.cells["mark"][gives]).tolist())
 
 
-def quarry_homes(world: Terrain) -> np.ndarray:
-    return world.homes[np.asarray(world.tuning.kinds)["is_quarry"][world.homes["kind"]]]
+def quarry_homes(world: Terrain) -> Table:
+    return np.compress(np.asarray(world.tuning.kinds)["is_quarry"][world.homes["kind"]], world.homes)
 
 
 def _can_defeat_all(world: Terrain, touchable: Mask, gains: int) -> bool:
@@ -140,7 +141,7 @@ def engine_bounds(engine: Engine, world: Terrain, spawn: tuple[int, int], goals:
 def dead_ends_with(engine: Engine, world: Terrain, spawn: tuple[int, int], gains: int) -> Mask | None:
     """A switch counts as thrown both ways."""
     gains |= gains_in(world, True) & 1 << SWITCHED
-    wanted = (world.cells["device"] == GAIN) & ~_gained(world, gains)
+    wanted = (world.cells["effect"] == GAIN) & ~_gained(world, gains)
     if not wanted.any() or not world.tuning.needs_goal:
         return None
     bounds = _bounds_with(engine, world, spawn, gains, wanted | (world.cells["traits"] & GOAL != 0))

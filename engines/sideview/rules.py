@@ -71,13 +71,13 @@ def _move_others(state: EngineState, world: Terrain, feet_before: float) -> None
 
 @inner
 def _meet_dangers(state: EngineState, world: Terrain, touched: int) -> int:
-    """Returns the traits that are left to decide the hero's fate. Where there are rings, spikes are only a hit."""
+    """Returns the traits that are left to decide the hero's fate. Once it has had rings, spikes are only a hit."""
     hero, tuning = state.hero, world.tuning
     if len(world.saws) and gap_to_saws(hero.body, world, state.clock) < 0:
         lose(state, tuning.saw_cause)
     if tuning.has_water and not hero.abilities >> tuning.swim.number & 1 and is_in_water(state, world.cells):
         lose(state, tuning.water_cause)
-    if touched & ANY_SPIKES and tuning.has_rings:
+    if touched & ANY_SPIKES and (state.rings > 0 or state.scattered_at > 0):
         hurt(state, world, SPIKES, int(tuning.health), -hero.facing)
         return touched & ~ANY_SPIKES
     return touched

@@ -90,13 +90,13 @@ def other_figures(state: EngineState, world: Terrain, left: float, right: float)
 
 def other_changes(state: EngineState, world: Terrain, left: float, right: float) -> Iterator[tuple[int, int, str]]:
     first = max(int(left), 0)
-    rows, columns = np.nonzero(world.cells["device"][:, first : int(right) + 1] == SAW)
+    rows, columns = np.nonzero(world.cells["effect"][:, first : int(right) + 1] == SAW)
     yield from ((first + x, y, "air") for x, y in zip(columns.tolist(), rows.tolist(), strict=True))
     yield from ((int(it.column), int(it.row), "air") for it in world.homes[world.homes["kind"] == BOSS])
     cracks = (state.cracks[number % MOST_CRACKS] for number in range(state.crumbled, state.cracked))
     yield from ((int(crack.column), int(crack.row), "cracked") for crack in cracks)
     column, row = cell_of(int(state.checkpoint), world.cells.shape[1])
-    if world.cells[row, column].device == CHECKPOINT:
+    if world.cells[row, column].effect == CHECKPOINT:
         yield column, row, "checkpoint_lit"
 
 

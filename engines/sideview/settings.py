@@ -90,7 +90,8 @@ def own_default(name: str, value: float, model: type[Settings] = SpringSettings,
     """Another model's field, with one game's default, and perhaps its own `ge` or `le`."""
     shared = model.model_fields[name]
     usual = {key: getattr(it, key) for it in shared.metadata for key in ("ge", "le") if hasattr(it, key)}
-    return Field(value, description=shared.description, **usual | limits)
+    usual.update(limits)
+    return Field(value, description=shared.description, **usual)
 
 
 class Motion(Record):

@@ -12,7 +12,7 @@ from engines.sideview.actors.power_ups import is_item, power_up
 from engines.sideview.buttons import random_buttons
 from engines.sideview.collision import SKIN, is_marked, traits_at
 from engines.sideview.data import DASH, DOWN, FIRE, FLOOR, JUMP, NONE, UP, Terrain
-from engines.sideview.engine_state import ARMOURED, FIERY, HAS_ARMOUR, HAS_FLAME, HAS_STAR, EngineState
+from engines.sideview.engine_state import ARMOURED, FIERY, HAS_ARMOUR, HAS_FLAME, HAS_STAR, POWER_GAINS, EngineState
 from engines.sideview.footing import WAIT_CLASSES, movement_key
 from engines.sideview.tiles.devices import toggle_gain
 from engines.sideview.tiles.saws import saw_phase
@@ -41,7 +41,7 @@ def stage(state: EngineState, world: Terrain) -> int:
 def endow(state: EngineState, world: Terrain, gains: int) -> None:
     for gain in range(GAIN_BITS):
         if gains >> gain & 1:
-            if gain == HAS_ARMOUR or gain == HAS_FLAME or gain == HAS_STAR:
+            if POWER_GAINS >> gain & 1:
                 power_up(state, ARMOUR if gain == HAS_ARMOUR else FLAME if gain == HAS_FLAME else STAR)
             else:
                 toggle_gain(state, world, gain)
@@ -73,7 +73,7 @@ def errand(state: EngineState, world: Terrain, objective: int) -> float:
 
 @inner
 def _spin_class(hero: Any, state: EngineState, world: Terrain) -> int:
-    """Each tap of a spin dash makes a new state, but only in the last cell before a drop, or they would swamp the rest."""
+    """Each tap of a spin dash makes a new state, but only at a drop, or they would swamp the rest."""
     body, top_speed = hero.body, world.tuning.spin.top_speed
     if hero.charge > 0 and traits_at(state, world.cells, floor(body.x) + hero.facing, floor(body.y + SKIN)) & FLOOR:
         return NOWHERE

@@ -80,7 +80,7 @@ def build_terrain(
     cells["tile"] = level.tiles
     cells["traits"] = _with_floor_spikes(np.array([nature.traits for nature in by_code], np.int32)[level.tiles])
     cells["marked_traits"] = np.array([nature.marked_traits or 0 for nature in by_code], np.int32)[level.tiles]
-    for field, name in (("mark", "shared_mark"), ("device", "device"), ("shape_number", "shape")):
+    for field, name in (("mark", "shared_mark"), ("effect", "device"), ("shape_number", "shape")):
         cells[field] = np.array([getattr(nature, name) for nature in by_code])[level.tiles]
     cells["mark"].T[changes.T] = SHARED_MARKS + np.arange(change_count)
     cells["exit"], cells["spike_depth"] = NONE, round(SPIKE_DEPTH * PERCENT)

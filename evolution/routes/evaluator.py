@@ -159,7 +159,7 @@ def limits(frames: int, stall_frames: int, finish_at: int = NOWHERE, by_advance:
 
 
 def persona_limits(env: Environment, stall_frames: int, finish_at: int = NOWHERE, recovers: bool = True) -> Limits:
-    """A persona that is stuck lets its pilot take over, some time before it would stall. That is costly, so not all do."""
+    """A persona that is stuck lets its pilot take over before it would stall. That is costly, so not all do."""
     ends = limits(env.frame_limit, stall_frames, finish_at)
     if env.route_game.has_pilot:
         ends.effort = FULL_EFFORT if recovers else MUTANTS_EFFORT

@@ -129,7 +129,7 @@ def _cut_out(level: Level, moves: Table, is_local: bool) -> tuple[Box, Level]:
 
 def _forget_leaps_out_of(waypoints: Table) -> None:
     """A leap that lands beyond the cut cannot be practised, and would tie the scenario to edits there."""
-    _, rows, columns = np.indices(waypoints.shape, sparse=True)
+    rows, columns = np.indices(waypoints.shape[1:])
     x, y = columns + waypoints["landing_x"], rows + waypoints["landing_y"]
     leaves = (x < 0) | (x >= waypoints.shape[2]) | (y < 0) | (y >= waypoints.shape[1])
     waypoints["plan"][leaves] = WALK

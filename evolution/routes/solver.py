@@ -166,7 +166,8 @@ def solve(env: Environment, budget: int, context: JobContext) -> Solution:
 def _too_little_time(env: Environment, finder: _Search, budget: int, context: JobContext) -> str | None:
     level, limit = env.level, env.level.settings.time_limit
     if (least := env.route_game.least_frames(env.world, env.spawn)) > env.frame_limit:
-        return f"No route in time: the time limit is {limit:g} s, and the distance alone takes over {least / FRAMES_PER_SECOND:.1f} s"
+        seconds = least / FRAMES_PER_SECOND
+        return f"No route in time: the time limit is {limit:g} s, and the distance alone takes over {seconds:.1f} s"
     if finder.snapshots["frame"].max() + RUN_FRAMES < env.frame_limit or limit == LONGEST_TIME_LIMIT:
         return None
     unhurried = Environment(

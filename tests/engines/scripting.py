@@ -14,7 +14,7 @@ class Run:
         self.hold(0, 2)
 
     def hold(self, action, frames):
-        self.trace += self.env.advance(self.states, np.full(frames, action)).tolist()
+        self.trace += self.env.advance(self.states, np.full(frames, action))[["x", "y", "place"]].tolist()
         return self
 
     def until(self, action, is_done, most=600):

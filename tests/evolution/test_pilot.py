@@ -88,11 +88,11 @@ ERRANDS = {
         {"win": "collect_all"},
     ),
     "every enemy": (hall(*["." * 22] * 4, "..a.......P.......M..a"), {"win": "defeat_all"}),
+    "timed blocks": (
+        hall(*["." * 26] * 5, ".P......................G.", "####..ttt..uuu..ttt...####", "####" + "O" * 18 + "####"),
+        {"run_speed": 6.8},
+    ),
 }
-ERRANDS["timed blocks"] = (
-    hall(*["." * 26] * 5, ".P......................G.", "####..ttt..uuu..ttt...####", "####" + "O" * 18 + "####"),
-    {"run_speed": 6.8},
-)
 
 
 @pytest.mark.parametrize("name", ERRANDS)

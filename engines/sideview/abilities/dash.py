@@ -83,7 +83,7 @@ def _stance(hero: Dasher, state: EngineState, world: Terrain) -> int:
     if not hero.midair_place:
         return 0 if is_supported(hero) else min(int(hero.dashes_spent), MOST_SPENT)
     slow, dash_left = world.motion.walk_speed / 3, ceil(2 * hero.dashing / world.tuning.dash.frames)
-    return MOST_SPENT + 1 + (_thirds(hero.body.vx, slow) * 3 + _thirds(hero.body.vy, slow)) * 3 + dash_left
+    return MOST_SPENT + 1 + (_thirds(hero.body.vx, slow) * 3 + _thirds(hero.body.vy, slow)) * 3 + int(dash_left)
 
 
 @inner
@@ -158,7 +158,7 @@ def _extra(world: Terrain, is_granted: bool) -> Extra:
 
 def _reach(world: Terrain, help: Help) -> Help:
     near = any_at(
-        world.cells["device"] == FIRST_ABILITY_DEVICE + world.tuning.dash.number,
+        world.cells["effect"] == FIRST_ABILITY_DEVICE + world.tuning.dash.number,
         (-1, 0, 1),
         range(-ceil(world.motion.height), 1),
     )

@@ -33,7 +33,7 @@ def last_steps(world: Terrain, standing: Mask) -> Table:
 
 
 def spaces_of(solid: Mask, home: Cell) -> Mask:
-    """[row, column]: the open spaces that an enemy's body is in. A shot crosses no wall, so the hero must get into one."""
+    """[row, column]: the spaces that an enemy's body is in. No shot crosses a wall, so the hero must enter one."""
     solid, (column, row) = with_sky(solid), home
     body, spaces = np.zeros_like(solid), np.zeros_like(solid[1:])
     body[row : row + 2, max(column - 1, 0) : column + 2] = True

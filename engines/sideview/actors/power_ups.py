@@ -43,7 +43,7 @@ def hit_from_below(state: EngineState, world: Terrain, column: int) -> None:
     row = floor(head + SKIN) - 1
     if head > row + 1 + SKIN or not (0 <= row < len(cells) and 0 <= column < cells.shape[1]):
         return  # it was no whole tile
-    device, mark = cells[row, column].device, int(cells[row, column].mark)
+    device, mark = cells[row, column].effect, int(cells[row, column].mark)
     if not BRICK <= device <= STAR_BLOCK or is_marked(state, mark) or (device == BRICK and state.power == BARE):
         return
     flip_mark(state, mark)

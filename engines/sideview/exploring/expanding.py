@@ -145,7 +145,7 @@ def _base_risk(script: Script, trial: Trial, bench: Bench) -> int:
 
 @inner
 def _twin_of(graph: Graph) -> int:
-    """The row of a move from this node that differs from the one being tried only in how it is done, or the next free row."""
+    """The row of a move that differs from the one being tried only in how it is done, or else the next free row."""
     tally, move = graph.tally, graph.tally.move
     for row in range(tally.first_move, tally.moves):
         other, touches = graph.moves[row], graph.touches[row]

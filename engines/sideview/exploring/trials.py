@@ -18,6 +18,7 @@ from engines.sideview.hazards import AMPLE, clearance, is_in_the_clear
 from engines.sideview.movement import traits_touched
 from engines.sideview.pilot.steering import play_frame, stand_still, toward
 from engines.sideview.plans import AT_LAST_MOMENT
+from engines.sideview.pool import sweep
 from engines.sideview.scripts import DEEP, STEP, Script, action_in, has_ended, retime
 from engines.state import PLAYING, WON
 
@@ -111,6 +112,10 @@ def try_script(bench: Bench, snapshot: int, place: int, script: Script, number: 
     retime(trial.script, 0, slip)
     if script.kind == DEEP:
         state.clock, state.scanned_column = number * CLOCK_SPREAD, NONE
+    elif not len(world.homes):  # a deep script may have led here
+        for index in range(state.actor_count):
+            state.actors[index].gone = state.actors[index].home != NONE
+        sweep(state)
     trial.place, trial.clearance, trial.is_timed = NOWHERE, AMPLE, state.hero.underfoot & TIMED != 0
     trial.buttons = trial.touch_count = 0
     trial.wins = trial.has_flown = trial.is_instant = False

@@ -94,5 +94,6 @@ _FEATURES: dict[Callable[[_Builder], None], float] = {
 
 
 def practice_level(rulebook: Rulebook, random: np.random.Generator) -> Level:
-    usual = rulebook.settings(spring_height=random.choice([dict(rulebook.settings())["spring_height"], 9, 12]))
+    spring_height = random.choice([dict(rulebook.settings())["spring_height"], 9, 12])
+    usual = rulebook.settings.model_validate({"spring_height": spring_height})
     return _Builder(rulebook, random).level(_FEATURES, usual)

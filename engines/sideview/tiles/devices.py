@@ -49,17 +49,17 @@ def _teleport(state: EngineState, cells: Table, exit: int) -> None:
 @inner
 def _take_effect(state: EngineState, world: Terrain, column: int, row: int) -> None:
     cell = world.cells[row, column]
-    if cell.device == GAIN:
+    if cell.effect == GAIN:
         toggle_gain(state, world, int(cell.mark))
-    elif cell.device == CHECKPOINT:
+    elif cell.effect == CHECKPOINT:
         state.checkpoint = place_of(column, row, world.cells.shape[1])
-    elif cell.device == RING:
+    elif cell.effect == RING:
         state.rings += 1
-    elif cell.device == ENERGY:
+    elif cell.effect == ENERGY:
         state.health = min(state.health + ENERGY_HEALTH, world.tuning.health)
-    elif cell.device >= FIRST_ABILITY_DEVICE:
+    elif cell.effect >= FIRST_ABILITY_DEVICE:
         state.device_column, state.device_row = column, row
-        touch_own_tile(state, world, 1 << (int(cell.device) - FIRST_ABILITY_DEVICE))
+        touch_own_tile(state, world, 1 << (int(cell.effect) - FIRST_ABILITY_DEVICE))
 
 
 @outlined
@@ -70,13 +70,13 @@ def touch_devices(state: EngineState, world: Terrain) -> None:
     for row in rows_of(body):
         for column in columns_of(body):
             if traits_at(state, cells, column, row) & DEVICE:
-                if cells[row, column].device != SWITCH and cells[row, column].device != TELEPORTER:
+                if cells[row, column].effect != SWITCH and cells[row, column].effect != TELEPORTER:
                     _take_effect(state, world, column, row)
                 elif column == floor(body.x):
                     trigger_row = row
     if trigger_row != NONE and state.has_left_triggers:
         trigger = cells[trigger_row, floor(body.x)]
-        if trigger.device == SWITCH:
+        if trigger.effect == SWITCH:
             toggle_gain(state, world, SWITCHED)
         elif trigger.exit != NONE:
             state.exit = trigger.exit
@@ -104,7 +104,7 @@ def _gates(cells: Table, tile: int) -> list[tuple[tuple[Table, Table], Cell]]:
 
 def pair_teleporters(cells: Table, body_height: float) -> None:
     """The first two of a kind lead to each other, then the next two. None leads to where the body would not fit."""
-    for tile in np.unique(cells["tile"][cells["device"] == TELEPORTER]).tolist():
+    for tile in np.unique(cells["tile"][cells["effect"] == TELEPORTER]).tolist():
         gates = _gates(cells, tile)
         for number, (own, _) in enumerate(gates[: len(gates) // 2 * 2]):
             x, y = gates[number ^ 1][1]
