@@ -1,8 +1,8 @@
 """One frame of the engine: tiles change, the hero moves, then the actors, then whatever touches."""
 
-from math import floor
+from math import ceil, floor
 
-from engines.compiling import inner
+from engines.compiling import inner, outlined
 from engines.route import place_of
 from engines.sideview.abilities.swim import is_in_water
 from engines.sideview.actors.combat import hurt, run_actors
@@ -18,7 +18,7 @@ from engines.sideview.pool import wake_nearby
 from engines.sideview.tiles.changing import are_tiles_changing, change_tiles, crack_nearby, keep_the_beat
 from engines.sideview.tiles.devices import finish_teleporting, touch_devices
 from engines.sideview.tiles.saws import notice_saws
-from engines.state import lose
+from engines.state import PLAYING, lose
 
 ADVANCE_STEPS = 32  # of a cell's `advance`, to each point of progress
 ANY_SPIKES = DEADLY & ~ABYSS
@@ -100,6 +100,33 @@ def _touch_tiles(state: EngineState, world: Terrain) -> None:
     finish_teleporting(state, world.cells)
 
 
+@inner
+def _parts(distance: float, size: float) -> int:
+    """Into which a move must be cut for a body to overlap every tile on its way."""
+    return ceil(abs(distance) / (1 + size))
+
+
+@inner
+def _could_skip_a_tile(state: EngineState) -> bool:
+    body, intent = state.hero.body, state.intent
+    return abs(body.x - intent.from_x) > 1 + 2 * body.half_width or abs(body.y - intent.from_y) > 1 + body.height
+
+
+@outlined
+def _touch_tiles_on_the_way(state: EngineState, world: Terrain) -> None:
+    """Across and then up or down, as the hero moved. It stops wherever it wins, dies or is teleported."""
+    body, from_x, from_y = state.hero.body, state.intent.from_x, state.intent.from_y
+    to_x, to_y = body.x, body.y
+    across, down = _parts(to_x - from_x, 2 * body.half_width), _parts(to_y - from_y, body.height)
+    for left in range(across + down - 1, -1, -1):
+        x = to_x - (to_x - from_x) * max(left - down, 0) / max(across, 1)
+        y = to_y - (to_y - from_y) * min(left, down) / max(down, 1)
+        body.x, body.y = x, y
+        _touch_tiles(state, world)
+        if state.status != PLAYING or body.x != x or body.y != y:
+            return
+
+
 def apply_rules(state: EngineState, world: Terrain, action: int) -> None:
     state.safe_frames = max(state.safe_frames - 1, 0)
     state.star_frames = max(state.star_frames - 1, 0)
@@ -111,7 +138,10 @@ def apply_rules(state: EngineState, world: Terrain, action: int) -> None:
     _move_hero(state, world, action)
     if world.tuning.senses != WALL_SENSES:
         _move_others(state, world, feet_before)
-    _touch_tiles(state, world)
+    if _could_skip_a_tile(state):
+        _touch_tiles_on_the_way(state, world)
+    else:
+        _touch_tiles(state, world)
     _report_progress(state, world)
     if world.tuning.senses == WALL_SENSES:  # its actors are only the saws' stand-ins
         notice_saws(state, world)

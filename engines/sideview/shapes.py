@@ -106,6 +106,17 @@ def _overlap(state: SideViewState, body: Body, cells: Table) -> tuple[float, int
 
 
 @inner
+def _is_enclosed(state: SideViewState, body: Body, cells: Table) -> bool:
+    """By a block that has appeared around it, which it can walk out of."""
+    for column in columns_of(body):
+        for row in rows_of(body):
+            is_in_level = 0 <= column < cells.shape[1]
+            if is_in_level and traits_at(state, cells, column, row) & SOLID and cells[row, column].mark != NONE:
+                return True
+    return False
+
+
+@inner
 def _stride(state: SideViewState, body: Body, cells: Table, distance: float) -> bool:
     """True if something too high stopped it. In the air, only a slope that it meets gradually lifts a body."""
     x, y = body.x, body.y
@@ -121,7 +132,10 @@ def _stride(state: SideViewState, body: Body, cells: Table, distance: float) -> 
             return False
     side = 1 if distance > 0 else -1
     edge = floor(body.x + side * (body.half_width - SKIN)) + 0.5 - side * (0.5 + body.half_width)
-    body.x, body.y = edge if (edge - x) * side > 0 else x, y
+    body.x, body.y = x, y
+    if _is_enclosed(state, body, cells):
+        return move_across(body, state, cells, distance)
+    body.x = edge if (edge - x) * side > 0 else x
     if _overlap(state, body, cells)[0] > SKIN:
         body.x = x
     return True

@@ -87,7 +87,14 @@ def _stance(hero: Dasher, state: EngineState, world: Terrain) -> int:
 
 
 @inner
+def _lose_speed(hero: Dasher, tuning: Tuning) -> None:
+    hero.body.vx, hero.dash_x = min(max(hero.body.vx, -tuning.carry), tuning.carry), 0.0
+
+
+@inner
 def _recover(hero: Dasher, state: EngineState, world: Terrain) -> None:
+    if hero.dash_x != 0 and hero.dashing == 0:  # a spring or a stomp has cut it short
+        _lose_speed(hero, world.tuning.dash)
     if is_supported(hero):
         hero.dashes_spent = 0
 
@@ -123,13 +130,9 @@ def _run_out(hero: Dasher, state: EngineState, world: Terrain) -> None:
     body, tuning = hero.body, world.tuning.dash
     if hero.dashing:
         hero.dashing -= 1
-        hero.is_branching = hero.dashing == 0
-    elif state.intent.has_weight:
-        return
-    if hero.dashing == 0:  # also when a spring has cut it short
-        body.vx = min(max(body.vx, -tuning.carry), tuning.carry)
-    if hero.is_branching:
-        body.vy = min(max(body.vy, -tuning.rise), tuning.carry)
+        if hero.dashing == 0:
+            _lose_speed(hero, tuning)
+            body.vy, hero.is_branching = min(max(body.vy, -tuning.rise), tuning.carry), True
 
 
 @inner

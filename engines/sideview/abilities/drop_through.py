@@ -21,7 +21,8 @@ class Settings(Strict):
 @inner
 def _drop(hero: Hero, state: EngineState, world: Terrain) -> bool:
     is_on_one_way = hero.body.grounded and hero.underfoot & (ONE_WAY | SOLID | TIMED) == ONE_WAY
-    if is_on_one_way and state.intent.action & (DOWN | LEFT | RIGHT) == DOWN and hero.dashing == 0:
+    steering = 0 if hero.abilities >> world.tuning.auto_run.number & 1 else LEFT | RIGHT
+    if is_on_one_way and state.intent.action & (DOWN | steering) == DOWN and hero.dashing == 0:
         hero.body.y += NUDGE
         hero.body.grounded, hero.coyote, hero.underfoot = False, 0, 0
     return False

@@ -31,6 +31,7 @@ class Tuning(AbilityTuning):
 
 
 class LedgeClimber(Hero):
+    pull_up_x: float
     ledge_row: Int
     ledge_side: Int  # 0 for a floor overhead
     is_pulling_up: bool
@@ -63,7 +64,7 @@ def _reach_for(hero: LedgeClimber, state: EngineState, world: Terrain, side: int
             and _is_open(state, cells, column, head_row, row)
             and _is_open(state, cells, own, head_row, floor(body.y - SKIN))
         ):
-            hero.ledge_row, hero.ledge_side, hero.is_pulling_up = row, side, True
+            hero.pull_up_x, hero.ledge_row, hero.ledge_side, hero.is_pulling_up = body.x, row, side, True
             return
 
 
@@ -80,7 +81,7 @@ def _grab(hero: LedgeClimber, state: EngineState, world: Terrain) -> None:
 @inner
 def _pull_up(hero: LedgeClimber, state: EngineState, world: Terrain) -> bool:
     body = hero.body
-    if not hero.is_pulling_up or hero.jumping or body.vy < 0:  # something has thrown it off
+    if not hero.is_pulling_up or hero.jumping or body.vy < 0 or body.x != hero.pull_up_x:  # thrown off, or teleported
         hero.is_pulling_up = False
         return False
     body.vx, body.vy, body.grounded, hero.lift = 0.0, 0.0, False, NONE

@@ -4,7 +4,7 @@ from math import floor, sqrt
 
 from engines.compiling import inner, outlined
 from engines.records import Table
-from engines.sideview.actors.hunting import home_in, hunt
+from engines.sideview.actors.hunting import back_out_of_walls, has_floor_below, home_in, hunt
 from engines.sideview.actors.kinds import (
     AIMS,
     BITER,
@@ -28,7 +28,7 @@ from engines.sideview.actors.kinds import (
     WALKS,
 )
 from engines.sideview.collision import move_across, traits_at
-from engines.sideview.data import FLOOR, NONE, POOL_SIZE, SOLID, Actor, Home, Terrain
+from engines.sideview.data import NONE, POOL_SIZE, SOLID, Actor, Home, Terrain
 from engines.sideview.engine_state import EngineState, Kind
 from engines.sideview.gait import go_across
 from engines.sideview.lifts import offset_along
@@ -80,15 +80,26 @@ def dress(state: EngineState, world: Terrain, actor: Actor, number: int) -> None
     become(world, actor, number)
     if kind_of(world, actor).cycle_frames:
         actor.timer = state.clock % kind_of(world, actor).cycle_frames
+    if actor.body.half_width > 0.5 and kind_of(world, actor).behaviour in (WALKS, PATROLS, HOMES_IN):
+        back_out_of_walls(state, world.cells, actor.body)
+
+
+@inner
+def _is_at_a_ledge(state: EngineState, cells: Table, actor: Actor, kind: Kind) -> bool:
+    """One that hops looks down as far as the floor that it left."""
+    body = actor.body
+    if not (body.grounded or kind.hop_height > 0):
+        return False
+    risen = kind.hop_height - body.vy * body.vy / (2 * ACTOR_GRAVITY)
+    rows = 0 if body.grounded else floor(body.y + risen + 0.5) - floor(body.y)
+    return not has_floor_below(state, cells, floor(body.x + actor.facing * body.half_width), floor(body.y), rows)
 
 
 @inner
 def _walk(state: EngineState, cells: Table, actor: Actor, kind: Kind) -> None:
     body = actor.body
-    if kind.turns_at_ledges and body.grounded:
-        ahead = floor(body.x + actor.facing * body.half_width)
-        if not traits_at(state, cells, ahead, floor(body.y)) & FLOOR:
-            actor.facing = -actor.facing
+    if kind.turns_at_ledges and _is_at_a_ledge(state, cells, actor, kind):
+        actor.facing = -actor.facing
     body.vx = actor.facing * kind.speed
     if go_across(state, body, cells, body.vx):
         actor.facing = -actor.facing

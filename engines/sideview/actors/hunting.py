@@ -5,7 +5,7 @@ from math import floor, sqrt
 from engines.compiling import inner
 from engines.records import Table
 from engines.sideview.collision import SKIN, rows_of, traits_at
-from engines.sideview.data import FLOOR, SOLID, Actor, Body
+from engines.sideview.data import FLOOR, SLOPE, SOLID, Actor, Body
 from engines.sideview.engine_state import EngineState, Kind
 from engines.sideview.gait import go_across, go_down, go_up
 from engines.sideview.patrol import ACTOR_GRAVITY, drop
@@ -15,7 +15,7 @@ LONGEST_DROP = 8  # rows
 
 
 @inner
-def _has_floor_below(state: EngineState, cells: Table, column: int, row: int, depth: int) -> bool:
+def has_floor_below(state: EngineState, cells: Table, column: int, row: int, depth: int) -> bool:
     for below in range(row, row + depth + 1):  # noqa: SIM110 (numba has no generator expressions)
         if traits_at(state, cells, column, below) & FLOOR:
             return True
@@ -25,13 +25,13 @@ def _has_floor_below(state: EngineState, cells: Table, column: int, row: int, de
 @inner
 def _is_walled(state: EngineState, cells: Table, body: Body, column: int) -> bool:
     for row in rows_of(body):  # noqa: SIM110 (numba has no generator expressions)
-        if traits_at(state, cells, column, row) & SOLID:
+        if traits_at(state, cells, column, row) & (SOLID | SLOPE) == SOLID:
             return True
     return False
 
 
 @inner
-def _back_out_of_walls(state: EngineState, cells: Table, body: Body) -> None:
+def back_out_of_walls(state: EngineState, cells: Table, body: Body) -> None:
     """One that is larger than its tile may start partly inside another. Wedged in, it stays where it is."""
     left, right = floor(body.x - body.half_width + SKIN), floor(body.x + body.half_width - SKIN)
     is_left_walled, is_right_walled = _is_walled(state, cells, body, left), _is_walled(state, cells, body, right)
@@ -43,8 +43,8 @@ def _back_out_of_walls(state: EngineState, cells: Table, body: Body) -> None:
 def hunt(state: EngineState, cells: Table, actor: Actor, kind: Kind) -> None:
     """On foot. It never leaves the level: it takes no step over a long drop, and hovers if drawn over nothing."""
     body, across = actor.body, state.hero.body.x - actor.body.x
-    _back_out_of_walls(state, cells, body)
-    if not _has_floor_below(state, cells, floor(body.x), floor(body.y), len(cells)):
+    back_out_of_walls(state, cells, body)
+    if not has_floor_below(state, cells, floor(body.x), floor(body.y), len(cells)):
         return
     if body.grounded:
         actor.facing = actor.facing if abs(across) < 1 else 1 if across > 0 else -1
@@ -52,10 +52,14 @@ def hunt(state: EngineState, cells: Table, actor: Actor, kind: Kind) -> None:
             body.vy = -sqrt(2 * ACTOR_GRAVITY * kind.hop_height)
     body.vx = actor.facing * kind.speed
     is_blocked = _is_walled(state, cells, body, floor(body.x + body.vx + actor.facing * body.half_width))
-    if not is_blocked and _has_floor_below(state, cells, floor(body.x + body.vx), floor(body.y), LONGEST_DROP):
-        body.x += body.vx
-    else:
+    if not has_floor_below(state, cells, floor(body.x + body.vx), floor(body.y), LONGEST_DROP):
         body.vx = 0.0
+    elif state.has_shapes:
+        body.vx *= not go_across(state, body, cells, body.vx)
+    elif is_blocked:
+        body.vx = 0.0
+    else:
+        body.x += body.vx
     drop(state, cells, body)
 
 

@@ -146,6 +146,7 @@ def row_of(name: str, enemy: Enemy) -> Row:
         damage=enemy.damage,
         shot="enemy_shot" if reload_time else None,
         cycle_frames=round(reload_time * FRAMES_PER_SECOND),
+        turns_at_ledges=enemy.turns_at_ledges,
         path=((0, 0), *enemy.path, (0, 0)) if behaviour == FOLLOWS_PATH else (),
         sprite_size=max(enemy.width, enemy.height, 1),
     )
