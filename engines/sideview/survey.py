@@ -73,9 +73,9 @@ def longest_wait(world: Terrain) -> int:
     return 2 * max(int(parts["frames_each_way"].max(initial=0)) for parts in (world.lifts, world.saws))
 
 
-def _leave_lifts_to_the_pilot(world: Terrain, moves: Table) -> Table:
+def _with_lifts_timed(world: Terrain, moves: Table) -> Table:
     is_track = with_sky(world.cells["track"] != NONE).ravel()
-    moves["is_piloted"] = moves["is_timed"] = is_track[moves["source"]] | is_track[moves["target"]]
+    moves["is_timed"] = is_track[moves["source"]] | is_track[moves["target"]]
     return moves
 
 
@@ -105,7 +105,7 @@ def survey(
     rests = standing & standing_room(world.cells["traits"]) & ~with_sky(world.cells["swept"])
     rests[:-1] &= world.cells["traits"] & (SPRING | CRUMBLING) == 0
     return Survey(
-        _leave_lifts_to_the_pilot(world, concatenated(found)),
+        _with_lifts_timed(world, concatenated(found)),
         rests.ravel(),
         place_of(column, landing_row, standing.shape[1]),
         longest_wait(world),

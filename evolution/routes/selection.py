@@ -3,6 +3,8 @@
 The survey knows neither enemies nor the player. Without this, a poor choice of route would show as difficulty.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from engines.environment import Environment
@@ -66,7 +68,27 @@ class RouteSelector:
             untried = UNTRIED_COST * (self._is_leap & ~self._is_tried[self._crossings])
             routes = distinct([self._route(height_bias, untried) for height_bias in HEIGHT_BIASES])
         everywhere = self._route(0)
-        return [everywhere.following(route) for route in routes]
+        return [self._with_lifts_handed_over(everywhere.following(route)) for route in routes]
+
+    def _with_lifts_handed_over(self, route: PlannedRoute) -> PlannedRoute:
+        """To the pilot, in each section where it fails at most half as often as the unpractised network."""
+        if not (route.path["is_timed"] & ~route.path["is_piloted"]).any():
+            return route
+        piloted = replace(route, moves=route.moves.copy())
+        piloted.moves["is_piloted"] |= piloted.moves["is_timed"]
+        courses = [divide(self._env.level, self._survey, it, self._context.check) for it in (route, piloted)]
+        sections, moves = courses[0].waypoints["section"][route.moves["source"]], route.moves.copy()
+        for number in np.unique(sections[route.steps[route.path["is_timed"]]]).tolist():
+            by_network, by_pilot = (self._tries(it.sections[number].scenario).won.count(False) for it in courses)
+            if 2 * by_pilot <= by_network:
+                moves["is_piloted"] |= moves["is_timed"] & (sections == number)
+        return replace(route, moves=moves)
+
+    def _tries(self, scenario: Scenario) -> Tries:
+        key = self._key(scenario)
+        if (tries := self._store.get(Tries, [key]).get(key)) is None:
+            self._store.put({key: (tries := self._play(scenario))})
+        return tries
 
     def _route(self, height_bias: float, extra_cost: Integers | int = 0) -> PlannedRoute:
         self._context.check()

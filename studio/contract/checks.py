@@ -140,12 +140,12 @@ def everything_has_a_sprite_and_every_cause_a_name(game: Game, context: JobConte
         states = env.start()
         for actions in env.random_actions(240, seed).reshape(-1, 20):
             env.advance(states, actions)
-            scene = game.scene(states[0], env.world, 0, env.level.columns)
+            scene = env.game.scene(states[0], env.world, 0, env.level.columns)
             shown = {it.sprite for it in (scene.player, *scene.figures)} | {it[2] for it in scene.changed}
             _expect(shown <= set(known), f"the look lacks {sorted(shown - set(known))}")
             is_finite = not isinstance(game, RouteGame) or np.isfinite(env.sense(states, SenseSettings())).all()
             _expect(is_finite, "a sense is not a finite number", env)
-        _expect(states["cause"][0] < len(game.causes), f"cause {states['cause'][0]} is not among `causes`")
+        _expect(states["cause"][0] < len(env.game.causes), f"cause {states['cause'][0]} is not among `causes`")
 
 
 def a_probe_is_repeatable_and_agrees_with_its_replays(game: Game, context: JobContext) -> None:

@@ -115,6 +115,7 @@ def test_a_passenger_stands_still_and_jumps_only_on_and_off(name):
     survey = level.route_game.survey(level.world, level.spawn)
     route, game = RoutePlanner(level, survey, CAREFUL).route(), level.route_game
     ends = persona_limits(level, STALL_FRAMES + survey.longest_wait)
+    route.waypoints["is_piloted"] = True
     evaluator = Evaluator(
         level, route.waypoints, Architecture.for_routes(game), habits_of(CAREFUL, game), ends, guide=survey.guide
     )

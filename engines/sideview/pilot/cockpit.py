@@ -7,7 +7,7 @@ from engines.sideview.scripts import Script
 
 APPROACHING, LEAPING, STANDING_STILL, FINISHED = range(4)
 MIND, ROLLOUT = range(2)  # rows of the states
-CURRENT, PLANNED, CANDIDATE, BEST, TRIAL, WALK_UP, IDLE = range(7)  # rows of the manoeuvres
+CURRENT, PLANNED, CANDIDATE, BEST, TRIAL, WALK_UP, NEAR_MISS, IDLE = range(8)  # rows of the manoeuvres
 
 
 class Manoeuvre(Record):

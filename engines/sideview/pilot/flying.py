@@ -12,6 +12,8 @@ from engines.records import Table, assign
 from engines.rng import Rng
 from engines.route import Belief, Guide
 from engines.sideview.data import JUMP, NONE, ON_FOOT, SideViewState, Terrain
+from engines.sideview.footing import track_at
+from engines.sideview.lifts import lift_position
 from engines.sideview.movement import traction_of
 from engines.sideview.pilot.cockpit import (
     BEST,
@@ -21,13 +23,14 @@ from engines.sideview.pilot.cockpit import (
     IDLE,
     LEAPING,
     MIND,
+    NEAR_MISS,
     PLANNED,
     STANDING_STILL,
     WALK_UP,
     Cockpit,
     Manoeuvre,
 )
-from engines.sideview.pilot.judging import DOUBT, NO_GAIN_COST, Situation, errand, judge, roll_out, score_of, work_left
+from engines.sideview.pilot.judging import NO_GAIN_COST, Situation, errand, judge, roll_out, score_of, work_left
 from engines.sideview.pilot.searching import consider, search
 from engines.sideview.pilot.steering import (
     FINGER_FRAMES,
@@ -55,6 +58,9 @@ SLIP_ERRORS = 1.3  # timing errors that a manoeuvre should stand
 TAKEOFF_ERROR = 0.5  # of the aim error
 AIR_EFFORT, FIRST_EFFORT = 3, 4  # a search in the air, and before walking on to a take-off, gets this fraction
 LEAST_EFFORT, MOST_HALVINGS, FULL_EFFORT_EVERY = 3, 5, 12  # as plans fail in a row
+TIMED_HALVINGS = 2
+FRAMES_PER_POINT = 60  # of waiting, for each point of score that it will then put up with
+LONGEST_BOARDING, LIFT_NEAR = 120, 3.0  # frames, tiles
 LOOK_FRAMES, LONGEST_LOOK = 6, 12  # between plans while it waits
 ENEMY_PATIENCE, DOOMED_AFTER = 45, 100  # frames of waiting
 WATCH_FRAMES = 12  # between checks while enemies are about
@@ -149,37 +155,71 @@ def _draft(situation: Situation, style: Vector) -> None:
 
 
 @inner
-def _can_walk_up(situation: Situation) -> bool:
-    """To the route's take-off, and stop there."""
+def _judge_walking_up(situation: Situation) -> None:
+    """To the route's take-off, to stop there."""
     manoeuvres = situation.cockpit.manoeuvres
-    planned, walk, waypoint = manoeuvres[PLANNED], manoeuvres[WALK_UP], situation.waypoints[manoeuvres[PLANNED].node]
-    if not planned.has_leap or planned.is_lined_up or (waypoint.takeoff_x == 0 and waypoint.takeoff_y == 0):
-        return False
-    assign(walk, planned)
+    walk, waypoint = manoeuvres[WALK_UP], situation.waypoints[manoeuvres[PLANNED].node]
+    assign(walk, manoeuvres[PLANNED])
     walk.halts, walk.sprints, walk.script.gait = True, False, STANDING
     walk.takeoff_x = cell_at(situation.world, int(walk.node))[0] + waypoint.takeoff_x + 0.5
+    if waypoint.is_timed:  # nobody waits on the very edge
+        walk.takeoff_x -= walk.heading * min(floor_behind(walk, situation.world, waypoint), 1.0)
     judge(situation, WALK_UP, NO_SCORE)
-    return bool(walk.is_sure)
+
+
+@inner
+def _is_lift_far_off(situation: Situation) -> bool:
+    """The one that the route's leap lands on, for as long as that leap could take."""
+    world, planned, clock = situation.world, situation.cockpit.manoeuvres[PLANNED], situation.cockpit.states[MIND].clock
+    track = track_at(world.cells, int(planned.landing_x), int(planned.landing_y) - 1) if planned.has_leap else NONE
+    for frames in range(0, LONGEST_BOARDING * (track != NONE), LONGEST_BOARDING // 4):
+        x, y = lift_position(world.lifts[track], clock + frames)
+        across = abs(x + world.lifts[track].width / 2 - planned.landing_x) - world.lifts[track].width / 2
+        if max(across, abs(y - planned.landing_y)) < LIFT_NEAR:
+            return False
+    return track != NONE
+
+
+@inner
+def _effort(situation: Situation) -> int:
+    memory, node = situation.cockpit.memory, situation.cockpit.manoeuvres[PLANNED].node
+    halvings = min(memory.failures, MOST_HALVINGS) if memory.failures % FULL_EFFORT_EVERY else 0
+    if situation.waypoints[node].is_timed:  # a better moment is likelier than a better way
+        halvings = TIMED_HALVINGS + (halvings > 0)
+    return int(max(situation.belief.effort >> halvings, LEAST_EFFORT))
 
 
 @inner
 def _find_a_way(situation: Situation, rng: Rng) -> None:
-    """Leaves the best that it finds."""
+    """Leaves the best that it finds. Only getting past a take-off is a gain, or it would hop there for no reason."""
     manoeuvres, memory = situation.cockpit.manoeuvres, situation.cockpit.memory
-    planned, candidate, effort = manoeuvres[PLANNED], manoeuvres[CANDIDATE], int(situation.belief.effort)
-    if memory.failures % FULL_EFFORT_EVERY:
-        halvings = MOST_HALVINGS if situation.waypoints[planned.node].is_timed else min(memory.failures, MOST_HALVINGS)
-        effort = max(effort >> halvings, LEAST_EFFORT)
-    assign(manoeuvres[CANDIDATE], manoeuvres[PLANNED])
-    if consider(situation) or (_with_a_run_up(candidate, situation) and consider(situation)):
+    planned, walk, waypoint = manoeuvres[PLANNED], manoeuvres[WALK_UP], situation.waypoints[manoeuvres[PLANNED].node]
+    to_takeoff = max(abs(waypoint.takeoff_x), abs(waypoint.takeoff_y)) * (
+        not (planned.is_lined_up or memory.is_chasing)
+    )
+    here, is_too_soon = memory.start_cost, _is_lift_far_off(situation)
+    memory.start_cost = here - to_takeoff
+    assign(manoeuvres[CANDIDATE], planned)
+    if not is_too_soon and (
+        consider(situation) or (_with_a_run_up(manoeuvres[CANDIDATE], situation) and consider(situation))
+    ):
         return
-    # Where it can walk to the take-off, only getting past that is a gain. Or it would hop there for no reason.
-    can_walk_up, start_cost = _can_walk_up(situation), memory.start_cost
-    if can_walk_up:
-        memory.start_cost = min(manoeuvres[WALK_UP].score, start_cost - 1)
-    if not search(situation, rng, effort // FIRST_EFFORT if can_walk_up else effort) and can_walk_up:
-        assign(manoeuvres[BEST], manoeuvres[WALK_UP])
-        memory.start_cost = start_cost
+    is_worth_another_look = manoeuvres[NEAR_MISS].gains and manoeuvres[NEAR_MISS].node == planned.node
+    if memory.failures and is_worth_another_look and not is_too_soon:
+        assign(manoeuvres[CANDIDATE], manoeuvres[NEAR_MISS])
+        if consider(situation):
+            return
+    walk.is_sure = False
+    if to_takeoff:
+        memory.start_cost = here
+        _judge_walking_up(situation)
+        memory.start_cost = here - to_takeoff * (walk.danger == 0 and (walk.gains or to_takeoff <= 1))
+    is_way_blocked = to_takeoff > 0 and memory.start_cost == here
+    effort = _effort(situation) * (is_way_blocked or not is_too_soon)
+    if not search(situation, rng, effort // FIRST_EFFORT if walk.is_sure else effort) and walk.is_sure:
+        assign(manoeuvres[BEST], walk)
+    if not manoeuvres[BEST].gains or manoeuvres[BEST].halts:
+        memory.start_cost = here
 
 
 @inner
@@ -196,13 +236,19 @@ def _should_wait(situation: Situation) -> bool:
         return is_first_chance and not best.halts  # the first moment that works has nothing to spare
     seen, memory.best_seen = memory.best_seen, min(memory.best_seen, best.score)
     if is_timed:
-        return best.danger > DOUBT and not (situation.belief.is_stuck and best.score < seen + AS_GOOD)
+        return best.danger > 0 and not (
+            situation.belief.is_stuck and best.score < seen + AS_GOOD + memory.waited / FRAMES_PER_POINT
+        )
     return bool(best.danger > 0 and states[MIND].actor_count > 0 and memory.waited < ENEMY_PATIENCE)
 
 
 @inner
 def _wait(situation: Situation) -> None:
     manoeuvres, memory = situation.cockpit.manoeuvres, situation.cockpit.memory
+    assign(manoeuvres[NEAR_MISS], manoeuvres[BEST])
+    near_miss = manoeuvres[NEAR_MISS]
+    near_miss.gains &= situation.cockpit.states[MIND].hero.lift == NONE
+    near_miss.action, near_miss.jumpless_frames = 0, FINGER_FRAMES
     assign(manoeuvres[CURRENT], manoeuvres[IDLE])
     frames = 2 * memory.slip + 2 if memory.has_seen_a_chance else min(LOOK_FRAMES + memory.failures, LONGEST_LOOK)
     manoeuvres[CURRENT].span, memory.waited, memory.failures = frames, memory.waited + frames, memory.failures + 1
@@ -221,7 +267,7 @@ def _plan_from_a_place(situation: Situation, rng: Rng, style: Vector) -> None:
     if wants_to_wait:
         judge(situation, IDLE, 0.0)
         is_safe = idle.danger == 0 and idle.score <= memory.start_cost + NO_GAIN_COST + WORSE
-        if is_passenger and not is_safe:
+        if best.score == NO_SCORE and not is_safe:
             search(situation, rng, int(situation.belief.effort))
         if (
             is_safe

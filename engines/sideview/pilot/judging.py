@@ -6,9 +6,13 @@ from engines.compiling import inner, optional_hook, outlined
 from engines.hooks import is_done, stage
 from engines.records import Table, assign
 from engines.route import GAIN_BITS, Belief, Guide
+from engines.sideview.collision import LONGEST_STEP
 from engines.sideview.data import IN_WATER, NONE, ON_FOOT, ON_LADDER, Body, SideViewState, Terrain
 from engines.sideview.footing import track_at
+from engines.sideview.gait import go_across, go_down
+from engines.sideview.lifts import lift_position
 from engines.sideview.pilot.cockpit import (
+    APPROACHING,
     FINISHED,
     LEAPING,
     MIND,
@@ -40,8 +44,11 @@ OBJECTIVE_COST, LOOSE_COST, LOST_SIGHT_COST = 4.0, 3.0, 60.0  # while chasing
 NO_GAIN_COST = 70.0  # less than a death, and more than most risks
 SLID_BACK = 3  # tiles lost in stopping
 DOUBT = 0.3  # the danger of a landing from which the obvious way on fails
+LIFT_DOUBT = 0.6  # where there is seldom any other
 ON_TIME_SHARE = 0.4
+CLOCK_SLIPS = 2  # judging a moment is harder than timing a press
 MOVES_AHEAD = 2
+BERTH_PER_FRAME = 0.05  # tiles by which enemies seem larger, for each frame of a slip
 MISJUDGED_FROM = 4.0  # tiles, within which an enemy is seen more and more truly
 
 
@@ -96,12 +103,16 @@ def _play_out(manoeuvre: Manoeuvre, state: SideViewState, situation: Situation) 
 
 
 @inner
-def _misjudge_enemies(state: SideViewState, world: Terrain, misjudgement: float) -> None:
+def _misjudge_enemies(state: SideViewState, world: Terrain, misjudgement: float, berth: float) -> None:
     for index in range(state.actor_count):
         body = state.actors[index].body
+        if state.actors[index].harmful and not state.has_shapes:  # on a slope, a larger body would be stuck in it
+            body.half_width, body.height = body.half_width + berth, body.height + berth / 2
         if body.vx != 0:
-            x = body.x + misjudgement * min(abs(body.x - state.hero.body.x) / MISJUDGED_FROM, 1.0)
-            body.x = min(max(x, body.half_width), world.cells.shape[1] - body.half_width)
+            error = misjudgement * min(abs(body.x - state.hero.body.x) / MISJUDGED_FROM, 1.0)
+            go_across(state, body, world.cells, min(max(error, -LONGEST_STEP), LONGEST_STEP))
+            if body.grounded:
+                go_down(state, body, world.cells, 0.0)
 
 
 @inner
@@ -119,6 +130,27 @@ def _mistime(manoeuvre: Manoeuvre, world: Terrain, slip: int) -> None:
         manoeuvre.takeoff_x += manoeuvre.heading * slip * top_speed_of(script.gait, world.motion)
     else:
         manoeuvre.wait += max(slip, 0)
+
+
+@inner
+def _shift_clock(state: SideViewState, world: Terrain, frames: int) -> None:
+    """As if the hero had set off so much later, and taken any lift with it."""
+    frames = max(frames, -state.clock)
+    if state.hero.lift != NONE:
+        lift, body = world.lifts[state.hero.lift], state.hero.body
+        (x, y), (to_x, to_y) = lift_position(lift, state.clock), lift_position(lift, state.clock + frames)
+        body.x = min(max(body.x + to_x - x, body.half_width), world.cells.shape[1] - body.half_width)
+        body.y += to_y - y
+    state.clock += frames
+
+
+@inner
+def _is_on_a_brink(state: SideViewState, world: Terrain) -> bool:
+    """Of a lift, with the middle of the body over its end."""
+    if state.hero.lift == NONE:
+        return False
+    lift = world.lifts[state.hero.lift]
+    return not 0 <= state.hero.body.x - lift_position(lift, state.clock)[0] <= lift.width
 
 
 @inner
@@ -151,7 +183,7 @@ def _can_go_on(trial: Manoeuvre, state: SideViewState, situation: Situation, sli
         if state.status == LOST or state.harm > harm or (has_lost_ground and not situation.cockpit.memory.is_chasing):
             return False
         if rests:
-            break
+            return not _is_on_a_brink(state, world)
     return True
 
 
@@ -177,7 +209,9 @@ def roll_out(situation: Situation, row: int, slip: int) -> tuple[float, float]:
     trial.error = 0.0
     if slip:
         _mistime(trial, situation.world, slip)
-    _misjudge_enemies(state, situation.world, situation.belief.misjudgement)
+        if situation.waypoints[trial.node].is_timed and trial.phase == APPROACHING and trial.has_leap:
+            _shift_clock(state, situation.world, CLOCK_SLIPS * slip)
+    _misjudge_enemies(state, situation.world, situation.belief.misjudgement, BERTH_PER_FRAME * abs(slip))
     is_on_the_route, nearest = _play_out(trial, state, situation)
     effort = FRAME_COST * (state.frame - states[MIND].frame) + PRESS_COST * trial.script.presses * trial.has_leap
     if state.status == WON:
@@ -188,8 +222,9 @@ def roll_out(situation: Situation, row: int, slip: int) -> tuple[float, float]:
         return memory.start_cost + OFF_ROUTE_COST, 0.0
     cost = _cost_on_lifts(work_left(state, situation, int(trial.node)), manoeuvres[row], state, situation)
     cost += min(effort, LEAST_GAIN * 0.9) if cost < memory.start_cost else MISS_COST * nearest * trial.has_leap
+    doubt = DOUBT if state.hero.lift == NONE else LIFT_DOUBT
     harm = HARM_COST / DEATH_COST * (state.harm - states[MIND].harm)
-    return cost, min(harm + (0.0 if _can_go_on(trial, state, situation, slip) else DOUBT), 0.9)
+    return cost, min(harm + (0.0 if _can_go_on(trial, state, situation, slip) else doubt), 0.9)
 
 
 @inner
