@@ -72,6 +72,7 @@ class Recipe:
     weighs_hazards: bool = True  # its survey minds how near a leap comes to something deadly
     always_has_shapes: bool = False
     scores_cells: bool = False
+    is_plain: bool = False  # see `EngineTuning`; it makes a frame quicker
     ends_with_a_boss: bool = False  # beating one is the only win
 
     def all_settings(self, own: MovementSettings) -> Any:
@@ -196,6 +197,7 @@ def build_world(level: Level, recipe: Recipe, buttons: Sequence[int], causes: tu
         senses=recipe.senses,
         buttons=LEFT | RIGHT | JUMP | SPRINT,
         scores_cells=recipe.scores_cells,
+        is_plain=recipe.is_plain,
         saw_cause=numbers.get("saw", NONE),
         water_cause=numbers.get("water", NONE),
         kinds=_kinds(tuple(recipe.kinds.items()), causes),

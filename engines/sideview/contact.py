@@ -6,7 +6,7 @@ from engines.compiling import inner
 from engines.records import Table
 from engines.sideview.classic_senses import PIXELS_PER_TILE
 from engines.sideview.collision import SKIN, columns_of, flip_mark, rows_of, traits_at
-from engines.sideview.data import ABYSS, DEADLY, GOAL, NONE, PICKUP, PIT, SPIKES, SideViewState, Terrain
+from engines.sideview.data import ABYSS, DEADLY, GOAL, NONE, PICKUP, PIT, SPIKES, Body, SideViewState, Terrain
 from engines.sideview.movement import has_fallen_out, place_hero, traits_touched
 from engines.state import PLAYING, WON, lose
 
@@ -26,13 +26,16 @@ def set_down(state: SideViewState, world: Terrain, column: int, row: int) -> Non
 
 
 @inner
+def is_uneventful(body: Body, cells: Table) -> bool:
+    """It is within the level, and near no pickup, goal, device or deadly tile."""
+    row = floor(body.y - SKIN)
+    return bool(0 <= row < len(cells) and not cells[row, int(body.x)].is_eventful)
+
+
+@inner
 def events_touched(state: SideViewState, cells: Table) -> int:
     """Of the traits that the hero touches, at least those that devices, `collect` and `meet_fate` heed."""
-    body = state.hero.body
-    row = floor(body.y - SKIN)
-    if 0 <= row < len(cells) and not cells[row, int(body.x)].is_eventful:
-        return 0
-    return traits_touched(body, state, cells)
+    return 0 if is_uneventful(state.hero.body, cells) else traits_touched(state.hero.body, state, cells)
 
 
 @inner

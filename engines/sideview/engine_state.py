@@ -134,6 +134,7 @@ class EngineTuning(Record):
     work_to_do: Int
     saw_cause: Int
     water_cause: Int
+    is_plain: bool  # the hero only runs and jumps, and only enemies and touched tiles do anything
     stomps: bool
     guides_search: bool
     has_rings: bool

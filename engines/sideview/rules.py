@@ -9,11 +9,12 @@ from engines.sideview.actors.combat import hurt, run_actors
 from engines.sideview.actors.gun import pull_trigger, run_shots
 from engines.sideview.actors.power_ups import hit_from_below, throw_fireball
 from engines.sideview.actors.rings import run_loose_rings
-from engines.sideview.contact import collect, events_touched, meet_fate, report_position, set_down
+from engines.sideview.contact import collect, events_touched, is_uneventful, meet_fate, report_position, set_down
 from engines.sideview.data import ABYSS, DEADLY, DEVICE, FIRE, GOAL, NONE, SPIKES, Terrain
 from engines.sideview.engine_state import WALL_SENSES, EngineState
 from engines.sideview.gait import move
 from engines.sideview.hazards import gap_to_saws
+from engines.sideview.movement import run_and_jump
 from engines.sideview.pool import wake_nearby
 from engines.sideview.tiles.changing import are_tiles_changing, change_tiles, crack_nearby, keep_the_beat
 from engines.sideview.tiles.devices import finish_teleporting, touch_devices
@@ -45,17 +46,26 @@ def begin(state: EngineState, world: Terrain, column: int, row: int) -> None:
     _report_progress(state, world)
 
 
-@inner
-def _move_hero(state: EngineState, world: Terrain, action: int) -> None:
+@outlined
+def _move_in_full(state: EngineState, world: Terrain, action: int) -> int:
+    state.objectives = state.work_to_do
+    if are_tiles_changing(state, world):
+        change_tiles(state, world)
     bumped = move(state, world, action)
     if world.tuning.crumble_frames:
         crack_nearby(state, world)
+    if world.tuning.most_shots:
+        pull_trigger(state, world, action & FIRE != 0)
+    return bumped
+
+
+@inner
+def _move_hero(state: EngineState, world: Terrain, action: int) -> None:
+    bumped = run_and_jump(state, world, action) if world.tuning.is_plain else _move_in_full(state, world, action)
     if bumped != NONE:
         hit_from_below(state, world, bumped)
     if action & FIRE:
         throw_fireball(state, world)
-    if world.tuning.most_shots:
-        pull_trigger(state, world, action & FIRE != 0)
 
 
 @inner
@@ -127,21 +137,32 @@ def _touch_tiles_on_the_way(state: EngineState, world: Terrain) -> None:
             return
 
 
-def apply_rules(state: EngineState, world: Terrain, action: int) -> None:
-    state.safe_frames = max(state.safe_frames - 1, 0)
-    state.star_frames = max(state.star_frames - 1, 0)
-    state.fireball_frames = max(state.fireball_frames - 1, 0)
-    state.objectives = state.work_to_do
-    if are_tiles_changing(state, world):
-        change_tiles(state, world)
-    feet_before = state.hero.body.y
-    _move_hero(state, world, action)
-    if world.tuning.senses != WALL_SENSES:
-        _move_others(state, world, feet_before)
-    if _could_skip_a_tile(state):
+@inner
+def _count_down(state: EngineState) -> None:
+    if state.safe_frames | state.star_frames | state.fireball_frames:
+        state.safe_frames = max(state.safe_frames - 1, 0)
+        state.star_frames = max(state.star_frames - 1, 0)
+        state.fireball_frames = max(state.fireball_frames - 1, 0)
+
+
+@outlined
+def _settle(state: EngineState, world: Terrain) -> None:
+    if not world.tuning.is_plain and _could_skip_a_tile(state):
         _touch_tiles_on_the_way(state, world)
     else:
         _touch_tiles(state, world)
     _report_progress(state, world)
     if world.tuning.senses == WALL_SENSES:  # its actors are only the saws' stand-ins
         notice_saws(state, world)
+
+
+def apply_rules(state: EngineState, world: Terrain, action: int) -> None:
+    tuning, feet_before = world.tuning, state.hero.body.y
+    _count_down(state)
+    _move_hero(state, world, action)
+    if tuning.senses != WALL_SENSES:
+        _move_others(state, world, feet_before)
+    if tuning.is_plain and is_uneventful(state.hero.body, world.cells):
+        report_position(state)
+    else:
+        _settle(state, world)

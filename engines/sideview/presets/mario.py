@@ -32,4 +32,5 @@ MARIO = preset(
     kinds=KINDS,
     senses=PLAIN_SENSES,
     weighs_hazards=False,
+    is_plain=True,
 )
