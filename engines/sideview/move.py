@@ -49,11 +49,13 @@ def _beside(earlier: Steps, bit: int, step: Callable[..., int]) -> Steps:
 
 def chain(abilities: Sequence[Ability], name: str) -> Steps:
     """One kernel that runs this step of each ability, in order."""
-    links: dict[str, Callable[..., Steps]] = {"before": _or_else, "in_air": _or_else, "stance": _beside}
+    link: Callable[[Steps, int, Any], Steps] = _then
+    if name in ("before", "in_air", "stance"):
+        link = _beside if name == "stance" else _or_else
     steps: Steps = _nothing
     for number, ability in enumerate(abilities):
         if step := getattr(ability, name):
-            steps = links.get(name, _then)(steps, 1 << number, step)
+            steps = link(steps, 1 << number, step)
     return steps
 
 

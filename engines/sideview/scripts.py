@@ -56,7 +56,8 @@ class Inputs(NamedTuple):
     """What an ability gives players to try."""
 
     steps: tuple[int, ...] = ()  # actions that are held until the next place
-    from_rest: tuple[Holds, ...] = ()
+    from_rest: tuple[Holds, ...] = ()  # played whole, from the middle of a cell
+    from_edge: tuple[Holds, ...] = ()  # played until the next landing, after a walk or a run to an edge
 
 
 class _Draft(NamedTuple):
@@ -148,6 +149,12 @@ def _in_the_air(random: np.random.Generator, apex: int, extras: Sequence[Extra],
         yield _with_extras(random, apex, [uses[it] for it in chosen], sprint)
 
 
+def _from_edges(inputs: Sequence[Inputs]) -> Iterator[_Draft]:
+    for holds in (holds for it in inputs for holds in it.from_edge):
+        for gait, sprint in ((WALKING, 0), (RUNNING, SPRINT)):
+            yield _Draft([(action | sprint, frames) for action, frames in holds], ON_FOOT, gait, FROM_EDGE)
+
+
 def _deep(random: np.random.Generator, apex: int, buttons: int) -> _Draft:
     """A bounce with jump held, two jumps in a row, or buttons at random."""
 
@@ -211,6 +218,7 @@ def _guide(apex: int, buttons: int, inputs: tuple[Inputs, ...], extras: tuple[Ex
         *planned,
         *(_Draft([(step, 1)], AT_ONCE, kind=STEP) for step in steps),
         *(_Draft(holds, outlasts_landings=True) for it in inputs for holds in it.from_rest),
+        *_from_edges(inputs),
         *_in_the_air(random, apex, extras, buttons & SPRINT),
         *(_deep(random, apex, buttons) for _ in range(DEEP_SCRIPTS)),
     ]

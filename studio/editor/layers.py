@@ -81,7 +81,7 @@ class Layers:
         look = look_of(game)
         is_large = look.sizes[numbers] != 1
         is_large &= np.count_nonzero(is_large) <= MOST_LARGE_TILES
-        detail = look.detail_for(self._camera.zoom * painter.effect().devicePixelRatioF())
+        detail = look.detail_for(self._camera.zoom * painter.device().devicePixelRatioF())
         picture = look.picture(np.where(is_large, look.numbers["air"], numbers), detail)
         painter.drawImage(self._camera.area(box), image_of(picture))
         for y, x in np.argwhere(is_large).tolist():
