@@ -163,6 +163,7 @@ def apply_rules(state: EngineState, world: Terrain, action: int) -> None:
     if tuning.senses != WALL_SENSES:
         _move_others(state, world, feet_before)
     if tuning.is_plain and is_uneventful(state.hero.body, world.cells):
+        state.has_left_triggers = True
         report_position(state)
     else:
         _settle(state, world)

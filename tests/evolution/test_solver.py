@@ -21,7 +21,7 @@ BRIDGE = [{"start": (13, 10), "end": (27, 10)}]
         (put(course("_77"), 12, 6, "I"), {}, "beatable"),
         (put(course(" " * 15), 19, 9, "K"), {}, "beatable"),
         (course("E_55"), {}, "no-route"),
-        (course("_" * 30), {"time_limit": 1}, "unknown"),
+        (course("_" * 30), {"time_limit": 1}, "no-route"),
         ("...G.. RRRRRR ...... P.<... ...... ###### ", {}, "beatable"),
         ("...G.. RRRRRR ...... P.?... ...... ###### ", {}, "no-route"),
         ("G...P", {"time_to_apex": 1.6}, "beatable"),  # by the head, with the feet already below the level

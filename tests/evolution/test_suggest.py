@@ -66,8 +66,9 @@ def test_edits_stay_in_the_region_and_leave_nobody_hanging(any_game):
     random, count = np.random.default_rng(0), 0
 
     def standing(level):
-        floors = game.legend.where(level.tiles[1:], Role.SOLID, Role.PLATFORM)
-        return game.legend.where(level.tiles[:-1], Role.ENEMY, Role.SPAWN), floors
+        legend = level.rulebook.legend
+        floors = legend.where(level.tiles[1:], Role.SOLID, Role.PLATFORM)
+        return legend.where(level.tiles[:-1], Role.ENEMY, Role.SPAWN), floors
 
     for path in level_paths(game.campaign)[::2]:
         file = open_level(path, GAMES)

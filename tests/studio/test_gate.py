@@ -85,7 +85,7 @@ def test_unknown_is_told_apart_and_a_stored_win_overrules_it(gate, project, monk
         return Solution(verdict="unknown", visited="", steps=0, **nothing)
 
     monkeypatch.setattr("evolution.routes.method.RouteMethod.solve", staticmethod(fail_to_solve))
-    monkeypatch.setattr("evolution.routes.routed.has_route", lambda _: False)
+    monkeypatch.setattr("evolution.routes.rehearsal.has_route", lambda _: False)
     assert gate(a=put(course("__"), 5, 1, "C"), c=course("88")) == (1, {"c.txt": [("failed", "unknown")]})
     assert (len(budgets), budgets[-1] > 10 * budgets[0]) == (3, True)
     listing = (project / "playprobe.yaml").read_text()

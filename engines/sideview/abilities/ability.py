@@ -31,7 +31,7 @@ def no_farther(world: Terrain, help: Help) -> Help:
 
 def like(name: str, share: float = 1) -> Callable[[dict[str, Any]], float]:
     """A `default_factory` for a setting that follows another unless it is set."""
-    return lambda settings: round(settings[name] * share, 3)
+    return lambda settings: round(settings.get(name, 1) * share, 3)  # absent if it was refused, which is reported
 
 
 @dataclass(frozen=True, kw_only=True)
