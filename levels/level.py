@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from levels.legend import Legend, Role, Tiles
@@ -18,11 +19,13 @@ from levels.text_grid import MOST_TILES_A_SIDE, check_size, rows_of
 from levels.yaml_file import Strict
 
 MOST_PARTS = 1024  # of each kind
+MOST_SHAPES = 100_000
 MOST_VIA_POINTS = 14
 LONGEST_TIME_LIMIT = 3600  # seconds
 TOP_LEVEL_SETTINGS = "time_limit", "win"  # which a file holds beside `physics`, not under it
 
 Coordinate = Annotated[float, Field(ge=0, lt=MOST_TILES_A_SIDE)]
+Share = Annotated[float, Field(ge=0, le=1)]
 Point = tuple[float, float]
 
 
@@ -135,6 +138,36 @@ class Saw(MovingPart):
         )
 
 
+class TileShape(MovingPart):
+    """The part of its cell that a tile fills, in each cell of one row from `start` to `end` that holds the tile.
+
+    The shares are of a tile, from the top left of the cell.
+    """
+
+    key = "shapes"
+    noun = "tile shape"
+
+    tile: str
+    left: Share = 0
+    right: Share = 1
+    top: tuple[Share, Share, Share] = 0, 0, 0  # at its left, middle and right
+    bottom: Share = 1
+
+    @model_validator(mode="after")
+    def _has_an_inside(self) -> Self:
+        if self.left >= self.right or min(self.top) >= self.bottom or self.start[1] != self.end[1]:
+            raise ValueError("a shape lies in one row, with its left before its right and its top above its bottom")
+        return self
+
+    @property
+    def bounds(self) -> Box:
+        return Box.between((int(self.start[0]), int(self.start[1])), (int(self.end[0]), int(self.end[1])))
+
+    def cut_to(self, box: Box) -> Self:
+        """Its part within a box that it meets, measured from there."""
+        return self.with_points(lambda it: (min(max(it[0], box.left), box.right - 1) - box.left, it[1] - box.top))
+
+
 PART_KINDS: tuple[type[MovingPart], ...] = (MovingPlatform, Saw)
 
 
@@ -159,6 +192,7 @@ class Rulebook:
     settings: type[Settings]
     moving_parts: tuple[type[MovingPart], ...] = ()  # the kinds that it plays
     keeps_air: bool = False  # a level is as large as it was typed, as a board must be
+    shaped_tiles: frozenset[str] = frozenset()  # those that can fill only part of a cell
 
     def for_settings(self, settings: Mapping[str, Any]) -> Self:
         """With any tiles that these settings add."""
@@ -172,6 +206,7 @@ class Level:
     settings: Settings
     platforms: tuple[MovingPlatform, ...] = ()
     saws: tuple[Saw, ...] = ()
+    shapes: tuple[TileShape, ...] = ()
 
     @property
     def columns(self) -> int:
@@ -185,6 +220,15 @@ class Level:
         """The column and row of each tile with one of these roles, in reading order."""
         return [(x, y) for y, x in np.argwhere(self.rulebook.legend.where(self.tiles, *roles)).tolist()]
 
+    def shaped_cells(self) -> Iterator[tuple[TileShape, int, NDArray[np.int64]]]:
+        """Each shape that applies anywhere, with its row and the columns that still hold its tile."""
+        for shape in self.shapes:
+            box = shape.bounds.within(self.columns, self.rows)
+            if box and shape.tile in self.rulebook.shaped_tiles:
+                holds = self.tiles[box.top, box.left : box.right] == self.rulebook.legend.codes[shape.tile]
+                if holds.any():
+                    yield shape, box.top, box.left + np.flatnonzero(holds)
+
     @property
     def text(self) -> str:
         """The tiles, in our own legend."""
@@ -196,7 +240,10 @@ class Level:
         """Equal for levels that play alike, however they were typed."""
         platforms, saws = (tuple(map(_as_if_untyped, parts)) for parts in (self.platforms, self.saws))
         parts = (self.rulebook.name, self.tiles.shape, _as_if_untyped(self.settings), platforms, saws)
-        return hashlib.sha256(repr(parts).encode() + self.tiles.tobytes()).hexdigest()
+        digest = hashlib.sha256(repr(parts).encode() + self.tiles.tobytes())
+        for it, row, columns in self.shaped_cells():
+            digest.update(np.array([it.left, it.right, *it.top, it.bottom, row, *columns], float).tobytes())
+        return digest.hexdigest()
 
     def trimmed(self, path: Path | None = None) -> "Level":
         """Cut off air at the right and bottom, which a text editor can add or drop unseen."""

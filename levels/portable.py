@@ -6,7 +6,7 @@ import numpy as np
 
 from levels.dialect import NATIVE
 from levels.draft import Draft
-from levels.level import Level, MovingPlatform, Rulebook, Saw
+from levels.level import Level, MovingPlatform, Rulebook, Saw, TileShape
 from levels.level_file import LevelFile
 from levels.own_tiles import ENEMIES, OwnTiles
 from levels.text_grid import TextGrid
@@ -19,13 +19,13 @@ class PortableLevel(Strict):
     physics: dict[str, Any] = {}  # those that are not the game's defaults
     platforms: tuple[MovingPlatform, ...] = ()
     saws: tuple[Saw, ...] = ()
+    shapes: tuple[TileShape, ...] = ()
 
     @classmethod
     def of(cls, level: Level) -> Self:
         physics = level.settings.model_dump(exclude_defaults=True)
-        return cls(
-            game=level.rulebook.name, text=level.text, physics=physics, platforms=level.platforms, saws=level.saws
-        )
+        parts = {"platforms": level.platforms, "saws": level.saws, "shapes": level.shapes}
+        return cls(game=level.rulebook.name, text=level.text, physics=physics, **parts)
 
     def _own_tiles(self, rulebook: Rulebook) -> OwnTiles:
         return OwnTiles.of(rulebook, NATIVE, {}, self.physics.get(ENEMIES, {}))
@@ -33,11 +33,13 @@ class PortableLevel(Strict):
     def level(self, rulebook: Rulebook) -> Level:
         rulebook, dialect, _ = self._own_tiles(rulebook)
         tiles = dialect.read(TextGrid(self.text.encode()).glyphs)
-        return Level(rulebook, np.asarray(tiles), checked(rulebook.settings, self.physics), self.platforms, self.saws)
+        settings = checked(rulebook.settings, self.physics)
+        return Level(rulebook, np.asarray(tiles), settings, self.platforms, self.saws, self.shapes)
 
     def file(self, rulebook: Rulebook) -> LevelFile:
         """An untitled level to edit."""
         grid = TextGrid(self.text.encode())
         rulebook, dialect, enemies = self._own_tiles(rulebook)
-        draft = Draft(grid.glyphs, {k: it for k, it in self.physics.items() if k != ENEMIES}, self.platforms, self.saws)
+        physics = {name: it for name, it in self.physics.items() if name != ENEMIES}
+        draft = Draft(grid.glyphs, physics, self.platforms, self.saws, shapes=self.shapes)
         return LevelFile(None, grid, rulebook, dialect, draft, enemies=enemies)

@@ -13,7 +13,7 @@ from levels.errors import InputError, Note
 from levels.file_names import find, is_yaml, matches, yaml_names
 from levels.fixtures import Fixture, with_fixtures
 from levels.inheritance import homes_beside_sidecar
-from levels.level import MOST_PARTS, MovingPlatform, Rulebook, Saw
+from levels.level import MOST_PARTS, MOST_SHAPES, MovingPlatform, Rulebook, Saw, TileShape
 from levels.peak_keys import COSMETIC_KEYS
 from levels.project import PROJECT_FILE, LevelOptions, is_project_file
 from levels.text_grid import Glyphs
@@ -24,6 +24,7 @@ from levels.yaml_file import Strict, YamlFile
 class Sidecar(LevelOptions):
     platforms: tuple[MovingPlatform, ...] = Field((), max_length=MOST_PARTS)
     saws: tuple[Saw, ...] = Field((), max_length=MOST_PARTS)
+    shapes: tuple[TileShape, ...] = Field((), max_length=MOST_SHAPES)
 
 
 class Given(Strict):
@@ -33,6 +34,7 @@ class Given(Strict):
     platforms: tuple[MovingPlatform, ...] = ()
     saws: tuple[Saw, ...] = ()
     fixtures: tuple[Fixture, ...] = ()
+    shapes: tuple[TileShape, ...] = ()
 
     def joined_to(self, draft: Draft) -> Draft:
         return replace(
@@ -40,6 +42,7 @@ class Given(Strict):
             platforms=draft.platforms + self.platforms,
             saws=draft.saws + self.saws,
             fixtures=draft.fixtures + self.fixtures,
+            shapes=draft.shapes + self.shapes,
         )
 
     def absorbed_by(self, draft: Draft, dialect: Dialect) -> Draft:
@@ -79,7 +82,7 @@ def read_sidecar(source: YamlFile | None, glyphs: Glyphs, rulebook: Rulebook) ->
         if peaks := [key for key in source.data if key in COSMETIC_KEYS]:
             text = f"'{peaks[0]}' is ignored. If this level is PEAK's, add 'dialect: peak' to read it as PEAK does."
             notes.append(source.note(peaks[:1], text))
-    return Contents(sidecar, Draft(glyphs, {}, sidecar.platforms, sidecar.saws), notes)
+    return Contents(sidecar, Draft(glyphs, {}, sidecar.platforms, sidecar.saws, shapes=sidecar.shapes), notes)
 
 
 def check_no_sidecar(map_file: Path) -> None:

@@ -197,7 +197,7 @@ def build_world(level: Level, recipe: Recipe, buttons: Sequence[int], causes: tu
         senses=recipe.senses,
         buttons=LEFT | RIGHT | JUMP | SPRINT,
         scores_cells=recipe.scores_cells,
-        is_plain=recipe.is_plain,
+        is_plain=recipe.is_plain and not level.shapes,
         saw_cause=numbers.get("saw", NONE),
         water_cause=numbers.get("water", NONE),
         kinds=_kinds(tuple(recipe.kinds.items()), causes),

@@ -4,7 +4,7 @@ from math import floor
 
 from engines.compiling import inner
 from engines.records import Table
-from engines.sideview.data import FLOOR, GOAL, HIDDEN, NONE, SOLID, Body, SideViewState
+from engines.sideview.data import FLOOR, GOAL, HIDDEN, NONE, SHAPE_STEP, SOLID, Body, Cell, SideViewState
 
 SKIN = 1e-6  # a body that touches a tile does not overlap it
 LONGEST_STEP = 0.99  # tiles; collisions look one tile ahead, so a longer move is made in parts
@@ -54,6 +54,21 @@ def rows_of(body: Body) -> range:
 def overlap(one: Body, other: Body) -> bool:
     beside = abs(one.x - other.x) >= one.half_width + other.half_width
     return not beside and one.y > other.y - other.height and other.y > one.y - one.height
+
+
+@inner
+def is_beside_shape(body: Body, cell: Cell, column: int) -> bool:
+    left, right = column + cell.left_edge * SHAPE_STEP, column + cell.right_edge * SHAPE_STEP
+    return body.x + body.half_width - SKIN < left or body.x - body.half_width + SKIN > right
+
+
+@inner
+def is_level_with_shape(body: Body, cell: Cell, row: int, height: int) -> bool:
+    """With the part of it that is below this height."""
+    return (
+        body.y - SKIN > row + 1 - height * SHAPE_STEP
+        and body.y - body.height + SKIN < row + 1 - cell.underside * SHAPE_STEP
+    )
 
 
 @inner

@@ -25,7 +25,7 @@ GOAL = 1 << 6
 PICKUP = 1 << 7
 PRIZE = 1 << 8  # a block that still holds something
 LADDER = 1 << 9
-SLOPE = 1 << 10  # solid only within a shape inside the cell
+SLOPE = 1 << 10  # a floor only within a shape inside the cell
 ABYSS = 1 << 11  # deadly all over, and counts as a fall
 CRUMBLING = 1 << 12
 RISKY = 1 << 13  # something deadly comes within a tile; set only by `with_hazards`
@@ -40,11 +40,14 @@ RIGHT_BELT = 1 << 21
 WATER = 1 << 22
 DEVICE = 1 << 23  # touching it does something, which the cell's `effect` names
 TIMED = 1 << 24  # a floor only some of the time
+SHAPED_SPIKES = 1 << 25  # deadly in the box around the cell's shape
 FLOOR = SOLID | ONE_WAY
 HANGING_SPIKES = CEILING_SPIKES | LEFT_SPIKES | RIGHT_SPIKES
-THIN_SPIKES = FLOOR_SPIKES | HANGING_SPIKES
+THIN_SPIKES = FLOOR_SPIKES | HANGING_SPIKES | SHAPED_SPIKES
 DEADLY = THIN_SPIKES | FULL_SPIKES | ABYSS
 PERCENT = 100
+SHAPE_STEPS = 128  # to a tile
+SHAPE_STEP = 1 / SHAPE_STEPS
 
 ON_FOOT, ON_WALL, ON_LADDER, DASHING, IN_WATER = range(5)  # stances
 
@@ -69,7 +72,13 @@ class Cell(Record):
     floor_right: Byte
     tile: Byte
     effect: Byte  # what touching it or hitting it from below does, in the game's own numbers
-    shape_number: Byte  # of a SLOPE
+    # Its shape, in SHAPE_STEPS from its lower left corner. The top is a parabola through three heights.
+    left_height: Byte
+    middle_height: Byte
+    right_height: Byte
+    left_edge: Byte
+    right_edge: Byte
+    underside: Byte
     spike_depth: Byte  # percent of the cell
     swept: bool  # by a moving saw
     is_eventful: bool  # with its feet here, the hero may touch a pickup, the goal or a deadly tile

@@ -30,6 +30,7 @@ from engines.sideview.data import (
     ONE_WAY,
     PERCENT,
     POINTED,
+    SLOPE,
     SOLID,
     SPRING,
     Terrain,
@@ -338,7 +339,9 @@ def _hero_spots(world: Terrain, help: Help) -> tuple[Table, Heights]:
     if not cuts_corners:
         is_too_low = (traits & (FLOOR_SPIKES | POINTED) == FLOOR_SPIKES) & (height > 1 - cells["spike_depth"] / PERCENT)
         spots["open"][1:] &= ~(is_too_low & blocked[:-1])
-    spots["holds"][:-1] = (traits & (ONE_WAY | LADDER) == ONE_WAY) & (cells["mark"] == NONE) & help.one_ways_hold
+    spots["holds"][:-1] = (
+        (traits & (ONE_WAY | LADDER | SLOPE) == ONE_WAY) & (cells["mark"] == NONE) & help.one_ways_hold
+    )
     spots["exit"][1:] = cells["exit"] + 1
     return spots, floors
 

@@ -2,7 +2,14 @@
 
 from engines.compiling import inner
 from engines.records import Table, assign
-from engines.sideview.collision import LONGEST_STEP, columns_of, rows_of, traits_at
+from engines.sideview.collision import (
+    LONGEST_STEP,
+    columns_of,
+    is_beside_shape,
+    is_level_with_shape,
+    rows_of,
+    traits_at,
+)
 from engines.sideview.data import (
     CEILING_SPIKES,
     DOWN,
@@ -18,11 +25,13 @@ from engines.sideview.data import (
     POINTED,
     RIGHT,
     RIGHT_BELT,
+    SHAPED_SPIKES,
     SPRING,
     SPRINT,
     THIN_SPIKES,
     UP,
     Body,
+    Cell,
     Hero,
     SideViewState,
     Terrain,
@@ -193,8 +202,12 @@ def run_and_jump(state: SideViewState, world: Terrain, action: int) -> int:
 
 
 @inner
-def _misses_spikes(body: Body, traits: int, depth: float, column: int, row: int) -> bool:
-    """Those that lie along one side of a cell which the body overlaps."""
+def _misses_spikes(body: Body, traits: int, cell: Cell, column: int, row: int) -> bool:
+    """Those that fill only part of a cell which the body overlaps."""
+    depth = cell.spike_depth / PERCENT
+    if traits & SHAPED_SPIKES:
+        height = max(cell.left_height, cell.middle_height, cell.right_height)
+        return is_beside_shape(body, cell, column) or not is_level_with_shape(body, cell, row, height)
     if traits & FLOOR_SPIKES:
         is_clear, toward = body.y <= row + 1 - depth, body.vy
     elif traits & CEILING_SPIKES:
@@ -212,9 +225,7 @@ def traits_touched(body: Body, state: SideViewState, cells: Table) -> int:
     for row in rows_of(body):
         for column in columns_of(body):
             traits = traits_at(state, cells, column, row)
-            if traits & THIN_SPIKES and _misses_spikes(
-                body, traits, cells[row, column].spike_depth / PERCENT, column, row
-            ):
+            if traits & THIN_SPIKES and _misses_spikes(body, traits, cells[row, column], column, row):
                 traits &= ~THIN_SPIKES
             touched |= traits
     return touched

@@ -1,15 +1,35 @@
 """Ground that is sloped, or finer than a tile. A body rests on the highest ground anywhere under it."""
 
 from math import ceil, floor
-from typing import NamedTuple
 
 import numpy as np
 
 from engines.compiling import inner, outlined
-from engines.records import Record, Table, dtype_of
+from engines.records import Table
 from engines.route import Mask
-from engines.sideview.collision import SKIN, columns_of, move_across, move_down, move_up, rows_of, traits_at
-from engines.sideview.data import FLOOR, HIDDEN, NONE, SLOPE, SOLID, SPRING, Body, SideViewState, Terrain
+from engines.sideview.collision import (
+    SKIN,
+    columns_of,
+    is_beside_shape,
+    move_across,
+    move_down,
+    move_up,
+    rows_of,
+    traits_at,
+)
+from engines.sideview.data import (
+    FLOOR,
+    HIDDEN,
+    NONE,
+    SHAPE_STEP,
+    SLOPE,
+    SOLID,
+    SPRING,
+    Body,
+    Cell,
+    SideViewState,
+    Terrain,
+)
 from engines.sideview.hazards import is_in_the_clear
 from engines.sideview.survey import walks_from
 from engines.sideview.terrain import shifted, with_sky
@@ -23,59 +43,11 @@ STRIDE = STEP / STEEPEST
 NO_GROUND = 1e9  # the y of a surface that is not under the body
 
 
-class Shape(Record):
-    """In tiles from the lower left corner of its cell. Its top is a parabola through three heights."""
-
-    left_height: float
-    middle_height: float
-    right_height: float
-    left: float
-    right: float
-    underside: float
-
-
-class _Row(NamedTuple):
-    left_height: float = 1
-    middle_height: float = 1
-    right_height: float = 1
-    left: float = 0
-    right: float = 1
-    underside: float = 0
-
-
-_ROWS = {
-    "whole": _Row(),
-    "steep_up": _Row(0, 0.5, 1),
-    "steep_down": _Row(1, 0.5, 0),
-    "low_up": _Row(0, 0.25, 0.5),
-    "high_up": _Row(0.5, 0.75, 1),
-    "high_down": _Row(1, 0.75, 0.5),
-    "low_down": _Row(0.5, 0.25, 0),
-    "dip": _Row(1, 0.5, 1),
-    "hump": _Row(0.5, 1, 0.5),
-    "lower_half": _Row(0.5, 0.5, 0.5),
-    "lower_quarter": _Row(0.25, 0.25, 0.25),
-    "upper_half": _Row(underside=0.5),
-    "upper_quarter": _Row(underside=0.75),
-    "left_half": _Row(right=0.5),
-    "right_half": _Row(left=0.5),
-    "post": _Row(left=0.375, right=0.625),
-}
-SHAPE_NUMBERS = {name: number for number, name in enumerate(_ROWS)}
-SHAPES = np.array([tuple(row) for row in _ROWS.values()], dtype_of(Shape))
-
-
 @inner
-def _height_at(shape: Shape, share: float) -> float:
-    left, middle, right = shape.left_height, shape.middle_height, shape.right_height
-    return left + (right - left) * share + (4 * middle - 2 * (left + right)) * share * (1 - share)
-
-
-@inner
-def _is_beside(body: Body, shape: Shape, column: int) -> bool:
-    return (
-        body.x + body.half_width - SKIN < column + shape.left or body.x - body.half_width + SKIN > column + shape.right
-    )
+def _height_at(cell: Cell, share: float) -> float:
+    """`share` is of the way from the shape's left edge to its right."""
+    left, middle, right = cell.left_height * SHAPE_STEP, cell.middle_height * SHAPE_STEP, cell.right_height * SHAPE_STEP
+    return min(left + (right - left) * share + (4 * middle - 2 * (left + right)) * share * (1 - share), 1.0)
 
 
 @inner
@@ -83,12 +55,15 @@ def _surface(body: Body, cells: Table, column: int, row: int, traits: int) -> fl
     """The y of the highest ground of a floor tile that is under the body."""
     if not traits & SLOPE:
         return float(row)
-    shape = SHAPES[cells[row, column].shape_number]
-    if _is_beside(body, shape, column) or body.y - body.height + SKIN > row + 1 - shape.underside:
+    cell = cells[row, column]
+    if is_beside_shape(body, cell, column) or body.y - body.height + SKIN > row + 1 - cell.underside * SHAPE_STEP:
         return NO_GROUND
-    first, last = max(body.x - body.half_width - column, 0.0), min(body.x + body.half_width - column, 1.0)
+    left = cell.left_edge * SHAPE_STEP
+    width = cell.right_edge * SHAPE_STEP - left
+    first = max((body.x - body.half_width - column - left) / width, 0.0)
+    last = min((body.x + body.half_width - column - left) / width, 1.0)
     middle = min(max(0.5, first), last)
-    return row + 1 - max(_height_at(shape, first), _height_at(shape, middle), _height_at(shape, last))
+    return row + 1 - max(_height_at(cell, first), _height_at(cell, middle), _height_at(cell, last))
 
 
 @inner
@@ -153,16 +128,23 @@ def cross_shapes(state: SideViewState, body: Body, cells: Table, distance: float
     return False
 
 
+@inner
+def _is_one_way_slope(cells: Table, column: int, row: int, traits: int) -> bool:
+    return traits & (SOLID | SLOPE) == SLOPE and cells[row, column].left_height != cells[row, column].right_height
+
+
 @outlined
 def sink(state: SideViewState, body: Body, cells: Table, distance: float, reach: float) -> int:
     """Onto the highest ground within `reach`, whose traits are returned, or else down by `distance`."""
     lowest, underfoot = body.y + reach, 0
-    for row in range(floor(body.y - SKIN), floor(lowest) + 1):
+    step_up = STEP if body.grounded else 0.0  # onto a one-way slope; a solid one has lifted it already
+    for row in range(floor(body.y - step_up - SKIN), floor(lowest) + 1):
         for column in columns_of(body):
             traits = traits_at(state, cells, column, row)
             if traits & FLOOR:
                 surface = _surface(body, cells, column, row, traits)
-                if body.y - 2 * SKIN <= surface <= lowest:
+                highest = body.y - 2 * SKIN - (step_up if _is_one_way_slope(cells, column, row, traits) else 0.0)
+                if highest <= surface <= lowest:
                     lowest, underfoot = surface, traits | (underfoot if surface == lowest else 0)
     body.y = lowest if underfoot else body.y + distance
     return underfoot
@@ -177,10 +159,10 @@ def rise_under_shapes(state: SideViewState, body: Body, cells: Table, distance: 
         for column in columns_of(body):
             traits = traits_at(state, cells, column, row)
             if traits & (SOLID | HIDDEN):
-                shape = SHAPES[cells[row, column].shape_number if traits & SLOPE else 0]
-                underside = row + 1 - shape.underside
+                underside = row + 1 - (cells[row, column].underside * SHAPE_STEP if traits & SLOPE else 0.0)
                 is_nearest = underside > lowest or (underside == lowest and bumped != NONE and column == floor(body.x))
-                if is_nearest and underside <= head + SKIN and not (traits & SLOPE and _is_beside(body, shape, column)):
+                is_beside = traits & SLOPE != 0 and is_beside_shape(body, cells[row, column], column)
+                if is_nearest and underside <= head + SKIN and not is_beside:
                     lowest, bumped = underside, column
     body.y = body.y - distance if bumped == NONE else lowest + body.height
     return bumped
@@ -207,9 +189,7 @@ def up_under_any_ground(state: SideViewState, body: Body, cells: Table, distance
 
 def _rises(cells: Table, dx: int, dy: int) -> Table:
     """[place row, column] -> how much higher the ground is just inside the place at this offset."""
-    own, other = (
-        np.pad(SHAPES[edge][cells["shape_number"]], ((0, 1), (0, 0))) for edge in ("right_height", "left_height")[::dx]
-    )
+    own, other = (np.pad(cells[edge] * SHAPE_STEP, ((0, 1), (0, 0))) for edge in ("right_height", "left_height")[::dx])
     return np.asarray(shifted(other, dx, dy) - dy - own)
 
 

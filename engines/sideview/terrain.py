@@ -24,7 +24,10 @@ from engines.sideview.data import (
     PICKUP,
     PRIZE,
     SAWN,
+    SHAPE_STEPS,
+    SHAPED_SPIKES,
     SHARED_MARKS,
+    SLOPE,
     SOLID,
     SPRING,
     Blade,
@@ -47,6 +50,17 @@ SWEEP_SAMPLES = 8  # for each tile that a lift travels
 SPIKE_DEPTH = 0.45  # tiles
 
 
+class Shape(NamedTuple):
+    """A cell's fields of these names, in tiles."""
+
+    left_height: float = 1
+    middle_height: float = 1
+    right_height: float = 1
+    left_edge: float = 0
+    right_edge: float = 1
+    underside: float = 0
+
+
 class Nature(NamedTuple):
     """What a tile is to the rules."""
 
@@ -55,7 +69,11 @@ class Nature(NamedTuple):
     enemy: int = NONE  # the kind of actor whose home it is
     shared_mark: int = NONE  # that changes it, in place of a mark of its own
     device: int = 0
-    shape: int = 0
+    shape: Shape = Shape()
+
+    @property
+    def takes_any_shape(self) -> bool:
+        return bool(self.traits & (FLOOR | FULL_SPIKES) and not self.traits & (SLOPE | PRIZE) and self.enemy == NONE)
 
 
 def legend_and_natures(*tiles: tuple[Tile, Nature]) -> tuple[Legend, dict[str, Nature]]:
@@ -74,16 +92,16 @@ def build_terrain(
         problem = f"the level has {change_count + enemy_count:,} pickups, blocks, bricks and enemies"
         raise InputError(f"{problem}, past the limit of {MOST_MARKS:,}", "Remove some, or split the level.")
 
-    _check_headroom(level)
-
     cells = table(Cell, level.tiles.shape)
     cells["tile"] = level.tiles
     cells["traits"] = _with_floor_spikes(np.array([nature.traits for nature in by_code], np.int32)[level.tiles])
     cells["marked_traits"] = np.array([nature.marked_traits or 0 for nature in by_code], np.int32)[level.tiles]
-    for field, name in (("mark", "shared_mark"), ("effect", "device"), ("shape_number", "shape")):
+    for field, name in (("mark", "shared_mark"), ("effect", "device")):
         cells[field] = np.array([getattr(nature, name) for nature in by_code])[level.tiles]
     cells["mark"].T[changes.T] = SHARED_MARKS + np.arange(change_count)
     cells["exit"], cells["spike_depth"] = NONE, round(SPIKE_DEPTH * PERCENT)
+    _lay_shapes(level, by_code, cells)
+    _check_headroom(level, cells)
     lay(cells)
     _check_springs(level, cells)
     stops = ray_stops(cells)
@@ -119,11 +137,27 @@ def build_terrain(
     return Terrain(cells, stops, homes, prizes, lifts, index, motion, table(Blade, 0), tuning)
 
 
-def _check_headroom(level: Level) -> None:
+def _lay_shapes(level: Level, by_code: list[Nature], cells: Table) -> None:
+    """Those of the tiles, and then the level's own."""
+    for name, steps in zip(Shape._fields, np.array([it.shape for it in by_code]).T * SHAPE_STEPS, strict=True):
+        cells[name] = steps.astype(np.uint8)[level.tiles]
+    for it, row, columns in level.shaped_cells():
+        left, underside = (min(round(share * SHAPE_STEPS), SHAPE_STEPS - 1) for share in (it.left, 1 - it.bottom))
+        heights = (max(round((1 - top) * SHAPE_STEPS), underside) for top in it.top)
+        shape = *heights, left, max(round(it.right * SHAPE_STEPS), left + 1), underside
+        for name, steps in zip(Shape._fields, shape, strict=True):
+            cells[name][row, columns] = steps
+        traits = cells["traits"][row, columns]
+        cells["traits"][row, columns] = np.where(traits & FLOOR, traits | SLOPE, traits & ~DEADLY | SHAPED_SPIKES)
+
+
+def _check_headroom(level: Level, cells: Table) -> None:
     """A body that starts inside a tile could pass through it."""
-    height = math.ceil(cast(MovementSettings, level.settings).body_height)
+    height = math.ceil(body_height := cast(MovementSettings, level.settings).body_height)
     for x, y in level.cells(Role.SPAWN):
-        if level.rulebook.legend.where(level.tiles[max(y - height + 1, 0) : y, x], Role.SOLID).any():
+        above = cells[max(y - height + 1, 0) : y, x]
+        undersides = np.arange(len(above), 0, -1) + above["underside"] / SHAPE_STEPS
+        if ((above["traits"] & SOLID != 0) & (undersides < body_height)).any():
             remedy = f"Leave {height} tiles open there, or lower body_height."
             raise InputError("the player does not fit at the spawn", remedy, None, y + 1, x + 1)
 

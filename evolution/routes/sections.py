@@ -124,6 +124,7 @@ def _cut_out(level: Level, moves: Table, is_local: bool) -> tuple[Box, Level]:
         settings=level.settings.model_copy(update={"time_limit": SCENARIO_SECONDS}),
         platforms=tuple(platform.moved(-left, -top) for platform in platforms),
         saws=tuple(saw.moved(-left, -top) for saw in level.saws if saw.bounds.meets(box)),
+        shapes=tuple(shape.cut_to(box) for shape in level.shapes if shape.bounds.meets(box)),
     )
 
 

@@ -18,50 +18,115 @@ MOST_CELLS = 24_000_000  # in all of a level's layers and objects together
 ACROSS, DOWN, DIAGONAL = 4, 2, 1  # flips, as in the top three bits of Tiled's numbers
 
 
+Point = tuple[float, float]
+Points = NDArray[np.float64]  # [point, x and y]
+Edge = Literal["top", "bottom", "left", "right"]
+
+
+class Bitmap(NamedTuple):
+    """A picture that a map holds itself."""
+
+    width: int
+    height: int
+    rgba: bytes
+
+
 class Art(NamedTuple):
-    image: Path
+    image: Path | Bitmap  # a file may be missing
     box: Box | None  # in pixels; None for all of it
+
+
+class Sprites(NamedTuple):
+    """One picture, drawn in many places at one size and angle."""
+
+    art: Art
+    corners: Points  # where its top left corner goes
+    across: Point  # from there to its top right corner, and to its bottom left
+    down: Point
+
+
+class Frame(NamedTuple):
+    left: float = 0
+    top: float = 0
+    right: float = 1
+    bottom: float = 1
+
+
+class Collider(NamedTuple):
+    """A polygon that the map's own collision data gives. Two points are a line."""
+
+    points: tuple[Point, ...]
+    is_one_way: bool = False
 
 
 class Thing(NamedTuple):
     """Whatever can be told apart in a map, and so mapped."""
 
     section: Literal["tiles", "values", ""] = ""  # of the rules; none for an object without a tile
-    key: str = ""
+    key: str = ""  # SHEET:NUMBER
     class_name: str = ""
     label: str = ""  # a value's name
-    hints: tuple[str, ...] = ()  # tags, and the names of properties that are true
+    hints: tuple[str, ...] = ()  # words that only help a proposal, such as the names of properties that are true
     art: Art | None = None
     is_oversized: bool = False
+    aliases: tuple[str, ...] = ()  # more names that a class's rule can go by: further tags, flags, an object's name
+    collides: bool | None = None  # whether it stops the player, if its file says
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, (self.class_name, *self.aliases))))
 
     def __str__(self) -> str:
-        name = self.label or self.class_name
+        name = self.label or next(iter(self.names), "")
         if not self.section:
             return name or "objects without a class"
         return f"{self.section[:-1]} {self.key}" + (f" ({name})" if name else "")
 
 
 class Cells(NamedTuple):
+    """Tiles that are alike. Their frame and colliders are measured from the top left of each cell, after any flips."""
+
     thing: Thing
     columns: NDArray[np.int64]
     rows: NDArray[np.int64]
     flips: int = 0
+    frame: Frame = Frame()  # where its art is drawn, and what it fills if it has no collider
+    colliders: tuple[Collider, ...] = ()
+
+
+class Travel(NamedTuple):
+    """How an object moves."""
+
+    offsets: Points  # from where its outline is; at least two
+    at_the_end: Literal["turn_back", "loop", "restart"] = "turn_back"
+    speed: float | None = None  # tiles a second, if its file leaves no doubt
 
 
 class Shape(NamedTuple):
+    """An object."""
+
     thing: Thing
-    outline: NDArray[np.float64]  # [point, x and y]
+    outline: Points  # what it fills if it has no collider
     is_closed: bool = True
     flips: int = 0
-    properties: dict[str, Any] | None = None
+    properties: dict[str, Any] | None = None  # as its file has them
+    colliders: tuple[Collider, ...] = ()
+    travel: Travel | None = None
+    sprites: tuple[Sprites, ...] = ()
 
 
 class Layer(NamedTuple):
     name: str
-    kind: Literal["tiles", "values", "objects", "art"]  # art is drawn by rules from another layer
+    kind: Literal["tiles", "values", "objects", "art"]  # art never plays
     cells: list[Cells]
     shapes: list[Shape]
     is_off_grid: bool = False
+    scenery: tuple[Sprites, ...] = ()  # pictures that belong to none of its things
+    is_hidden: bool = False
+    opacity: float = 1
+    has_parallax: bool = False
+    hints: tuple[str, ...] = ()  # as a thing's
+    collides: bool | None = None  # as a thing's; false overrules its things
 
     @property
     def counts(self) -> dict[Thing, int]:
@@ -71,6 +136,15 @@ class Layer(NamedTuple):
         return counts
 
 
+class Doorway(NamedTuple):
+    """A stretch of a room's edge that another room touches."""
+
+    edge: Edge
+    first: int  # columns or rows; the last is exclusive
+    last: int
+    is_entrance: bool  # the other room is nearer to where the world begins
+
+
 @dataclass
 class MapLevel:
     path: Path
@@ -78,6 +152,11 @@ class MapLevel:
     layers: list[Layer] = field(default_factory=list)  # from the back
     sources: list[Path] = field(default_factory=list)  # every file that was read
     properties: dict[str, Any] = field(default_factory=dict)
+    tile_pixels: Point = 16, 16
+    identity: str = ""  # which stays when the level is renamed, if its editor gives one
+    doorways: list[Doorway] = field(default_factory=list)
+    background: str = ""  # a colour, as #rrggbb
+    remarks: list[str] = field(default_factory=list)  # a sentence on each thing that could matter and was not read
     cells_spent: int = 0
 
     def spend(self, cells: int) -> None:

@@ -1,5 +1,6 @@
 """Random levels and settings, which go where no designer would."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, get_args, get_origin
@@ -12,7 +13,7 @@ from engines.game import Game
 from engines.sideview.engine_game import EngineGame
 from levels.errors import InputError
 from levels.legend import STARTS, Role
-from levels.level import Level, MovingPlatform, Rulebook, Saw
+from levels.level import Level, MovingPlatform, Rulebook, Saw, TileShape
 from levels.own_tiles import ENEMIES
 
 SHARE_RETUNED, MOST_RETUNED = 0.25, 10  # of the settings, and how many on average
@@ -27,6 +28,16 @@ def _platform(random: np.random.Generator, size: tuple[int, int]) -> MovingPlatf
         values["at_the_end"] = str(random.choice(get_args(MovingPlatform.model_fields["at_the_end"].annotation)))
         values["phase"] = random.choice([0, random.random()])
     return MovingPlatform.model_validate(values)
+
+
+def _shapes(level: Level, random: np.random.Generator) -> Iterator[TileShape]:
+    """Boxes and slopes, for about half of the tiles that can have one."""
+    for y, x in np.argwhere(random.random(level.tiles.shape) < 0.5).tolist():
+        if (name := level.rulebook.legend.tiles[level.tiles[y, x]].name) in level.rulebook.shaped_tiles:
+            (left, right), (top, bottom) = np.sort([random.choice(9, 2, replace=False) for _ in range(2)]) / 8
+            other_top = random.choice([top, bottom])
+            tops = (top, (top + other_top) / 2, other_top)[:: random.choice([1, -1])]
+            yield TileShape(start=(x, y), end=(x, y), tile=name, left=left, right=right, top=tops, bottom=bottom)
 
 
 def scribble(game: Game, random: np.random.Generator, most: tuple[int, int] = (22, 12)) -> Level:
@@ -50,6 +61,8 @@ def scribble(game: Game, random: np.random.Generator, most: tuple[int, int] = (2
         level = replace(
             level, saws=(Saw(start=start, end=end if random.random() < 0.5 else start, diameter=random.uniform(1, 5)),)
         )
+    if game.shaped_tiles and random.random() < 0.25:
+        level = replace(level, shapes=tuple(_shapes(level, random)))
     return level.trimmed()
 
 

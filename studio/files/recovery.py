@@ -14,7 +14,7 @@ from evolution.seeds import key_of
 from levels.draft import Draft
 from levels.files import write_atomically
 from levels.fixtures import Fixture
-from levels.level import MovingPlatform, Saw
+from levels.level import MovingPlatform, Saw, TileShape
 from levels.own_tiles import glyphs_in
 from levels.sidecar import Given
 from levels.text_grid import glyphs_of, rows_of
@@ -38,10 +38,11 @@ class RecoveryCopy(Strict):
     platforms: tuple[MovingPlatform, ...]
     saws: tuple[Saw, ...] = ()
     fixtures: tuple[Fixture, ...] = ()
+    shapes: tuple[TileShape, ...] = ()
 
     @property
     def draft(self) -> Draft:
-        return Draft(glyphs_of(self.rows), self.settings, self.platforms, self.saws, self.fixtures)
+        return Draft(glyphs_of(self.rows), self.settings, self.platforms, self.saws, self.fixtures, self.shapes)
 
 
 def _lock(folder: Path) -> QLockFile:
@@ -88,6 +89,7 @@ class Recovery:
             platforms=draft.platforms,
             saws=draft.saws,
             fixtures=draft.fixtures,
+            shapes=draft.shapes,
         )
         write_atomically(self._folder / f"{document.identity}.json", copy.model_dump_json().encode())
 

@@ -116,7 +116,7 @@ class MappingDialog(QDialog):
 
     def _icon(self, art: Art | None) -> QIcon:
         """Missing art does not matter."""
-        if art is None:
+        if art is None or not isinstance(art.image, Path):
             return QIcon()
         if art.image not in self._images:
             self._images[art.image] = QImage(str(art.image)) if isfile(art.image) else QImage()  # noqa: PTH113 (pathlib raises on a name that is too long)

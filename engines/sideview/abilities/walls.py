@@ -9,14 +9,15 @@ from engines.compiling import inner
 from engines.records import Int
 from engines.route import Mask
 from engines.sideview.abilities.ability import Ability, AbilityTuning, frames_in, like
-from engines.sideview.collision import rows_of, traits_at
-from engines.sideview.data import ICE, ON_WALL, RIGHT, SLOPE, SOLID, Hero, Terrain
+from engines.sideview.collision import is_level_with_shape, rows_of, traits_at
+from engines.sideview.data import ICE, ON_WALL, RIGHT, SHAPE_STEP, SLOPE, SOLID, Body, Cell, Hero, Terrain
 from engines.sideview.engine_settings import FASTEST_RUN
 from engines.sideview.engine_state import EngineState
 from engines.sideview.envelope import Help, cell_tops
 from engines.sideview.hazards import is_in_the_clear
 from engines.sideview.movement import direction_of, launch
 from engines.sideview.scripts import Inputs
+from engines.sideview.shapes import STEP
 from engines.sideview.terrain import shifted
 from engines.state import FRAMES_PER_SECOND
 from levels.yaml_file import Strict
@@ -70,6 +71,15 @@ def _tune(settings: Any) -> dict[str, float]:
 
 
 @inner
+def _touches_side(body: Body, cell: Cell, column: int, row: int, side: int, reach: float) -> bool:
+    """Of a shape. One too low to be more than a step is no wall."""
+    edge, height = (cell.left_edge, cell.left_height) if side > 0 else (cell.right_edge, cell.right_height)
+    is_tall = height * SHAPE_STEP - cell.underside * SHAPE_STEP > STEP
+    is_near = (column + edge * SHAPE_STEP - body.x) * side <= body.half_width + reach
+    return is_tall and is_near and is_level_with_shape(body, cell, row, height)
+
+
+@inner
 def wall_touched(state: EngineState, world: Terrain, side: int) -> int:
     """Its traits, or 0."""
     body = state.hero.body
@@ -77,7 +87,10 @@ def wall_touched(state: EngineState, world: Terrain, side: int) -> int:
     if column != floor(body.x) and 0 <= column < world.cells.shape[1]:
         for row in rows_of(body):
             traits = traits_at(state, world.cells, column, row)
-            if traits & (SOLID | SLOPE) == SOLID:
+            if traits & SOLID and (
+                not traits & SLOPE
+                or _touches_side(body, world.cells[row, column], column, row, side, world.tuning.walls.reach)
+            ):
                 return traits
     return 0
 

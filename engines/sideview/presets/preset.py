@@ -65,6 +65,7 @@ def preset(
         legend=legend,
         settings=settings,
         moving_parts=moving_parts,
+        shaped_tiles=frozenset(name for name, nature in natures.items() if nature.takes_any_shape),
         states=made.engine.states,
         look=look or RESOURCES / "looks" / f"{name}.yaml",
         campaign=campaign or CAMPAIGNS / name,

@@ -42,8 +42,7 @@ from engines.sideview.engine_state import (
     SWITCHED,
     TELEPORTER,
 )
-from engines.sideview.shapes import SHAPE_NUMBERS
-from engines.sideview.terrain import Nature
+from engines.sideview.terrain import Nature, Shape
 from levels.legend import Role, Tile
 
 Entry = tuple[Tile, Nature]
@@ -57,6 +56,23 @@ MARKED_SPRITES = {
     "offbeat_block": "offbeat_block_away",
     "switch": "switch_thrown",
 }
+SHAPES = {
+    "steep_up": Shape(0, 0.5, 1),
+    "steep_down": Shape(1, 0.5, 0),
+    "low_up": Shape(0, 0.25, 0.5),
+    "high_up": Shape(0.5, 0.75, 1),
+    "high_down": Shape(1, 0.75, 0.5),
+    "low_down": Shape(0.5, 0.25, 0),
+    "dip": Shape(1, 0.5, 1),
+    "hump": Shape(0.5, 1, 0.5),
+    "lower_half": Shape(0.5, 0.5, 0.5),
+    "lower_quarter": Shape(0.25, 0.25, 0.25),
+    "upper_half": Shape(underside=0.5),
+    "upper_quarter": Shape(underside=0.75),
+    "left_half": Shape(right_edge=0.5),
+    "right_half": Shape(left_edge=0.5),
+    "post": Shape(left_edge=0.375, right_edge=0.625),
+}
 
 
 def _solid(name: str, glyph: str, help: str = "Solid", traits: int = 0, mirror_image: str | None = None) -> Entry:
@@ -68,9 +84,7 @@ def _block(name: str, glyph: str, device: int, help: str) -> Entry:
 
 
 def _shape(name: str, glyph: str, help: str, mirror_image: str | None = None, upside_down: str | None = None) -> Entry:
-    return Tile(name, glyph, Role.SOLID, help, mirror_image, upside_down), Nature(
-        SOLID | SLOPE, shape=SHAPE_NUMBERS[name]
-    )
+    return Tile(name, glyph, Role.SOLID, help, mirror_image, upside_down), Nature(SOLID | SLOPE, shape=SHAPES[name])
 
 
 def _pickup(name: str, glyph: str, help: str = "Collected on touch", device: int = 0) -> Entry:
@@ -132,7 +146,7 @@ _ENTRIES: tuple[Entry, ...] = (
     _solid("spring", "S", "Throws whoever lands on it", SPRING),
     (
         Tile("low_spring", "z", Role.SOLID, "Half a tile high; throws whoever steps on it"),
-        Nature(SOLID | SLOPE | SPRING, shape=SHAPE_NUMBERS["lower_half"]),
+        Nature(SOLID | SLOPE | SPRING, shape=SHAPES["lower_half"]),
     ),
     (Tile("crumbling", "%", Role.SOLID, "Vanishes soon after it is touched"), Nature(SOLID | CRUMBLING, 0)),
     _solid("ice", "i", "Slippery, and gives no grip to slide down", ICE),
