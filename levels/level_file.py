@@ -79,8 +79,8 @@ class LevelFile:
     @property
     def belongings(self) -> set[Path]:
         """The user's files, which no export may replace."""
-        art = (thing.art.image for thing in self.link.things if thing.art) if self.link else ()
-        return {*self.sources, *art}
+        art = (it.art.image for it in self.link.things if it.art) if self.link else ()
+        return {*self.sources, *(it for it in art if isinstance(it, Path))}
 
     @property
     def sources(self) -> tuple[Path, ...]:

@@ -32,6 +32,7 @@ class Link(NamedTuple):
     sources: tuple[Path, ...]
     things: frozenset[Thing]
     settings: dict[str, Any]  # that the map itself holds, as one that we exported does
+    level: MapLevel
 
 
 class Linked(NamedTuple):
@@ -132,5 +133,5 @@ def linked(level: MapLevel, project: Project | None, game: str | None, rulebooks
     draft = Draft(own_tiles.dialect.spell(tiles), physics, own.platforms, own.saws)
     notes = [Note(text, level.path) for text in (*misplaced, *on_unmapped(composed.unmapped), *composed.remarks)]
     things = {thing for layer in level.layers for thing in layer.counts}
-    link = Link(composed, tuple(dict.fromkeys(level.sources)), frozenset(things), settings)
+    link = Link(composed, tuple(dict.fromkeys(level.sources)), frozenset(things), settings, level)
     return Linked(own_tiles, link, draft, given, notes + key_notes)

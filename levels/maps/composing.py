@@ -41,6 +41,7 @@ class Composed(NamedTuple):
     unmapped: list[Unmapped]
     unmapped_cells: np.ndarray
     remarks: list[str]
+    targets: dict[tuple[str, Thing], str | None]  # by layer and thing
 
 
 def targets_of(rulebook: Rulebook) -> list[str]:
@@ -117,9 +118,9 @@ class _Composer:
         for layer in self._layers:
             unmapped += [Unmapped(layer.name, *it) for it in layer.counts.items() if self._target(layer, it[0]) is None]
         self._remarks += [f"Left out, {why}: {thing} ×{count:,}." for (thing, why), count in self._lost.items()]
-        return Composed(
-            self._tiles, self._box[:2], self._parts, unmapped, self._unmapped_cells, list(dict.fromkeys(self._remarks))
-        )
+        targets = {(it.name, thing): self._target(it, thing) for it in self._level.layers for thing in it.counts}
+        remarks = list(dict.fromkeys(self._remarks))
+        return Composed(self._tiles, self._box[:2], self._parts, unmapped, self._unmapped_cells, remarks, targets)
 
     def _target(self, layer: Layer, thing: Thing) -> str | None:
         target, known = target_of(self._rules, layer.name, thing), targets_of(self._rulebook)
