@@ -6,7 +6,7 @@ from pathlib import Path
 
 from levels.discovery import possible_levels
 from levels.errors import InputError
-from levels.maps.addresses import LDTK, file_of
+from levels.maps.addresses import file_of, has_levels
 from levels.maps.reading import levels_of
 from levels.peak.config import PeakProject, configs_at
 from levels.project import Project, is_project_file, project_file_in
@@ -20,7 +20,7 @@ def _projects_at(path: Path) -> list[Project]:
 
 
 def _files_around(path: Path, projects: list[Project]) -> Iterator[Path]:
-    if path.suffix.lower() == LDTK:
+    if has_levels(path):
         yield path
     for root in dict.fromkeys([*([path] if path.is_dir() else []), *(it.folder for it in projects if it.is_ours)]):
         yield from possible_levels(root)
@@ -41,9 +41,7 @@ def left_out(path: Path, played: Collection[Path]) -> dict[Path, str]:
     projects, reasons = _projects_at(path), {}
     seen = {it.resolve() for it in played}
     disabled = {it.path_of(entry).resolve() for it in projects for entry in it.entries if not entry.enabled}
-    for file in dict.fromkeys(
-        it.resolve() if it.suffix.lower() == LDTK else it for it in _files_around(path, projects)
-    ):
+    for file in dict.fromkeys(it.resolve() if has_levels(it) else it for it in _files_around(path, projects)):
         for level in _levels_in(file):
             if (real := level.resolve()) not in seen:
                 seen.add(real)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from levels.file_names import files_in, folded, natural_order
-from levels.maps.addresses import SUFFIXES as MAP_SUFFIXES
+from levels.maps.addresses import LISTED_SUFFIXES
 
 TEXT = ".txt"
 SAMPLE_BYTES = 4096
@@ -39,7 +39,7 @@ def text_levels_in(folder: Path) -> list[Path]:
 
 
 def maps_in(folder: Path) -> list[Path]:
-    return files_in(folder, *MAP_SUFFIXES)
+    return files_in(folder, *LISTED_SUFFIXES)
 
 
 def possible_levels(folder: Path, is_deep: bool = True) -> Iterator[Path]:
@@ -49,5 +49,5 @@ def possible_levels(folder: Path, is_deep: bool = True) -> Iterator[Path]:
         folders[:] = sorted(kept)
         for path in sorted((Path(parent, name) for name in names if not name.startswith(".")), key=natural_order):
             is_text = path.suffix.lower() == TEXT and path.is_file() and not (_is_document(path) or _is_prose(path))
-            if is_text or path.suffix.lower() in MAP_SUFFIXES:
+            if is_text or path.suffix.lower() in LISTED_SUFFIXES:
                 yield path

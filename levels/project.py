@@ -13,7 +13,7 @@ from levels.errors import InputError
 from levels.file_names import as_spelt, find, is_yaml, listing_once, natural_order, yaml_names
 from levels.files import read_bytes
 from levels.level import TOP_LEVEL_SETTINGS, Rulebook
-from levels.maps.addresses import LDTK, file_of
+from levels.maps.addresses import file_of, has_levels, map_at
 from levels.maps.reading import levels_of
 from levels.maps.rules import Own, Rules
 from levels.yaml_file import FORMAT_VERSION, MOST_BYTES, FormatVersion, Strict, YamlFile
@@ -159,7 +159,7 @@ class Project:
 
 
 def _listed_levels_of(world: Path) -> list[Path]:
-    """An LDtk project's, or those of them that our project lists and enables. Many rooms have no goal."""
+    """All that a file stands for, or those of them that our project lists and enables. Many rooms have no goal."""
     project = Project.containing(world)
     entries = {project.path_of(it).resolve(): it for it in project.entries} if project else {}
     levels = levels_of(world)
@@ -170,9 +170,11 @@ def level_paths(path: Path) -> list[Path]:
     """The levels that a path names: one file, a project or a plain folder."""
     folder = path.parent if is_project_file(path) else path
     if not folder.is_dir():
-        return _listed_levels_of(path) if path.suffix.lower() == LDTK else [path]
+        return _listed_levels_of(path) if has_levels(path) else [path]
     is_project = project_file_in(folder) is not None
     paths = Project.load(folder).enabled_levels() if is_project else text_levels_in(folder) or maps_in(folder)
+    if not paths and not is_project and (own := map_at(folder)) != folder:
+        return _listed_levels_of(own)
     if not paths:
         raise InputError("there are no levels here", "Add a .txt level, or enable one.", path)
     return [level for it in paths for level in levels_of(it)]

@@ -1,16 +1,39 @@
-"""Paths of maps. An LDtk level is named as if its project were a folder: `world.ldtk/Cave`."""
+"""Paths of maps. A level within a file is named as if that file were a folder: `world.ldtk/Cave`."""
 
 from pathlib import Path
 
+from levels.file_names import files_in
+from levels.maps.formats import FORMATS, Format
+
 LDTK = ".ldtk"
-SUFFIXES = ".tmx", ".tmj", LDTK
-ALSO_WHEN_NAMED = ".json"  # Tiled's older suffix, which too many other files have to be taken from a folder
+SUFFIXES = tuple(suffix for it in FORMATS for suffix in it.suffixes)
+LISTED_SUFFIXES = tuple(suffix for it in FORMATS if it.is_listed_unasked for suffix in it.suffixes)
+
+_BY_SUFFIX = {suffix: it for it in FORMATS for suffix in it.suffixes}
+_HOLDERS = {suffix for suffix, it in _BY_SUFFIX.items() if it.holds_levels}
+_OF_FOLDERS = [suffix for suffix, it in _BY_SUFFIX.items() if it.stands_for_folder]
 
 
 def file_of(path: Path) -> Path:
     """The file that holds a level."""
-    return next((it for it in path.parents[:2] if it.suffix.lower() == LDTK and not it.is_dir()), path)
+    return next((it for it in path.parents[:2] if it.suffix.lower() in _HOLDERS and not it.is_dir()), path)
+
+
+def format_of(path: Path) -> Format | None:
+    return _BY_SUFFIX.get(file_of(path).suffix.lower())
 
 
 def is_map(path: Path) -> bool:
-    return file_of(path).suffix.lower() in (*SUFFIXES, ALSO_WHEN_NAMED) and not path.is_dir()
+    return format_of(path) is not None and not path.is_dir()
+
+
+def has_levels(path: Path) -> bool:
+    """Whether it is a whole file, of a format in which one can stand for several levels."""
+    kind = format_of(path)
+    return bool(kind and kind.levels) and file_of(path) == path and not path.is_dir()
+
+
+def map_at(path: Path) -> Path:
+    """For a folder that holds one project file of another editor, that file. Any other path is left as it is."""
+    found = files_in(path, *_OF_FOLDERS) if path.is_dir() else []
+    return found[0] if len(found) == 1 else path

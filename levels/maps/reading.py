@@ -1,17 +1,32 @@
 """Picks the reader for a map."""
 
+from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
 
-from levels.maps.addresses import LDTK, file_of
-from levels.maps.ldtk import ldtk_levels, read_ldtk
+from levels.errors import InputError
+from levels.maps.addresses import SUFFIXES, format_of, has_levels
+from levels.maps.formats import Format
 from levels.maps.model import MapLevel
-from levels.maps.tiled import read_tiled
+
+
+def _imported(name: str) -> Callable[[Path], Any]:
+    function: Callable[[Path], Any] = resolve_name(f"{__package__}.{name}")
+    return function
+
+
+def check_is_map(path: Path) -> Format:
+    if path.is_dir() or (kind := format_of(path)) is None:
+        raise InputError("this is not a map", f"Name a file that ends in one of: {', '.join(SUFFIXES)}.", path)
+    return kind
 
 
 def levels_of(path: Path) -> list[Path]:
-    """Those of an LDtk project; any other path is one level."""
-    return ldtk_levels(path) if path.suffix.lower() == LDTK else [path]
+    """Those of a file that can stand for several; any other path is one level."""
+    return list(_imported(check_is_map(path).levels)(path)) if has_levels(path) else [path]
 
 
 def read_map(path: Path) -> MapLevel:
-    return read_ldtk(path) if file_of(path).suffix.lower() == LDTK else read_tiled(path)
+    level: MapLevel = _imported(check_is_map(path).read)(path)
+    return level

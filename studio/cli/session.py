@@ -22,7 +22,7 @@ from levels.errors import InputError, Note
 from levels.level_file import LevelFile, open_levels
 from levels.link import key_in
 from levels.map_drift import idle_rules, unlisted_maps
-from levels.maps.addresses import LDTK
+from levels.maps.addresses import has_levels
 from levels.peak.config import is_config
 from levels.project import Project, is_project_file
 from studio import wording
@@ -53,7 +53,7 @@ def load(paths: Iterable[Path], game: str | None, dialect: str | None) -> list[L
 
 def whole_project(path: Path, file: LevelFile) -> Project | None:
     """Our own project, for a path that stands for all its maps."""
-    is_whole = path.is_dir() or is_project_file(path) or path.suffix.lower() == LDTK
+    is_whole = path.is_dir() or is_project_file(path) or has_levels(path)
     return file.project if is_whole and file.project and file.project.is_ours else None
 
 

@@ -11,7 +11,7 @@ from levels.dialect import NATIVE, dialect_names
 from levels.errors import InputError
 from levels.file_names import yaml_names
 from levels.level_file import LevelFile, UnknownGameError, open_level
-from levels.maps.addresses import file_of
+from levels.maps.addresses import SUFFIXES, file_of
 from levels.peak.config import config_names
 from levels.project import PROJECT_STEM, Project
 from levels.saving import editable, is_shipped
@@ -64,8 +64,8 @@ def usual_folder(project: Project | None, recent: list[Path]) -> Path:
 
 
 def ask_what_to_open(parent: QWidget, folder: Path) -> list[Path]:
-    projects = [*yaml_names(PROJECT_STEM), *config_names()]
-    kinds = f"Levels, maps and projects (*.txt *.tmx *.tmj *.ldtk {' '.join(projects)});;All files (*)"
+    names = [*(f"*{suffix}" for suffix in (".txt", *SUFFIXES)), *yaml_names(PROJECT_STEM), *config_names()]
+    kinds = f"Levels, maps and projects ({' '.join(names)});;All files (*)"
     return [Path(name) for name in QFileDialog.getOpenFileNames(parent, "Open", str(folder), kinds)[0]]
 
 

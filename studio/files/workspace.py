@@ -17,10 +17,10 @@ from levels.errors import InputError
 from levels.file_names import as_spelt, is_yaml
 from levels.level_file import LevelFile, UnknownGameError, bytes_on_disk, open_level
 from levels.link_saving import RepaintedError, save_own
-from levels.maps.addresses import file_of, is_map
+from levels.maps.addresses import file_of, is_map, map_at
 from levels.naming import game_of
 from levels.peak.config import PeakEntry, PeakProject, configs_at
-from levels.project import Entry, Project, is_project_file, level_paths
+from levels.project import Entry, Project, is_project_file, level_paths, project_file_in
 from levels.saving import is_shipped, rename_level, save_entries, save_level
 from studio import widgets
 from studio.files import file_dialogs
@@ -84,6 +84,7 @@ class Workspace(QObject):
         try:
             if configs := configs_at(path):
                 return self._open_config(configs[0], game)
+            path = path if path.is_dir() and project_file_in(path) else map_at(path)
             if path.is_dir() or is_project_file(path):
                 return self._open_project(path if path.is_dir() else path.parent, game, dialect)
             path = as_spelt(path.parent, path.stem + TEXT) if is_yaml(path) else path
@@ -122,7 +123,7 @@ class Workspace(QObject):
     def edit_mapping(self, document: Document) -> None:
         """A spawn or goal that was painted is saved first, so that the dialog shows it."""
         if not (document.path and document.file.link):
-            raise InputError("This level is not linked to a map", "Open a Tiled map or an LDtk project.")
+            raise InputError("This level is not linked to a map", "Open a map from Tiled or another editor.")
         with suppress(RepaintedError):
             self._save_link(document)
         project = document.file.project and document.file.project.reloaded()

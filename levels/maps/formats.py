@@ -1,0 +1,22 @@
+"""The formats that we read as maps. A new one costs a reader and a line here."""
+
+from typing import NamedTuple
+
+
+class Format(NamedTuple):
+    """Its functions are named as `module:function` within this package, and imported only when one is needed."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    read: str  # takes a level's path and gives its `MapLevel`
+    levels: str = ""  # takes a file and gives the paths of its levels, if it can stand for several
+    holds_levels: bool = False  # they are named as if the file were a folder: `world.ldtk/Cave`
+    stands_for_folder: bool = False  # it is an editor's project file, so its folder may be opened in its place
+    is_listed_unasked: bool = False  # never for a new format: a stray file would change a project that works
+
+
+FORMATS = (
+    Format("Tiled", (".tmx", ".tmj"), "tiled:read_tiled", is_listed_unasked=True),
+    Format("LDtk", (".ldtk",), "ldtk:read_ldtk", "ldtk:ldtk_levels", holds_levels=True, is_listed_unasked=True),
+    Format("JSON", (".json",), "tiled:read_tiled"),
+)
