@@ -17,6 +17,7 @@ from evolution.routes.practice import Practice
 from evolution.routes.pretrained import pretrained_policy
 from evolution.routes.sections import Scenario
 from evolution.seeds import key_of, seed_of
+from evolution.settings.presets import Learning
 
 SIGMA = 0.2
 STEP = 0.3
@@ -24,21 +25,32 @@ LEAST_SPREAD = 0.15  # of fitness; when nearly all mutants pass there is little 
 EXAM_EVERY = 3  # generations
 PATIENCE = 2 * EXAM_EVERY  # generations without a better exam, after which more seldom help
 WHOLE_LEVEL_SHARE = 4  # a scenario that is a whole level gets this fraction of the generations
+# A pilot gets these fractions. Its episode costs many of a network's, and it has only a few numbers to learn.
+PILOT_SHARES = {"generations": 2, "pairs": 3, "starts": 2, "exam_starts": 3}
+
+
+def _for_a_pilot(settings: Learning) -> Learning:
+    return settings.model_copy(update={name: -(-getattr(settings, name) // it) for name, it in PILOT_SHARES.items()})
 
 
 @dataclass(eq=False)
 class SectionLearner(Learner[Vector]):
     scenario: Scenario = field(kw_only=True)
 
+    @property
+    def _settings(self) -> Learning:
+        settings = self.probe.preset.learning
+        return _for_a_pilot(settings) if self.env.route_game.is_piloted else settings
+
     @cached_property
     def key(self) -> str:
         """Nothing in it says where the section lies, so an edit elsewhere changes nothing."""
-        start, settings = pretrained_policy(self.env.game), self.probe.preset.learning
-        return key_of(self.scenario.key, self.persona.play, settings, start, self.seed, self.number)
+        start = pretrained_policy(self.env.game)
+        return key_of(self.scenario.key, self.persona.play, self._settings, start, self.seed, self.number)
 
     def evolve(self) -> Vector:
         """The parent sits an exam now and then, always on the same starts, and the best so far is kept."""
-        settings, parent = self.probe.preset.learning, pretrained_policy(self.env.game)
+        settings, parent = self._settings, pretrained_policy(self.env.game)
         if not settings.generations:
             return parent
         random = np.random.default_rng(seed_of(self.seed, self.scenario.seed, self.number))
