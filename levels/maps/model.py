@@ -159,6 +159,14 @@ class MapLevel:
     remarks: list[str] = field(default_factory=list)  # a sentence on each thing that could matter and was not read
     cells_spent: int = 0
 
+    @property
+    def images(self) -> set[Path]:
+        """The files that its art comes from, which need not exist."""
+        art = [it.thing.art for layer in self.layers for marks in (layer.cells, layer.shapes) for it in marks]
+        art += [it.art for layer in self.layers for shape in layer.shapes for it in shape.sprites]
+        art += [it.art for layer in self.layers for it in layer.scenery]
+        return {it.image for it in art if it and isinstance(it.image, Path)}
+
     def spend(self, cells: int) -> None:
         """Before anything is unpacked."""
         self.cells_spent += cells
