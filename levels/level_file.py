@@ -25,6 +25,7 @@ from levels.level import Level, MovingPlatform, Rulebook, Saw, Settings
 from levels.link import Link, linked
 from levels.maps.addresses import file_of, is_map
 from levels.maps.composing import Unmapped
+from levels.maps.foreign import refuse_foreign
 from levels.maps.reading import read_map
 from levels.naming import UnknownGameError as UnknownGameError
 from levels.own_tiles import ENEMIES, OwnTiles, own_tiles
@@ -79,8 +80,7 @@ class LevelFile:
     @property
     def belongings(self) -> set[Path]:
         """The user's files, which no export may replace."""
-        art = (it.art.image for it in self.link.things if it.art) if self.link else ()
-        return {*self.sources, *(it for it in art if isinstance(it, Path))}
+        return {*self.sources, *(self.link.level.images if self.link else ())}
 
     @property
     def sources(self) -> tuple[Path, ...]:
@@ -241,6 +241,7 @@ def open_level(
     """
     if is_map(path):
         return _open_map(path, rulebooks, game, config)
+    refuse_foreign(path)
     listing = PeakProject.read(Path(config)).listing_of(path, game) if config else None
     file = resolve(path, *_read_pair(path), rulebooks, game, dialect, listing)
     # A level that has left its config stays in the game and dialect that the config gave it.

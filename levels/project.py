@@ -158,6 +158,13 @@ class Project:
         return [self.path_of(entry) for entry in self.entries if entry.enabled]
 
 
+def listed_beside(file: Path) -> list[Path]:
+    """The levels that our project lists in a file's own folder, by way of that folder as it was given."""
+    project, folder = Project.containing(file), file.parent.resolve()
+    paths = (project.path_of(it).resolve() for it in project.entries) if project else ()
+    return [file.parent / it.relative_to(folder) for it in paths if file_of(it).parent == folder]
+
+
 def _listed_levels_of(world: Path) -> list[Path]:
     """All that a file stands for, or those of them that our project lists and enables. Many rooms have no goal."""
     project = Project.containing(world)

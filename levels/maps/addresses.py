@@ -1,5 +1,6 @@
 """Paths of maps. A level within a file is named as if that file were a folder: `world.ldtk/Cave`."""
 
+import re
 from pathlib import Path
 
 from levels.file_names import files_in
@@ -28,9 +29,11 @@ def is_map(path: Path) -> bool:
 
 
 def has_levels(path: Path) -> bool:
-    """Whether it is a whole file, of a format in which one can stand for several levels."""
-    kind = format_of(path)
-    return bool(kind and kind.levels) and file_of(path) == path and not path.is_dir()
+    """Whether it is a file that can stand for several levels, or a group of the levels in one."""
+    kind, file = format_of(path), file_of(path)
+    if not (kind and kind.levels) or path.is_dir():
+        return False
+    return path == file or (path.parent == file and bool(re.fullmatch(kind.groups, path.name)))
 
 
 def map_at(path: Path) -> Path:

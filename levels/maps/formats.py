@@ -13,10 +13,14 @@ class Format(NamedTuple):
     holds_levels: bool = False  # they are named as if the file were a folder: `world.ldtk/Cave`
     stands_for_folder: bool = False  # it is an editor's project file, so its folder may be opened in its place
     is_listed_unasked: bool = False  # never for a new format: a stray file would change a project that works
+    groups: str = ""  # a pattern for names within a file that stand for several levels: `game.p8/16x16`
 
 
 FORMATS = (
     Format("Tiled", (".tmx", ".tmj"), "tiled:read_tiled", is_listed_unasked=True),
     Format("LDtk", (".ldtk",), "ldtk:read_ldtk", "ldtk:ldtk_levels", holds_levels=True, is_listed_unasked=True),
-    Format("JSON", (".json",), "tiled:read_tiled"),
+    Format("JSON", (".json",), "json_maps:read_json", "json_maps:json_levels", holds_levels=True),
+    Format("CSV", (".csv", ".tsv"), "csv_grids:read_csv", "csv_grids:csv_levels", holds_levels=True),
+    Format("Ogmo 3", (".ogmo",), "ogmo:read_ogmo_project", "ogmo_files:ogmo_levels", stands_for_folder=True),
+    Format("PICO-8", (".p8",), "pico8:read_cart", "pico8:cart_levels", holds_levels=True, groups=r"\d+x\d+"),
 )

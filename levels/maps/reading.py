@@ -7,6 +7,7 @@ from typing import Any
 
 from levels.errors import InputError
 from levels.maps.addresses import SUFFIXES, format_of, has_levels
+from levels.maps.foreign import refuse_foreign
 from levels.maps.formats import Format
 from levels.maps.model import MapLevel
 
@@ -18,6 +19,7 @@ def _imported(name: str) -> Callable[[Path], Any]:
 
 def check_is_map(path: Path) -> Format:
     if path.is_dir() or (kind := format_of(path)) is None:
+        refuse_foreign(path)
         raise InputError("this is not a map", f"Name a file that ends in one of: {', '.join(SUFFIXES)}.", path)
     return kind
 

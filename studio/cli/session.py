@@ -53,7 +53,7 @@ def load(paths: Iterable[Path], game: str | None, dialect: str | None) -> list[L
 
 def whole_project(path: Path, file: LevelFile) -> Project | None:
     """Our own project, for a path that stands for all its maps."""
-    is_whole = path.is_dir() or is_project_file(path) or has_levels(path)
+    is_whole = path.is_dir() or is_project_file(path) or (has_levels(path) and path != file.path)
     return file.project if is_whole and file.project and file.project.is_ours else None
 
 
