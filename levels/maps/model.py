@@ -34,6 +34,7 @@ class Bitmap(NamedTuple):
 class Art(NamedTuple):
     image: Path | Bitmap  # a file may be missing
     box: Box | None  # in pixels; None for all of it
+    colour_key: str = ""  # a colour that is drawn as transparent, as #rrggbb
 
 
 class Sprites(NamedTuple):
@@ -43,6 +44,7 @@ class Sprites(NamedTuple):
     corners: Points  # where its top left corner goes
     across: Point  # from there to its top right corner, and to its bottom left
     down: Point
+    opacity: float = 1  # on top of its layer's
 
 
 class Frame(NamedTuple):
@@ -113,6 +115,7 @@ class Shape(NamedTuple):
     colliders: tuple[Collider, ...] = ()
     travel: Travel | None = None
     sprites: tuple[Sprites, ...] = ()
+    is_polygon: bool = False  # it was drawn point by point and closed, so it may be a looped path
 
 
 class Layer(NamedTuple):
