@@ -14,7 +14,7 @@ from evolution.settings.personas import Persona
 from evolution.settings.presets import Classic, Preset, find_preset
 from levels.level import Level
 from levels.level_file import LevelFile
-from levels.link import on_unmapped
+from levels.link import Link, on_unmapped
 from levels.maps.composing import Unmapped
 from levels.portable import PortableLevel
 from levels.project import Project, ProjectOptions
@@ -38,6 +38,7 @@ class Subject(NamedTuple):
     unmapped_things: list[Unmapped]
     belongings: set[Path]  # the files that it came from
     name: str
+    link: Link | None = None  # to its map, whose art its pictures show
 
     @property
     def game(self) -> Game:
@@ -95,7 +96,8 @@ class ProbeOptions:
             self._chosen[key] = choose_personas(game, self.personas, project), *self._method(game, project)
         tag = (project.options.tag if project else "") if self.tag is None else self.tag
         notes = list(dict.fromkeys(note.text for note in file.notes_on(file.draft)))
-        return Subject(path, level, *self._chosen[key], tag, project, notes, file.unmapped, file.belongings, path.stem)
+        chosen = self._chosen[key]
+        return Subject(path, level, *chosen, tag, project, notes, file.unmapped, file.belongings, path.stem, file.link)
 
     def _method(self, game: Game, project: Project | None) -> tuple[Preset, Sequence[int | None]]:
         """A classic probe takes all its seeds at once."""

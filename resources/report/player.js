@@ -14,9 +14,17 @@ async function unpack(text) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
+async function load(address) {
+  const image = new Image();
+  image.src = address;
+  await image.decode();
+  return image;
+}
+
 function drawSprite(number, x, y, size) {
-  const side = show.atlas.naturalWidth;
-  pen.drawImage(show.atlas, 0, number * side, side, side, x, y, size, size);
+  const side = show.atlas.naturalWidth, own = show.sprites[number - show.atlas.naturalHeight / side];
+  if (own) pen.drawImage(own, x, y, size, size);
+  else pen.drawImage(show.atlas, 0, number * side, side, side, x, y, size, size);
 }
 
 function drawFigure([number, x, y, size, degrees, isMirrored]) {
@@ -39,6 +47,20 @@ function drawTiles(left, top, changed) {
   }
 }
 
+// A map's own art: all that stays, and over it each piece that can change but has not.
+function drawArt(changed) {
+  const { set: { art }, zoom, images: [lasting, pieces] } = show, scale = zoom / art.detail;
+  const gone = new Set(changed.map(([x, y]) => `${x},${y}`)), [left, top] = art.corner.map((tiles) => tiles * zoom);
+  pen.imageSmoothingEnabled = !art.isPixelArt || scale < 1;
+  pen.drawImage(lasting, left, top, lasting.width * scale, lasting.height * scale);
+  for (const [column, row, x, y, width, height] of art.pieces) {
+    if (gone.has(`${column},${row}`)) continue;
+    pen.drawImage(pieces, x, y, width, height, left + x * scale, top + y * scale, width * scale, height * scale);
+  }
+  pen.imageSmoothingEnabled = show.set.isSmooth;
+  for (const [x, y, number] of changed) drawSprite(number, x * zoom, y * zoom, zoom);
+}
+
 function draw() {
   const { set, clip, zoom } = show, at = Math.floor(position), [x, y, figures, readout, changed] = clip.shots[at];
   const left = x / PRECISION, top = y / PRECISION, sky = pen.createLinearGradient(0, 0, 0, canvas.height);
@@ -49,9 +71,10 @@ function draw() {
   pen.imageSmoothingEnabled = set.isSmooth;
   pen.translate(-Math.round(left * zoom), -Math.round(top * zoom));
   // From the side, all but the player come out from behind the tiles.
-  const behind = set.isSideView ? figures.length - 1 : 0;
+  const behind = set.isSideView && !set.art ? figures.length - 1 : 0;
   figures.slice(0, behind).forEach(drawFigure);
-  drawTiles(left, top, changed);
+  if (set.art) drawArt(changed);
+  else drawTiles(left, top, changed);
   figures.slice(behind).forEach(drawFigure);
   const moment = at === clip.shots.length - 1 ? clip.ending : `${(clip.start + at * clip.step).toFixed(1)} s`;
   caption.textContent = [clip.name, moment, readout].filter(Boolean).join(" · ");
@@ -78,7 +101,8 @@ async function begin(button) {
   const [set, clip] = await Promise.all([level.dataset.set, button.dataset.clip].map(unpack));
   clip.shots.forEach((shot, at) => (shot[4] ??= clip.shots[at - 1][4]));
   const zoom = Math.max(Math.floor(Math.min(MOST_WIDTH / clip.view[0], MOST_HEIGHT / clip.view[1])), 1);
-  show = { set, clip, zoom, atlas: document.getElementById(`atlas-${set.game}`) };
+  const [sprites, images] = await Promise.all([set.sprites, set.art?.images ?? []].map((it) => Promise.all(it.map(load))));
+  show = { set, clip, zoom, sprites, images, atlas: document.getElementById(`atlas-${set.game}`) };
   [canvas.width, canvas.height] = clip.view.map((tiles) => tiles * zoom);
   [position, slider.max, player.hidden] = [0, clip.shots.length - 1, false];
   level.querySelector(".screen").append(player);

@@ -13,6 +13,7 @@ COLOURS: dict[str, str] = _THEME["colours"]
 HEAT_STOPS: list[str] = _THEME["heat"]
 _HEAT_CHANNELS = np.transpose([list(bytes.fromhex(code[1:])) for code in HEAT_STOPS])
 MOST_PINS = 9  # findings that get a numbered pin
+ART_DIMMING = 0.35  # how much a map's own art is darkened under results
 VERDICT_TONES = {"beatable": "good", "no-route": "bad", "unknown": "warning"}
 
 

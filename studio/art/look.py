@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import yaml
 from numpy.typing import NDArray
+from PIL import Image
 
 from engines.environment import Environment
 from engines.game import Game
@@ -156,6 +157,9 @@ class Look:
         """To be shown at this size: shapes are drawn at it, and pixels are left to be scaled."""
         return drawings.rendered(self._shapes[number], size) if self.is_smooth else self.atlas[number]
 
+    def image(self, name: str, pixels: int, mirrored: bool = False) -> Image.Image:
+        return _image(self, name, pixels, mirrored)
+
     def detail_for(self, zoom: float) -> int:
         """The pixels per tile at which to compose a picture that is shown at `zoom` pixels per tile."""
         if self.is_smooth:
@@ -209,6 +213,12 @@ class Look:
             colour = (blocks[..., :3] * alpha).sum(axis=(2, 4)) / np.maximum(alpha.sum(axis=(2, 4)), 1)
             self._shrunk[size] = np.concatenate([colour, alpha.mean(axis=(2, 4))], axis=-1).astype(np.uint8)
         return self._shrunk[size]
+
+
+@lru_cache(maxsize=512)
+def _image(look: Look, name: str, pixels: int, mirrored: bool) -> Image.Image:
+    drawn = Image.fromarray(look.sprite_for(look.numbers[name], pixels)[:, :: -1 if mirrored else 1].copy())
+    return drawn.resize((pixels, pixels), Image.Resampling.NEAREST if pixels >= drawn.width else Image.Resampling.BOX)
 
 
 @cache

@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from evolution.results.model import Finding, Jump, PersonaResult
 from levels.shapes import Box, Cell
 from studio.art.camera import Camera
-from studio.art.colours import MOST_PINS, heat_rgba, severity_colour
+from studio.art.colours import ART_DIMMING, MOST_PINS, heat_rgba, severity_colour
 from studio.art.pictures import stencil
 from studio.art.theme import colour
 
@@ -47,13 +47,25 @@ def _at_least_a_dot(camera: Camera, x: int, y: int) -> QRectF:
     return camera.rect(x, y).adjusted(-grow, -grow, grow, grow)
 
 
-def draw_heat(painter: QPainter, camera: Camera, seen: Box, heat: Mapping[Cell, float]) -> None:
+def dim(painter: QPainter, area: QRectF, opacity: float) -> None:
+    """Quietens a map's art under results of this opacity, whose colours are chosen for a dark ground."""
+    painter.fillRect(area, colour("void", ART_DIMMING * opacity))
+
+
+def draw_heat(
+    painter: QPainter, camera: Camera, seen: Box, heat: Mapping[Cell, float], is_on_art: bool = False
+) -> None:
+    """Art can be of any colour, so there each cell gets a dark ground and a rim."""
     most = max(heat.values(), default=0)
     painter.setPen(Qt.PenStyle.NoPen)
     for cell, amount in sorted(((cell, it) for cell, it in heat.items() if seen.holds(cell)), key=lambda item: item[1]):
         if _is_close_up(camera):
             _mark_cell(painter, camera, cell, heat_colour(amount / most))
         else:
+            if is_on_art:
+                painter.setPen(QPen(colour(heat_colour(amount / most).name()), 1))
+                painter.setBrush(colour("void", ART_DIMMING))
+                painter.drawRoundedRect(_at_least_a_dot(camera, *cell), 2, 2)
             painter.setBrush(heat_colour(amount / most))
             painter.drawRoundedRect(_at_least_a_dot(camera, *cell), 2, 2)
 

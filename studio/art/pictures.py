@@ -11,7 +11,7 @@ from engines.game import Game
 from levels.legend import Tiles
 from levels.shapes import Box
 from studio.art.colours import COLOURS
-from studio.art.look import TILE_PIXELS, Pixels, look_of
+from studio.art.look import TILE_PIXELS, Look, Pixels, look_of
 
 ICON_SCALE = 4
 
@@ -59,12 +59,15 @@ def paint_sky(painter: QPainter, game: Game, area: QRectF) -> None:
     painter.fillRect(area, gradient)
 
 
-def overview(game: Game, tiles: Tiles, size: QSize) -> QImage:
-    """The whole level, stretched to `size`. Tiles are skipped where there are more of them than pixels."""
+def overview(game: Game, tiles: Tiles, size: QSize, look: Look | None = None) -> QImage:
+    """The whole level, stretched to `size`. Tiles are skipped where there are more of them than pixels.
+
+    `look` is the level's own, which knows the shapes of its tiles.
+    """
     rows, columns = tiles.shape
     sampled = tiles[:: max(rows // max(size.height(), 1), 1), :: max(columns // max(size.width(), 1), 1)]
     zoom = min(size.width() / sampled.shape[1], size.height() / sampled.shape[0])
-    look = look_of(game)
+    look = look if look and sampled.shape == tiles.shape else look_of(game)
     numbers = look.sprite_numbers(sampled, Box(0, 0, sampled.shape[1], len(sampled)))
     picture = image_of(look.picture(numbers, look.detail_for(zoom)))
     image = QImage(size, QImage.Format.Format_RGB32)

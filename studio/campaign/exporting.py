@@ -15,6 +15,7 @@ from levels.errors import InputError
 from levels.file_names import check_new_path, files_in
 from levels.files import replacing
 from studio import widgets
+from studio.art.map_art import art_of
 from studio.campaign.batch_jobs import BatchJobs
 from studio.files import file_dialogs
 from studio.playthrough import Playthrough
@@ -51,7 +52,14 @@ def ask_where(parent: QWidget, proposal: Path, suffix: str) -> Path | None:
     return file_dialogs.with_suffix(parent, Path(name), suffix) if name else None
 
 
-def export_to(path: Path, kind: Export, batch_jobs: BatchJobs, options: ProbeOptions, lead: Playthrough | None) -> None:
+def export_to(
+    path: Path,
+    kind: Export,
+    batch_jobs: BatchJobs,
+    options: ProbeOptions,
+    lead: Playthrough | None,
+    with_art: bool = True,
+) -> None:
     """The designer has agreed to replace what is there. A GIF is of `lead`, if a replay is playing."""
 
     def write(runner: TaskRunner, subjects: list[Subject], faults: list[InputError]) -> None:
@@ -59,11 +67,14 @@ def export_to(path: Path, kind: Export, batch_jobs: BatchJobs, options: ProbeOpt
 
         campaigns = campaigns_of(subjects, CampaignProbe(subjects).run(runner))
         left_out = [f"{fault.path.name if fault.path else 'A level'}: {fault.problem}" for fault in faults]
-        export(path, runner, campaigns, experiments_on(subject.path for subject in subjects), True, left_out=left_out)
+        experiments = experiments_on(subject.path for subject in subjects)
+        export(path, runner, campaigns, experiments, True, left_out=left_out, with_art=with_art)
 
     def write_replay(playthrough: Playthrough, context: JobContext) -> None:
+        env, (file, _) = playthrough.env, selection.edited[selection.sources[0]]
         with replacing(path) as gif:
-            write_gif(Clip(Playthrough(playthrough.env, playthrough.replay, "")), gif, context.check)
+            clip = Clip(Playthrough(env, playthrough.replay, "", origin=playthrough.origin))
+            write_gif(clip, gif, context.check, art_of(file.link, env.game) if with_art else None)
 
     def then(_: None) -> None:
         batch_jobs.messages.status(f"Wrote {path}")

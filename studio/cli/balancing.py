@@ -27,6 +27,7 @@ from studio.report import documents
 from studio.report.sheets import CAMPAIGN_KEY, campaign_sheet, runs_sheet
 
 Out = Annotated[Path | None, Option("--out", "-o", help="Also write the report, to this .html file.")]
+CollisionView = Annotated[bool, Option("--collision-view", help="Draw a map in our tiles, and not in its own art.")]
 
 
 def check_export(out: Path | None, subjects: list[Subject], may_replace: bool, is_a_page: bool = True) -> None:
@@ -47,14 +48,19 @@ def probe_campaigns(runner: TaskRunner, subjects: list[Subject]) -> list[Campaig
 
 
 def write(
-    out: Path, runner: TaskRunner, campaigns: list[Campaign], may_replace: bool, attempt: str = "typical"
+    out: Path,
+    runner: TaskRunner,
+    campaigns: list[Campaign],
+    may_replace: bool,
+    attempt: str = "typical",
+    with_art: bool = True,
 ) -> None:
     from studio.report.exports import export
 
     experiments: list[Experiment] = []
     with noting_faults():
         experiments = experiments_on(row.subject.path for campaign in campaigns for row in campaign.rows)
-    export(out, runner, campaigns, experiments, may_replace, attempt)
+    export(out, runner, campaigns, experiments, may_replace, attempt, with_art=with_art)
 
 
 @with_probe_options()
@@ -88,6 +94,7 @@ def write_report(
     levels: Levels,
     probe_options: ProbeOptions,
     out: Annotated[Path, Option("--out", "-o", help="The .html file to write.", show_default=False)],
+    collision_view: CollisionView = False,
     force: Force = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -99,7 +106,7 @@ def write_report(
     subjects = load_subjects(levels, game, dialect, probe_options)
     check_export(out, subjects, force)
     with batch(workers, scheduler, fresh) as runner:
-        write(out, runner, probe_campaigns(runner, subjects), force)
+        write(out, runner, probe_campaigns(runner, subjects), force, with_art=not collision_view)
     show(Text(f"Wrote {out}"))
 
 
@@ -109,6 +116,7 @@ def export(
     probe_options: ProbeOptions,
     out: Annotated[Path, Option("--out", "-o", help="A .csv, .json, .png or .gif file, or a folder for all pictures.")],
     attempt: Annotated[str, Option(help=f"For a GIF: {', '.join(ATTEMPTS)} or solver.")] = "typical",
+    collision_view: CollisionView = False,
     force: Force = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -122,7 +130,7 @@ def export(
     subjects = load_subjects(levels, game, dialect, probe_options)
     check_export(out, subjects, force, is_a_page=False)
     with batch(workers, scheduler, fresh) as runner:
-        write(out, runner, probe_campaigns(runner, subjects), force, attempt)
+        write(out, runner, probe_campaigns(runner, subjects), force, attempt, with_art=not collision_view)
     show(Text(f"Wrote {out}"))
 
 

@@ -15,8 +15,10 @@ from levels.level import MovingPart
 from levels.shapes import Box, Cell
 from studio.art import overlays
 from studio.art.camera import Camera
-from studio.art.look import look_of
+from studio.art.look import TILE_PIXELS, look_of
+from studio.art.map_art import MapArt, Moment
 from studio.art.pictures import image_of, paint_sky, sprite_image
+from studio.art.skins import is_a_skin
 from studio.art.theme import colour
 from studio.editor.part_pictures import draw_parts
 from studio.model.analysis import Analysis
@@ -45,6 +47,7 @@ class Layers:
         self._analysis, self._document, self._choices, self._playback = analysis, analysis.document, choices, playback
         self._seen = camera.seen(size)
         self._box = self._seen.within(self._document.bounds.right, self._document.bounds.bottom)
+        self._art = None if choices.collision_view else playback.art()
 
     def level(self, proposal: Proposal | None, edited_kind: type[MovingPart] | None) -> None:
         painter, camera, document, lead = self._painter, self._camera, self._document, self._playback.lead
@@ -54,11 +57,13 @@ class Layers:
             self._tiles((proposal or document).tiles, self._box, lead)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setOpacity(0.25 if lead else 1)
+        pictured = self._art.skins.parts if self._art else ()
         for kind in document.game.moving_parts:
             given = getattr(document.file.given, kind.key)
             own = (proposal.draft if proposal else document).parts(kind)
             for parts, handles in ((given, False), (own, kind is edited_kind)):
-                draw_parts(painter, camera, document.game, (it for it in parts if it.bounds.meets(self._seen)), handles)
+                seen = (it for it in parts if it.bounds.meets(self._seen))
+                draw_parts(painter, camera, document.game, seen, handles, pictured)
         painter.setOpacity(1)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self._beyond_the_end()
@@ -67,18 +72,31 @@ class Layers:
 
     def _tiles(self, tiles: Tiles, box: Box, lead: Playthrough | None) -> None:
         """During a replay, as its lead has changed them, and without the enemies that it draws itself."""
-        look, bounds = look_of(self._document.game), self._document.bounds
+        look, bounds, changed = self._document.look, self._document.bounds, None
         box = look.around(box).within(bounds.right, bounds.bottom) or box
         if lead:
             changed = [
                 (x + lead.origin[0], y + lead.origin[1], it) for x, y, it in lead.scene(box.left, box.right).changed
             ]
-        self._sprites(box, look.numbers_in_play(tiles, box, changed) if lead else look.sprite_numbers(tiles, box))
+        moment = Moment(look, tiles, changed)
+        if self._art:
+            self._map_art(self._art, moment, box)
+        else:
+            self._sprites(box, moment.numbers(box))
+
+    def _map_art(self, art: MapArt, moment: Moment, box: Box) -> None:
+        painter = self._painter
+        zoom = self._camera.zoom * painter.device().devicePixelRatioF()
+        detail = min(ceil(zoom), art.tile_pixels * ceil(TILE_PIXELS / art.tile_pixels))  # which keeps our sprites whole
+        pixels = art.picture(moment, Box(*(edge * detail for edge in box)), detail)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, zoom < detail or not art.is_pixel_art)
+        painter.drawImage(self._camera.area(box), image_of(pixels))
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, moment.look.is_smooth)
 
     def _sprites(self, box: Box, numbers: NDArray[np.int64]) -> None:
         """One that is larger than a tile is centred on its cell."""
         painter, game = self._painter, self._document.game
-        look = look_of(game)
+        look = self._document.look
         is_large = look.sizes[numbers] != 1
         is_large &= np.count_nonzero(is_large) <= MOST_LARGE_TILES
         detail = look.detail_for(self._camera.zoom * painter.device().devicePixelRatioF())
@@ -111,6 +129,9 @@ class Layers:
     def results(self, results: Results) -> None:
         analysis, choices, view = self._analysis, self._choices, (self._painter, self._camera, self._seen)
         comparison = analysis.comparison if choices.difference else None
+        has_marks = analysis.outcome and not analysis.is_stale and (choices.routes or choices.heatmap or comparison)
+        if self._art and has_marks:
+            overlays.dim(self._painter, self._camera.area(self._document.bounds), choices.opacity)
         self._reach()
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if outcome := analysis.outcome:
@@ -120,7 +141,7 @@ class Layers:
             if comparison:
                 overlays.draw_difference(*view, comparison.difference)
             elif choices.heatmap:
-                overlays.draw_heat(*view, results.heat)
+                overlays.draw_heat(*view, results.heat, is_on_art=self._art is not None)
                 overlays.draw_failure_points(self._painter, self._camera, results.personas)
             self._painter.setOpacity(1)
             if choices.markers and not analysis.is_stale:
@@ -175,13 +196,17 @@ class Layers:
         for playthrough in reversed(shown):
             is_lead = playthrough is playback.lead
             scene = playthrough.scene(self._seen.left, self._seen.right) if is_lead else playthrough.scene(0, 0)
-            for figure in scene.figures if is_lead else ():
+            dressed = self._art.dressed(scene, playthrough.origin) if self._art else scene
+            for figure in dressed.figures if is_lead else ():
                 self._figure(game, playthrough, figure, None)
             tail = playthrough.trace[max(playthrough.frame - TAIL_FRAMES, 0) : playthrough.frame]
             if game.has_ghosts and (is_lead or not playback.is_population):
                 self._trail(tail, colour(playthrough.colour, 0.6), 3, playthrough.origin)
             painter.setOpacity(1 if is_lead else 0.7)
-            self._figure(game, playthrough, scene.player, playthrough.colour)
+            self._figure(game, playthrough, dressed.player, playthrough.colour)
+            if self._choices.hitboxes:
+                self._hitboxes(playthrough, scene.figures if is_lead else [], "warning")
+                self._hitboxes(playthrough, [scene.player], "good")
             painter.setOpacity(1)
         if not playback.is_population:
             self._names(shown)
@@ -200,12 +225,19 @@ class Layers:
         self._painter.save()
         self._painter.translate(area.center())
         self._painter.rotate(figure.angle)
-        image = sprite_image(game, figure.sprite, bool(figure.mirrored), tint)
+        if self._art and is_a_skin(figure.sprite):
+            pixels = max(round(area.width() * self._painter.device().devicePixelRatioF()), 1)
+            image = image_of(np.asarray(self._art.skins.image(figure.sprite, pixels, bool(figure.mirrored))))
+        else:
+            image = sprite_image(game, figure.sprite, bool(figure.mirrored), tint)
         self._painter.drawImage(area.translated(-area.center()), image)
         self._painter.restore()
-        if self._choices.hitboxes:
-            self._painter.setPen(QPen(colour("good" if tint else "warning"), 1))
-            self._painter.setBrush(Qt.BrushStyle.NoBrush)
+
+    def _hitboxes(self, playthrough: Playthrough, figures: list[Figure], tint: str) -> None:
+        self._painter.setPen(QPen(colour(tint), 1))
+        self._painter.setBrush(Qt.BrushStyle.NoBrush)
+        for figure in figures:
+            x, y = figure.x + playthrough.origin[0], figure.y + playthrough.origin[1]
             self._painter.drawRect(
                 self._camera.rect(x - figure.width / 2, y - figure.height, figure.width, figure.height)
             )

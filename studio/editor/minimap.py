@@ -42,7 +42,7 @@ class Minimap(QWidget):
         document, camera = analysis.document, Camera.fitting(analysis.document.bounds, self.size())
         area, size = camera.area(document.bounds), camera.pixel_size(document.bounds)
         if self._picture is None or self._picture.size() != size:
-            self._picture = overview(document.game, document.tiles, size)
+            self._picture = overview(document.game, document.tiles, size, document.look)
             with QPainter(self._picture) as painter:
                 if self._options.now.heatmap and not analysis.is_stale:
                     overlays.draw_heat(painter, Camera(camera.zoom), document.bounds, self._results.heat)

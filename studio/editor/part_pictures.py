@@ -1,6 +1,6 @@
 """Moving parts as the editor shows them: the points of the path, and the line through them."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import pairwise
 from math import dist
 
@@ -60,13 +60,22 @@ def _draw_body(painter: QPainter, camera: Camera, game: Game, part: MovingPart, 
         painter.drawImage(camera.rect(body.x(), body.y(), body.width(), body.height()), sprite_image(game, "saw"))
 
 
-def draw_parts(painter: QPainter, camera: Camera, game: Game, parts: Iterable[MovingPart], handles: bool) -> None:
+def draw_parts(
+    painter: QPainter,
+    camera: Camera,
+    game: Game,
+    parts: Iterable[MovingPart],
+    handles: bool,
+    pictured: Container[MovingPart] = (),
+) -> None:
+    """Those that are `pictured` in a map's art get only their paths."""
+
     def place(part: MovingPart, at: Point) -> QPointF:
         return camera.point(middle(part, at).x(), middle(part, at).y())
 
     opacity = painter.opacity()
     for part in parts:
-        for point, faintness in (*((it, 0.35) for it in part.points[1:]), (part.start, 1.0)):
+        for point, faintness in (*((it, 0.35) for it in part.points[1:]), (part.start, float(part not in pictured))):
             painter.setOpacity(opacity * faintness)
             _draw_body(painter, camera, game, part, _body(part, point))
         is_a_loop = isinstance(part, MovingPlatform) and part.at_the_end == "loop" and part.via

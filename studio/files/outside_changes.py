@@ -74,7 +74,7 @@ class OutsideChanges(QObject):
             self._current.project,
             *(it for one in self._analyses for it in (one.file.project, one.file.config)),
         ]
-        sources = [file for it in self._analyses for file in it.file.sources]
+        sources = [file for it in self._analyses for file in it.file.belongings]
         return [*(project.source.path for project in projects if project), *sources]
 
     def rewatch(self) -> None:
@@ -151,6 +151,8 @@ class OutsideChanges(QObject):
                     f"The map no longer uses {renamed}. If it was renamed, map it again with Level > Mapping."
                 )
             document.set_file(new, draft)
+        else:
+            document.set_art(new.link)
 
     def _start_afresh(self, document: Document, file: LevelFile) -> None:
         """Edits made in one legend mean nothing in another, so neither do their undo steps."""

@@ -4,17 +4,20 @@ from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from engines.game import Game
 from engines.registry import GAMES
+from levels.link import Link
 from levels.project import Project
+from studio.art.map_art import MapArt, art_of
 from studio.model.analysis import Analysis
 from studio.model.document import Document
 
 
 class Current(QObject):
     switched = Signal()
-    # These three repeat the signals of whichever level is in front.
+    # These four repeat the signals of whichever level is in front.
     edited = Signal()
     selected = Signal()
     analysed = Signal()
+    redrawn = Signal()
 
     project_changed = Signal()
     files_changed = Signal()  # the studio has written a project's file
@@ -24,6 +27,7 @@ class Current(QObject):
         self.analysis: Analysis | None = None
         self.project: Project | None = None
         self.is_dragging = False  # on the canvas; work that can wait does, so that the drag stays smooth
+        self._art: tuple[Link | None, MapArt | None] = None, None
 
     @property
     def document(self) -> Document | None:
@@ -39,6 +43,13 @@ class Current(QObject):
         """The level's own project, which need not be the listed one."""
         return self.document.file.project if self.document else None
 
+    def art(self) -> MapArt | None:
+        """The level's own, if it is linked to a map whose images are at hand. It is read when it is first shown."""
+        link = self.document.file.link if self.document else None
+        if link is not self._art[0]:
+            self._art = link, art_of(link, self.game)
+        return self._art[1]
+
     def _relays(self) -> list[tuple[SignalInstance, SignalInstance]]:
         if not (it := self.analysis):
             return []
@@ -46,6 +57,7 @@ class Current(QObject):
             (it.document.edited, self.edited),
             (it.document.selected, self.selected),
             (it.document.retiled, self.switched),
+            (it.document.redrawn, self.redrawn),
             (it.changed, self.analysed),
         ]
 

@@ -16,15 +16,19 @@ from levels.fixtures import with_fixtures
 from levels.legend import AIR, STARTS, Role, Tiles
 from levels.level import Level, MovingPart
 from levels.level_file import LevelFile
+from levels.link import Link
 from levels.maps.addresses import file_of
 from levels.shapes import Box
 from levels.text_grid import Glyphs
+from studio.art.look import Look
+from studio.art.shaped_look import shaped_look
 from studio.model.edits import NO_GESTURE, Edit, Patch, Written
 
 
 class Document(QObject):
     edited = Signal()  # at every change, also in the middle of a stroke
     selected = Signal()
+    redrawn = Signal()  # its map's art may have changed, and nothing that plays
     retiled = Signal()  # its game's tiles, or their characters, have changed
     respelt = Signal()  # and a character has lost its meaning, so that earlier drafts are not to be trusted
 
@@ -62,6 +66,10 @@ class Document(QObject):
     def air(self) -> str:
         """For new rows and columns. Spaces would not do, since those that end a line do not count."""
         return self.file.dialect.glyph_of[AIR]
+
+    @property
+    def look(self) -> Look:
+        return shaped_look(self.game, self._draft.shapes, self.file.given.shapes)
 
     def parts(self, kind: type[MovingPart]) -> tuple[MovingPart, ...]:
         """Those of its own, which can be edited."""
@@ -183,6 +191,11 @@ class Document(QObject):
         self._note_change()
         if draft and not is_respelt:
             self.change("Reload", draft)
+
+    def set_art(self, link: Link | None) -> None:
+        """`link` plays just as the present one does."""
+        self.file = replace(self.file, link=link)
+        self.redrawn.emit()
 
     def _note_change(self) -> None:
         self.revision += 1

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 
 @dataclass
 class Choices:
+    collision_view: bool = False  # our own tiles, even where a map's images are at hand
     grid: bool = False
     heatmap: bool = True
     per_visit: bool = False
@@ -30,7 +31,8 @@ class Choices:
     hidden_personas: frozenset[str] = field(default_factory=frozenset)
 
 
-_FORGOTTEN = "difference", "free_camera", "hidden_personas", "agent_view", "personas"  # would puzzle at the next start
+# These would puzzle at the next start.
+_FORGOTTEN = "difference", "free_camera", "hidden_personas", "agent_view", "personas", "collision_view"
 _KEYS = {it.name: f"view/{it.name}" for it in fields(Choices) if it.name not in _FORGOTTEN}
 _KEYS["only_best"] = "view/specimen"  # as released
 

@@ -1,8 +1,11 @@
 """The clock that keeps every playthrough, on the canvas and in the panes, in step."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from engines.state import FRAMES_PER_SECOND
+from studio.art.map_art import MapArt
 from studio.playthrough import Playthrough
 
 TICK_MS = 16
@@ -15,8 +18,10 @@ class Playback(QObject):
     moved = Signal()
     ended = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, art: Callable[[], MapArt | None] = lambda: None) -> None:
+        """`art` gives that of the level which is played."""
         super().__init__()
+        self.art = art
         self.playthroughs: list[Playthrough] = []  # the first leads: its world is the one drawn on the canvas
         self.is_population = False  # one generation of a learner, whose players share a pane
         self.held: int | None = None  # the buttons down, while a person plays the lead

@@ -66,12 +66,13 @@ class Pane(QWidget):
             self._aim(playthrough)
             ratio, camera, playback = self.devicePixelRatioF(), self.camera, self._playback
             size = round(self.width() * ratio), round(self.height() * ratio)
-            picture = Picture(playthrough, size, round(camera.zoom * ratio), (camera.left, camera.top))
+            art = None if self._options.now.collision_view else playback.art()
+            picture = Picture(playthrough, size, round(camera.zoom * ratio), (camera.left, camera.top), art)
             others = playback.playthroughs[1:] if playback.is_population else []
             painter.drawImage(QRectF(self.rect()), picture.draw(self._options.now, others))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._result:
-                draw_result(painter, camera, self.size(), self._result, self._options.now)
+                draw_result(painter, camera, self.size(), self._result, self._options.now, art is not None)
             self._caption(painter, playthrough, picture.scene.readout)
 
     def _caption(self, painter: QPainter, playthrough: Playthrough, readout: str) -> None:
@@ -93,11 +94,15 @@ class Pane(QWidget):
             self.update()
 
 
-def draw_result(painter: QPainter, camera: Camera, size: QSize, result: PersonaResult, choices: Choices) -> None:
+def draw_result(
+    painter: QPainter, camera: Camera, size: QSize, result: PersonaResult, choices: Choices, is_on_art: bool = False
+) -> None:
     """One persona's routes and heatmap."""
+    if is_on_art and (choices.routes or choices.heatmap):
+        overlays.dim(painter, QRectF(QPointF(), size), choices.opacity)
     painter.setOpacity(choices.opacity)
     if choices.routes:
         overlays.draw_routes(painter, camera, camera.seen(size), [result])
     if choices.heatmap:
-        overlays.draw_heat(painter, camera, camera.seen(size), heat_of([result], choices.per_visit))
+        overlays.draw_heat(painter, camera, camera.seen(size), heat_of([result], choices.per_visit), is_on_art)
     painter.setOpacity(1)

@@ -7,13 +7,18 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 import numpy as np
 import pygame
+from PIL import Image
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
 from engines.game import Figure, Game, Ray, Scene
+from levels.shapes import Box
 from studio.art.camera import Camera, tile_scale_of
 from studio.art.colours import COLOURS
-from studio.art.look import look_of
+from studio.art.look import Look, look_of
+from studio.art.map_art import MapArt, Moment
+from studio.art.shaped_look import look_for
+from studio.art.skins import is_a_skin
 from studio.model.options import Choices
 from studio.playthrough import Playthrough
 
@@ -23,12 +28,14 @@ FOG = (0, 0, 0, 190)
 OPAQUE = np.uint32(0xFF000000)  # SDL leaves the fourth byte at 0, which Qt copies into an alpha channel
 
 
-@lru_cache(maxsize=512)
-def _sprite(game: Game, number: int, size: int, mirrored: bool = False) -> pygame.Surface:
+def _surface_of(image: Image.Image) -> pygame.Surface:
     # In the picture's own byte order, a blit takes SDL's fast path.
-    pixels = look_of(game).sprite_for(number, size)[:, :: -1 if mirrored else 1][..., [2, 1, 0, 3]]
-    surface = pygame.image.frombytes(pixels.tobytes(), (len(pixels), len(pixels)), "BGRA")
-    return (pygame.transform.scale if size >= len(pixels) else pygame.transform.smoothscale)(surface, (size, size))
+    return pygame.image.frombytes(image.tobytes("raw", "BGRA"), image.size, "BGRA")
+
+
+@lru_cache(maxsize=512)
+def _sprite(look: Look, name: str, size: int, mirrored: bool = False) -> pygame.Surface:
+    return _surface_of(look.image(name, size, mirrored))
 
 
 @lru_cache(maxsize=8)
@@ -43,7 +50,15 @@ def _sky(game: Game, width: int, height: int) -> pygame.Surface:
 class Picture:
     """One playthrough's level at `zoom` whole pixels to a tile, with the tile position `corner` at the top left."""
 
-    def __init__(self, playthrough: Playthrough, size: tuple[int, int], zoom: int, corner: tuple[float, float]) -> None:
+    def __init__(
+        self,
+        playthrough: Playthrough,
+        size: tuple[int, int],
+        zoom: int,
+        corner: tuple[float, float],
+        art: MapArt | None = None,
+    ) -> None:
+        self._look, self._art = look_for(playthrough.env.level), art
         self._playthrough, self._game, self._zoom = playthrough, playthrough.env.game, zoom
         self._unit = round(zoom * tile_scale_of(self._game))  # pixels, for what is sized to suit a player
         self._offset = round(corner[0] * zoom), round(corner[1] * zoom)
@@ -57,25 +72,39 @@ class Picture:
 
     def draw(self, choices: Choices, others: list[Playthrough]) -> QImage:
         playthrough, scene = self._playthrough, self.scene
-        if look_of(self._game).has_hills:
-            self._hills()
-        # From the side, figures come out from behind tiles. From above, they stand on them.
-        behind, upon = (scene.figures, []) if self._game.is_side_view else ([], scene.figures)
-        self._figures(behind)
-        self._tiles(scene)
-        self._figures(upon)
+        dressed = self._art.dressed(scene, playthrough.origin) if self._art else scene
+        if self._art:
+            self._map_art(self._art, dressed)
+        else:
+            self._own_art(scene)
         for other in others if self._game.has_ghosts else ():
             pygame.draw.circle(self._surface, other.colour, self._eye(other), self._unit // 5)
         if choices.agent_view:
             self._fog()
         if (choices.rays or choices.agent_view) and (observe := playthrough.observe()):
             self._rays(observe.rays, observe.eyes)
-        self._figures([scene.player])
+        self._figures([dressed.player])
         if choices.hitboxes:
             self._hitboxes(scene)
         size, pixels = self._surface.get_size(), pygame.surfarray.pixels2d(self._surface).T
         pixels |= OPAQUE
         return QImage(pixels.data, *size, self._surface.get_pitch(), QImage.Format.Format_RGB32).copy()
+
+    def _map_art(self, art: MapArt, scene: Scene) -> None:
+        (left, top), (width, height) = self._offset, self._surface.get_size()
+        moment = Moment(self._look, self._playthrough.env.level.tiles, scene.changed, self._playthrough.origin)
+        pixels = art.picture(moment, Box(left, top, left + width, top + height), self._zoom)
+        self._surface.blit(pygame.image.frombuffer(pixels.data, (width, height), "RGBX"), (0, 0))
+        self._figures(scene.figures)
+
+    def _own_art(self, scene: Scene) -> None:
+        if self._look.has_hills:
+            self._hills()
+        # From the side, figures come out from behind tiles. From above, they stand on them.
+        behind, upon = (scene.figures, []) if self._game.is_side_view else ([], scene.figures)
+        self._figures(behind)
+        self._tiles(scene)
+        self._figures(upon)
 
     def _hills(self) -> None:
         width, height = self._surface.get_size()
@@ -88,18 +117,20 @@ class Picture:
             pygame.draw.polygon(self._surface, colour, outline)
 
     def _tiles(self, scene: Scene) -> None:
-        level, look = self._playthrough.env.level, look_of(self._game)
+        level, look = self._playthrough.env.level, self._look
         if box := self._seen.within(level.columns, level.rows):
             numbers = look.numbers_in_play(level.tiles, box, scene.changed)
             for y, x in np.argwhere(numbers != look.numbers["air"]).tolist():
-                sprite = _sprite(self._game, int(numbers[y, x]), self._zoom)
+                sprite = _sprite(look, look.names[numbers[y, x]], self._zoom)
                 self._surface.blit(sprite, self._point(box.left + x, box.top + y))
 
     def _figures(self, figures: list[Figure]) -> None:
-        numbers = look_of(self._game).numbers
         for figure in figures:
             pixels = max(round(figure.size * self._zoom), 1)
-            sprite = _sprite(self._game, numbers[figure.sprite], pixels, bool(figure.mirrored))
+            if self._art and is_a_skin(figure.sprite):
+                sprite = _surface_of(self._art.skins.image(figure.sprite, pixels, bool(figure.mirrored)))
+            else:
+                sprite = _sprite(self._look, figure.sprite, pixels, bool(figure.mirrored))
             area = sprite.get_rect(topleft=self._point(figure.x - figure.size / 2, figure.y - figure.size))
             if figure.angle:
                 sprite = pygame.transform.rotozoom(sprite, -figure.angle, 1)

@@ -11,6 +11,7 @@ from levels.shapes import Box
 from studio import wording
 from studio.art.camera import Camera
 from studio.art.pictures import overview
+from studio.art.shaped_look import look_for
 from studio.art.theme import colour
 from studio.model.options import Options
 from studio.model.outcome import Outcome
@@ -50,7 +51,7 @@ class _Map(QWidget):
         camera = Camera.fitting(bounds := Box(0, 0, level.columns, level.rows), self.size())
         area, size = camera.area(bounds), camera.pixel_size(bounds)
         if self._picture.size() != size:
-            self._picture = overview(game, level.tiles, size)
+            self._picture = overview(game, level.tiles, size, look_for(level))
             with QPainter(self._picture) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 draw_result(painter, Camera(camera.zoom), size, self._result, self._options.now)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from math import ceil
 from typing import Any, BinaryIO, NamedTuple
 
+import numpy as np
 from PIL import Image, ImageFont
 
 from engines.environment import Environment
@@ -12,8 +13,10 @@ from engines.state import FRAMES_PER_SECOND
 from evolution.results.model import Finding, ProbeResult
 from studio.art.colours import COLOURS
 from studio.art.look import TILE_PIXELS, look_of, whole_of
+from studio.art.map_art import MapArt
 from studio.playthrough import SOLVER, Playthrough
 from studio.report.pictures import Picture
+from studio.report.scenery import Scenery
 
 VIEW_TILES = 30, 15
 PAGE_STEP, GIF_STEP = 2, 3  # frames from one shot to the next; a GIF counts in hundredths of a second
@@ -22,6 +25,7 @@ LEAD_IN_FRAMES = 4 * FRAMES_PER_SECOND
 PRECISION = 100  # a page has positions in hundredths of a tile
 LAST_SHOT_MS = 1500
 CAPTION_PIXELS = 12
+GIF_ART_PIXELS = 24  # to a tile at most, of a map's own art
 
 
 class Shot(NamedTuple):
@@ -50,14 +54,14 @@ class Clip(NamedTuple):
         playthrough, whole, (across, down) = self.playthrough, whole_of(self.playthrough.env), self.view
         for frame in (*range(self.first_frame, playthrough.frames, step), playthrough.frames):
             playthrough.seek(frame)
-            x, y = playthrough.position
+            (x, y), first = np.subtract(playthrough.position, playthrough.origin).tolist(), playthrough.origin[0]
             left = min(max(x - across / 2, whole.left), whole.right - across)
             top = min(max(y - down / 2, whole.top), whole.bottom - down)
             if across > whole.width:
                 left = whole.left + (whole.width - across) / 2
             if down > whole.height and not playthrough.env.game.is_side_view:
                 top = whole.top + (whole.height - down) / 2
-            yield Shot((left, top), playthrough.scene(left - 1, left + across + 1))
+            yield Shot((left, top), playthrough.scene(first + left - 1, first + left + across + 1))
 
 
 def clip_of_finding(env: Environment, result: ProbeResult, finding: Finding) -> Clip | None:
@@ -77,20 +81,21 @@ def clips_of(env: Environment, result: ProbeResult) -> Iterator[Clip]:
         yield Clip(Playthrough(env, result.solution.replay, SOLVER))
 
 
-def script_of(clip: Clip) -> dict[str, Any]:
+def script_of(clip: Clip, scenery: Scenery) -> dict[str, Any]:
     """For `player.js`. A shot leaves out the changed tiles if they are the last one's."""
-    numbers, step, shots, changed = look_of(clip.playthrough.env.game).numbers, clip.step(PAGE_STEP), [], None
-    for corner, scene in clip.shots(step):
+    step, shots, changed = clip.step(PAGE_STEP), [], None
+    for corner, played in clip.shots(step):
+        scene = scenery.record(played)
         figures = [
             [
-                numbers[it.sprite],
+                scenery.number_of(it.sprite),
                 *(round(PRECISION * v) for v in (it.x, it.y, it.size)),
                 round(it.angle),
                 int(it.mirrored),
             ]
             for it in (*scene.figures, scene.player)
         ]
-        tiles = [[int(x), int(y), numbers[name]] for x, y, name in scene.changed]
+        tiles = [[int(x), int(y), scenery.number_of(name)] for x, y, name in scene.changed]
         shots.append(
             [*(round(PRECISION * v) for v in corner), figures, scene.readout, None if tiles == changed else tiles]
         )
@@ -115,15 +120,17 @@ def caption_font(text: str) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(CAPTION_PIXELS)
 
 
-def write_gif(clip: Clip, file: BinaryIO, check: Callable[[], None]) -> None:
+def write_gif(clip: Clip, file: BinaryIO, check: Callable[[], None], art: MapArt | None = None) -> None:
     env, step, (across, down) = clip.playthrough.env, clip.step(GIF_STEP), clip.view
     zoom = round(TILE_PIXELS * VIEW_TILES[1] / down) if look_of(env.game).is_smooth else TILE_PIXELS
+    if art and art.tile_pixels > TILE_PIXELS:
+        zoom = max(zoom, min(art.tile_pixels, GIF_ART_PIXELS))
     size, shots = (round(across * zoom), round(down * zoom)), list(clip.shots(step))
 
     def drawn(shot: Shot) -> Image.Image:
         check()
-        picture = Picture(env, size, zoom, shot.corner)
-        picture.draw(shot.scene)
+        picture = Picture(env, size, zoom, shot.corner, art)
+        picture.draw(shot.scene, clip.playthrough.origin)
         text = clip.ending if shot is shots[-1] else shot.scene.readout.replace("·", " ")
         picture.pen.text(
             (6, 4), text, COLOURS["text"], font=caption_font(text), stroke_width=2, stroke_fill=COLOURS["void"]

@@ -19,6 +19,7 @@ from evolution.training.planning import folder_name
 from levels.errors import InputError
 from levels.file_names import check_output, folded, listing_once
 from levels.files import replacing
+from studio.art.map_art import MapArt, art_of
 from studio.playthrough import SOLVER, Playthrough
 from studio.report import documents
 from studio.report.charts import charts_of, difficulty_chart
@@ -83,6 +84,14 @@ def _clip(level: ProbedLevel, attempt: str) -> Clip:
     return Clip(Playthrough(env, one.runs.replay(run), one.persona.name, one.persona.colour))
 
 
+def _art(level: ProbedLevel, with_art: bool) -> MapArt | None:
+    return art_of(level.subject.link, level.env.game) if with_art else None
+
+
+def _picture(level: ProbedLevel, with_art: bool) -> bytes:
+    return png(level_picture(level.env, level.result, _art(level, with_art)))
+
+
 def _picture_paths(folder: Path, names: Iterable[str]) -> Iterator[Path]:
     taken = Counter[str]()
     for stem in map(folder_name, names):
@@ -91,7 +100,12 @@ def _picture_paths(folder: Path, names: Iterable[str]) -> Iterator[Path]:
 
 
 def _write_pictures(
-    folder: Path, runner: TaskRunner, campaigns: list[Campaign], experiments: list[Experiment], may_replace: bool
+    folder: Path,
+    runner: TaskRunner,
+    campaigns: list[Campaign],
+    experiments: list[Experiment],
+    may_replace: bool,
+    with_art: bool,
 ) -> None:
     charts = [*map(difficulty_chart, campaigns), *(chart for it in experiments for chart in charts_of(it))]
     subjects = [row.subject for it in campaigns for row in it.rows]
@@ -99,7 +113,7 @@ def _write_pictures(
         _picture_paths(folder, [*(it.name for it in charts), *(f"{it.game.name} {it.name}" for it in subjects)])
     )
     _check_free(paths, subjects, may_replace)
-    pictures = (png(level_picture(env, result)) for _, env, result in measured(runner, subjects))
+    pictures = (_picture(it, with_art) for it in measured(runner, subjects))
     for path, image in zip(paths, chain((chart.image("png") for chart in charts), pictures), strict=True):
         with replacing(path) as file:
             file.write(image)
@@ -113,21 +127,24 @@ def export(
     may_replace: bool,
     attempt: str = "typical",
     left_out: Sequence[str] = (),
+    with_art: bool = True,
 ) -> None:
+    """Without art, a linked map is drawn in our tiles."""
     subjects = [row.subject for campaign in campaigns for row in campaign.rows]
     if not (kind := kind_of(path, subjects, may_replace)):
-        _write_pictures(path, runner, campaigns, experiments, may_replace)
+        _write_pictures(path, runner, campaigns, experiments, may_replace, with_art)
         return
     levels = measured(runner, subjects)
     with replacing(path) as file:
         if kind in PAGES:
-            write_page(file, campaigns, levels, experiments, left_out)
+            write_page(file, campaigns, levels, experiments, left_out, with_art)
         elif kind == ".csv":
             _write_episodes(file, runner, subjects)
         elif kind == ".png":
-            file.write(png(level_picture(*next(levels)[1:])))
+            file.write(_picture(next(levels), with_art))
         elif kind == ".gif":
-            write_gif(_clip(next(levels), attempt), file, runner.context.check)
+            level = next(levels)
+            write_gif(_clip(level, attempt), file, runner.context.check, _art(level, with_art))
         else:
             probed = [
                 documents.probed(Path(it.name + it.path.suffix), env, result, it.options.bands)

@@ -14,28 +14,24 @@ import jinja2
 from markupsafe import Markup
 from PIL import Image
 
-from engines.environment import Environment
 from engines.game import Game
 from evolution.campaign.overview import Campaign, ProbedLevel
 from evolution.experiments.arms import Experiment
 from evolution.registry import method_of
-from levels.shapes import Box
 from resources import RESOURCES
 from studio import wording
 from studio.art.colours import COLOURS, HEAT_STOPS, MOST_PINS, VERDICT_TONES, severity_colour
 from studio.art.look import TILE_PIXELS, look_of
+from studio.art.map_art import art_of
 from studio.report import experiment_sheets
 from studio.report.charts import Chart, charts_of, difficulty_chart
 from studio.report.clips import Clip, clip_of_finding, clips_of, script_of
-from studio.report.pictures import level_picture, png, sprite
+from studio.report.pictures import level_picture, png
+from studio.report.scenery import Scenery, art_address, data_address
 from studio.report.sheets import CAMPAIGN_KEY, campaign_sheet, metrics_sheet
 
 FOLDER = RESOURCES / "report"
 SMOOTH_SPRITE_PIXELS = 192
-
-
-def _address(kind: str, data: bytes) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
 
 def _packed(value: Any) -> str:
@@ -43,16 +39,16 @@ def _packed(value: Any) -> str:
 
 
 def _chart(chart: Chart) -> dict[str, str]:
-    return {"name": chart.name, "address": _address("svg+xml", chart.image("svg"))}
+    return {"name": chart.name, "address": data_address("svg+xml", chart.image("svg"))}
 
 
-def _clip(clip: Clip) -> dict[str, str]:
+def _clip(clip: Clip, scenery: Scenery) -> dict[str, str]:
     playthrough = clip.playthrough
     return {
         "name": playthrough.name,
         "colour": playthrough.colour,
         "ending": clip.ending,
-        "script": _packed(script_of(clip)),
+        "script": _packed(script_of(clip, scenery)),
     }
 
 
@@ -62,28 +58,20 @@ def _atlas(game: Game) -> str:
     side = SMOOTH_SPRITE_PIXELS if look.is_smooth else TILE_PIXELS
     atlas = Image.new("RGBA", (side, side * len(look.names)))
     for number, name in enumerate(look.names):
-        atlas.paste(sprite(game, name, side), (0, side * number))
-    return _address("png", png(atlas))
+        atlas.paste(look.image(name, side), (0, side * number))
+    return data_address("png", png(atlas))
 
 
-def _scenery_of(env: Environment) -> dict[str, Any]:
-    look, level = look_of(env.game), env.level
-    return {
-        "game": env.game.name,
-        "tiles": look.sprite_numbers(level.tiles, Box(0, 0, level.columns, level.rows), with_actors=False).tolist(),
-        "sky": look.sky,
-        "isSmooth": look.is_smooth,
-        "isSideView": env.game.is_side_view,
-    }
-
-
-def _level(measured: ProbedLevel) -> dict[str, Any]:
+def _level(measured: ProbedLevel, with_art: bool) -> dict[str, Any]:
     subject, env, result = measured
+    art = art_of(subject.link, env.game) if with_art else None
+    scenery, picture = Scenery(env, art), level_picture(env, result, art)
+    clips = [_clip(clip, scenery) for clip in clips_of(env, result)]
     findings = [
         {
             "text": it.text,
             "tone": severity_colour(it),
-            "clip": (clip := clip_of_finding(env, result, it)) and _clip(clip),
+            "clip": (clip := clip_of_finding(env, result, it)) and _clip(clip, scenery),
         }
         for it in result.findings[:MOST_PINS]
     ]
@@ -93,10 +81,10 @@ def _level(measured: ProbedLevel) -> dict[str, Any]:
         "tone": VERDICT_TONES[result.verdict],
         "difficulty": wording.difficulty(env.game, result),
         "notes": subject.notes,
-        "picture": _address("png", png(level_picture(env, result))),
+        "picture": art_address(picture, art) if art else data_address("png", png(picture)),
         "heat": method_of(env.game).words.heat,
-        "set": _packed(_scenery_of(env)),
-        "clips": [_clip(clip) for clip in clips_of(env, result)],
+        "set": _packed(scenery.described()),
+        "clips": clips,
         "findings": findings,
         "more_findings": max(len(result.findings) - MOST_PINS, 0),
         "metrics": metrics_sheet(
@@ -117,6 +105,7 @@ def write_page(
     levels: Iterable[ProbedLevel],
     experiments: list[Experiment],
     left_out: Sequence[str],
+    with_art: bool = True,
 ) -> None:
     """`levels` are the campaigns', in order."""
     environment = jinja2.Environment(
@@ -140,6 +129,6 @@ def write_page(
         campaigns=[{"sheet": campaign_sheet(it), "chart": _chart(difficulty_chart(it))} for it in campaigns],
         experiments=list(_experiments(experiments)),
         atlases={game.name: _atlas(game) for game in dict.fromkeys(it.game for it in subjects)},
-        levels=map(_level, levels),
+        levels=(_level(it, with_art) for it in levels),
     )
     file.writelines(piece.encode(errors="replace") for piece in pieces)

@@ -1,6 +1,5 @@
 """A level, or a moment of play, as an image."""
 
-from functools import lru_cache
 from io import BytesIO
 from math import sqrt
 
@@ -8,11 +7,15 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
 from engines.environment import Environment
-from engines.game import Figure, Game, Scene
+from engines.game import Figure, Scene
 from evolution.results.model import ProbeResult
-from levels.shapes import Box
-from studio.art.colours import COLOURS, MOST_PINS, heat_rgba, severity_colour
+from levels.shapes import Box, Cell
+from studio.art.colours import ART_DIMMING, COLOURS, MOST_PINS, heat_rgba, severity_colour
+from studio.art.compositing import LARGEST_PIXEL_ART
 from studio.art.look import TILE_PIXELS, look_of, whole_of
+from studio.art.map_art import MapArt, Moment
+from studio.art.shaped_look import look_for
+from studio.art.skins import is_a_skin
 from studio.heatmap import heat_of
 
 WIDEST_PIXELS, MOST_PIXELS = 4096, 6_000_000
@@ -26,18 +29,13 @@ def png(image: Image.Image) -> bytes:
     return file.getvalue()
 
 
-@lru_cache(maxsize=512)
-def sprite(game: Game, name: str, pixels: int, mirrored: bool = False) -> Image.Image:
-    look = look_of(game)
-    drawn = Image.fromarray(look.sprite_for(look.numbers[name], pixels)[:, :: -1 if mirrored else 1].copy())
-    return drawn.resize((pixels, pixels), Image.Resampling.NEAREST if pixels >= drawn.width else Image.Resampling.BOX)
-
-
 class Picture:
     """`size` pixels of a level at `zoom` to a tile, with the tile position `corner` at the top left."""
 
-    def __init__(self, env: Environment, size: tuple[int, int], zoom: int, corner: tuple[float, float]) -> None:
-        self._env, self._zoom, self._look = env, zoom, look_of(env.game)
+    def __init__(
+        self, env: Environment, size: tuple[int, int], zoom: int, corner: tuple[float, float], art: MapArt | None = None
+    ) -> None:
+        self._env, self._zoom, self._look, self._art = env, zoom, look_for(env.level), art
         self._offset = round(corner[0] * zoom), round(corner[1] * zoom)
         top, bottom = map(ImageColor.getrgb, self._look.sky)
         shades = np.linspace(top, bottom, size[1]).astype(np.uint8)
@@ -47,7 +45,17 @@ class Picture:
     def point(self, x: float, y: float) -> tuple[int, int]:
         return round(x * self._zoom) - self._offset[0], round(y * self._zoom) - self._offset[1]
 
-    def draw(self, scene: Scene) -> None:
+    def draw(self, scene: Scene, origin: Cell = (0, 0)) -> None:
+        """`origin` is that of the level within its map's, if it is only a section."""
+        if self._art:
+            moment, window = (
+                Moment(self._look, self._env.level.tiles, scene.changed, origin),
+                Box(0, 0, *self.image.size),
+            )
+            self.image.paste(Image.fromarray(self._art.picture(moment, window.moved(*self._offset), self._zoom)))
+            dressed = self._art.dressed(scene, origin)
+            self._figures([*dressed.figures, dressed.player])
+            return
         behind, upon = (scene.figures, []) if self._env.game.is_side_view else ([], scene.figures)
         self._figures(behind)
         self._tiles(scene)
@@ -66,30 +74,36 @@ class Picture:
 
     def _figures(self, figures: list[Figure]) -> None:
         for figure in figures:
-            drawn = sprite(
-                self._env.game, figure.sprite, max(round(figure.size * self._zoom), 1), bool(figure.mirrored)
-            )
+            sprites = self._art.skins if self._art and is_a_skin(figure.sprite) else self._look
+            drawn = sprites.image(figure.sprite, max(round(figure.size * self._zoom), 1), bool(figure.mirrored))
             drawn = drawn.rotate(-figure.angle, Image.Resampling.BILINEAR, expand=True) if figure.angle else drawn
             x, y = self.point(figure.x, figure.y - figure.size / 2)
             self.image.paste(drawn, (x - drawn.width // 2, y - drawn.height // 2), drawn)
 
 
-def _zoom_for(env: Environment, whole: Box) -> int:
+def _zoom_for(env: Environment, whole: Box, art: MapArt | None) -> int:
     """Whole pixels to each of the art's own, where there is room."""
-    wanted = max(min(USUAL_SIZE[0] / whole.width, USUAL_SIZE[1] / whole.height), TILE_PIXELS)
+    least = max(min(art.tile_pixels, LARGEST_PIXEL_ART), TILE_PIXELS) if art else TILE_PIXELS
+    wanted = max(min(USUAL_SIZE[0] / whole.width, USUAL_SIZE[1] / whole.height), least)
     zoom = min(wanted, WIDEST_PIXELS / max(whole.width, whole.height), sqrt(MOST_PIXELS / whole.width / whole.height))
     if look_of(env.game).is_smooth:
         return max(int(zoom), 1)
-    return int(zoom // TILE_PIXELS * TILE_PIXELS) or 1 << max(int(zoom).bit_length() - 1, 0)
+    side = art.tile_pixels if art else TILE_PIXELS
+    if art and not (art.is_pixel_art and side <= zoom):
+        return max(int(zoom), 1)
+    return int(zoom // side * side) or 1 << max(int(zoom).bit_length() - 1, 0)
 
 
-def level_picture(env: Environment, result: ProbeResult) -> Image.Image:
+def level_picture(env: Environment, result: ProbeResult, art: MapArt | None = None) -> Image.Image:
     """With every persona's routes and failures, and the findings' numbers."""
     whole = whole_of(env)
-    zoom = _zoom_for(env, whole)
-    picture = Picture(env, (whole.width * zoom, whole.height * zoom), zoom, (whole.left, whole.top))
+    zoom = _zoom_for(env, whole, art)
+    picture = Picture(env, (whole.width * zoom, whole.height * zoom), zoom, (whole.left, whole.top), art)
     picture.draw(env.game.scene(env.start()[0], env.world, whole.left, whole.right))
     pen, personas = picture.pen, [it for it in result.personas.values() if it.attempts]
+    dimming = *ImageColor.getrgb(COLOURS["void"]), int(255 * ART_DIMMING)
+    if art and personas:
+        pen.rectangle((0, 0, *picture.image.size), dimming)
     for one in personas:
         for route in one.routes:
             tint = *ImageColor.getrgb(one.persona.colour), int(255 * (0.45 + 0.55 * route.share))
@@ -99,6 +113,8 @@ def level_picture(env: Environment, result: ProbeResult) -> Image.Image:
     for (x, y), amount in heat.items():
         *colour, opacity = heat_rgba(amount / most, most_opacity=0.9)
         corners = picture.point(x, y), picture.point(x + 1, y + 1)
+        if art:
+            pen.rectangle(corners, dimming, (*colour, 255))
         pen.rectangle(corners, (*colour, int(opacity * wash)), (*colour, opacity), 3 * (wash < 1))
     for number, finding in reversed(list(enumerate(result.findings[:MOST_PINS], 1))):
         x, y = picture.point(finding.x + 0.5, finding.y)

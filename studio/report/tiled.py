@@ -12,7 +12,8 @@ from levels.file_names import as_spelt
 from levels.files import reporting_failure, write_atomically
 from levels.level import Level
 from levels.maps.exporting import TILE_PIXELS, tmx_of
-from studio.report.pictures import png, sprite
+from studio.art.look import look_of
+from studio.report.pictures import png
 
 
 def _place_for(art: bytes, folder: Path, stem: str) -> Path:
@@ -26,7 +27,7 @@ def write_tmx(level: Level, path: Path) -> None:
     tiles = game.legend.tiles[1:]
     strip = Image.new("RGBA", (TILE_PIXELS * len(tiles), TILE_PIXELS))
     for number, tile in enumerate(tiles):
-        strip.paste(sprite(game, tile.name, TILE_PIXELS), (TILE_PIXELS * number, 0))
+        strip.paste(look_of(game).image(tile.name, TILE_PIXELS), (TILE_PIXELS * number, 0))
     with reporting_failure(path):
         image = _place_for(art := png(strip), path.parent, f"playprobe-{game.name}")
         if not image.exists():

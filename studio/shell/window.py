@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 from studio import widgets
 from studio.art.pictures import sprite_icon
 from studio.campaign.batch_jobs import BatchJobs
+from studio.campaign.exporting import Export
 from studio.campaign.runs_page import RunsPage
 from studio.editor.canvas import Canvas
 from studio.editor.legend_bar import LegendBar
@@ -85,7 +86,8 @@ class Window(QMainWindow):
 
     def _create_model(self, state_folder: Path) -> None:
         self.current, self.options = Current(), Options(self.settings)
-        self.messages, self.playback = Messages(), Playback()
+        self.messages, self.playback = Messages(), Playback(self.current.art)
+        self.current.redrawn.connect(self.playback.moved)
         self.current.edited.connect(self.playback.stop)
         self.current.switched.connect(self.playback.stop)
         self.current.switched.connect(self._remember_game)
@@ -123,10 +125,10 @@ class Window(QMainWindow):
         titles = "&File", "&Edit", "&View", "&Level", "&Probe", "&Watch", "&Help"
         file, edit, self._view_menu, level, probe, watch, help = (self.menuBar().addMenu(it) for it in titles)
         self.personas, self._replay_menu = PersonaMenu(self, current, self.setup, messages), QMenu(self)
-        add_file_menu(file, commands, current, workspace, area, lambda it: self.windows.export(it, self.playback.lead))
+        add_file_menu(file, commands, current, workspace, area, self._export)
         add_edit_menu(edit, commands, workspace.undo_group, self.stamps, area)
         add_tools(edit, commands, current, messages, self.stamps, area)
-        add_view_menu(self._view_menu, commands, area.canvas)
+        add_view_menu(self._view_menu, commands, area.canvas, current, messages)
         add_level_menu(level, commands, workspace, area)
         bands = partial(edit_bands, self, current, messages)
         add_probe_menu(probe, commands, self.probes, self.batch_jobs, self.personas, bands)
@@ -136,6 +138,9 @@ class Window(QMainWindow):
         watch.addActions(self._replay_menu.actions())
         add_playback_commands(watch, commands, self.results, self.replays, self.playback, area)
         add_help_menu(help, commands, self)
+
+    def _export(self, kind: Export) -> None:
+        self.windows.export(kind, self.playback.lead, with_art=not self.options.now.collision_view)
 
     def _add_central_area(self) -> None:
         current, results, options, pick = self.current, self.results, self.options, self.commands.pick

@@ -8,17 +8,25 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from studio import widgets
 from studio.editor.canvas import Canvas
+from studio.model.current import Current
+from studio.model.messages import Messages
 from studio.shell.command_palette import CommandPalette
 from studio.shell.commands import Commands
 from studio.shell.dock_layout import DockLayout
 
 
-def add_view_menu(menu: QMenu, commands: Commands, canvas: Canvas) -> None:
+def add_view_menu(menu: QMenu, commands: Commands, canvas: Canvas, current: Current, messages: Messages) -> None:
+    def explain_a_lack_of_art() -> None:
+        if current.art() is None:
+            messages.status("This is the only view, since the level has no map whose images are at hand.")
+
     add, toggle = partial(commands.on_canvas, menu), partial(commands.toggle, menu)
     add("zoom_in", "Zoom In", "Ctrl++ Ctrl+=", lambda _: canvas.zoom_by(1))
     add("zoom_out", "Zoom Out", "Ctrl+-", lambda _: canvas.zoom_by(-1))
     add("fit", "Fit Level", "Ctrl+/ Ctrl+0", lambda _: canvas.fit(), "fit-to-screen-outline")
     menu.addSeparator()
+    toggle("collision_view", "Collision View", "C Ctrl+Shift+C", "vector-square")
+    commands["collision_view"].triggered.connect(explain_a_lack_of_art)
     toggle("heatmap", "Death Heatmap", "H", "fire")
     toggle("per_visit", "Deaths per Visit", "", "percent")
     toggle("routes", "Routes", "", "map-marker-path")

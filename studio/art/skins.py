@@ -1,0 +1,134 @@
+"""A map's own sprites for what moves in play: the player, enemies, saws and moving platforms."""
+
+from collections.abc import Container, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import islice
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from engines.game import Figure
+from levels.level import MovingPart, MovingPlatform, Point, Saw
+from levels.shapes import Box
+from studio.art.compositing import Compositor, Indices
+
+PREFIX = "map sprite "  # of a figure's sprite, before its skin's number
+PLAYER, LIFT, SAW = "spawn", "lift", "saw"
+POSES = {"bat_flap": "bat", "boss_jump": "boss", "saw_turned": SAW}  # sprites that are another's, in motion
+LARGEST = 40  # tiles; a larger picture is not carried about
+MOST_PIXELS_A_SIDE = 1024  # at which a skin is drawn; past that it is enlarged
+ON_ITS_PATH = 0.02  # tiles
+HEIGHT_WEIGHT = 4  # an enemy keeps to its floor, so its height says most about which one it is
+
+
+class Skin(NamedTuple):
+    """Drawn in a square, on the middle of whose lower edge it stands."""
+
+    placements: Indices
+    area: NDArray[np.float64]  # that they visibly fill
+
+    @property
+    def size(self) -> float:
+        return float((self.area[2:] - self.area[:2]).max())
+
+    @property
+    def feet(self) -> Point:
+        return float(self.area[::2].mean()), float(self.area[3])
+
+    @property
+    def middle(self) -> Point:
+        return self.feet[0], float(self.area[1::2].mean())
+
+
+def is_a_skin(sprite: str) -> bool:
+    return sprite.startswith(PREFIX)
+
+
+def _body_at(part: MovingPart, point: Point) -> Point:
+    """Its middle, roughly."""
+    return (point[0] + part.width / 2, point[1]) if isinstance(part, MovingPlatform) else point
+
+
+class Skins:
+    def __init__(self, compositor: Compositor, areas: NDArray[np.float64]) -> None:
+        """`areas` are those that the placements visibly fill."""
+        self._compositor, self._areas = compositor, areas
+        self._skins: list[Skin] = []
+        self._homes: dict[str, list[tuple[float, float, int]]] = {}  # by our sprite: where each began, and its skin
+        self._parts: dict[MovingPart, tuple[int, Point]] = {}  # its skin, and the feet of that from its position
+        self.image = lru_cache(maxsize=32)(self._image)
+
+    @property
+    def parts(self) -> Container[MovingPart]:
+        return self._parts
+
+    def _add(self, placements: Indices) -> int | None:
+        areas = self._areas[placements]
+        skin = Skin(placements, np.concatenate([areas[:, :2].min(axis=0), areas[:, 2:].max(axis=0)]))
+        if not 0 < skin.size <= LARGEST:
+            return None
+        self._skins.append(skin)
+        return len(self._skins) - 1
+
+    def add_figure(self, sprite: str, placements: Indices) -> None:
+        if (number := self._add(placements)) is not None:
+            self._homes.setdefault(sprite, []).append((*self._skins[number].feet, number))
+
+    def add_part(self, parts: Sequence[MovingPart], placements: Indices) -> None:
+        """To the nearest of `parts`."""
+        if parts and (number := self._add(placements)) is not None:
+            skin, places = self._skins[number], [(part, point) for part in parts for point in part.points]
+            part, (x, y) = places[np.hypot(*np.subtract([_body_at(*it) for it in places], skin.middle).T).argmin()]
+            self._parts[part] = number, (skin.feet[0] - x, skin.feet[1] - y)
+            if isinstance(part, Saw):
+                self._homes.setdefault(SAW, []).append((*skin.feet, number))
+
+    def _image(self, name: str, pixels: int, mirrored: bool = False) -> Image.Image:
+        """Of a dressed figure's sprite, in the mode RGBA."""
+        skin, side = self._skins[int(name.removeprefix(PREFIX))], min(pixels, MOST_PIXELS_A_SIDE)
+        detail, (x, y) = side / skin.size, skin.feet
+        left, top = round(x * detail - side / 2), round(y * detail - side)
+        drawn = self._compositor.picture(Box(left, top, left + side, top + side), detail, skin.placements)
+        drawn = drawn.resize((pixels, pixels), Image.Resampling.NEAREST).convert("RGBA")
+        return ImageOps.mirror(drawn) if mirrored else drawn
+
+    def _wearing(self, figure: Figure, number: int) -> Figure:
+        return figure._replace(sprite=f"{PREFIX}{number}", size=self._skins[number].size)
+
+    def dressed(self, figure: Figure, origin: Point, sprite: str = "") -> Figure:
+        """In the skin of the nearest of its kind. `origin` is that of the figure's level within the whole."""
+        sprite = sprite or POSES.get(figure.sprite, figure.sprite)
+        if not (homes := self._homes.get(sprite)):
+            return figure
+        x, y = figure.x + origin[0], figure.y + origin[1]
+        number = min(homes, key=lambda it: abs(it[0] - x) + HEIGHT_WEIGHT * abs(it[1] - y))[2]
+        if sprite == SAW:  # by its hub
+            figure = figure._replace(y=figure.y + (float(np.ptp(self._skins[number].area[1::2])) - figure.height) / 2)
+        return self._wearing(figure, number)
+
+    def all_dressed(self, figures: list[Figure], origin: Point) -> Iterator[Figure]:
+        """A moving platform comes as a figure for each tile of its width, and leaves as one."""
+        remaining = iter(figures)
+        for figure in remaining:
+            corner = figure.x - figure.width / 2, figure.y - figure.height
+            if figure.sprite == LIFT and (platform := self._platform_at(corner[0] + origin[0], corner[1] + origin[1])):
+                list(islice(remaining, ceil(platform.width) - 1))
+                number, (across, down) = self._parts[platform]
+                yield self._wearing(figure._replace(x=corner[0] + across, y=corner[1] + down), number)
+            else:
+                yield self.dressed(figure, origin)
+
+    def _platform_at(self, x: float, y: float) -> MovingPlatform | None:
+        """One with a skin, whose top left corner passes here."""
+        platforms, paths = self._paths
+        near = paths.query_nearest(shapely.Point(x, y), ON_ITS_PATH)
+        return platforms[near[0]] if len(near) else None
+
+    @cached_property
+    def _paths(self) -> tuple[list[MovingPlatform], shapely.STRtree]:
+        platforms = [it for it in self._parts if isinstance(it, MovingPlatform)]
+        return platforms, shapely.STRtree([shapely.LineString(it.circuit) for it in platforms])
