@@ -19,6 +19,7 @@ class Format(NamedTuple):
 FORMATS = (
     Format("Tiled", (".tmx", ".tmj"), "tiled:read_tiled", is_listed_unasked=True),
     Format("LDtk", (".ldtk",), "ldtk:read_ldtk", "ldtk:ldtk_levels", holds_levels=True, is_listed_unasked=True),
+    Format("Tiled world", (".world",), "tiled_worlds:read_world", "tiled_worlds:world_levels", holds_levels=True),
     Format("JSON", (".json",), "json_maps:read_json", "json_maps:json_levels", holds_levels=True),
     Format("CSV", (".csv", ".tsv"), "csv_grids:read_csv", "csv_grids:csv_levels", holds_levels=True),
     Format("Ogmo 3", (".ogmo",), "ogmo:read_ogmo_project", "ogmo_files:ogmo_levels", stands_for_folder=True),

@@ -1,249 +1,148 @@
-"""Reads the levels of an LDtk project."""
+"""Reads the levels of an LDtk project, one by one or joined."""
 
-from collections import Counter
-from functools import lru_cache
+from contextlib import suppress
 from math import ceil
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field
-from pydantic.alias_generators import to_camel
-
-from levels.errors import InputError, suggest
+from levels.errors import InputError
+from levels.file_names import listing_once
+from levels.maps import ldtk_files as files
+from levels.maps import worlds
 from levels.maps.addresses import file_of
-from levels.maps.model import ACROSS, DOWN, Art, Cells, Layer, MapLevel, Shape, Thing, beside, groups_of, json_in
-from levels.maps.rules import FARTHEST
-from levels.maps.tiled import SQUARE
+from levels.maps.file_cache import until_saved
+from levels.maps.ldtk_layers import LayerReader
+from levels.maps.ldtk_scale import GRIDS, Use, scale_of, uses_of
+from levels.maps.model import MapLevel, beside, json_in
+from levels.maps.placing import colour_of
+from levels.maps.worlds import Room
 from levels.shapes import Box
 from levels.text_grid import check_size
-from levels.yaml_file import checked
-
-FLIPS = 0, ACROSS, DOWN, ACROSS | DOWN  # by LDtk's two bits
-
-Whole = Annotated[int, Field(ge=-FARTHEST, le=FARTHEST)]
-Count = Annotated[int, Field(ge=0, le=FARTHEST)]
-Size = Annotated[int, Field(ge=1, le=FARTHEST)]
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, allow_inf_nan=False, defer_build=True)
+class _Summary(NamedTuple):
+    """What one level needs to know of another."""
+
+    uses: list[Use]
+    entities: set[str]
 
 
-Part = TypeVar("Part", bound=_Part)
+def _layers_in(data: Any, path: Path) -> list[files.Layer]:
+    return files.read(files.Level, data, path).layer_instances
 
 
-class _Value(_Part):
-    value: int
-    identifier: str | None = None
+def _summed_up(layers: list[files.Layer]) -> _Summary:
+    return _Summary(uses_of(layers), {it.identifier for layer in layers for it in layer.entity_instances})
 
 
-class _LayerKind(_Part):
-    uid: int
-    int_grid_values: list[_Value] = []
+@until_saved(worlds.MOST_ROOMS)
+def _summary_of(path: Path) -> _Summary:
+    return _summed_up(_layers_in(json_in(path), path))
 
 
-class _Tag(_Part):
-    enum_value_id: str
-    tile_ids: list[int]
+def _rooms_of(world: files.World, prefix: str) -> list[Room]:
+    """In a linear layout each level follows the last, whatever place the file gives it."""
+    rooms, reached = [], 0
+    for it in world.levels:
+        origin, depth = (it.world_x, it.world_y), it.world_depth
+        if world.world_layout == "LinearVertical":
+            origin, depth, reached = (0, reached), 0, reached + it.px_hei
+        elif world.world_layout == "LinearHorizontal" or (world.world_layout is None and origin == (-1, -1)):
+            origin, depth, reached = (reached, 0), 0, reached + it.px_wid
+        rooms.append(Room(prefix + it.identifier, origin, Box(0, 0, it.px_wid, it.px_hei).moved(*origin), depth))
+    return rooms
 
 
-class _Tileset(_Part):
-    uid: int
-    identifier: str
-    rel_path: str | None = None
-    tile_grid_size: Size
-    enum_tags: list[_Tag] = []
+class _Project:
+    def __init__(self, path: Path) -> None:
+        self._path, self._file = path, files.read(files.Project, json_in(path), path)
+        self.levels: dict[str, files.Listed] = {}
+        self.worlds: dict[str, list[Room]] = {}  # by the name under which they are joined
+        self._summaries: dict[str, _Summary] = {}
+        self._identities: dict[str, str] = {}
+        listed = self._file.worlds or [self._file]
+        for world in listed:
+            self._add(world, [world.identifier] * (len(listed) > 1))
+        if not self.levels:
+            raise InputError("the project has no level", "Add one in LDtk.", path)
+        worlds.check_count(len(self.levels), path)
 
-
-class _Definitions(_Part):
-    layers: list[_LayerKind] = []
-    tilesets: list[_Tileset] = []
-
-
-class _Listed(_Part):
-    identifier: str
-    px_wid: Count
-    px_hei: Count
-    external_rel_path: str | None = None
-    layer_instances: Any = None  # checked when the level is read
-
-
-class _World(_Part):
-    identifier: str = ""
-    levels: list[_Listed] = []
-
-
-class _Project(_World):
-    default_grid_size: Size = 16
-    defs: _Definitions
-    worlds: list[_World] = []
-
-
-class _Tile(_Part):
-    px: tuple[Whole, Whole]
-    src: tuple[Whole, Whole] = 0, 0
-    t: Count
-    f: int = Field(0, ge=0, le=3)
-
-
-class _Entity(_Part):
-    identifier: str = Field(alias="__identifier")
-    pivot: tuple[float, float] = Field(alias="__pivot")
-    tags: list[str] = Field([], alias="__tags")
-    px: tuple[Whole, Whole]
-    width: Count
-    height: Count
-
-
-class _Layer(_Part):
-    identifier: str = Field(alias="__identifier")
-    type: str = Field(alias="__type")
-    columns: Count = Field(alias="__cWid")
-    rows: Count = Field(alias="__cHei")
-    grid: Size = Field(alias="__gridSize")
-    left: Whole = Field(0, alias="__pxTotalOffsetX")
-    top: Whole = Field(0, alias="__pxTotalOffsetY")
-    tileset: int | None = Field(None, alias="__tilesetDefUid")
-    layer_def_uid: int
-    int_grid_csv: list[Count] = []
-    grid_tiles: list[_Tile] = []
-    auto_layer_tiles: list[Any] = []
-    entity_instances: list[_Entity] = []
-
-
-class _Level(_Part):
-    layer_instances: list[_Layer]
-
-
-def _checked(kind: type[Part], data: Any, path: Path) -> Part:
-    try:
-        return checked(kind, data, path)
-    except InputError as error:
-        raise InputError(f"this is not as LDtk 1 saves it: {error.problem}", "Save it again in LDtk.", path) from error
-
-
-@lru_cache(maxsize=2)
-def _parsed(path: Path, stamp: object) -> tuple[_Project, dict[str, _Listed]]:
-    """Kept, since each of its levels is opened apart."""
-    project = _checked(_Project, json_in(path), path)
-    worlds, levels = project.worlds or [project], {}
-    for world in worlds:
+    def _add(self, world: files.World, folders: list[str]) -> None:
         for level in world.levels:
-            names = [world.identifier] * (len(worlds) > 1) + [level.identifier]
-            if not all(name.replace("_", "a").isalnum() for name in names) or "/".join(names) in levels:
-                raise InputError(f"'{names[-1]}' cannot name a level, or names two", "Rename it in LDtk.", path)
-            levels["/".join(names)] = level
-    if not levels:
-        raise InputError("the project has no level", "Add one in LDtk.", path)
-    return project, levels
+            names = [*folders, level.identifier]
+            if not all(name.replace("_", "a").isalnum() for name in names) or "/".join(names) in self.levels:
+                raise InputError(f"'{names[-1]}' cannot name a level, or names two", "Rename it in LDtk.", self._path)
+            self.levels["/".join(names)] = level
+        if world.levels:
+            prefix = "".join(f"{it}/" for it in folders)
+            whole = prefix + worlds.joined_name(it.identifier for it in world.levels)
+            self.worlds[whole], self._identities[whole] = _rooms_of(world, prefix), world.iid
+
+    def _own_file(self, listed: files.Listed) -> Path:
+        return beside(self._path, listed.external_rel_path or "", "level file")
+
+    def _summary(self, name: str) -> _Summary:
+        """A missing or damaged level must not stop the others from opening."""
+        with suppress(InputError):
+            if (listed := self.levels[name]).layer_instances is None:
+                return _summary_of(self._own_file(listed))
+            if name not in self._summaries:
+                self._summaries[name] = _summed_up(_layers_in({"layerInstances": listed.layer_instances}, self._path))
+            return self._summaries[name]
+        return _Summary([], set())
+
+    def _scale(self, layers: list[files.Layer], is_apart: bool) -> int:
+        """Every level has every layer, so the files of the others are read only if this one's grids differ."""
+        if is_apart and len(grids := {it.grid for it in layers if it.type in GRIDS}) == 1:
+            return grids.pop()
+        return scale_of(self._file, (use for name in self.levels for use in self._summary(name).uses))
+
+    def _start(self, rooms: list[Room]) -> Room:
+        return worlds.first_room(rooms, lambda it: self._summary(it.name).entities)
+
+    def _level(self, name: str, path: Path) -> MapLevel:
+        listed, sources = self.levels[name], [self._path]
+        if listed.layer_instances is None:
+            sources.append(self._own_file(listed))
+        data = json_in(sources[1]) if sources[1:] else {"layerInstances": listed.layer_instances}
+        layers = _layers_in(data, sources[-1])
+        scale = self._scale(layers, listed.layer_instances is None)
+        bounds = Box(0, 0, ceil(listed.px_wid / scale), ceil(listed.px_hei / scale))
+        check_size(bounds.width, bounds.height, path)
+        level = MapLevel(path, bounds, sources=sources, tile_pixels=(scale, scale), identity=listed.iid)
+        level.properties = {it.identifier: it.value for it in listed.field_instances}
+        level.background = colour_of(listed.colour)
+        reader = LayerReader(self._file.defs, level, self._path)
+        level.layers = [*reader.background(listed), *map(reader.layer, reversed(layers))]
+        return level
+
+    def room(self, name: str, path: Path) -> MapLevel:
+        level = self._level(name, path)
+        room, rooms = next((it, rooms) for rooms in self.worlds.values() for it in rooms if it.name == name)
+        level.doorways = worlds.doorways_of(room, rooms, lambda: self._start(rooms), level.tile_pixels)
+        return level
+
+    def joined(self, name: str, path: Path) -> MapLevel:
+        rooms = self.worlds[name]
+        level = worlds.joined(path, rooms, self._start(rooms), lambda it: self._level(it.name, path))
+        level.identity = self._identities[name]
+        return level
 
 
-def _project(path: Path) -> tuple[_Project, dict[str, _Listed]]:
-    status = path.stat() if path.is_file() else None
-    return _parsed(path, status and (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+_project_in = until_saved(2)(_Project)  # kept, since each of its levels is opened apart
 
 
 def ldtk_levels(path: Path) -> list[Path]:
-    return [path / name for name in _project(path)[1]]
+    return [path / name for name in _project_in(path).levels]
 
 
-def _grid_of(project: _Project, layers: list[_Layer]) -> int:
-    """The pixels to a tile: those of its IntGrids, which hold what can be walked on."""
-    sizes = Counter(it.grid for it in layers if it.type == "IntGrid") or Counter(
-        it.grid for it in layers if it.grid_tiles
-    )
-    return project.default_grid_size if project.default_grid_size in sizes or not sizes else min(sizes)
-
-
-class _Reader:
-    def __init__(self, project: _Project, level: MapLevel, grid: int) -> None:
-        self._project, self._level, self._grid = project, level, grid
-
-    def layer(self, layer: _Layer) -> Layer:
-        name, is_off_grid = layer.identifier, any(it % self._grid for it in (layer.grid, layer.left, layer.top))
-        if layer.type == "IntGrid":
-            return Layer(name, "values", self._values(layer), [], is_off_grid)
-        if layer.type == "Tiles":
-            return Layer(name, "tiles", self._tiles(layer), [], is_off_grid)
-        if layer.type == "Entities":
-            return Layer(name, "objects", [], [self._entity(it, layer) for it in layer.entity_instances])
-        drawn = [_checked(_Tile, tile, self._level.path).px for tile in layer.auto_layer_tiles]
-        return Layer(name, "art", [self._cells(Thing(label="its tiles"), layer, np.array(drawn))] if drawn else [], [])
-
-    def _cells(self, thing: Thing, layer: _Layer, corners: NDArray[np.int64], flips: int = 0) -> Cells:
-        """`corners` are in the layer's pixels. A cell of a coarser layer covers several of ours."""
-        across = max(round(layer.grid / self._grid), 1)
-        self._level.spend(len(corners) * across * across)
-        middles = (np.argwhere(np.ones((across, across))) + 0.5) * layer.grid / across
-        columns, rows = ((corners[:, None] + middles + (layer.left, layer.top)) // self._grid).reshape(-1, 2).T
-        return Cells(thing, columns.astype(np.int64), rows.astype(np.int64), flips)
-
-    def _values(self, layer: _Layer) -> list[Cells]:
-        if len(layer.int_grid_csv) != layer.columns * layer.rows:
-            problem = f"the layer '{layer.identifier}' should hold {layer.columns * layer.rows:,} values"
-            raise InputError(
-                f"{problem}, and holds {len(layer.int_grid_csv):,}", "Save it again in LDtk.", self._level.path
-            )
-        kinds = (kind for kind in self._project.defs.layers if kind.uid == layer.layer_def_uid)
-        labels = {it.value: it.identifier or "" for kind in kinds for it in kind.int_grid_values}
-        return [
-            self._cells(
-                Thing("values", f"{layer.identifier}:{value}", label=labels.get(value, "")),
-                layer,
-                np.column_stack(np.divmod(at, layer.columns)[::-1]) * layer.grid,
-            )
-            for value, at in groups_of(np.array(layer.int_grid_csv, np.int64))
-        ]
-
-    def _tiles(self, layer: _Layer) -> list[Cells]:
-        alike: dict[tuple[int, int], list[_Tile]] = {}
-        for tile in layer.grid_tiles:
-            alike.setdefault((tile.t, tile.f), []).append(tile)
-        tileset = next((it for it in self._project.defs.tilesets if it.uid == layer.tileset), None)
-        if tileset is None:
-            if alike:
-                raise InputError(
-                    f"the tileset of '{layer.identifier}' is missing", "Choose one in LDtk.", self._level.path
-                )
-            return []
-        cells = []
-        for (number, flips), tiles in alike.items():
-            tags = [it.enum_value_id for it in tileset.enum_tags if number in it.tile_ids]
-            x, y = tiles[0].src
-            side = tileset.tile_grid_size
-            art = (
-                Art(self._level.sources[0].parent / tileset.rel_path, Box(x, y, x + side, y + side))
-                if tileset.rel_path
-                else None
-            )
-            thing = Thing("tiles", f"{tileset.identifier}:{number}", tags[0] if tags else "", "", tuple(tags[1:]), art)
-            cells.append(self._cells(thing, layer, np.array([tile.px for tile in tiles]), FLIPS[flips]))
-        return cells
-
-    def _entity(self, entity: _Entity, layer: _Layer) -> Shape:
-        outline = (
-            (SQUARE - np.clip(entity.pivot, 0, 1)) * (entity.width, entity.height) + entity.px + (layer.left, layer.top)
-        )
-        return Shape(Thing(class_name=entity.identifier, hints=tuple(entity.tags)), outline / self._grid)
-
-
+@listing_once()
 def read_ldtk(path: Path) -> MapLevel:
-    file = file_of(path)
-    project, levels = _project(file)
-    name = next(iter(levels)) if path == file and len(levels) == 1 else path.relative_to(file).as_posix()
-    if name not in levels:
-        problem = f"this project has {len(levels)} levels" if path == file else f"there is no level '{name}'"
-        remedy = f"Name one, as in {file.name}/{next(iter(levels))}." if path == file else suggest(name, levels)
-        raise InputError(problem, remedy, file)
-    listed, sources = levels[name], [file]
-    if listed.layer_instances is None:
-        sources.append(beside(file, listed.external_rel_path or "", "level file"))
-    data = json_in(sources[1]) if sources[1:] else {"layerInstances": listed.layer_instances}
-    layers = _checked(_Level, data, sources[-1]).layer_instances
-    grid = _grid_of(project, layers)
-    level = MapLevel(path, Box(0, 0, ceil(listed.px_wid / grid), ceil(listed.px_hei / grid)), sources=sources)
-    check_size(ceil(listed.px_wid / grid), ceil(listed.px_hei / grid), path)
-    level.layers = list(map(_Reader(project, level, grid).layer, reversed(layers)))
-    return level
+    project = _project_in(file := file_of(path))
+    is_the_only_one = path == file and len(project.levels) == 1
+    name = next(iter(project.levels)) if is_the_only_one else path.relative_to(file).as_posix()
+    if name in project.worlds:
+        return project.joined(name, path)
+    if name not in project.levels:
+        raise worlds.no_such_room(path, file, project.levels, next(iter(project.worlds)))
+    return project.room(name, path)

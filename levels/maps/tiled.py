@@ -1,54 +1,60 @@
 """Reads a Tiled map."""
 
-from bisect import bisect_right
-from math import cos, radians, sin
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from levels.errors import InputError
 from levels.maps import tiled_files as files
-from levels.maps.model import Art, Cells, Layer, MapLevel, Shape, Thing, beside, groups_of
+from levels.maps.custom_properties import collides_in, described, first_stated, hints_in, is_one_way
+from levels.maps.model import Cells, Collider, Frame, Layer, MapLevel, Point, Points, Shape, Thing, groups_of
+from levels.maps.placing import (
+    DECIMALS,
+    SQUARE,
+    colour_of,
+    extent_of,
+    flipped,
+    frame_at,
+    points_of,
+    repeats,
+    sprites_on,
+)
 from levels.maps.tile_data import numbers_in
+from levels.maps.tiled_objects import Placed, outline_of, placed, with_travel
+from levels.maps.tiled_tilesets import FLIP_SHIFT, ID_MASK, Library, Tile, picture_of
 from levels.shapes import Box
 from levels.text_grid import check_size
 
-FLIP_SHIFT, ID_MASK = 29, (1 << 28) - 1  # the bit between them turns hexagons
-ELLIPSE_POINTS = 32
-SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
-GRID_TOLERANCE = 0.05  # tiles
 
+class _Style(NamedTuple):
+    """What a layer has of its own and from the groups around it."""
 
-class _Tileset:
-    def __init__(self, entry: files.Tileset, holder: Path, level: MapLevel) -> None:
-        self.first, self._path = entry.firstgid, beside(holder, entry.source, "tileset") if entry.source else holder
-        self.file = files.read(files.Tileset, self._path) if entry.source else entry
-        self.name, self._tiles = self.file.name, {tile.id: tile for tile in self.file.tiles}
-        level.sources.append(self._path)
+    name: str = ""
+    offset: Point = 0, 0  # in pixels
+    parallax: Point = 1, 1
+    is_hidden: bool = False
+    opacity: float = 1
+    hints: tuple[str, ...] = ()
+    collides: bool | None = None
 
-    def thing(self, number: int, grid: tuple[int, int]) -> Thing:
-        file, tile, art = self.file, self._tiles.get(number) or files.Tile(id=number), None
-        if tile.image:
-            art = Art(self._path.parent / tile.image, None)
-        elif file.image and file.columns:
-            row, column = divmod(number, file.columns)
-            x, y = (
-                file.margin + n * (side + file.spacing)
-                for n, side in ((column, file.tilewidth), (row, file.tileheight))
-            )
-            art = Art(self._path.parent / file.image, Box(x, y, x + file.tilewidth, y + file.tileheight))
-        hints = tile.hints + ("solid",) * bool(tile.objectgroup)
-        is_oversized = file.tilewidth > grid[0] or file.tileheight > grid[1]
-        return Thing("tiles", f"{self.name}:{number}", tile.class_name, "", hints, art, is_oversized)
+    def of(self, layer: files.Layer) -> "_Style":
+        return _Style(
+            self.name + layer.name + "/" * (layer.type == "group"),
+            (self.offset[0] + layer.offsetx, self.offset[1] + layer.offsety),
+            (self.parallax[0] * layer.parallaxx, self.parallax[1] * layer.parallaxy),
+            self.is_hidden or not layer.visible,
+            self.opacity * min(max(layer.opacity, 0), 1),
+            tuple(dict.fromkeys(filter(None, (layer.class_name, *hints_in(layer.values), *self.hints)))),
+            first_stated(collides_in(layer.values), self.collides),
+        )
 
     @property
-    def anchor(self) -> tuple[float, float]:
-        """Of its tile objects, as shares of their size."""
-        words = self.file.objectalignment.replace("unspecified", "bottomleft")
-        return 0.5 + ("right" in words) / 2 - ("left" in words) / 2, 0.5 + ("bottom" in words) / 2 - (
-            "top" in words
-        ) / 2
+    def empty_layer(self) -> Layer:
+        has_parallax = any(round(it, DECIMALS) != 1 for it in self.parallax)
+        layer = Layer(self.name, "art", [], [], is_hidden=self.is_hidden, opacity=self.opacity)
+        return layer._replace(has_parallax=has_parallax, hints=self.hints, collides=self.collides)
 
 
 class _Reader:
@@ -60,34 +66,46 @@ class _Reader:
             check_size(file.width, file.height, path)
         bounds = None if file.infinite else Box(0, 0, file.width, file.height)
         self.level = MapLevel(path, bounds, sources=[path], properties=file.values)
-        self._grid = (file.tilewidth, file.tileheight)
-        self._tilesets = sorted((_Tileset(it, path, self.level) for it in file.tilesets), key=lambda it: it.first)
-        self._templates: dict[str, tuple[files.Object, list[_Tileset]]] = {}
-        for number, tileset in enumerate(self._tilesets):
-            if namesakes := sum(it.file.name == tileset.file.name for it in self._tilesets[:number]):
-                tileset.name += f" ({namesakes + 1})"
-        self._add(file.layers, "", np.zeros(2))
+        self.level.tile_pixels = file.tilewidth, file.tileheight
+        self.level.background = colour_of(file.backgroundcolor)
+        self._grid = np.array(self.level.tile_pixels, float)
+        self._library = Library(file, self.level)
+        self._objects: list[tuple[Layer, Placed]] = []
+        self._images: list[tuple[int, files.Layer, _Style]] = []
+        self._add(file.layers, _Style())
+        shapes = with_travel([it for _, it in self._objects], self.level)
+        for (layer, _), shape in zip(self._objects, shapes, strict=True):
+            if shape:
+                layer.shapes.append(shape)
+        if self._images:  # last, since an infinite map's contents say how far they repeat
+            self._add_images(Frame(*extent_of(self.level)))
 
-    def _tile(self, gid: int, tilesets: list[_Tileset]) -> tuple[Thing, _Tileset]:
-        if not (after := bisect_right(tilesets, gid & ID_MASK, key=lambda it: it.first)):
-            raise InputError(f"tile {gid & ID_MASK} is in no tileset", "Save the map again in Tiled.", self.level.path)
-        tileset = tilesets[after - 1]
-        return tileset.thing((gid & ID_MASK) - tileset.first, self._grid), tileset
-
-    def _add(self, layers: list[files.Layer], group: str, offset: NDArray[np.float64]) -> None:
-        """An image layer is only art."""
+    def _add(self, layers: list[files.Layer], group: _Style) -> None:
         for layer in layers:
-            name, shift = group + layer.name, offset + np.divide((layer.offsetx, layer.offsety), self._grid)
+            style = group.of(layer)
             if layer.type == "group":
-                self._add(layer.layers, f"{name}/", shift)
+                self._add(layer.layers, style)
             elif layer.type == "tilelayer":
-                self.level.layers.append(self._tile_layer(layer, name, shift))
+                self.level.layers.append(style.empty_layer._replace(kind="tiles", cells=self._cells(layer, style)))
             elif layer.type == "objectgroup":
-                shapes = (self._shape(*self._whole(it), shift) for it in layer.objects)
-                self.level.layers.append(Layer(name, "objects", [], [shape for shape in shapes if shape]))
+                self.level.layers.append(made := style.empty_layer._replace(kind="objects"))
+                self._objects += [(made, it) for it in self._objects_in(layer, style)]
+            elif layer.type == "imagelayer" and layer.image:
+                self._images.append((len(self.level.layers), layer, style))
+                self.level.layers.append(style.empty_layer)
 
-    def _tile_layer(self, layer: files.Layer, name: str, shift: NDArray[np.float64]) -> Layer:
-        (left, top), parts = np.floor(shift + 0.5).astype(int).tolist(), [np.zeros((3, 0), np.int64)]
+    def _add_images(self, area: Frame) -> None:
+        for index, layer, style in self._images:
+            art, pixels = picture_of(layer, self.level.path)
+            if pixels:
+                corner, size = points_of(np.array([np.add(style.offset, (layer.x, layer.y)), pixels]) / self._grid)
+                places = repeats(corner, size, area, (layer.repeatx, layer.repeaty))
+                self.level.spend(len(places))
+                self.level.layers[index] = style.empty_layer._replace(scenery=(sprites_on(art, SQUARE * size, places),))
+
+    def _numbers(self, layer: files.Layer, name: str) -> NDArray[np.int64]:
+        """The gid, column and row of each tile."""
+        parts = [np.zeros((3, 0), np.int64)]
         for chunk in layer.chunks or ([] if self._file.infinite else [layer]):
             check_size(chunk.width, chunk.height, self.level.path)
             self.level.spend(chunk.width * chunk.height)
@@ -98,54 +116,73 @@ class _Reader:
                 raise InputError(problem, "Save the map again in Tiled.", self.level.path) from error
             used = np.flatnonzero(numbers & ID_MASK)
             rows, columns = np.divmod(used, max(chunk.width, 1))
-            parts.append(np.array([numbers[used], columns + chunk.x + left, rows + chunk.y + top], np.int64))
-        gids, columns, rows = np.hstack(parts)
-        cells = [
-            Cells(self._tile(gid, self._tilesets)[0], columns[at], rows[at], gid >> FLIP_SHIFT)
-            for gid, at in groups_of(gids)
-        ]
-        return Layer(name, "tiles", cells, [], bool(abs(shift - (left, top)).max() > GRID_TOLERANCE))
+            parts.append(np.array([numbers[used], columns + chunk.x, rows + chunk.y], np.int64))
+        return np.hstack(parts)
 
-    def _whole(self, own: files.Object) -> tuple[files.Object, list[_Tileset]]:
-        """With what its template gives, and the tilesets that its tile is from."""
-        if own.template is None:
-            return own, self._tilesets
-        if own.template not in self._templates:
-            self.level.sources.append(path := beside(self.level.path, own.template, "template"))
-            file = files.read(files.Template, path)
-            self._templates[own.template] = (
-                file.object,
-                [_Tileset(file.tileset, path, self.level)] if file.tileset else [],
+    def _cells(self, layer: files.Layer, style: _Style) -> list[Cells]:
+        gids, columns, rows = self._numbers(layer, style.name)
+        shift = style.offset / self._grid
+        whole = np.floor(shift + 0.5).astype(np.int64)
+        columns, rows, rest = columns + whole[0], rows + whole[1], (shift - whole) * self._grid
+        cells, is_all_one_way = [], is_one_way(*style.hints)
+        for gid, at in groups_of(gids):
+            tile, flips = self._library.tile(gid), gid >> FLIP_SHIFT
+            size = self._grid if tile.tileset.tilerendersize == "grid" else tile.size
+            corner, size = tile.drawn_in(rest + np.array([0, self._grid[1] - size[1]]), size, flips)
+            corner, size = corner / self._grid, size / self._grid
+            colliders = tuple(
+                Collider(points_of(corner + flipped(it.shares, flips) * size), it.is_one_way or is_all_one_way)
+                for it in tile.outlines
             )
-        usual, tilesets = self._templates[own.template]
-        changes = {name: getattr(own, name) for name in own.model_fields_set}
-        changes |= {"properties": usual.properties + own.properties, "class_name": own.class_name or usual.class_name}
-        return usual.model_copy(update=changes), self._tilesets if own.gid else tilesets
+            cells.append(Cells(tile.thing, columns[at], rows[at], flips, frame_at(corner, size), colliders))
+        return cells
 
-    def _shape(self, it: files.Object, tilesets: list[_Tileset], shift: NDArray[np.float64]) -> Shape | None:
-        """None for a text, which is only a remark."""
-        if it.text:
-            return None
-        thing, size, points = Thing(), np.array([it.width, it.height]), it.polygon or it.polyline
-        if it.gid:
-            thing, tileset = self._tile(it.gid, tilesets)
-            outline = (SQUARE - tileset.anchor) * (
-                size if size.any() else (tileset.file.tilewidth, tileset.file.tileheight)
-            )
-        elif points:
-            outline = np.array([(point.x, point.y) for point in points])
-        elif it.ellipse:
-            angles = np.linspace(0, 2 * np.pi, ELLIPSE_POINTS, endpoint=False)
-            outline = (np.column_stack([np.cos(angles), np.sin(angles)]) + 1) * size / 2
-        else:
-            outline = SQUARE * size
-        along, across = cos(radians(it.rotation)), sin(radians(it.rotation))
-        placed = (outline @ np.array([(along, across), (-across, along)]) + (it.x, it.y)) / self._grid + shift
-        name = it.class_name or thing.class_name or ("" if it.gid else it.name)
-        if it.class_name or not it.gid:  # an object's own class says more than its tile
-            thing = Thing(art=thing.art)
-        thing = thing._replace(class_name=name, hints=thing.hints + it.hints, is_oversized=False)
-        return Shape(thing, placed.round(6), not it.polyline, it.gid >> FLIP_SHIFT, it.values)
+    def _objects_in(self, layer: files.Layer, style: _Style) -> list[Placed]:
+        """Without texts, which are only remarks."""
+        objects = []
+        for own in layer.objects:
+            it, tilesets = self._library.whole(own, self.level.path)
+            if not it.text:
+                tile = self._library.tile(it.gid, tilesets) if it.gid else None
+                shape = self._tile_object(it, tile, style) if tile else self._plain_object(it, style)
+                objects.append(Placed(it, shape, np.add((it.x, it.y), style.offset) / self._grid))
+        if layer.draworder == "topdown":  # only the order of pictures shows, so the others keep their places
+            pictures = iter(sorted((it for it in objects if it.file.gid), key=lambda it: it.file.y))
+            objects = [next(pictures) if it.file.gid else it for it in objects]
+        return objects
+
+    def _in_tiles(self, points: Points, it: files.Object, style: _Style) -> Points:
+        return ((placed(points, it) + style.offset) / self._grid).round(DECIMALS)
+
+    def _plain_object(self, it: files.Object, style: _Style) -> Shape:
+        properties, outline = it.values, self._in_tiles(outline_of(it), it, style)
+        thing = described(Thing(class_name=it.class_name or it.name), properties, it.name)
+        return Shape(thing, outline, not it.polyline, properties=properties, is_polygon=bool(it.polygon))
+
+    def _tile_object(self, it: files.Object, tile: Tile, style: _Style) -> Shape:
+        flips, properties = it.gid >> FLIP_SHIFT, tile.properties | it.values
+        size = np.array([it.width or tile.size[0], it.height or tile.size[1]])
+        corner, size = tile.drawn_in(-tile.anchor * size, size, flips)
+
+        def in_tiles(shares: Points) -> Points:
+            return self._in_tiles(corner + shares * size, it, style)
+
+        thing = tile.bare
+        if it.class_name:  # an object's own class says more than its tile
+            thing = Thing(class_name=it.class_name, art=thing.art, collides=thing.collides)
+        collides = first_stated(collides_in(it.values), thing.collides)
+        thing = described(thing, properties, it.name)._replace(collides=collides)
+        is_all_one_way = bool(tile.outlines) and is_one_way(*thing.names, *style.hints)
+        colliders = tuple(
+            Collider(points_of(in_tiles(flipped(own.shares, flips))), own.is_one_way or is_all_one_way)
+            for own in tile.outlines
+        )
+        self.level.spend(sum(len(own.shares) for own in tile.outlines))
+        shape = Shape(thing, in_tiles(SQUARE), True, flips, properties, colliders)
+        if not (thing.art and it.visible):
+            return shape
+        corners = in_tiles(flipped(SQUARE, flips)) if flips else shape.outline
+        return shape._replace(sprites=(sprites_on(thing.art, corners, opacity=it.opacity),))
 
 
 def read_tiled(path: Path) -> MapLevel:

@@ -1,10 +1,12 @@
 """Tiled's files. The XML ones are first put in the shape of the JSON ones, so that one reader serves both."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from levels.errors import InputError
 from levels.files import read_bytes
@@ -14,6 +16,7 @@ from levels.yaml_file import checked
 
 XML_SUFFIXES = ".tmx", ".tsx", ".tx", ".xml"
 LAYER_KINDS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group", "imagelayer": "imagelayer"}
+VALUE_TYPES: dict[str, Callable[[str], Any]] = {"int": int, "object": int, "float": float, "bool": "true".__eq__}
 
 Pixels = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
 Count = Annotated[int, Field(ge=0, le=FARTHEST)]
@@ -29,20 +32,30 @@ Kind = TypeVar("Kind", bound=Part)
 
 class Property(Part):
     name: str
+    type: str = "string"
     value: Any = None
+
+
+def _listed(properties: Any) -> Any:
+    """Before Tiled 1.2, JSON held them as one object."""
+    is_old = isinstance(properties, dict)
+    return [{"name": name, "value": it} for name, it in properties.items()] if is_old else properties or []
 
 
 class Described(Part):
     name: str = ""
-    properties: list[Property] = []
+    properties: Annotated[list[Property], BeforeValidator(_listed)] = Field(default_factory=list)
 
     @property
     def values(self) -> dict[str, Any]:
         return {it.name: it.value for it in self.properties}
 
-    @property
-    def hints(self) -> tuple[str, ...]:
-        return tuple(it.name for it in self.properties if it.value in (True, "true"))
+
+class Pictured(Part):
+    image: str | None = None
+    imagewidth: Count = 0
+    imageheight: Count = 0
+    transparentcolor: str | None = None
 
 
 class Classed(Described):
@@ -54,37 +67,75 @@ class Point(Part):
     y: Pixels
 
 
+class TileOffset(Part):
+    x: Pixels = 0
+    y: Pixels = 0
+
+
 class Object(Classed):
+    id: int = 0
     x: Pixels = 0
     y: Pixels = 0
     width: Pixels = 0
     height: Pixels = 0
     rotation: Pixels = 0
     gid: int = Field(0, ge=0, lt=1 << 32)
+    visible: bool = True
+    opacity: float = 1
     ellipse: bool = False
+    capsule: bool = False
     polygon: list[Point] | None = None
     polyline: list[Point] | None = None
     text: Any = None
     template: str | None = None
 
 
-class Tile(Classed):
+class Shapes(Part):
+    objects: list[Object] = []
+
+
+class AnimationFrame(Part):
+    tileid: Count
+
+
+class Tile(Classed, Pictured):
     id: Count
-    image: str | None = None
-    objectgroup: Any = None
+    x: Count = 0  # with the next three, the part of its own image that it shows
+    y: Count = 0
+    width: Count = 0
+    height: Count = 0
+    objectgroup: Shapes | None = None
+    animation: list[AnimationFrame] = []
 
 
-class Tileset(Described):
+class Tileset(Described, Pictured):
     firstgid: int = Field(1, ge=1)
     source: str | None = None
+    class_name: str = Field("", validation_alias="class")
     tilewidth: Count = 0
     tileheight: Count = 0
-    image: str | None = None
     columns: Count = 0
     margin: Count = 0
     spacing: Count = 0
+    tileoffset: TileOffset = Field(default_factory=TileOffset)
+    tilerendersize: str = "tile"
+    fillmode: str = "stretch"
     objectalignment: str = "unspecified"
     tiles: list[Tile] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_listed_tiles(cls, data: Any) -> Any:
+        """Before Tiled 1.2, JSON held tiles by their ids, and their properties apart."""
+        if not isinstance(data, dict):
+            return data
+        tiles, properties = data.get("tiles") or {}, data.get("tileproperties") or {}
+        if not isinstance(tiles, dict) or not isinstance(properties, dict):
+            return data
+        if not all(isinstance(it, dict) for it in tiles.values()):
+            return data
+        listed = [{"id": it, "properties": properties.get(it), **tiles.get(it, {})} for it in tiles | properties]
+        return data | {"tiles": listed}
 
 
 class Chunk(Part):
@@ -95,8 +146,16 @@ class Chunk(Part):
     data: Any = None
 
 
-class Layer(Described, Chunk):
+class Layer(Described, Pictured, Chunk):
     type: str
+    class_name: str = Field("", validation_alias="class")
+    visible: bool = True
+    opacity: float = 1
+    parallaxx: float = 1
+    parallaxy: float = 1
+    repeatx: bool = False
+    repeaty: bool = False
+    draworder: str = "topdown"
     offsetx: Pixels = 0
     offsety: Pixels = 0
     encoding: str = "csv"
@@ -113,6 +172,7 @@ class Map(Described):
     tilewidth: int = Field(ge=1, le=FARTHEST)
     tileheight: int = Field(ge=1, le=FARTHEST)
     infinite: bool = False
+    backgroundcolor: str | None = None
     tilesets: list[Tileset] = []
     layers: list[Layer] = []
 
@@ -126,14 +186,31 @@ def _data(element: Element, encoding: str | None) -> Any:
     return element.text or "" if encoding else [tile.get("gid", 0) for tile in element.iterfind("tile")]
 
 
+def _value(element: Element) -> Any:
+    """Of a property, or an item of a list."""
+    kind, text = element.get("type", ""), element.get("value", element.text or "")
+    if kind == "class":
+        return {it.get("name", ""): _value(it) for it in element.iterfind("properties/property")}
+    if kind == "list":
+        return [{"type": it.get("type", "string"), "value": _value(it)} for it in element.iterfind("item")]
+    with suppress(KeyError, ValueError):
+        return VALUE_TYPES[kind](text)
+    return text
+
+
 def _as_json(element: Element) -> dict[str, Any]:
     made: dict[str, Any] = dict(element.attrib)
     for child in element:
         match child.tag:
             case "properties":
-                made["properties"] = [{"value": it.text, **it.attrib} for it in child]
+                made["properties"] = [{**it.attrib, "value": _value(it)} for it in child]
             case "image":
-                made["image"] = child.get("source")
+                made |= {"image": child.get("source"), "transparentcolor": child.get("trans")}
+                made |= {f"image{side}": child.get(side, 0) for side in ("width", "height")}
+            case "tileoffset":
+                made["tileoffset"] = child.attrib
+            case "animation":
+                made["animation"] = [it.attrib for it in child]
             case "data":
                 encoding = child.get("encoding")
                 chunks = [{**it.attrib, "data": _data(it, encoding)} for it in child.iterfind("chunk")]
@@ -141,7 +218,7 @@ def _as_json(element: Element) -> dict[str, Any]:
             case "polygon" | "polyline":
                 pairs = child.get("points", "").split()
                 made[child.tag] = [dict(zip("xy", pair.split(","), strict=False)) for pair in pairs]
-            case "ellipse" | "text":
+            case "ellipse" | "capsule" | "text":
                 made[child.tag] = True
             case "tileset" | "object" | "objectgroup" if element.tag in ("template", "tile"):
                 made[child.tag] = _as_json(child)
