@@ -1,9 +1,11 @@
 """Reads the images that a map names. One that is missing, damaged or too large is simply not at hand."""
 
+import re
 import warnings
 from pathlib import Path
 from threading import Lock
 
+import numpy as np
 from cachetools import LRUCache, cached
 from PIL import Image
 
@@ -13,6 +15,11 @@ from levels.maps.model import Art, Bitmap
 FORMATS = "PNG", "JPEG", "WEBP", "BMP", "GIF", "TGA"  # Pillow would hand some others to another program
 MOST_PIXELS = 8192 * 4096
 MOST_BYTES = 64 * MEGABYTE
+
+
+def rgb_of(code: str) -> tuple[int, ...] | None:
+    """None for all but #rrggbb."""
+    return tuple(bytes.fromhex(code[1:])) if re.fullmatch("#[0-9a-fA-F]{6}", code) else None
 
 
 def pixels_in(image: Image.Image | None) -> int:
@@ -43,7 +50,12 @@ def sheet_of(source: Path | Bitmap) -> Image.Image | None:
 
 def part_of(sheet: Image.Image | None, art: Art) -> Image.Image | None:
     """None unless some of its box is on the sheet."""
-    if sheet is None or art.box is None:
-        return sheet
-    is_on_it = art.box.within(*sheet.size) and art.box.width * art.box.height <= pixels_in(sheet)
-    return sheet.crop(art.box) if is_on_it else None
+    box = art.box
+    if sheet is None or (box and not (box.within(*sheet.size) and box.width * box.height <= pixels_in(sheet))):
+        return None
+    part = sheet.crop(box) if box else sheet
+    if key := rgb_of(art.colour_key):
+        words = np.frombuffer(part.tobytes(), np.uint32)
+        is_kept = words != np.frombuffer(bytes([*key, 255]), np.uint32)
+        return Image.frombytes("RGBa", part.size, (words * is_kept).tobytes())
+    return part

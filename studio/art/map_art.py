@@ -1,6 +1,5 @@
 """A linked level in its map's own art, with our sprites for whatever plays and has no picture."""
 
-import re
 from collections.abc import Sequence
 from itertools import product
 from math import ceil
@@ -18,6 +17,7 @@ from levels.maps.composing import GAME_PROPERTY, PARTS
 from levels.maps.rules import IGNORE
 from levels.shapes import Box, Cell
 from studio.art.compositing import LARGEST_PIXEL_ART, Compositor, Indices, meet
+from studio.art.images import rgb_of
 from studio.art.look import Look, Pixels, look_of
 from studio.art.ownership import Ours, Ownership
 from studio.art.placements import Placements, placements_of
@@ -72,9 +72,7 @@ class MapArt:
         composed, self._legend, self._air = link.composed, game.legend, look_of(game).numbers["air"]
         self.tile_pixels = max(ceil(max(link.level.tile_pixels)), 1)
         self.is_pixel_art = self.tile_pixels <= LARGEST_PIXEL_ART
-        self.sky = (
-            [link.level.background] * 2 if re.fullmatch("#[0-9a-fA-F]{6}", link.level.background) else look_of(game).sky
-        )
+        self.sky = (link.level.background,) * 2 if rgb_of(link.level.background) else look_of(game).sky
         self._sky = [ImageColor.getrgb(it) for it in self.sky]
         targets = [it.source and composed.targets.get((it.layer.name, it.source.thing)) for it in placements.groups]
         codes = np.array([self._legend.codes.get(it or "", AIR) for it in targets], np.uint8)

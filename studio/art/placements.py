@@ -93,7 +93,7 @@ class _Sprites:
         if not is_sane or (image := self._part(it.art)) is None:
             return None
         key = it.art, a, b, c, d, opacity
-        return self._made.setdefault(key, Sprite(image, (a, b), (c, d), min(opacity, 1)))
+        return self._made.setdefault(key, Sprite(image, (a, b), (c, d), min(max(0, opacity), 1)))
 
 
 def _sprites_of(cells: Cells, art: Art) -> Sprites:
@@ -123,7 +123,7 @@ def placements_of(
                 continue
             if (total := total + len(it.corners)) > MOST_PLACEMENTS:
                 return placements_of(MapLevel(level.path, None))
-            sprite = sprites.of(it, layer.opacity)
+            sprite = sprites.of(it, layer.opacity * it.opacity)
             table = np.empty((len(it.corners), 5))
             table[:, :2] = it.corners + (sprite.bounds[:2] if sprite else 0) - np.array(origin)
             if isinstance(source, Cells):  # row by row, as editors draw them, and before the layer's other pictures
