@@ -13,8 +13,8 @@ from PIL import Image, ImageColor
 from engines.game import Game, Scene
 from levels.legend import AIR, STARTS, Role, Tiles
 from levels.link import Link
-from levels.maps.composing import GAME_PROPERTY, PARTS
 from levels.maps.rules import IGNORE
+from levels.maps.targets import GAME_PROPERTY, PARTS
 from levels.shapes import Box, Cell
 from studio.art.compositing import LARGEST_PIXEL_ART, Compositor, Indices, meet
 from studio.art.images import rgb_of

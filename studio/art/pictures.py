@@ -59,16 +59,18 @@ def paint_sky(painter: QPainter, game: Game, area: QRectF) -> None:
     painter.fillRect(area, gradient)
 
 
-def overview(game: Game, tiles: Tiles, size: QSize, look: Look | None = None) -> QImage:
-    """The whole level, stretched to `size`. Tiles are skipped where there are more of them than pixels.
+def overview(game: Game, tiles: Tiles, size: QSize, look: Look | None = None, box: Box | None = None) -> QImage:
+    """The level, or a box of it, stretched to `size`. Tiles are skipped where there are more of them than pixels.
 
     `look` is the level's own, which knows the shapes of its tiles.
     """
-    rows, columns = tiles.shape
-    sampled = tiles[:: max(rows // max(size.height(), 1), 1), :: max(columns // max(size.width(), 1), 1)]
+    box = box or Box(0, 0, *tiles.shape[::-1])
+    rows, columns = box.height, box.width
+    sampled = tiles[box.slices][:: max(rows // max(size.height(), 1), 1), :: max(columns // max(size.width(), 1), 1)]
     zoom = min(size.width() / sampled.shape[1], size.height() / sampled.shape[0])
-    look = look if look and sampled.shape == tiles.shape else look_of(game)
-    numbers = look.sprite_numbers(sampled, Box(0, 0, sampled.shape[1], len(sampled)))
+    if look is None or sampled.shape != (rows, columns):
+        look, tiles, box = look_of(game), sampled, Box(0, 0, *sampled.shape[::-1])
+    numbers = look.sprite_numbers(tiles, box)
     picture = image_of(look.picture(numbers, look.detail_for(zoom)))
     image = QImage(size, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:

@@ -67,8 +67,11 @@ class Skins:
         return self._parts
 
     def _add(self, placements: Indices) -> int | None:
-        areas = self._areas[placements]
-        skin = Skin(placements, np.concatenate([areas[:, :2].min(axis=0), areas[:, 2:].max(axis=0)]))
+        """A sprite is mirrored about the middle of its frame, so that stays the middle, however far a sword reaches."""
+        seen, frames = self._areas[placements], self._compositor.areas[placements]
+        middle = (frames[:, 0].min() + frames[:, 2].max()) / 2
+        reach = abs(seen[:, ::2] - middle).max()
+        skin = Skin(placements, np.array([middle - reach, seen[:, 1].min(), middle + reach, seen[:, 3].max()]))
         if not 0 < skin.size <= LARGEST:
             return None
         self._skins.append(skin)

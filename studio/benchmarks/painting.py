@@ -101,9 +101,8 @@ def main() -> None:
             wait_for(lambda: is_warm(window.current.game))
             for name, button in (("pan", Qt.MouseButton.MiddleButton), ("stroke", Qt.MouseButton.LeftButton)):
                 median, slow = np.percentile(list(_drag(window, button, folder)), (50, 95))
-                print(
-                    f"{columns}x{rows}{' with art' * has_art} {name}: median {median:.1f} ms, 95th percentile {slow:.1f} ms"
-                )
+                subject = f"{columns}x{rows}" + " with art" * has_art
+                print(f"{subject} {name}: median {median:.1f} ms, 95th percentile {slow:.1f} ms")
             window.probes.cancel(window.probes.job)
             window.workspace.undo_group.activeStack().setIndex(0)
         window.close()

@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QEnterEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QComboBox, QProgressBar, QPushButton, QSpinBox, QWidget
 
-from engines.game import Game
 from evolution.jobs import JobContext, usable_cores
 from evolution.methods.probe import ProbeRequest
 from evolution.probing.persona_files import choose_personas
@@ -66,9 +65,9 @@ class _Offer(NamedTuple):
 class _Picture(QWidget):
     """The edited level around its changes, which are outlined."""
 
-    def __init__(self, game: Game, after: Tiles, cells: list[Cell]) -> None:
+    def __init__(self, document: Document, after: Tiles, cells: list[Cell]) -> None:
         super().__init__()
-        self._game, self._tiles, self.cells = game, after, cells
+        self._game, self._look, self._tiles, self.cells = document.game, document.look, after, cells
         self.setFixedHeight(PICTURE_HEIGHT)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -77,7 +76,7 @@ class _Picture(QWidget):
         camera = Camera(min(self.width() / wanted.width, self.height() / min(wanted.height, whole.height)))
         camera.centre_on((wanted.left + wanted.right) / 2, (wanted.top + wanted.bottom) / 2, self.size(), whole)
         box = camera.seen(self.size()).within(whole.right, whole.bottom) or whole
-        picture = overview(self._game, self._tiles[box.slices], camera.pixel_size(box))
+        picture = overview(self._game, self._tiles, camera.pixel_size(box), self._look, box)
         with QPainter(self) as painter:
             painter.drawImage(camera.area(box).topLeft(), picture)
             overlays.outline_cells(painter, camera, box, self.cells, QPen(colour("good"), 1))
@@ -90,7 +89,7 @@ class Card(Panel):
         super().__init__()
         self._results, self.suggestion = results, suggestion
         self._proposal = Proposal(suggestion.draft, document.file.tiles(suggestion.draft), suggestion.cells)
-        picture = _Picture(document.game, self._proposal.tiles, suggestion.cells)
+        picture = _Picture(document, self._proposal.tiles, suggestion.cells)
         self.button = configured(QPushButton("Apply"), focusPolicy=NO_FOCUS)
         self.button.clicked.connect(lambda: document.change("Apply a suggestion", suggestion.draft))
         effect = label(wording.effect(offer.advice.before, suggestion), wraps=True)

@@ -23,7 +23,7 @@ TOOLBAR_GROUPS = (
     ("start_page", "open", "save"),
     ("undo", "redo"),
     tuple(tool.id for tool in TOOLS),
-    ("grid", "arc", "fit"),
+    ("collision_view", "grid", "arc", "fit"),
     ("suggest", "campaign", "training"),
 )
 
