@@ -78,6 +78,10 @@ class LevelFile:
         return self.link.composed.unmapped if self.link else []
 
     @property
+    def guesses(self) -> list[str]:
+        return self.link.guesses if self.link else []
+
+    @property
     def belongings(self) -> set[Path]:
         """The user's files, which no export may replace."""
         return {*self.sources, *(self.link.level.images if self.link else ())}

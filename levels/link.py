@@ -12,12 +12,13 @@ from levels.draft import Draft
 from levels.errors import InputError, Note
 from levels.file_names import folded
 from levels.inheritance import SettingsLayer, layered_settings, project_layers
-from levels.legend import Role
+from levels.legend import Role, Tiles
 from levels.level import MovingPlatform, Rulebook, Saw
 from levels.maps.addresses import file_of
-from levels.maps.composing import GAME_PROPERTY, Composed, Unmapped, compose, with_own
+from levels.maps.composing import Composed, Unmapped, compose, keep_the_width, with_own
 from levels.maps.model import MapLevel, Thing
-from levels.maps.rules import Own, Rules
+from levels.maps.rules import IGNORE, NOTHING, SIDES, Own, Rule, Rules
+from levels.maps.targets import GAME_PROPERTY, rules_for
 from levels.naming import UnknownGameError, game_of
 from levels.own_tiles import ENEMIES, OwnTiles, own_tiles
 from levels.project import Project
@@ -33,6 +34,7 @@ class Link(NamedTuple):
     things: frozenset[Thing]
     settings: dict[str, Any]  # that the map itself holds, as one that we exported does
     level: MapLevel
+    guesses: list[str]  # a sentence on each that the designer has yet to confirm
 
 
 class Linked(NamedTuple):
@@ -52,12 +54,13 @@ def folded_key(key: str) -> str:
 
 
 def linked_key(project: Project, path: Path) -> str:
-    """A level's key under `linked`, as it is typed there if it is there."""
-    key = key_in(project.folder, path)
-    if key in project.options.linked:
+    """A level's key under `linked`, as it is typed there if it is there. Empty if another room still has its name."""
+    key, renamed = key_in(project.folder, path), project.renamed
+    if key in project.options.linked and key not in renamed:
         return key
     wanted = folded_key(key)
-    return next((typed for typed in project.options.linked if folded_key(typed) == wanted), key)
+    found = (typed for typed in project.options.linked if folded_key(renamed.get(typed, typed)) == wanted)
+    return next(found, "" if key in renamed else key)
 
 
 def own_of(project: Project | None, path: Path) -> Own:
@@ -88,13 +91,39 @@ def tiles_for(level: MapLevel, project: Project | None, game: str, rulebooks: Ma
     return own_tiles(rulebooks[game], rulebooks, project, enemies=enemies)
 
 
-def needed_roles(level: MapLevel, project: Project | None, rulebook: Rulebook, own: Own) -> list[Role]:
-    """Those that the level must have a tile of."""
+def _proposed_settings(rules: Rules, rulebook: Rulebook, tiles: Tiles) -> dict[str, Any]:
+    """Its way to win is only for a level that has no goal."""
+    unwanted = {ENEMIES, *["win"] * bool(rulebook.legend.where(tiles, Role.GOAL).any())}
+    return {name: it for name, it in rules.physics.items() if name in rulebook.settings.model_fields.keys() - unwanted}
+
+
+def needed_roles(level: MapLevel, project: Project | None, rulebook: Rulebook, own: Own, rules: Rules) -> list[Role]:
+    """Those that the level must have a tile of, if it has no goal."""
     shared = project.options.settings_of(rulebook) if project else {}
-    settings = {**shared, **_exported(level), **own.physics}
+    settings = {**rules.under(own.mapping).physics, **shared, **_exported(level), **own.physics}
     names = {"win"} & settings.keys() & rulebook.settings.model_fields.keys()
     roles = checked(rulebook.settings, {name: settings[name] for name in names}).needed_roles
     return [role for role in (Role.SPAWN, *roles) if any(tile.role is role for tile in rulebook.legend.tiles)]
+
+
+def in_words(rule: Rule) -> str:
+    target = str(rule.target).replace("_", " ")
+    plays = "is left out" if rule.target in (IGNORE, NOTHING) else f"plays as {target}"
+    return {
+        "layers": f"the layer '{rule.key}' {plays}",
+        "edges": f"the {target} is at the {rule.key}" + " edge" * (rule.key in SIDES),
+        "units": f"'{rule.key}' is in {target}",
+        "physics": f"{rule.key} is {str(rule.target).lower()}",
+    }.get(rule.section, f"'{rule.key}' {plays}")
+
+
+def on_guesses(guesses: list[Rule]) -> list[str]:
+    """Layers and settings, which decide the most, are always named."""
+    broad = [it for it in guesses if it.section in ("layers", "edges", "units", "physics")]
+    others = [it for it in guesses if it not in broad]
+    said = "; ".join(map(in_words, [*broad, *others[:MOST_NAMED]]))
+    said += f"; and {len(others) - MOST_NAMED} more" * bool(others[MOST_NAMED:])
+    return [f"Guessed, and not yet confirmed: {said}. Check that in the mapping."] if guesses else []
 
 
 def on_unmapped(unmapped: list[Unmapped]) -> list[str]:
@@ -120,7 +149,13 @@ def linked(level: MapLevel, project: Project | None, game: str | None, rulebooks
         key: it for key, it in _exported(level).items() if key in rulebook.settings.model_fields.keys() - {ENEMIES}
     }
     settings = checked(rulebook.settings, settings, level.path).model_dump(include=set(settings))
+    tiles, misplaced = with_own(composed, rulebook.legend, own)
+    keep_the_width(tiles, rulebook.legend)
+    rules = rules_for(level, rules_of(project), rulebook, own)
+    proposed = _proposed_settings(rules, rulebook, tiles)
     given = Given(
+        settings=proposed,
+        shapes=composed.shapes,
         platforms=tuple(it for it in composed.parts if isinstance(it, MovingPlatform)),
         saws=tuple(it for it in composed.parts if isinstance(it, Saw)),
     )
@@ -129,9 +164,11 @@ def linked(level: MapLevel, project: Project | None, game: str | None, rulebooks
     if project:
         layers.append(SettingsLayer(project.source, ["linked", linked_key(project, level.path), "physics"], physics))
         physics = layered_settings(rulebook, {}, layers).model_dump(include=set(physics))
-    tiles, misplaced = with_own(composed, rulebook.legend, own)
     draft = Draft(own_tiles.dialect.spell(tiles), physics, own.platforms, own.saws)
-    notes = [Note(text, level.path) for text in (*misplaced, *on_unmapped(composed.unmapped), *composed.remarks)]
+    overruled = {*physics, *(project.options.settings if project else ())}
+    in_force = (Rule("physics", *it) for it in proposed.items() if it[0] not in overruled)
+    guesses = on_guesses([*composed.guesses, *filter(rules.is_a_guess, in_force)])
+    notes = [Note(it, level.path) for it in (*misplaced, *on_unmapped(composed.unmapped), *guesses, *composed.remarks)]
     things = {thing for layer in level.layers for thing in layer.counts}
-    link = Link(composed, tuple(dict.fromkeys(level.sources)), frozenset(things), settings, level)
+    link = Link(composed, tuple(dict.fromkeys(level.sources)), frozenset(things), settings, level, guesses)
     return Linked(own_tiles, link, draft, given, notes + key_notes)

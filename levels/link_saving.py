@@ -18,13 +18,13 @@ from levels.files import reporting_failure, write_atomically
 from levels.legend import AIR, Legend, Role, Tiles
 from levels.level import Rulebook
 from levels.level_file import LevelFile, UnknownGameError, open_level
-from levels.link import key_in, linked_key, tiles_for
-from levels.maps.addresses import file_of, is_map
+from levels.link import key_in, linked_key, own_of, tiles_for
+from levels.maps.addresses import file_of, is_map, map_at
 from levels.maps.composing import compose
-from levels.maps.reading import read_map
-from levels.maps.rules import Own, Rules
+from levels.maps.reading import identities_in, read_map
+from levels.maps.rules import SECTIONS, Own, Rules
 from levels.own_tiles import respelt
-from levels.project import PROJECT_FILE, Entry, Project, project_file_in
+from levels.project import DELETED, PROJECT_FILE, Entry, Project, project_file_in
 from levels.saving import editable, save_entries
 from levels.yaml_edit import edited_file, plain
 
@@ -71,6 +71,38 @@ def _first_keys(folder: Path, game: str, rulebooks: Mapping[str, Rulebook]) -> d
     return {"name": folder.resolve().name, **shared, "levels": levels}
 
 
+def _follow_renames(project: Project) -> Project:
+    """Its file gets the names that the rooms now have."""
+    if not (renamed := project.renamed):
+        return project
+
+    def edit(root: CommentedMap) -> None:
+        linked = root["linked"]
+        moved = {renamed[key]: linked.pop(key) for key in list(linked) if key in renamed}
+        linked.update({key: it for key, it in moved.items() if not key.endswith(DELETED)})
+        listed = root.get("levels") or []
+        for number, entry in reversed(list(enumerate(listed))):
+            holder, key = (entry, "file") if isinstance(entry, dict) else (listed, number)
+            holder[key] = renamed.get(holder[key], holder[key])
+            if holder[key].endswith(DELETED):
+                del listed[number]
+
+    with reporting_failure(project.source.path):
+        write_atomically(project.source.path, edited_file(project.source.path, edit))
+    return project.reloaded()
+
+
+def _set_rules(root: CommentedMap, old: Rules, rules: Rules) -> None:
+    root["mapping"] = mapping = root.get("mapping") or CommentedMap()
+    for section in SECTIONS:
+        _update(mapping, section, dict.fromkeys(getattr(old, section)) | getattr(rules, section))
+    guesses = [str(it) for it in rules.all() if rules.is_a_guess(it)]
+    if guesses != mapping.get("guesses", []):
+        mapping["guesses"] = list(dict.fromkeys(guesses))
+    if not guesses:
+        mapping.pop("guesses", None)
+
+
 def _write(
     folder: Path, game: str, rules: Rules | None, owns: Mapping[Path, Own], rulebooks: Mapping[str, Rulebook]
 ) -> Project:
@@ -85,9 +117,7 @@ def _write(
     def edit(root: CommentedMap) -> None:
         root.update(first_keys)
         if rules:
-            root["mapping"] = sections = root.get("mapping") or CommentedMap()
-            for section, now in rules:
-                _update(sections, section, dict.fromkeys(getattr(old.options.mapping, section) if old else ()) | now)
+            _set_rules(root, old.options.mapping if old else Rules(), rules)
         named = {
             linked_key(old, it) if old else key_in(folder, it): own.model_copy(
                 update={"game": None if game == usual else game}
@@ -102,7 +132,9 @@ def _write(
 
 
 def home_of(path: Path, project: Project | None) -> Path:
-    return project.folder if project else file_of(path).resolve().parent
+    """A new project goes beside the map, or beside the project file of the editor that it was made in."""
+    folder = file_of(path).resolve().parent
+    return project.folder if project else next((it for it in (folder, *folder.parents) if map_at(it) != it), folder)
 
 
 @listing_once()
@@ -131,6 +163,9 @@ def save_mapping(
     for path, own in owns.items() if rules else ():  # raises before anything is written
         level = read_map(path)
         compose(level, rules or Rules(), tiles_for(level, project, game, rulebooks).rulebook, own)
+    project = _follow_renames(project.reloaded()) if project and editable(project) else project
+    identities = {it: iid for file in set(map(file_of, owns)) for iid, it in identities_in(file).items()}
+    owns = {path: own.model_copy(update={"iid": identities.get(path) or None}) for path, own in owns.items()}
     before, was_listed = _playable(owns, project, rulebooks), project.reloaded().entries if project else ()
     project = _write(home_of(next(iter(owns)), project), game, rules, owns, rulebooks)
     listed = _without_unplayable_news(project, was_listed, rulebooks)
@@ -170,7 +205,8 @@ def own_in(file: LevelFile, draft: Draft) -> Own:
 
     physics = {name: it for name, it in draft.settings.items() if it != file.link.settings.get(name)}
     spawn = next(iter(places(Role.SPAWN) or ()), None)
-    return Own(spawn=spawn, goal=places(Role.GOAL), physics=physics, platforms=draft.platforms, saws=draft.saws)
+    own = Own(spawn=spawn, goal=places(Role.GOAL), physics=physics, platforms=draft.platforms, saws=draft.saws)
+    return own.model_copy(update={"mapping": own_of(file.project, file.path).mapping})
 
 
 def save_own(file: LevelFile, draft: Draft) -> LevelFile:

@@ -1,5 +1,6 @@
 """What has drifted apart between a project and its maps, which are edited elsewhere."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -37,7 +38,7 @@ def sheets_of(things: Iterable[Thing]) -> set[str]:
 
 
 def _lost_sheets(rules: Rules, sheets: set[str]) -> list[str]:
-    named = dict.fromkeys(key.rpartition(":")[0] for key in (*rules.tiles, *rules.values))
+    named = dict.fromkeys(re.sub(r":[^:]*?( in .*)?$", "", key) for key in (*rules.tiles, *rules.values))
     return [f"No map uses '{name}', so its rules do nothing. Was it renamed?" for name in named if name not in sheets]
 
 
@@ -48,7 +49,8 @@ def _lost_levels(project: Project) -> list[str]:
         return folded_key(key) in (folded_key(key_in(project.folder, it)) for it in levels)
 
     listed = {folded_key(key_in(project.folder, it)) for it in _listed(project)}
-    lost = (key for key in project.options.linked if folded_key(key) not in listed and not exists(key))
+    keys = (project.renamed.get(it, it) for it in project.options.linked)
+    lost = (key for key in keys if folded_key(key) not in listed and not exists(key))
     return [f"'{key}' under 'linked' is no level of a map, so it does nothing. Was it renamed?" for key in lost]
 
 

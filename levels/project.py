@@ -1,7 +1,8 @@
 """A project: a folder whose `playprobe.yaml` lists levels and the settings that they share."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from os.path import relpath
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -10,16 +11,17 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from levels.bands import Bands
 from levels.discovery import maps_in, text_levels_in
 from levels.errors import InputError
-from levels.file_names import as_spelt, find, is_yaml, listing_once, natural_order, yaml_names
+from levels.file_names import as_spelt, find, folded, is_yaml, listing_once, natural_order, yaml_names
 from levels.files import read_bytes
 from levels.level import TOP_LEVEL_SETTINGS, Rulebook
 from levels.maps.addresses import file_of, has_levels, map_at
-from levels.maps.reading import levels_of
+from levels.maps.reading import identities_in, levels_of
 from levels.maps.rules import Own, Rules
 from levels.yaml_file import FORMAT_VERSION, MOST_BYTES, FormatVersion, Strict, YamlFile
 
 PROJECT_STEM = "playprobe"
 PROJECT_FILE = f"{PROJECT_STEM}.yaml"
+DELETED = " (deleted)"  # added to the name of a room that is gone, once another has taken it
 CAMPAIGNS = Path(__file__).parent / "campaigns"
 SHIPPED = {CAMPAIGNS.resolve()}  # folders of levels that come with a game, and so are never written
 
@@ -145,7 +147,24 @@ class Project:
     @cached_property
     def _paths(self) -> dict[str, Path]:
         with listing_once():
-            return {it.file: as_spelt(self.folder, it.file.replace("\\", "/")) for it in self.entries}
+            names = {it.file: self.renamed.get(it.file, it.file) for it in self.entries}
+            return {file: as_spelt(self.folder, name.replace("\\", "/")) for file, name in names.items()}
+
+    @cached_property
+    def renamed(self) -> dict[str, str]:
+        """What the rooms that their editor has renamed since they were linked are now called."""
+        found, identities = {}, cache(identities_in)
+        for key, own in self.options.linked.items():
+            file = file_of(self.folder / key.replace("\\", "/"))
+            if own.iid and (path := identities(file).get(own.iid)):
+                found[key] = Path(relpath(path, self.folder)).as_posix()
+        taken = {folded(it) for it in found.values()}
+        found |= {
+            key: key + DELETED
+            for key, own in self.options.linked.items()
+            if own.iid and key not in found and folded(key) in taken
+        }
+        return {key: now for key, now in found.items() if folded(now) != folded(key.replace("\\", "/"))}
 
     def path_of(self, entry: Entry) -> Path:
         return self._paths.get(entry.file) or self.folder / entry.file
@@ -155,7 +174,7 @@ class Project:
             if entry.enabled and not file_of(self.path_of(entry)).is_file():
                 problem = f"the level '{entry.file}' does not exist"
                 raise self.source.error(["levels", index], problem, "Correct or remove the entry.")
-        return [self.path_of(entry) for entry in self.entries if entry.enabled]
+        return [path for it in self.entries if it.enabled and not (path := self.path_of(it)).name.endswith(DELETED)]
 
 
 def listed_beside(file: Path) -> list[Path]:

@@ -45,9 +45,13 @@ class Subject(NamedTuple):
         return cast(Game, self.level.rulebook)
 
     @property
+    def guesses(self) -> list[str]:
+        return self.link.guesses if self.link else []
+
+    @property
     def unmapped(self) -> list[str]:
         """Those of the notes that are about things in its map."""
-        return on_unmapped(self.unmapped_things)
+        return [*on_unmapped(self.unmapped_things), *self.guesses]
 
     @property
     def options(self) -> ProjectOptions:

@@ -169,7 +169,8 @@ def _qualifications(subject: Subject, old: BaselineEntry | None, new: BaselineEn
     """Whether or not the level has changed."""
     crowds = [Remark("warning", "crowd", it.text, it.where) for it in new.caveats or ()]
     notes = [Remark("ok", "note", text) for text in subject.notes if text not in subject.unmapped]
-    return [*_on_unmapped(subject, old), *crowds, *notes]
+    guesses = [Remark("warning", "guess", text) for text in subject.guesses]
+    return [*_on_unmapped(subject, old), *guesses, *crowds, *notes]
 
 
 def _remarks(subject: Subject, old: BaselineEntry | None, new: BaselineEntry, solution: Solution) -> list[Remark]:

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from levels.legend import AIR
 from levels.level import Level, Point, TileShape
-from levels.maps.composing import GAME_PROPERTY, PARTS
+from levels.maps.targets import GAME_PROPERTY, PARTS
 
 TILE_PIXELS = 16
 _TYPES = {bool: "bool", int: "int", float: "float", str: "string"}

@@ -14,11 +14,20 @@ class Format(NamedTuple):
     stands_for_folder: bool = False  # it is an editor's project file, so its folder may be opened in its place
     is_listed_unasked: bool = False  # never for a new format: a stray file would change a project that works
     groups: str = ""  # a pattern for names within a file that stand for several levels: `game.p8/16x16`
+    identities: str = ""  # takes a file and gives its levels' paths by their `identity`
 
 
 FORMATS = (
     Format("Tiled", (".tmx", ".tmj"), "tiled:read_tiled", is_listed_unasked=True),
-    Format("LDtk", (".ldtk",), "ldtk:read_ldtk", "ldtk:ldtk_levels", holds_levels=True, is_listed_unasked=True),
+    Format(
+        "LDtk",
+        (".ldtk",),
+        "ldtk:read_ldtk",
+        "ldtk:ldtk_levels",
+        holds_levels=True,
+        is_listed_unasked=True,
+        identities="ldtk:ldtk_identities",
+    ),
     Format("Tiled world", (".world",), "tiled_worlds:read_world", "tiled_worlds:world_levels", holds_levels=True),
     Format("JSON", (".json",), "json_maps:read_json", "json_maps:json_levels", holds_levels=True),
     Format("CSV", (".csv", ".tsv"), "csv_grids:read_csv", "csv_grids:csv_levels", holds_levels=True),

@@ -1,5 +1,6 @@
 """Reads the levels of an LDtk project, one by one or joined."""
 
+from collections import Counter
 from contextlib import suppress
 from math import ceil
 from pathlib import Path
@@ -134,6 +135,13 @@ _project_in = until_saved(2)(_Project)  # kept, since each of its levels is open
 
 def ldtk_levels(path: Path) -> list[Path]:
     return [path / name for name in _project_in(path).levels]
+
+
+def ldtk_identities(path: Path) -> dict[str, Path]:
+    """One that two rooms share tells neither."""
+    levels = _project_in(path).levels
+    counts = Counter(it.iid for it in levels.values())
+    return {it.iid: path / name for name, it in levels.items() if counts[it.iid] == 1}
 
 
 @listing_once()

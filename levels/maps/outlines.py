@@ -1,16 +1,17 @@
 """The cells that an object covers."""
 
+from collections.abc import Iterator
 from math import ceil, floor
 
 import numpy as np
 from numpy.typing import NDArray
 
-from levels.maps.model import MapLevel, Shape
+from levels.maps.model import Cells, MapLevel, Shape
 from levels.shapes import Box, Cell
 
 Places = NDArray[np.int64]  # [cell, column and row]
 SAMPLES_PER_TILE = 3
-GRID_TOLERANCE = 0.2  # tiles
+AROUND_A_TILE = Box(-256, -256, 256, 256)  # past which its shape is cut off
 
 
 def extent(shape: Shape) -> tuple[float, float, float, float]:
@@ -24,12 +25,30 @@ def feet(shape: Shape) -> Cell:
     return floor((left + right) / 2), floor(bottom - min((bottom - top) / 2, 0.5))
 
 
-def is_on_the_grid(shape: Shape) -> bool:
-    steps = abs(shape.outline - np.roll(shape.outline, 1, axis=0))[0 if shape.is_closed else 1 :]
-    return bool(
-        abs(shape.outline - shape.outline.round()).max() <= GRID_TOLERANCE
-        and (steps.min(axis=1) <= GRID_TOLERANCE).all()
-    )
+def _rectangle(left: float, top: float, right: float, bottom: float) -> NDArray[np.float64]:
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
+
+
+def body_of(shape: Shape) -> Shape:
+    """With the outline of its collider, or the box around them if it has several."""
+    if not shape.colliders:
+        return shape
+    points = np.vstack([np.array(it.points, float) for it in shape.colliders])
+    outline = _rectangle(*points.min(axis=0), *points.max(axis=0)) if shape.colliders[1:] else points
+    return shape._replace(outline=outline, is_closed=True)
+
+
+def first_of(cells: Cells) -> Shape:
+    """One of them, as an object, in the cell at 0, 0."""
+    return Shape(cells.thing, _rectangle(*cells.frame), flips=cells.flips, colliders=cells.colliders)
+
+
+def runs_of(cells: Cells) -> Iterator[Shape]:
+    """An object for each row of them that touch."""
+    order, (left, top, right, bottom) = np.lexsort((cells.columns, cells.rows)), extent(body_of(first_of(cells)))
+    places = np.column_stack([cells.columns, cells.rows])[order]
+    for run in np.split(places, np.flatnonzero((np.diff(places, axis=0) != (1, 0)).any(axis=1)) + 1):
+        yield Shape(cells.thing, _rectangle(*(run[0] + (left, top)), *(run[-1] + (right, bottom))))
 
 
 def _inside(outline: NDArray[np.float64], box: Box) -> Places:

@@ -1,160 +1,152 @@
-"""Guesses a mapping from the names in a map. What has no telling name is left for the designer."""
+"""Proposes a mapping, in as few rules as say what the evidence does. What is not sure is marked as a guess."""
 
-import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from levels.legend import Role
 from levels.level import MovingPlatform, Rulebook
-from levels.maps.composing import GAME_PROPERTY, rules_for, target_of, targets_of
-from levels.maps.model import Layer, MapLevel, Thing
-from levels.maps.rules import IGNORE, UNMAPPED, Rules
-
-# The first that fits wins. Each is a tile's name, or else stands for the game's first tile of a role.
-MEANINGS: dict[str | Role, str] = {
-    IGNORE: "background bg backdrop deco decor decoration detail parallax shadow foreground fg sky cloud camera light",
-    Role.SPAWN: "player hero start playerstart startpoint",
-    Role.GOAL: "goal exit finish flagpole levelend",
-    "ladder": "ladder vine rope climb climbable",
-    "spikes": "spike hazard lava acid kill death deadly damage danger trap thorn",
-    "spring": "spring bounce bouncer trampoline",
-    Role.ENEMY: "enemy enemie mob monster slime baddie",
-    Role.PICKUP: "coin gem pickup item chest collectible collectable ring treasure",
-    "one_way": "oneway semisolid jumpthrough passthrough",
-    "stone": "stone rock",
-    Role.SOLID: "ground wall solid collision collide collider dirt terrain floor block grass brick platform",
-}
-AMBIGUOUS = {"spawn": Role.SPAWN, "spawnpoint": Role.SPAWN}  # unless it is an enemy's
-DOUBTFUL = {"moving", "checkpoint", "respawn"}  # what only looks like a platform, a goal or a spawn
-FAR_AWAY = {"background", "bg", "backdrop", "parallax"}  # a layer in which even spikes are only a picture
-
-
-class Item(NamedTuple):
-    """One thing that a rule can be about."""
-
-    section: str
-    key: str
-    thing: Thing
-    amount: int
-    layers: list[str]
-
-
-def _words(texts: Iterable[str]) -> set[str]:
-    """Singular, and also joined to their neighbours, so that `OneWay` and `one_way` are alike."""
-    words = [it.lower() for text in texts for it in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)]
-    joined = [*words, *map(str.__add__, words, words[1:])]
-    return {*joined, *(word.removesuffix("s") for word in joined)}
-
-
-def _meant(rulebook: Rulebook, name: str, hints: Iterable[str] = ()) -> str | None:
-    if (plain := name.lower().replace(" ", "_")) in targets_of(rulebook):
-        return plain
-    for words in (_words([name]), _words(hints)):
-        meanings = [meaning for meaning, known in MEANINGS.items() if not words.isdisjoint(known.split())]
-        if words & DOUBTFUL or (IGNORE in meanings and meanings[1:]):
-            return None
-        for meaning in [*meanings, *(role for word, role in AMBIGUOUS.items() if word in words)][:1]:
-            meaning = Role.SOLID if meaning == "stone" and meaning not in rulebook.legend.codes else meaning
-            fitting = (it.name for it in rulebook.legend.tiles if meaning in (it.name, it.role))
-            return IGNORE if meaning == IGNORE else next(fitting, None)
-    return None
-
-
-def items_of(levels: Sequence[MapLevel]) -> list[Item]:
-    """Layers first. A tile with a class is listed under it, since one rule then serves all of its kind."""
-    found: dict[tuple[str, str], Item] = {}
-    for layer in (layer for level in levels for layer in reversed(level.layers)):
-        counts = layer.counts
-        own = [
-            ("classes", it.class_name, it, n) if it.class_name else (it.section, it.key, it, n)
-            for it, n in counts.items()
-        ]
-        for section, key, thing, amount in [("layers", layer.name, Thing(), sum(counts.values())), *own]:
-            if section and amount:
-                old = found.get((section, key), Item(section, key, thing, 0, []))
-                found[section, key] = old._replace(
-                    amount=old.amount + amount, layers=[*dict.fromkeys([*old.layers, layer.name])]
-                )
-    return sorted(found.values(), key=lambda it: ["layers", "values", "classes", "tiles"].index(it.section))
-
-
-def _of_a_thing(rulebook: Rulebook, thing: Thing) -> str | None:
-    return _meant(rulebook, thing.label or thing.class_name, thing.hints)
-
-
-def _of_a_layer(rulebook: Rulebook, layer: Layer, is_the_only_one: bool) -> str | None:
-    """An IntGrid's name says nothing of its values: one of them may be water."""
-    meant, solid = IGNORE if layer.kind == "art" else _meant(rulebook, layer.name), _meant(rulebook, "solid")
-    if meant == IGNORE:
-        is_in_play = any(_of_a_thing(rulebook, it) not in (None, IGNORE, solid) for it in layer.counts)
-        return None if is_in_play and not _words([layer.name]) & FAR_AWAY else IGNORE
-    if layer.kind == "values" or (layer.kind == "objects" and all(it.class_name for it in layer.counts)):
-        return None
-    return meant or (solid if layer.kind == "tiles" and is_the_only_one else None)
-
-
-def _rule_about(thing: Thing) -> tuple[str, str]:
-    return ("classes", thing.class_name) if thing.class_name else (thing.section, thing.key)
+from levels.maps.evidence.layout import Pair
+from levels.maps.evidence.settings import proposed_settings
+from levels.maps.evidence.weighing import Evidence
+from levels.maps.evidence.words import tile_for
+from levels.maps.items import items_of
+from levels.maps.model import MapLevel
+from levels.maps.rules import IGNORE, NOTHING, UNMAPPED, Rules, within
+from levels.maps.targets import GAME_PROPERTY, precedence, rule_for, rules_for, target_of, targets_of
 
 
 def _playable(rules: Rules, levels: Sequence[MapLevel], rulebook: Rulebook) -> Rules:
     """Without those about these levels that name another game's tiles."""
-    for item in items_of(levels):
-        if getattr(rules, item.section).get(item.key) not in (None, "air", UNMAPPED, *targets_of(rulebook)):
-            rules = rules.with_rule(item.section, item.key, None)
+    known = None, NOTHING, UNMAPPED, *targets_of(rulebook)
+    for item in items_of(levels, rules):
+        for it in [item, *map(item.in_layer, item.layers)] if item.is_about_things or item.section == "layers" else ():
+            if getattr(rules, it.section).get(it.key) not in known:
+                rules = rules.with_rule(it.section, it.key, None)
     return rules
 
 
-def _guesses(level: MapLevel, rules: Rules, rulebook: Rulebook) -> Iterator[tuple[str, str, str]]:
-    """Each a section, a key and a target."""
-    grids = [
-        it for it in level.layers if it.kind in ("tiles", "values") and it.cells and _meant(rulebook, it.name) != IGNORE
-    ]
-    for layer in level.layers:
-        unmapped = [thing for thing in layer.counts if target_of(rules, layer.name, thing) is None]
-        usual = rules.of_layer(layer.name)
-        is_guessed = usual is None and (usual := _of_a_layer(rulebook, layer, len(grids) == 1)) is not None
-        if usual and is_guessed and layer.counts and (unmapped or usual == IGNORE):
-            yield "layers", layer.name, usual
-        for thing in unmapped if usual != IGNORE else ():
-            (section, key), meant = _rule_about(thing), _of_a_thing(rulebook, thing)
-            # Spikes have collision shapes too, so that hint gives way to the layer.
-            is_only_a_shape = usual and not thing.class_name and meant == _meant(rulebook, "solid")
-            if (
-                section
-                and not is_only_a_shape
-                and (target := meant or (UNMAPPED if usual and thing.class_name else None))
-            ):
-                yield section, key, target
+class _Writer:
+    """Adds rules until each thing plays as is wanted. None may change what is settled."""
+
+    def __init__(self, evidence: Evidence, rules: Rules, settled: dict[Pair, str | None]) -> None:
+        self._evidence, self.rules, self._settled = evidence, rules, settled
+        self._wanted = {pair: evidence.target(pair) for pair in evidence.readings if pair not in settled}
+        self._sharing = dict[tuple[str, str], list[Pair]]()
+        for pair in (*settled, *self._wanted):
+            for about in (("layers", pair[0]), *self._keys(pair)):
+                self._sharing.setdefault(about, []).append(pair)
+
+    @staticmethod
+    def _keys(pair: Pair) -> list[tuple[str, str]]:
+        thing = pair[1]
+        names = thing.names if thing.section else thing.names[:1]
+        return [*(("classes", it) for it in names), *[(thing.section, thing.key)] * bool(thing.section)]
+
+    def _add(self, section: str, key: str, target: str, touched: list[Pair], pair: Pair | None = None) -> bool:
+        if getattr(self.rules, section).get(key) not in (None, UNMAPPED):
+            return False
+        rules = self.rules.with_rule(section, key, target)
+        if any(target_of(rules, *it) != self._settled[it] for it in touched if it in self._settled):
+            return False
+        if pair and target_of(rules, *pair) != self._wanted[pair]:
+            return False
+        self.rules = rules
+        return True
+
+    def _for_a_layer(self, name: str) -> None:
+        pairs, evidence = self._sharing.get(("layers", name), []), self._evidence
+        wanted, usual = Counter(self._wanted[it] for it in pairs if it in self._wanted), evidence.usual[name]
+        target, kind = tile_for(evidence.rulebook, usual.meaning), evidence.layers[name][0].kind
+        if (
+            wanted[IGNORE] > wanted[target]
+            and kind == "tiles"
+            and target not in (None, IGNORE)
+            and self._has_marks(pairs)
+        ):
+            target = IGNORE
+        is_for_values = kind == "values" and any(it[1].label for it in pairs) and target != IGNORE
+        if target and wanted[target] and not is_for_values and self.rules.layer_rule(name) is None:
+            is_whole = target != IGNORE or wanted.keys() == {IGNORE}
+            _ = (is_whole and self._add("layers", name, target, pairs)) or (
+                target == IGNORE and self._add("layers", name, NOTHING, pairs)
+            )
+
+    def _has_marks(self, pairs: list[Pair]) -> bool:
+        """All that plays has a name to go by, so one rule for each name says it best."""
+        return all(it[1].names for it in pairs if self._wanted.get(it) != IGNORE)
+
+    def _candidates(self, pair: Pair, target: str) -> Iterator[tuple[str, str, list[Pair]]]:
+        """A name that things of other kinds have too is used only if they will overrule it."""
+
+        def agrees(other: Pair) -> bool:
+            own = self._wanted.get(other, target) or UNMAPPED
+            return own == target or (
+                bool(other[1].section) and len(other[1].names) > 1 and precedence(own) > precedence(target)
+            )
+
+        for section, key in self._keys(pair):
+            sharing = self._sharing[section, key]
+            if all(agrees(it) for it in sharing if self.rules.of_layer(it[0]) != IGNORE):
+                yield section, key, sharing
+        for section, key in self._keys(pair):
+            sharing = [it for it in self._sharing[section, key] if it[0] == pair[0]]
+            if all(map(agrees, sharing)):
+                yield section, within(key, pair[0]), sharing
+
+    def written(self) -> Rules:
+        old = self.rules
+        for name in self._evidence.layers:
+            self._for_a_layer(name)
+        for pair in sorted(self._wanted, key=lambda it: precedence(self._wanted[it] or UNMAPPED)):
+            target = self._wanted[pair] or UNMAPPED
+            if target_of(self.rules, *pair) != self._wanted[pair]:
+                any(
+                    self._add(section, key, target, touched, pair)
+                    for section, key, touched in self._candidates(pair, target)
+                )
+        doubtful = (it for it, target in self._wanted.items() if target and not self._evidence.readings[it].is_sure)
+        guesses = {rule: None for it in doubtful if (rule := rule_for(self.rules, *it)) and old.rule(*rule[:2]) != rule}
+        return self.rules.with_guesses((*self.rules.guesses, *map(str, guesses)))
 
 
-def proposed(levels: Sequence[MapLevel], rules: Rules, rulebook: Rulebook, others: Iterable[MapLevel] = ()) -> Rules:
-    """`rules`, with more for what they leave unmapped. None changes what the project's `others` already play as."""
-    own = {level.path.resolve() for level in levels}
-    settled: dict[tuple[str, str], set[str]] = {}
-    for layer in (layer for other in others if other.path.resolve() not in own for layer in other.layers):
-        for thing in layer.counts:
-            if (target := target_of(rules, layer.name, thing)) and rules.of_layer(layer.name) != IGNORE:
-                for about in (_rule_about(thing), ("layers", layer.name)):
-                    settled.setdefault(about, set()).add(target)
-    made = rules = _playable(rules, levels, rulebook)
-    for level in levels:
-        for section, key, target in _guesses(level, rules_for(level, rules, rulebook), rulebook):
-            is_harmless = settled.get((section, key), set()) <= {target} or (section == "layers" and target != IGNORE)
-            if is_harmless and getattr(made, section).get(key) in (None, UNMAPPED):
-                made = made.with_rule(section, key, target)
-    return made
+def _proposed(evidence: Evidence, rules: Rules, others: Iterable[MapLevel], is_new: bool) -> Rules:
+    own = {level.path.resolve() for level in evidence.levels}
+    others = [it for it in others if it.path.resolve() not in own]
+    settled: dict[Pair, str | None] = {}
+    for level in (*evidence.levels, *others):
+        held = rules_for(level, rules, evidence.rulebook)
+        for pair in ((layer.name, thing) for layer in level.layers for thing in layer.counts):
+            if target := target_of(held, *pair):
+                settled[pair] = target_of(rules, *pair) if held is not rules else target
+    rules = _Writer(evidence, rules, settled).written()
+    for rule, is_sure in proposed_settings(evidence):
+        if rules.rule(*rule[:2]) is None and (
+            is_new or (rule.section == "units" and rule.target != "tiles" and not others)
+        ):
+            rules = rules.with_rule(*rule, not is_sure)
+    return rules
+
+
+def proposed(
+    levels: Sequence[MapLevel], rules: Rules, rulebook: Rulebook, others: Iterable[MapLevel] = (), is_new: bool = False
+) -> Rules:
+    """`rules`, with more for what they leave unmapped. None changes what the project's `others` already play as.
+
+    Settings and edges would, so only a new mapping gets them.
+    """
+    is_new, rules = is_new or not any(rules.all()), _playable(rules, levels, rulebook)
+    return _proposed(Evidence(levels, rules_for(levels[0], rules, rulebook), rulebook), rules, others, is_new)
 
 
 def likely_game(levels: Sequence[MapLevel], rulebooks: Mapping[str, Rulebook]) -> str:
-    """The one that the map names, or else the first platform game that has a tile for the most of it."""
+    """The one that the map names; else the first platform game, which is the quickest; else the one with most tiles."""
     if (named := str(levels[0].properties.get(GAME_PROPERTY))) in rulebooks:
         return named
-
-    def fit(name: str) -> tuple[bool, int]:
-        rules = proposed(levels, Rules(), rulebooks[name])
-        return MovingPlatform in rulebooks[name].moving_parts, sum(
-            it != UNMAPPED for _, section in rules for it in section.values()
-        )
-
-    return max(rulebooks, key=fit)
+    games = [it for it in rulebooks.values() if MovingPlatform in it.moving_parts] or list(rulebooks.values())
+    first, fullest = games[0], max(games, key=lambda it: len(it.legend.tiles))
+    evidence = Evidence(levels, Rules(), fullest)
+    is_an_enemy = evidence.is_a(Role.ENEMY)
+    tiles = {evidence.target(it) for it in evidence.readings if not is_an_enemy(it)} - {None}
+    settings = {rule.key for rule, _ in proposed_settings(evidence) if rule.section == "physics"}
+    is_enough = tiles <= set(targets_of(first)) and settings <= first.settings.model_fields.keys()
+    return (first if is_enough else fullest).name

@@ -1,6 +1,7 @@
 """Picks the reader for a map."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -32,3 +33,11 @@ def levels_of(path: Path) -> list[Path]:
 def read_map(path: Path) -> MapLevel:
     level: MapLevel = _imported(check_is_map(path).read)(path)
     return level
+
+
+def identities_in(file: Path) -> dict[str, Path]:
+    """None if it cannot be read, which opening it will tell of."""
+    with suppress(InputError):
+        if (kind := format_of(file)) and kind.identities:
+            return dict(_imported(kind.identities)(file))
+    return {}

@@ -101,7 +101,7 @@ def solve(
             work.begin(level.path.name)
             env = level.env()
             solution, _ = pipeline.solve(env, budget, work.context, Store(fresh=True))
-            solutions.append((level.path, solution, on_unmapped(level.file.unmapped)))
+            solutions.append((level.path, solution, [*on_unmapped(level.file.unmapped), *level.file.guesses]))
             reports.append(documents.solved(level.path, env.level, solution) | documents.about(level.file))
     report(as_json, {"levels": reports}, tables.solved(solutions))
 

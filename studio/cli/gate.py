@@ -102,7 +102,7 @@ def _document(outcome: LevelCheck, level: Loaded | None) -> dict[str, Any]:
             {"status": it.status, "kind": it.kind, "text": it.text, **dict(zip("xy", it.where or (), strict=False))}
             for it in outcome.remarks
         ],
-        **(documents.about(level.file) if level else {"game": None, "notes": [], "unmapped": []}),
+        **(documents.about(level.file) if level else {"game": None, "notes": [], "unmapped": [], "guesses": []}),
     }
 
 

@@ -1,4 +1,4 @@
-"""The commands for Tiled maps and LDtk projects."""
+"""The commands for maps that other editors made."""
 
 import re
 from pathlib import Path
@@ -9,18 +9,22 @@ from rich.text import Text
 from typer import Argument, Option
 
 from engines.registry import GAMES
+from levels.discovery import maps_in
 from levels.errors import InputError, suggest
-from levels.file_names import as_spelt, check_output
+from levels.file_names import as_spelt, check_output, listing_once
 from levels.files import reporting_failure
+from levels.level import Rulebook
 from levels.link import game_for, own_of, rules_of, tiles_for
 from levels.link_saving import save_mapping
 from levels.map_drift import maps_of
-from levels.maps.addresses import file_of, is_map
-from levels.maps.composing import compose, rules_for, target_of, targets_of, with_own
+from levels.maps.addresses import file_of, map_at
+from levels.maps.composing import compose, with_own
+from levels.maps.items import Item, items_of
 from levels.maps.model import MapLevel
-from levels.maps.proposals import Item, items_of, likely_game, proposed
-from levels.maps.reading import levels_of, read_map
-from levels.maps.rules import Own, Rules
+from levels.maps.proposals import likely_game, proposed
+from levels.maps.reading import check_is_map, levels_of, read_map
+from levels.maps.rules import Own, Rules, plain_name, within
+from levels.maps.targets import choices_for, rules_for, targets_of
 from levels.project import Project
 from levels.saving import save_level
 from levels.text_grid import rows_of
@@ -31,20 +35,23 @@ from studio.cli.session import load_one
 from studio.cli.terminal import show
 from studio.report.tiled import write_tmx
 
-Map = Annotated[Path, Argument(help="A Tiled map, an LDtk project, or one of its levels: world.ldtk/NAME.")]
+Maps = Annotated[
+    list[Path], Argument(help="Maps, or a folder of them. One level of a file that holds several is world.ldtk/NAME.")
+]
 
 
-def _read(path: Path, game: str | None) -> tuple[list[MapLevel], Project | None, str]:
-    if not is_map(path := as_spelt(Path(), path)):
-        raise InputError("this is not a map", "Name a .tmx, .tmj or .ldtk file.", path)
-    levels, project = [read_map(it) for it in levels_of(path)], Project.containing(path)
+def _read(paths: list[Path], game: str | None) -> tuple[list[MapLevel], Project | None, str]:
+    paths = [map_at(as_spelt(Path(), it)) for it in paths]
+    files = [file for it in paths for file in (maps_in(it) or [it] if it.is_dir() else [it])]
+    for file in files:
+        check_is_map(file)
+    with listing_once():
+        levels = [read_map(it) for it in dict.fromkeys(level for file in files for level in levels_of(file))]
+    project = Project.containing(files[0])
     return levels, project, game_for(levels[0], project, game, GAMES) or likely_game(levels, GAMES)
 
 
-def _target(rules: Rules, item: Item) -> str | None:
-    if item.section == "layers":
-        return rules.of_layer(item.key)
-    targets = {target_of(rules, layer, item.thing) for layer in item.layers}
+def _in_words(targets: set[str | None]) -> str | None:
     return None if None in targets else " or ".join(sorted(map(str, targets)))
 
 
@@ -60,53 +67,78 @@ def _level(level: MapLevel, rules: Rules, project: Project | None, game: str) ->
         "origin": composed.origin,
         "layers": [{"name": layer.name, "kind": layer.kind} for layer in level.layers],
         "grid": rows_of(dialect.spell(with_own(composed, rulebook.legend, own)[0])),
+        "remarks": composed.remarks,
     }
 
 
-def inspect(path: Map, game: GameOption = None, as_json: AsJson = False) -> None:
-    """List a map's levels and all that can be mapped, with what it is mapped to, or what we would propose."""
-    levels, project, game = _read(path, game)
+def _item(item: Item, rules: Rules, proposal: Rules) -> dict[str, Any]:
+    return {
+        "section": item.section,
+        "key": item.key,
+        "name": item.thing.label,
+        "count": item.amount,
+        "layers": item.layers,
+        "mapped": (mapped := _in_words(item.targets(rules))),
+        "proposed": None if mapped else _in_words(item.targets(proposal)),
+        "is_a_guess": item.is_guessed(proposal),
+    }
+
+
+def _describe(levels: list[MapLevel], project: Project | None, game: str, as_json: bool = False) -> None:
     rulebook = tiles_for(levels[0], project, game, GAMES).rulebook
-    rules = rules_for(levels[0], rules_of(project), rulebook)
-    guessed = proposed(levels, rules, rulebook, maps_of(project))
-    items = [
-        {
-            "section": item.section,
-            "key": item.key,
-            "name": item.thing.label,
-            "count": item.amount,
-            "layers": item.layers,
-            "mapped": (mapped := _target(rules, item)),
-            "proposed": None if mapped else _target(guessed, item),
-        }
-        for item in items_of(levels)
-    ]
-    described = [_level(level, guessed, project, game) for level in levels]
+    shared = proposed(levels, rules_of(project), rulebook, maps_of(project))
+    own = own_of(project, levels[0].path) if len(levels) == 1 else None
+    rules, proposal = (rules_for(levels[0], it, rulebook, own) for it in (rules_of(project), shared))
+    items = [_item(it, rules, proposal) for it in items_of(levels, proposal)]
+    items = [it for it in items if it["section"] != "edges" or it["mapped"] or it["proposed"]]
+    described = [_level(level, shared, project, game) for level in levels]
     rows: list[Any] = [
-        [str(it[key] or "") for key in ("section", "key", "name", "count", "mapped", "proposed")] for it in items
+        [
+            *(str(it[key] or "") for key in ("section", "key", "name", "count", "mapped", "proposed")),
+            "guess" * it["is_a_guess"],
+        ]
+        for it in items
     ]
     sizes: list[Any] = [[it["path"], f"{it['columns']} × {it['rows']}"] for it in described]
     parts: list[RenderableType] = [
         tables.table(["Level", "Tiles"], sizes),
         "",
-        tables.table(["Section", "Key", "Name", "Count", "Mapped to", "Proposed"], rows),
+        tables.table(["Section", "Key", "Name", "Count", "Mapped to", "Proposed", ""], rows),
         Text(f"\nThe tiles of {game}: {', '.join(targets_of(rulebook))}."),
     ]
     report(as_json, {"game": game, "levels": described, "items": items, "targets": targets_of(rulebook)}, *parts)
 
 
-def _ruled(rules: Rules, text: str, items: list[Item], targets: list[str]) -> Rules:
-    name, _, target = (part.strip() for part in text.rpartition("="))
-    target = target.lower().replace(" ", "_")
-    tiles = {it.thing.key: "tiles" for it in items if it.thing.section == "tiles"}
-    sections = [it.section for it in items if it.key == name] or [tiles[key] for key in tiles if key == name]
-    if not sections:
+def inspect(paths: Maps, game: GameOption = None, as_json: AsJson = False) -> None:
+    """List a map's levels and all that can be mapped, with what it is mapped to, or what we would propose."""
+    _describe(*_read(paths, game), as_json)
+
+
+def _ruled(rules: Rules, text: str, items: list[Item], rulebook: Rulebook) -> Rules:
+    name, _, typed = (part.strip() for part in text.rpartition("="))
+    items = [*items, *(it.in_layer(layer) for it in items if it.is_about_things for layer in it.layers)]
+    found = {it.section for it in items if it.key == name}
+    found = found - {"edges", "units", "physics"} or found
+    for thing, layer in (
+        () if found else ((it.thing, layer) for it in items if it.is_about_things for layer in it.layers)
+    ):
+        found |= {thing.section} if thing.section and name in (thing.key, within(thing.key, layer)) else set()
+        found |= {"classes"} if any(name in (it, within(it, layer)) for it in thing.names) else set()
+    if not found:
         raise InputError(
             f"the map has nothing called '{name or text}'", "Write --map KEY=TILE; `playprobe inspect` lists the keys."
         )
-    if target not in targets:
-        raise InputError(f"the game has no tile '{target}'", suggest(target, targets))
-    for section in sections:
+    for section in sorted(found):
+        target, known = plain_name(typed), choices_for(section, rulebook)
+        if section == "physics":
+            target = getattr(checked(rulebook.settings, {name: typed}), name)
+        elif target not in known:
+            problem = (
+                f"'{name}' cannot be '{target}'"
+                if section in ("edges", "units")
+                else f"the game has no tile '{target}'"
+            )
+            raise InputError(problem, suggest(target, known))
         rules = rules.with_rule(section, name, target)
     return rules
 
@@ -118,35 +150,48 @@ def _place(text: str) -> Any:
 
 
 def link(
-    path: Map,
+    paths: Maps,
     rule: Annotated[
         list[str] | None, Option("--map", metavar="KEY=TILE", help="Overrule a proposal. Repeat for more.")
     ] = None,
+    only_here: Annotated[bool, Option("--only-here", help="Keep each --map for these levels alone.")] = False,
+    confirm: Annotated[bool, Option("--confirm", help="You have checked the guesses, and they are right.")] = False,
     spawn: Annotated[str | None, Option(metavar="X,Y", help="In the map's own tiles.")] = None,
     goal: Annotated[list[str] | None, Option(metavar="X,Y", help="Repeat for more.")] = None,
     game: GameOption = None,
 ) -> None:
     """Save a map's mapping in its project, beginning one if need be. What has no rule yet gets our proposal."""
-    levels, project, game = _read(path, game)
+    levels, project, game = _read(paths, game)
     rulebook = tiles_for(levels[0], project, game, GAMES).rulebook
     if (spawn or goal) and len(levels) > 1:
-        raise InputError("a spawn or goal is for one level", f"Name one, as in {path.name}/{levels[0].path.name}.")
-    rules, items = proposed(levels, rules_of(project), rulebook, maps_of(project)), items_of(levels)
-    for text in rule or ():
-        rules = _ruled(rules, text, items, targets_of(rulebook))
+        raise InputError("a spawn or goal is for one level", f"Name one, as in {levels[0].path.as_posix()}.")
+    rules = proposed(levels, rules_of(project), rulebook, maps_of(project))
     places = ({"spawn": _place(spawn)} if spawn else {}) | ({"goal": list(map(_place, goal))} if goal else {})
     owns = {level.path: checked(Own, dict(own_of(project, level.path)) | places) for level in levels}
+    chosen = Rules()
+    for text in rule or ():
+        chosen = _ruled(chosen, text, items_of(levels, rules.under(chosen)), rulebook)
+    if only_here:
+        owns = {path: own.model_copy(update={"mapping": own.mapping.under(chosen)}) for path, own in owns.items()}
+    elif rule:
+        rules = proposed(
+            levels, rules_of(project).under(chosen), rulebook, maps_of(project), not any(rules_of(project).all())
+        )
+    if confirm:
+        rules = rules.confirmed(it for item in items_of(levels, rules) for it in item.rules(rules))
     for level in levels if places else ():
         own = owns[level.path]
         for remark in with_own(compose(level, rules, rulebook, own), rulebook.legend, own)[1]:
             raise InputError(remark.rstrip("."), "Choose an open tile.", level.path)
     saved = save_mapping(project, game, rules, owns, GAMES)
-    inspect(path, game)
+    _describe(levels, saved, game)
     disabled = ", ".join(it.title for it in saved.entries if not it.enabled)
     show(
         Text(
             f"Saved in {saved.source.path}."
             + f" Disabled until they can be played, which takes a spawn and a goal: {disabled}." * bool(disabled)
+            + " Correct any wrong guess with --map, and then accept the rest with --confirm."
+            * bool(saved.options.mapping.guesses)
         ),
     )
 

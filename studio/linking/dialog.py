@@ -25,11 +25,13 @@ from levels.link import MOST_NAMED, game_for, needed_roles, own_of, rules_of, ti
 from levels.link_saving import home_of, save_mapping
 from levels.map_drift import maps_of
 from levels.maps.addresses import file_of
-from levels.maps.composing import compose, rules_for, target_of, targets_of, with_own
+from levels.maps.composing import compose, with_own
+from levels.maps.items import Item, items_of
 from levels.maps.model import Art
-from levels.maps.proposals import Item, items_of, likely_game, proposed
+from levels.maps.proposals import likely_game, proposed
 from levels.maps.reading import levels_of, read_map
 from levels.maps.rules import IGNORE, Rules
+from levels.maps.targets import rules_for, target_of, targets_of
 from levels.project import PROJECT_FILE, Project
 from studio.art.pictures import sprite_icon
 from studio.art.theme import colour
@@ -202,7 +204,10 @@ class MappingDialog(QDialog):
             line.setForeground(2, colour(tint))
         self._show_the_rule()
         try:
-            composed, roles = compose(level, self.rules, game, own), needed_roles(level, self.project, game, own)
+            composed, roles = (
+                compose(level, self.rules, game, own),
+                needed_roles(level, self.project, game, own, self.rules),
+            )
         except InputError as error:
             show_text(self._fault, str(error))
             self.preview.present(None)

@@ -47,7 +47,7 @@ def _runs(area: NDArray[np.bool_]) -> list[Json]:
 
 def about(file: LevelFile) -> Json:
     unmapped = [{"layer": it.layer, "what": str(it.thing), "count": it.amount} for it in file.unmapped]
-    return {"game": file.rulebook.name, "notes": file.notes, "unmapped": unmapped}
+    return {"game": file.rulebook.name, "notes": file.notes, "unmapped": unmapped, "guesses": file.guesses}
 
 
 def solved(path: Path, level: Level, solution: Solution) -> Json:
