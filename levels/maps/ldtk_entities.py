@@ -30,7 +30,8 @@ def _thing(entity: files.Entity, art: Art | None) -> Thing:
         for value in _items(it)
     ]
     thing = Thing(class_name=entity.identifier, hints=tuple(entity.tags), art=art)
-    return described(thing, {it.identifier: it.value for it in entity.field_instances}, *own, *entity.tags)
+    plain = {it.identifier: it.value for it in entity.field_instances if "EntityRef" not in it.type}
+    return described(thing, plain, *own, *entity.tags)
 
 
 def _travel(entity: files.Entity, kind: files.EntityKind, grid: int, path: Path) -> Travel | None:

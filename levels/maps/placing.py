@@ -61,8 +61,9 @@ def extent_of(level: MapLevel) -> Box:
 
 def image_beside(holder: Path, name: str) -> Path:
     """It may be missing."""
-    path = Path(os.path.normpath(holder.parent / name.replace("\\", "/")))
-    return path if os.path.lexists(path) else Path(os.path.normpath(as_spelt(holder.parent, name.replace("\\", "/"))))
+    name = os.path.normpath(name.replace("\\", "/"))
+    path = holder.parent / name if os.path.lexists(holder.parent / name) else as_spelt(holder.parent, name)
+    return Path(os.path.normpath(path))
 
 
 def size_of_image(path: Path) -> tuple[int, int] | None:

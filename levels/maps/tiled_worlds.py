@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,12 +50,16 @@ class _World(files.Part):
     patterns: list[_Pattern] = []
 
 
+class _Member(NamedTuple):
+    entry: _Entry
+    path: Path
+
+
 class _Summary(NamedTuple):
     box: Box  # in its own pixels
     objects: frozenset[str]  # their classes and names
 
 
-@until_saved(4)
 def _world_in(path: Path) -> _World:
     data = json_in(path)
     if not isinstance(data, dict) or data.get("type", "world") != "world":
@@ -82,7 +87,9 @@ def _matched(pattern: _Pattern, world: Path) -> Iterator[_Entry]:
             yield _Entry(fileName=path.name, x=x, y=y, width=abs(pattern.step_x), height=abs(pattern.step_y))
 
 
-def _entries(world: Path) -> dict[str, _Entry]:
+@lru_cache(maxsize=4)
+@listing_once()
+def _listed(world: Path, _stamps: object) -> dict[str, _Member]:
     """By the room's name: that of its file, with the folders and the suffix only if another has it too."""
     file = _world_in(world)
     listed: dict[str, _Entry] = {}
@@ -94,15 +101,22 @@ def _entries(world: Path) -> dict[str, _Entry]:
     stems = {name: posixpath.splitext(posixpath.basename(name))[0] for name in listed}
     counts = Counter(map(folded, stems.values()))
     return {
-        stem if counts[folded(stem)] == 1 and stem.strip(".") else name.replace("/", "-"): listed[name]
+        stem if counts[folded(stem)] == 1 and stem.strip(".") else name.replace("/", "-"): _Member(
+            listed[name], as_spelt(world.parent, name)
+        )
         for name, stem in stems.items()
     }
+
+
+def _members(world: Path) -> dict[str, _Member]:
+    """Kept until the world is saved, or its folder gains or loses a file that a pattern could match."""
+    return _listed(world, (stamp_of(world), stamp_of(world.parent)))
 
 
 @until_saved(worlds.MOST_ROOMS)
 def _summary_of(path: Path) -> _Summary | None:
     """None for a missing or damaged map, which must not stop its neighbours from opening."""
-    with suppress(InputError):
+    with suppress(InputError, OSError):
         if path.is_file():
             level = read_tiled(path)
             box = Box(*(round(it * side) for it, side in zip(extent_of(level), level.tile_pixels * 2, strict=True)))
@@ -111,32 +125,29 @@ def _summary_of(path: Path) -> _Summary | None:
     return None
 
 
-def _summary(world: Path, entry: _Entry) -> _Summary:
-    name = entry.file_name.replace("\\", "/")
-    path = world.parent / name
-    path = path if stamp_of(path) else as_spelt(world.parent, name)
-    return (stamp_of(path) and _summary_of(path)) or _Summary(Box(0, 0, entry.width, entry.height), frozenset())
+def _summary(it: _Member) -> _Summary:
+    return _summary_of(it.path) or _Summary(Box(0, 0, it.entry.width, it.entry.height), frozenset())
 
 
 def world_levels(path: Path) -> list[Path]:
-    return [path / name for name in _entries(path)]
+    return [path / name for name in _members(path)]
 
 
-def maps_in_world(path: Path) -> list[Path]:
-    """The file of each room, in the order of `world_levels`."""
-    with listing_once():
-        return [as_spelt(path.parent, it.file_name.replace("\\", "/")) for it in _entries(path).values()]
+def world_maps(path: Path) -> list[Path]:
+    """The files of its rooms, some of which may be missing."""
+    return [it.path for it in _members(path).values()]
 
 
 @listing_once()
 def read_world(path: Path) -> MapLevel:
     file = file_of(path)
-    entries = _entries(file)
+    members = _members(file)
+    entries = {name: it.entry for name, it in members.items()}
     name = next(iter(entries)) if path == file and len(entries) == 1 else path.relative_to(file).as_posix()
     whole = worlds.joined_name(entries)
     if name not in (*entries, whole):
         raise worlds.no_such_room(path, file, entries, whole)
-    summaries = {name: _summary(file, entry) for name, entry in entries.items()}
+    summaries = {name: _summary(it) for name, it in members.items()}
     rooms = {name: Room(name, (it.x, it.y), summaries[name].box.moved(it.x, it.y)) for name, it in entries.items()}
     listed = list(rooms.values())
 
