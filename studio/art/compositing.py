@@ -20,13 +20,13 @@ ENTRY_PIXELS = 100  # that take as much memory as an empty entry of the cache
 LARGEST_PIXEL_ART = 32  # pixels a side of a tile
 NARROW = 4  # tiles; wider placements are few, and are not indexed
 PIXELS_PER_PASTE = 2000  # that can be laid as a grid in the time of one separate paste
+MOST_STACKED = 32  # pictures on a pixel, on average; lower ones are left out
 MOST_RUNS = 400  # in a window; past that, pictures are too small for their order within a layer to show
 
 
-def _size_at(sprite: Sprite, detail: float) -> tuple[int, int]:
+def _in_pixels(lengths: NDArray[np.float64], detail: float) -> NDArray[np.int64]:
     """Rounded up, so that neighbours leave no gap."""
-    width, height = np.ceil((sprite.bounds[2:] - sprite.bounds[:2]) * detail - 0.01).tolist()
-    return max(int(width), 1), max(int(height), 1)
+    return np.asarray(np.maximum(np.ceil(lengths * detail - 0.01), 1), np.int64)
 
 
 def _reduced(sprite: Sprite, detail: float) -> Image.Image:
@@ -40,7 +40,7 @@ def _reduced(sprite: Sprite, detail: float) -> Image.Image:
 def _transformed(sprite: Sprite, image: Image.Image, detail: float, part: Box) -> Image.Image:
     """`image` is its reduced one. `part` is in pixels from the top left of its bounds."""
     to_image = np.diag(image.size) @ np.linalg.inv(np.transpose([sprite.across, sprite.down]))
-    pixel = (sprite.bounds[2:] - sprite.bounds[:2]) / _size_at(sprite, detail)
+    pixel = sprite.extent / _in_pixels(sprite.extent, detail)
     matrix = np.column_stack([to_image * pixel, to_image @ (sprite.bounds[:2] + pixel * part[:2])])
     is_pixel_art = sprite.image.width <= LARGEST_PIXEL_ART * hypot(*sprite.across)
     resample = Image.Resampling.NEAREST if is_pixel_art or image is not sprite.image else Image.Resampling.BILINEAR
@@ -50,7 +50,7 @@ def _transformed(sprite: Sprite, image: Image.Image, detail: float, part: Box) -
 
 def _words(sprite: Sprite, detail: float) -> NDArray[np.uint32]:
     """All of it, with a pixel in each number."""
-    width, height = _size_at(sprite, detail)
+    width, height = _in_pixels(sprite.extent, detail).tolist()
     drawn = _transformed(sprite, _reduced(sprite, detail), detail, Box(0, 0, width, height))
     return np.frombuffer(drawn.tobytes(), np.uint32).reshape(height, width)
 
@@ -66,7 +66,7 @@ class Compositor:
         numbers = {sprite: number for number, sprite in enumerate(self.sprites)}
         of_groups = np.array([numbers[it.sprite] if it.sprite else -1 for it in placements.groups], np.int32)
         self._sprite, self._depth, self.areas = of_groups[placements.group], placements.depth, placements.areas()
-        self._extents = np.reshape([it.bounds[2:] - it.bounds[:2] for it in self.sprites], (-1, 2))
+        self._extents = np.reshape([it.extent for it in self.sprites], (-1, 2))
         is_narrow = self.areas[:, 2] - self.areas[:, 0] <= NARROW
         self._wide = np.flatnonzero(~is_narrow & (self._sprite >= 0))
         narrow = np.flatnonzero(is_narrow & (self._sprite >= 0))
@@ -84,8 +84,10 @@ class Compositor:
 
     def draw(self, image: Image.Image, window: Box, detail: float, shown: Indices) -> None:
         """Onto an image in the mode RGBa, which is of the window."""
+        sizes = _in_pixels(self._extents[self._sprite[shown]], detail)
+        covered = np.minimum(sizes, image.size).prod(axis=1)[::-1].cumsum()[::-1]
+        shown, sizes = (it[covered <= MOST_STACKED * pixels_in(image)] for it in (shown, sizes))
         sprites = self._sprite[shown]
-        sizes = np.maximum(np.ceil(self._extents[sprites] * detail - 0.01), 1).astype(np.int64)
         corners = np.floor(self.areas[shown, :2] * detail + 0.5).astype(np.int64) - window[:2]
         grids = np.column_stack([corners % sizes, sizes, self._depth[shown]])  # tiles of one grid cannot half overlap
         if len(_run_starts(grids)) > MOST_RUNS:
@@ -110,7 +112,9 @@ class Compositor:
         used, numbers = np.unique(sprites, return_inverse=True)
         clear = np.zeros(size[::-1], np.uint32)
         atlas = np.stack([clear, *(self._words(self.sprites[it], detail) for it in used.tolist())])
-        while len(numbers):
+        for _ in range(MOST_STACKED):
+            if not len(numbers):
+                break
             corner = corners.min(axis=0)
             columns, rows = ((corners - corner) // size).T
             grid = np.zeros((rows.max() + 1, columns.max() + 1), np.intp)

@@ -12,8 +12,11 @@ from PIL import Image, ImageColor
 
 from engines.game import Game, Scene
 from levels.legend import AIR, STARTS, Role, Tiles
+from levels.level import MovingPlatform
 from levels.link import Link
-from levels.maps.rules import IGNORE
+from levels.maps import outlines
+from levels.maps.model import Shape
+from levels.maps.rules import IGNORE, MOVING_SAW
 from levels.maps.targets import GAME_PROPERTY, PARTS
 from levels.shapes import Box, Cell
 from studio.art.compositing import LARGEST_PIXEL_ART, Compositor, Indices, meet
@@ -83,7 +86,8 @@ class MapArt:
         self._is_actor = np.array([it.role in actors for it in self._legend.tiles])
         self._actors = np.flatnonzero(self._is_actor[self._tiles])
         self._moving = np.flatnonzero(np.array([it in PARTS for it in targets])[placements.group])
-        self.skins = Skins(self._compositor, self._ownership.areas)
+        platforms = [it for it in composed.parts if isinstance(it, MovingPlatform)]
+        self.skins = Skins(self._compositor, self._ownership.areas, platforms)
         if game.is_side_view:
             self._find_skins(link, placements, targets)
 
@@ -93,12 +97,17 @@ class MapArt:
         for cell in np.unique(cells).tolist():
             tile = self._legend.tiles[self._tiles.flat[cell]]
             self.skins.add_figure(tile.looks_like or tile.name, np.sort(owners[cells == cell]))
-        objects: dict[tuple[int, str], list[int]] = {}
+        objects: dict[int, list[int]] = {}
         for number in self._moving[:MOST_SKINS].tolist():
             if (group := placements.groups[placements.group[number]]).sprite:
-                objects.setdefault((id(group.source), str(targets[placements.group[number]])), []).append(number)
-        for (_, target), numbers in objects.items():
-            self.skins.add_part([it for it in link.composed.parts if isinstance(it, PARTS[target])], np.array(numbers))
+                objects.setdefault(id(group.source), []).append(number)
+        for numbers in map(np.array, objects.values()):
+            shape, target = placements.groups[first := placements.group[numbers[0]]].source, targets[first]
+            if target == MOVING_SAW:
+                self.skins.add_figure(SAW, numbers)
+            elif isinstance(shape, Shape):
+                (left, top, _, _), (x, y) = outlines.extent(outlines.body_of(shape)), link.composed.origin
+                self.skins.add_platform((left - x, top - y), numbers)
 
     def dressed(self, scene: Scene, origin: Cell = (0, 0)) -> Scene:
         """With figures whose sprites are `skins`, where the map has any for them."""
@@ -158,7 +167,9 @@ class MapArt:
         box = look.around(_cells_of(window, detail))
         part = box.moved(-everywhere.box.left, -everywhere.box.top).slices
         hidden = everywhere.hidden[meet(self._compositor.areas[everywhere.hidden], box)]
-        here = _Differences(box, hidden, *(grid[part] for grid in everywhere[2:]))
+        here = _Differences(
+            box, hidden, everywhere.numbers[part], everywhere.is_faint[part], everywhere.is_cut_out[part]
+        )
         key = look, window, detail, hash(b"".join(it.tobytes() for it in here[1:]))
         if (pixels := self._chunks.get(key)) is None:
             pixels = self._chunks[key] = self._drawn(look, here, window, detail)

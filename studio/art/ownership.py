@@ -38,7 +38,7 @@ def _cells_under(areas: Areas, shape: tuple[int, ...]) -> Boxes:
     """At least the cell of its middle, if that is on the grid."""
     middles = (areas[:, :2] + areas[:, 2:]) / 2
     firsts, lasts = np.minimum(areas[:, :2] + OVERHANG, middles), np.maximum(areas[:, 2:] - OVERHANG, middles)
-    return (np.floor(np.hstack([firsts, lasts + 1])).clip(0, shape[::-1] * 2)).astype(np.int64)
+    return np.asarray(np.floor(np.hstack([firsts, lasts + 1])).clip(0, shape[::-1] * 2), np.int64)
 
 
 def _sizes(boxes: Boxes) -> NDArray[np.int64]:
@@ -76,6 +76,17 @@ def _extent(shape: object) -> NDArray[np.float64]:
     return np.concatenate([points.min(axis=0), points.max(axis=0)])
 
 
+def _feet(areas: Areas) -> NDArray[np.float64]:
+    """A point in the cell where each stands."""
+    return np.column_stack([areas[:, ::2].mean(axis=1), np.maximum(areas[:, 3] - 0.5, areas[:, 1::2].mean(axis=1))])
+
+
+def _all_but_the_least(keys: Indices, values: NDArray[np.float64]) -> Indices:
+    """The positions of all values but the least one of each key."""
+    order = np.lexsort([values, keys])
+    return np.asarray(order[1:][np.diff(keys[order]) == 0])
+
+
 class Ownership:
     """Cells are numbered in reading order. `codes` has the tile that each group plays as, or air."""
 
@@ -95,20 +106,18 @@ class Ownership:
         """Each placement beside each cell that holds its tile and lies under it, or under its object."""
         playing = np.flatnonzero(codes[self._group] != AIR)
         groups, areas, families = self._group[playing], self.areas[playing], _families(self._legend)
-        extents = np.array([_extent(it.source) for it in self._groups])
-        is_object = ~np.isnan(extents[groups, 0])
-        areas[is_object] = extents[groups[is_object]] - origin * 2
-        is_item = self._legend.where(codes, *ITEMS)[groups]
-        feet = np.column_stack([(areas[:, 0] + areas[:, 2]) / 2, np.maximum(areas[:, 3] - 0.5, areas[:, 1::2].mean(1))])
-        areas[is_item] = np.hstack([feet[is_item] - SEARCH_TILES, feet[is_item] + SEARCH_TILES])
+        extents = np.array([_extent(it.source) for it in self._groups]) - origin * 2
+        is_object, is_item = ~np.isnan(extents[groups, 0]), self._legend.where(codes, *ITEMS)[groups]
+        areas[is_object] = extents[groups[is_object]]
         areas[self._legend.where(codes, Role.GOAL)[groups] & is_object, 1] -= 1  # one on the floor is lifted out of it
+        feet = _feet(areas)
+        areas[is_item] = np.hstack([feet[is_item] - SEARCH_TILES, feet[is_item] + SEARCH_TILES])
         numbers, cells = _pairs(_cells_under(areas, self._tiles.shape), self._tiles.shape[1])
         holds = families[self._tiles.flat[cells]] == families[codes[groups[numbers]]]
         numbers, cells = numbers[holds], cells[holds]
         items = np.flatnonzero(is_item[numbers])
         middles = np.column_stack(np.divmod(cells[items], self._tiles.shape[1])[::-1]) + 0.5
-        items = items[np.lexsort([np.hypot(*(middles - feet[numbers[items]]).T), numbers[items]])]
-        farther = items[1:][np.diff(numbers[items]) == 0]
+        farther = items[_all_but_the_least(numbers[items], np.hypot(*(middles - feet[numbers[items]]).T))]
         return playing[np.delete(numbers, farther)], np.delete(cells, farther)
 
     def _without_a_picture(self, lacking: Indices) -> NDArray[np.uint8]:

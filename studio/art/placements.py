@@ -34,6 +34,10 @@ class Sprite:
         """From its top left corner, wherever a flip or a turn has put that."""
         return self._bounds_of(0, 0, 1, 1)
 
+    @property
+    def extent(self) -> NDArray[np.float64]:
+        return np.asarray(self.bounds[2:] - self.bounds[:2])
+
     @cached_property
     def visible_bounds(self) -> NDArray[np.float64]:
         return self._bounds_of(*np.divide(self.image.getbbox() or (0, 0, 0, 0), self.image.size * 2))
@@ -66,7 +70,7 @@ class Placements(NamedTuple):
         own = [
             of_sprite(it.sprite) - np.tile(it.sprite.bounds[:2], 2) if it.sprite else (0, 0, 1, 1) for it in self.groups
         ]
-        return np.tile(self.corners, 2) + np.reshape(own, (-1, 4))[self.group]
+        return np.tile(self.corners, 2) + np.array(own, float).reshape(-1, 4)[self.group]
 
 
 class _Sprites:

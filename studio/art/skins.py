@@ -1,7 +1,7 @@
 """A map's own sprites for what moves in play: the player, enemies, saws and moving platforms."""
 
-from collections.abc import Container, Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from math import ceil
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from engines.game import Figure
-from levels.level import MovingPart, MovingPlatform, Point, Saw
+from levels.level import MovingPart, MovingPlatform, Point
 from levels.shapes import Box
 from studio.art.compositing import Compositor, Indices
 
@@ -39,32 +39,20 @@ class Skin(NamedTuple):
     def feet(self) -> Point:
         return float(self.area[::2].mean()), float(self.area[3])
 
-    @property
-    def middle(self) -> Point:
-        return self.feet[0], float(self.area[1::2].mean())
-
 
 def is_a_skin(sprite: str) -> bool:
     return sprite.startswith(PREFIX)
 
 
-def _body_at(part: MovingPart, point: Point) -> Point:
-    """Its middle, roughly."""
-    return (point[0] + part.width / 2, point[1]) if isinstance(part, MovingPlatform) else point
-
-
 class Skins:
-    def __init__(self, compositor: Compositor, areas: NDArray[np.float64]) -> None:
+    def __init__(self, compositor: Compositor, areas: NDArray[np.float64], platforms: Sequence[MovingPlatform]) -> None:
         """`areas` are those that the placements visibly fill."""
         self._compositor, self._areas = compositor, areas
         self._skins: list[Skin] = []
         self._homes: dict[str, list[tuple[float, float, int]]] = {}  # by our sprite: where each began, and its skin
-        self._parts: dict[MovingPart, tuple[int, Point]] = {}  # its skin, and the feet of that from its position
+        self._platforms, self._paths = platforms, shapely.STRtree([shapely.LineString(it.circuit) for it in platforms])
+        self.platforms: dict[MovingPart, tuple[int, Point]] = {}  # its skin, and the feet of that from its corner
         self.image = lru_cache(maxsize=32)(self._image)
-
-    @property
-    def parts(self) -> Container[MovingPart]:
-        return self._parts
 
     def _add(self, placements: Indices) -> int | None:
         """A sprite is mirrored about the middle of its frame, so that stays the middle, however far a sword reaches."""
@@ -81,14 +69,11 @@ class Skins:
         if (number := self._add(placements)) is not None:
             self._homes.setdefault(sprite, []).append((*self._skins[number].feet, number))
 
-    def add_part(self, parts: Sequence[MovingPart], placements: Indices) -> None:
-        """To the nearest of `parts`."""
-        if parts and (number := self._add(placements)) is not None:
-            skin, places = self._skins[number], [(part, point) for part in parts for point in part.points]
-            part, (x, y) = places[np.hypot(*np.subtract([_body_at(*it) for it in places], skin.middle).T).argmin()]
-            self._parts[part] = number, (skin.feet[0] - x, skin.feet[1] - y)
-            if isinstance(part, Saw):
-                self._homes.setdefault(SAW, []).append((*skin.feet, number))
+    def add_platform(self, corner: Point, placements: Indices) -> None:
+        """To the platform whose path is nearest to `corner`, which is that of its body where the map draws it."""
+        if self._platforms and (number := self._add(placements)) is not None:
+            platform, (x, y) = self._platforms[self._paths.nearest(shapely.Point(corner))], self._skins[number].feet
+            self.platforms[platform] = number, (x - corner[0], y - corner[1])
 
     def _image(self, name: str, pixels: int, mirrored: bool = False) -> Image.Image:
         """Of a dressed figure's sprite, in the mode RGBA."""
@@ -120,18 +105,12 @@ class Skins:
             corner = figure.x - figure.width / 2, figure.y - figure.height
             if figure.sprite == LIFT and (platform := self._platform_at(corner[0] + origin[0], corner[1] + origin[1])):
                 list(islice(remaining, ceil(platform.width) - 1))
-                number, (across, down) = self._parts[platform]
+                number, (across, down) = self.platforms[platform]
                 yield self._wearing(figure._replace(x=corner[0] + across, y=corner[1] + down), number)
             else:
                 yield self.dressed(figure, origin)
 
     def _platform_at(self, x: float, y: float) -> MovingPlatform | None:
         """One with a skin, whose top left corner passes here."""
-        platforms, paths = self._paths
-        near = paths.query_nearest(shapely.Point(x, y), ON_ITS_PATH)
-        return platforms[near[0]] if len(near) else None
-
-    @cached_property
-    def _paths(self) -> tuple[list[MovingPlatform], shapely.STRtree]:
-        platforms = [it for it in self._parts if isinstance(it, MovingPlatform)]
-        return platforms, shapely.STRtree([shapely.LineString(it.circuit) for it in platforms])
+        near = (self._platforms[it] for it in self._paths.query_nearest(shapely.Point(x, y), ON_ITS_PATH))
+        return next((it for it in near if it in self.platforms), None)

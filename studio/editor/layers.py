@@ -57,7 +57,7 @@ class Layers:
             self._tiles((proposal or document).tiles, self._box, lead)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setOpacity(0.25 if lead else 1)
-        pictured = self._art.skins.parts if self._art else ()
+        pictured = self._art.skins.platforms if self._art else ()
         for kind in document.game.moving_parts:
             given = getattr(document.file.given, kind.key)
             own = (proposal.draft if proposal else document).parts(kind)

@@ -68,7 +68,7 @@ def draw_parts(
     handles: bool,
     pictured: Container[MovingPart] = (),
 ) -> None:
-    """Those that are `pictured` in a map's art get only their paths."""
+    """Those that are `pictured` in a map's art are not drawn again where they start."""
 
     def place(part: MovingPart, at: Point) -> QPointF:
         return camera.point(middle(part, at).x(), middle(part, at).y())
