@@ -15,6 +15,7 @@ class Format(NamedTuple):
     is_listed_unasked: bool = False  # never for a new format: a stray file would change a project that works
     groups: str = ""  # a pattern for names within a file that stand for several levels: `game.p8/16x16`
     identities: str = ""  # takes a file and gives its levels' paths by their `identity`
+    parts: str = ""  # takes a level's path and gives those of the other levels that it is made of
 
 
 FORMATS = (
@@ -27,8 +28,16 @@ FORMATS = (
         holds_levels=True,
         is_listed_unasked=True,
         identities="ldtk:ldtk_identities",
+        parts="ldtk:ldtk_parts",
     ),
-    Format("Tiled world", (".world",), "tiled_worlds:read_world", "tiled_worlds:world_levels", holds_levels=True),
+    Format(
+        "Tiled world",
+        (".world",),
+        "tiled_worlds:read_world",
+        "tiled_worlds:world_levels",
+        holds_levels=True,
+        parts="tiled_worlds:world_parts",
+    ),
     Format(
         "JSON",
         (".json",),
@@ -38,7 +47,7 @@ FORMATS = (
         identities="json_maps:json_identities",
     ),
     Format("CSV", (".csv", ".tsv"), "csv_grids:read_csv", "csv_grids:csv_levels", holds_levels=True),
-    Format("Godot", (".tscn", ".scn"), "godot.reader:read_scene"),
+    Format("Godot", (".tscn",), "godot.reader:read_scene"),
     Format(
         "Godot project",
         (".godot",),

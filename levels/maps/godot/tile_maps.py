@@ -126,7 +126,7 @@ class TileMaps:
         ids = np.ascontiguousarray(words[:, 2:], "<u2").view("<u8").ravel()
         groups, unknown = groups_of(~ids), 0  # inverted, since no tile is all ones and all zeros is the first
         node.file.project.spend(2 * len(groups))
-        for _, cells in groups:
+        for _, cells in reversed(groups):
             tile_id = TileId(*words[cells[0], 2:].tolist())
             if tile := tile_set.tile(tile_id, node):
                 yield tile, places[cells]
