@@ -7,7 +7,7 @@ from pathlib import Path
 from levels.discovery import possible_levels
 from levels.errors import InputError
 from levels.maps.addresses import file_of, has_levels
-from levels.maps.reading import levels_of
+from levels.maps.reading import levels_of, parts_of
 from levels.peak.config import PeakProject, configs_at
 from levels.project import Project, is_project_file, project_file_in
 
@@ -40,6 +40,7 @@ def left_out(path: Path, played: Collection[Path]) -> dict[Path, str]:
     """Why each is left out. One level that is named alone leaves out none."""
     projects, reasons = _projects_at(path), {}
     seen = {it.resolve() for it in played}
+    seen |= parts_of([*played, *(it.path_of(entry) for it in projects for entry in it.entries)])
     disabled = {it.path_of(entry).resolve() for it in projects for entry in it.entries if not entry.enabled}
     for file in dict.fromkeys(it.resolve() if has_levels(it) else it for it in _files_around(path, projects)):
         for level in _levels_in(file):

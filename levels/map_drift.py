@@ -11,7 +11,7 @@ from levels.file_names import as_spelt
 from levels.link import folded_key, key_in
 from levels.maps.addresses import file_of, is_map
 from levels.maps.model import MapLevel, Thing
-from levels.maps.reading import levels_of, read_map
+from levels.maps.reading import levels_of, parts_of, read_map
 from levels.maps.rules import Rules
 from levels.project import Project
 
@@ -58,6 +58,7 @@ def unlisted_maps(project: Project) -> list[Path]:
     """Those beside the ones that it lists."""
     listed = set(_listed(project))
     folders = dict.fromkeys(file_of(path).parent for path in sorted(listed))
+    listed |= parts_of(listed)
     return [it for it in _levels_in(path for folder in folders for path in maps_in(folder)) if it not in listed]
 
 

@@ -98,7 +98,7 @@ class _Project:
             return grids.pop()
         return scale_of(self._file, (use for name in self.levels for use in self._summary(name).uses))
 
-    def _start(self, rooms: list[Room]) -> Room:
+    def start(self, rooms: list[Room]) -> Room:
         return worlds.first_room(rooms, lambda it: self._summary(it.name).entities)
 
     def _level(self, name: str, path: Path) -> MapLevel:
@@ -120,12 +120,12 @@ class _Project:
     def room(self, name: str, path: Path) -> MapLevel:
         level = self._level(name, path)
         room, rooms = next((it, rooms) for rooms in self.worlds.values() for it in rooms if it.name == name)
-        level.doorways = worlds.doorways_of(room, rooms, lambda: self._start(rooms), level.tile_pixels)
+        level.doorways = worlds.doorways_of(room, rooms, lambda: self.start(rooms), level.tile_pixels)
         return level
 
     def joined(self, name: str, path: Path) -> MapLevel:
         rooms = self.worlds[name]
-        level = worlds.joined(path, rooms, self._start(rooms), lambda it: self._level(it.name, path))
+        level = worlds.joined(path, rooms, self.start(rooms), lambda it: self._level(it.name, path))
         level.identity = self._identities[name]
         return level
 
@@ -135,6 +135,13 @@ _project_in = until_saved(2)(_Project)  # kept, since each of its levels is open
 
 def ldtk_levels(path: Path) -> list[Path]:
     return [path / name for name in _project_in(path).levels]
+
+
+def ldtk_parts(path: Path) -> list[Path]:
+    project = _project_in(file := file_of(path))
+    rooms = project.worlds.get(path.relative_to(file).as_posix(), [])
+    depth = project.start(rooms).depth if rooms else 0
+    return [file / it.name for it in rooms if it.depth == depth]
 
 
 def ldtk_identities(path: Path) -> dict[str, Path]:

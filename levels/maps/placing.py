@@ -46,7 +46,7 @@ def repeats(corner: Point, size: Point, area: Frame, is_repeated: tuple[bool, bo
     ]
     if not 0 < (steps[0].stop - steps[0].start) * (steps[1].stop - steps[1].start) <= MOST_REPEATS:
         return np.array([corner], float)
-    return np.stack(np.meshgrid(*steps), axis=-1).reshape(-1, 2) * np.array(size, float) + corner
+    return np.array(np.stack(np.meshgrid(*steps), axis=-1).reshape(-1, 2) * size + corner, float)
 
 
 def extent_of(level: MapLevel) -> Box:

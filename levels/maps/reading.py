@@ -1,6 +1,6 @@
 """Picks the reader for a map."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
@@ -41,3 +41,13 @@ def identities_in(file: Path) -> dict[str, Path]:
         if (kind := format_of(file)) and kind.identities:
             return dict(_imported(kind.identities)(file))
     return {}
+
+
+def parts_of(levels: Iterable[Path]) -> set[Path]:
+    """The rooms of a joined world and the maps of a Tiled world, which are played under another name."""
+    parts: set[Path] = set()
+    for path in levels:
+        with suppress(InputError):
+            if (kind := format_of(path)) and kind.parts:
+                parts.update(it.resolve() for it in _imported(kind.parts)(path))
+    return parts

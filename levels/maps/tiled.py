@@ -152,7 +152,7 @@ class _Reader:
         return objects
 
     def _in_tiles(self, points: Points, it: files.Object, style: _Style) -> Points:
-        return ((placed(points, it) + style.offset) / self._grid).round(DECIMALS)
+        return np.asarray((placed(points, it) + style.offset) / self._grid).round(DECIMALS)
 
     def _plain_object(self, it: files.Object, style: _Style) -> Shape:
         properties, outline = it.values, self._in_tiles(outline_of(it), it, style)

@@ -30,7 +30,7 @@ def outline_of(it: files.Object) -> Points:
         radius = size.min() / 2
         centres = radius + np.roll(SQUARE, 2, axis=0) * (size - 2 * radius)
         return np.reshape(centres[:, None] + radius * _QUARTERS, (-1, 2))
-    return (_CIRCLE + 1) * size / 2 if it.ellipse else SQUARE * size
+    return np.asarray(((_CIRCLE + 1) / 2 if it.ellipse else SQUARE) * size)
 
 
 def placed(points: Points, it: files.Object) -> Points:
@@ -38,7 +38,7 @@ def placed(points: Points, it: files.Object) -> Points:
     if it.rotation:
         along, across = cos(radians(it.rotation)), sin(radians(it.rotation))
         points = points @ np.array([(along, across), (-across, along)])
-    return points + np.array([it.x, it.y])
+    return np.asarray(np.add(points, (it.x, it.y)))
 
 
 class Placed(NamedTuple):
@@ -70,7 +70,7 @@ def _steps(objects: list[Placed]) -> Iterator[tuple[int, _Step]]:
     by_id = {str(it.id): index for index, it in ways if it.id}
     by_id_or_name = {it.name: index for index, it in ways if it.name} | by_id
     for index, it in enumerate(objects if ways else ()):
-        steps = []
+        steps: list[_Step] = []
         for own in {own.name: own for own in it.file.properties}.values():
             # Before Tiled 1.4 there was no type for it, so a path was given by its id or its name.
             known = by_id_or_name if _names_a_path(own.name) else by_id if own.type == "object" else {}

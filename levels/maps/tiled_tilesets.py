@@ -52,7 +52,9 @@ class Tile(NamedTuple):
     def anchor(self) -> Points:
         """Of its tile objects, as shares of their size."""
         words = self.tileset.objectalignment.replace("unspecified", "bottomleft")
-        return np.array([("right" in words) - ("left" in words), ("bottom" in words) - ("top" in words)]) / 2 + 0.5
+        return np.array(
+            [(1 + (far in words) - (near in words)) / 2 for near, far in (("left", "right"), ("top", "bottom"))]
+        )
 
 
 def picture_of(it: files.Pictured, holder: Path) -> tuple[Art, tuple[int, int] | None]:

@@ -133,9 +133,12 @@ def world_levels(path: Path) -> list[Path]:
     return [path / name for name in _members(path)]
 
 
-def world_maps(path: Path) -> list[Path]:
-    """The files of its rooms, some of which may be missing."""
-    return [it.path for it in _members(path).values()]
+def world_parts(path: Path) -> list[Path]:
+    members = _members(file := file_of(path))
+    if path != file and path.name in members:
+        return [members[path.name].path]
+    is_joined = path.name == worlds.joined_name(members)
+    return [it.path for it in members.values()] + world_levels(file) * is_joined
 
 
 @listing_once()

@@ -3,9 +3,12 @@ import random
 
 import pytest
 
+from levels.coverage import left_out
 from levels.errors import InputError
+from levels.map_drift import unlisted_maps
 from levels.maps.reading import levels_of, read_map
 from levels.maps.worlds import OUTSIDE
+from levels.project import Project
 from tests.levels.map_files import entity, layer, ldtk, room, tmx
 
 PLAYER = '<objectgroup name="Things"><object type="Player" x="16" y="16"/></objectgroup>'
@@ -138,3 +141,19 @@ def test_a_level_cut_into_rooms_joins_up_again(project, seed):
     assert cells_in(level, "Grid") == [(x, y) for x in range(12) for y in range(9) if rows[y][x] == "1"]
     entrances = [sum(it.is_entrance for it in read_map(each).doorways) for each in levels_of(path)]
     assert (entrances[0], min(entrances[1:]), sum(entrances)) == (0, 1, 12)
+
+
+@pytest.mark.parametrize(
+    ("listed", "missed", "unlisted"),
+    [
+        (["g.world/a", "g.world/b", "w.ldtk/A", "w.ldtk/B"], [], []),
+        (["g.world/all", "w.ldtk/all"], [], []),
+        (["g.world/a", "w.ldtk/A"], ["B", "b", "b.tmx"], ["B", "b.tmx"]),
+    ],
+)
+def test_what_is_played_within_a_world_is_not_called_left_out(world, project, tmp_path, listed, missed, unlisted):
+    world([("a.tmx", 0, 0), ("b.tmx", 16, 0)], a=(1, 1, ""), b=(1, 1, ""))
+    project(room("A", ["1"]), room("B", ["1"]))
+    (tmp_path / "playprobe.yaml").write_text(json.dumps({"game": "mario", "levels": listed}))
+    assert sorted(it.name for it in left_out(tmp_path, [tmp_path / it for it in listed])) == missed
+    assert sorted(it.name for it in unlisted_maps(Project.load(tmp_path))) == unlisted
