@@ -6,6 +6,8 @@ from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
+import numpy as np
+
 from levels.errors import InputError
 from levels.file_names import files_in, folded
 from levels.files import decode, read_bytes
@@ -18,7 +20,7 @@ from levels.text_grid import MOST_BYTES, MOST_TILES_A_SIDE, check_size
 MOST_LAYERS = 24
 SEPARATORS = "\t;, "  # the first that a file has is its own
 
-_WHOLE = re.compile(r"([-+]?[0-9]{1,10})(?:[.,]0*)?")
+_DECIMAL_COMMA = re.compile(r",00?$")  # three zeros could be thousands
 _DECLARED_SEPARATOR = re.compile(r"\"?sep=.\"?", re.IGNORECASE)  # Excel's
 _LAYER_WORD = re.compile(
     r"terrain|ground|tile|collision|solid|wall|platform|layer|entit|object|player|enem|coin|item|deco|hazard|spike"
@@ -28,8 +30,10 @@ _LAYER_WORD = re.compile(
 def _number(text: str) -> int | None:
     if not (text := text.strip()):
         return int(BLANK)
-    found = _WHOLE.fullmatch(text.replace("\N{MINUS SIGN}", "-"))
-    return int(found[1]) if found and abs(int(found[1])) <= LARGEST else None
+    with suppress(ValueError):
+        value = float(_DECIMAL_COMMA.sub("", text).replace("\N{MINUS SIGN}", "-"))
+        return int(value) if value.is_integer() and abs(value) <= LARGEST else None
+    return None
 
 
 def _row(line: str, separator: str, known: dict[str, int | None], path: Path, number: int) -> list[int]:
@@ -54,15 +58,16 @@ def _grid_in(path: Path) -> Grid:
     # A tab beside a comma only lines up the columns.
     bare = re.sub(r",\t+|\t+,", ",", "\n".join(line.rstrip() for _, line in lines[:50]))
     separator = next((it for it in SEPARATORS if it in bare), "\t" if "\t" in text else ",")
-    rows, known = list[list[int]](), dict[str, int | None]()
+    rows, known, widest = list[list[int]](), dict[str, int | None](), 0
     for number, line in lines:
         rows.append(_row(line, separator, known, path, number))
-        check_size(len(rows[-1]) - 1, len(rows), path)
+        check_size((widest := max(widest, len(rows[-1]))) - 1, len(rows), path)
     if not any(value != BLANK for value in known.values()):
         raise InputError("there are no numbers in it", "Give it one number for each tile.", path)
-    width = max(len(row) - (row[-1] == BLANK) for row in rows)  # a separator may end each line
-    check_size(width, len(rows), path)
-    return grid_of([row[:width] for row in rows])
+    grid = grid_of(rows)
+    height, width = (int(np.flatnonzero((grid != BLANK).any(axis=axis))[-1]) + 1 for axis in (1, 0))
+    check_size(width, height, path)
+    return grid[:height, :width]  # separators may end each line, and a spreadsheet may add empty rows
 
 
 def _layer_files(file: Path, level: str) -> dict[str, Path]:

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from levels.errors import InputError
 from levels.maps.grids import BLANK, LARGEST, ONLY_LAYER, Grid, grid_of, level_of
@@ -14,12 +12,19 @@ from levels.text_grid import check_size
 WIDTHS, HEIGHTS = ("width", "columns", "cols", "w", "mapwidth"), ("height", "rows", "h", "mapheight")
 CONTENTS = "data", "tiles", "grid", "map", "cells", "tilemap", "rows", "level"  # keys that name no layer
 DEEPEST = 2  # objects and lists around a grid
+LAYER_COST = 10_000  # cells that take as long to read as one more layer
 NARROWEST = 5  # tiles; a list of shorter rows beside a grid is one of points or boxes
+
+
+class _Found(NamedTuple):
+    name: str
+    rows: list[Any]
+    key: str = ""  # the outermost, under which it lies
 
 
 def _size(holder: dict[str, Any], names: tuple[str, ...]) -> int | None:
     sizes = (it for key, it in holder.items() if key.lower().replace("_", "") in names)
-    return next((it for it in sizes if type(it) is int and it > 0), None)
+    return next((int(it) for it in sizes if type(it) in (int, float) and 1 <= it <= LARGEST), None)
 
 
 def _is_numbers(value: Any) -> bool:
@@ -40,16 +45,16 @@ def _rows(value: Any, name: str, width: int | None, height: int | None, path: Pa
     return None
 
 
-def _found(value: Any, name: str, outer: dict[str, Any], path: Path, depth: int = 0) -> Iterator[tuple[str, Any]]:
+def _found(value: Any, name: str, outer: dict[str, Any], path: Path, depth: int = 0) -> Iterator[_Found]:
     """Whatever looks like a grid, as rows, with its name."""
     if rows := _rows(value, name, _size(outer, WIDTHS), _size(outer, HEIGHTS), path):
-        yield name, rows
+        yield _Found(name, rows)
     elif isinstance(value, dict) and depth <= DEEPEST:
         sizes = value if _size(value, WIDTHS) else outer
         own = str(value.get("name", name)) if depth else ONLY_LAYER
         for key, it in value.items():
-            for inner, rows in _found(it, key, sizes, path, depth + 1):
-                yield (own if inner.lower() in CONTENTS else inner), rows
+            for inner, rows, _ in _found(it, key, sizes, path, depth + 1):
+                yield _Found(own if inner.lower() in CONTENTS else inner, rows, key)
     elif isinstance(value, list) and name == "layers":
         for number, it in enumerate(value, 1):
             yield from _found(it, f"layer {number}", outer, path, depth + 1)
@@ -67,31 +72,27 @@ def _grid(rows: list[Any], name: str, path: Path) -> Grid:
     return grid_of([[BLANK if it is None else int(it) for it in row] for row in rows])
 
 
+def _level_sized(found: list[_Found]) -> list[_Found]:
+    """The largest, and those as high as it. The rest are lists of points, paths and the like."""
+    wide = [it for it in found if len(it.rows[0]) >= NARROWEST] or found
+    largest = max(wide, key=lambda it: len(it.rows) * len(it.rows[0]))
+    return [it for it in wide if len(it.rows) == len(largest.rows)]
+
+
 def read_json_grid(path: Path, data: Any) -> MapLevel | None:
     """None if it holds no grid."""
-    found = list(_found(data, ONLY_LAYER, {}, path))
-    found = [(name, rows) for name, rows in found if len(rows[0]) >= NARROWEST] or [
-        (name, rows) for name, rows in found if name == ONLY_LAYER
-    ]
-    spending, grids = MapLevel(path, None), dict[str, Grid]()
-    for name, rows in found:
-        spending.spend(len(rows) * max(len(row) for row in rows if isinstance(row, list)))
-        grids[f"{name} {len(grids) + 1}" if name in grids else name] = _grid(rows, name, path)
-    if not grids:
+    if not (found := list(_found(data, ONLY_LAYER, {}, path))):
         return None
-    shape = max((grid.shape for grid in grids.values()), key=np.prod)
-    level = level_of(path, {name: grid for name, grid in grids.items() if grid.shape == shape}, [path])
-    level.remarks += [
-        f"'{it}' is not the size of the level, and was not read." for it in grids if grids[it].shape != shape
-    ]
+    layers, spending, grids = _level_sized(found), MapLevel(path, None), dict[str, Grid]()
+    for name, rows, _ in layers:
+        spending.spend(len(rows) * max(len(row) for row in rows if isinstance(row, list)) + LAYER_COST)
+        grids[f"{name} {len(grids) + 1}" if name in grids else name] = _grid(rows, name, path)
+    level = level_of(path, grids, [path])
     if isinstance(data, dict):
         level.properties = {key: it for key, it in data.items() if not isinstance(it, list | dict)}
-        beside = [
-            key
-            for key, it in data.items()
-            if it and isinstance(it, list | dict) and not any(_found(it, key, data, path, 1))
-        ]
-        level.remarks += (
-            [f"Only grids of numbers are read, and not {', '.join(map(repr, beside[:8]))}."] if beside else []
-        )
+        read, kept = {it.key for it in layers}, {id(it) for it in layers}
+        unread = [key for key, it in data.items() if it and key not in level.properties and key not in read]
+        unread += [it.name for it in found if id(it) not in kept and it.key in read]
+        if unread:
+            level.remarks.append(f"Only its grids of numbers are read, and not {', '.join(map(repr, unread[:8]))}.")
     return level

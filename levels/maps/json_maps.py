@@ -8,7 +8,7 @@ from levels.files import read_bytes
 from levels.maps.addresses import file_of
 from levels.maps.foreign import refuse_foreign_json
 from levels.maps.json_grids import read_json_grid
-from levels.maps.ldtk import ldtk_levels, read_ldtk
+from levels.maps.ldtk import ldtk_identities, ldtk_levels, read_ldtk
 from levels.maps.model import MOST_BYTES, MapLevel, json_in
 from levels.maps.ogmo import is_ogmo_level, read_ogmo_level
 from levels.maps.tiled import read_tiled
@@ -25,6 +25,10 @@ def _is_ldtk(data: bytes) -> bool:
 
 def json_levels(file: Path) -> list[Path]:
     return ldtk_levels(file) if file.is_file() and _is_ldtk(read_bytes(file, MOST_BYTES)) else [file]
+
+
+def json_identities(file: Path) -> dict[str, Path]:
+    return ldtk_identities(file) if _is_ldtk(read_bytes(file, MOST_BYTES)) else {}
 
 
 def read_json(path: Path) -> MapLevel:
@@ -44,5 +48,5 @@ def read_json(path: Path) -> MapLevel:
     refuse_foreign_json(keys, path)
     if level := read_json_grid(path, data):
         return level
-    remedy = "We read JSON from Tiled, LDtk and Ogmo 3, a list of rows of numbers, or a flat list with a 'width'."
+    remedy = "We read JSON from Tiled, LDtk and Ogmo 3, a list of rows of numbers, or a flat list with a number as its 'width'."
     raise InputError("there is no level in this JSON", remedy, path)

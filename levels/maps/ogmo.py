@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from math import ceil, cos, radians, sin
+from math import ceil, cos, prod, radians, sin
 from pathlib import Path
+from types import NoneType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,6 @@ from levels.maps.model import (
     Art,
     Bitmap,
     Cells,
-    Frame,
     Layer,
     MapLevel,
     Point,
@@ -42,17 +42,17 @@ from levels.maps.ogmo_files import (
     OgmoProject,
     Vector,
     embedded,
-    named_in,
     ogmo_levels,
     project_of,
-    size_of,
 )
+from levels.maps.placing import DECIMALS, SQUARE, flipped, frame_at, image_beside, size_of_image, sprites_on
 from levels.shapes import Box
 from levels.text_grid import check_size
 from levels.yaml_file import checked
 
 FLIP_KINDS = 8  # Ogmo's three bits are ours
-UNIT_SQUARE = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
+GROUP_COST = 200  # cells that take as long to read as one more kind of tile
+UNKNOWN_WIDTH = FARTHEST + 1  # tiles
 
 Numbers = NDArray[np.int64]
 
@@ -69,13 +69,17 @@ def is_ogmo_level(data: Any) -> bool:
     )
 
 
-def _flat(layer: OgmoLayer, key: str, path: Path) -> list[Any] | None:
-    """What it has under a key, or in rows under the key's 2D form."""
+def _rows(layer: OgmoLayer, key: str, path: Path) -> list[list[Any]]:
+    """Those under a key's 2D form, or else all that is under the key as one row."""
     extras = layer.model_extra or {}
-    rows = extras.get(f"{key}2D", [extras[key]] if key in extras else None)
-    if rows is not None and not (isinstance(rows, list) and all(isinstance(it, list) for it in rows)):
+    rows = extras.get(f"{key}2D", [extras[key]] if key in extras else [])
+    if not (isinstance(rows, list) and all(isinstance(it, list) for it in rows)):
         raise _damaged(layer, path)
-    return None if rows is None else [it for row in rows for it in row]
+    return rows
+
+
+def _has(layer: OgmoLayer, key: str) -> bool:
+    return not {key, f"{key}2D"}.isdisjoint(layer.model_extra or {})
 
 
 def _damaged(layer: OgmoLayer, path: Path) -> InputError:
@@ -92,10 +96,9 @@ def _tile_pixels(level: OgmoLevel, path: Path) -> Point:
     """Those of its grid layers, which hold what can be walked on, or else of its tile layers."""
     grids, tiles = Counter[Point](), Counter[Point]()
     for layer in level.layers:
-        size = layer.grid_cell_width, layer.grid_cell_height
-        grids[size] += sum(it not in ("0", 0) for it in _flat(layer, "grid", path) or ())
-        numbers = _flat(layer, "data", path) or _flat(layer, "dataCoords", path) or ()
-        tiles[size] += sum(it not in (-1, [-1]) for it in numbers)
+        grids[layer.cell] += sum(it not in ("0", 0) for row in _rows(layer, "grid", path) for it in row)
+        rows = _rows(layer, "data", path) or _rows(layer, "dataCoords", path)
+        tiles[layer.cell] += sum(it not in (-1, [-1]) for row in rows for it in row)
     return next(iter((+grids or +tiles or tiles).most_common(1)), ((16, 16), 0))[0]
 
 
@@ -107,8 +110,8 @@ class _Reader:
         self._picture = cache(self._find_picture)
 
     def _find_picture(self, name: str, copy: str | None = None) -> _Picture:
-        file = named_in(self._file, name)
-        if size := size_of(file):
+        file = image_beside(self._file, name)
+        if size := size_of_image(file):
             self._level.sources.append(file)  # its width numbers the tiles
         elif bitmap := embedded(copy):
             return _Picture(bitmap, (bitmap.width, bitmap.height))
@@ -121,89 +124,86 @@ class _Reader:
         if layer.decals is not None:
             decals = (self._decal(it, layer.folder) for it in layer.decals)
             return Layer(layer.name, "art", [], [], scenery=tuple(filter(None, decals)))
-        if (values := _flat(layer, "grid", self._level.path)) is not None:
-            return Layer(layer.name, "values", list(self._grid(layer, values)), [])
+        self._level.spend(prod(self._shape(layer)))
+        if _has(layer, "grid"):
+            return Layer(layer.name, "values", list(self._grid(layer)), [])
         return Layer(layer.name, "tiles", list(self._tiles(layer)), [])
 
-    def _columns(self, layer: OgmoLayer, count: int) -> int:
-        """`gridCellsX` is not used: Ogmo saves one too many if the level is not a whole number of cells wide."""
-        columns = max(0, ceil((self._source.width - layer.offset_x) / layer.grid_cell_width))
-        rows = max(0, ceil((self._source.height - layer.offset_y) / layer.grid_cell_height))
-        if count != columns * rows:
+    def _shape(self, layer: OgmoLayer) -> tuple[int, int]:
+        """Its rows and columns. Ogmo saves one too many as `gridCellsX` if a level ends partway through a cell."""
+        rows = ceil((self._source.height - layer.offset_y) / layer.grid_cell_height)
+        return max(rows, 1), max(ceil((self._source.width - layer.offset_x) / layer.grid_cell_width), 1)
+
+    def _flat(self, layer: OgmoLayer, key: str, empty: Any) -> list[Any]:
+        """A value for each cell. Rows are padded or cut, since Ogmo leaves some so when a level is resized."""
+        (rows, columns), given = self._shape(layer), _rows(layer, key, self._level.path)
+        if key in (layer.model_extra or {}) and (count := sum(map(len, given))) != rows * columns:
             problem = f"the layer '{layer.name}' has {count:,} tiles, and not {columns:,} by {rows:,}"
             raise InputError(problem, "Save the level again in Ogmo.", self._level.path)
-        self._level.spend(count)
-        return max(columns, 1)
+        flat = [empty] * (rows * columns)
+        for index, row in enumerate(given[:rows]):
+            kept = row if key in (layer.model_extra or {}) else row[:columns]
+            flat[index * columns : index * columns + len(kept)] = kept
+        return flat
 
-    def _placed(
-        self, thing: Thing, layer: OgmoLayer, cells: tuple[Numbers, ...], size: Point, flips: int = 0
-    ) -> Iterator[Cells]:
-        """From the layer's rows and columns to the level's, in groups that lie alike within their cells."""
-        pixels = np.column_stack(cells[::-1]) * (layer.grid_cell_width, layer.grid_cell_height)
-        whole, parts = np.divmod(np.add(pixels, (layer.offset_x, layer.offset_y)) / self._level.tile_pixels, 1)
-        offsets, which = (
-            np.unique(parts @ (1, 1j), return_inverse=True) if parts.any() else ([0j], np.zeros(len(parts), int))
-        )
-        width, height = (size * self._scale).tolist()
-        for number, chosen in groups_of(which + 1):
-            left, top = float(offsets[number - 1].real), float(offsets[number - 1].imag)
+    def _placed(self, thing: Thing, layer: OgmoLayer, places: Numbers, size: Point, flips: int = 0) -> Iterator[Cells]:
+        """From the layer's cells to the level's, in groups that lie alike within theirs. `size` is in pixels."""
+        cells = np.column_stack(np.divmod(places, self._shape(layer)[1])[::-1])
+        pixels = cells * layer.cell + np.array([layer.offset_x, layer.offset_y])
+        whole, parts = np.divmod(pixels / self._level.tile_pixels, 1)
+        _, which = np.unique(parts[:, 0] + 1j * parts[:, 1], return_inverse=True)
+        for _, chosen in groups_of(which + 1):
             columns, rows = whole[chosen].astype(np.int64).T
-            yield Cells(thing, columns, rows, flips, Frame(left, top, left + width, top + height))
+            self._level.spend(GROUP_COST)
+            yield Cells(thing, columns, rows, flips, frame_at(parts[chosen[0]], size * self._scale))
 
-    def _grid(self, layer: OgmoLayer, values: list[Any]) -> Iterator[Cells]:
+    def _grid(self, layer: OgmoLayer) -> Iterator[Cells]:
         """The first value of its legend is the empty one."""
-        if not set(map(type, values)) <= {str, int}:
-            raise _damaged(layer, self._level.path)
-        columns = self._columns(layer, len(values))
         legend = next((list(it.legend) for it in self._project.layers if it.id == layer.kind), None) or ["0", "1"]
-        codes = {legend[0]: 0}
-        numbers = np.array([codes.setdefault(str(it), len(codes)) for it in values], np.int64)
+        values, codes = self._flat(layer, "grid", legend[0]), {legend[0]: 0}
+        if not set(map(type, values)) <= {str, int, NoneType}:
+            raise _damaged(layer, self._level.path)
+        numbers = np.array([0 if it is None else codes.setdefault(str(it), len(codes)) for it in values], np.int64)
         names = list(codes)
         hints = (layer.name,) if len({*legend, *names}) == 2 else ()  # the layer's name is then the value's
         for code, places in groups_of(numbers):
             thing = Thing("values", f"{layer.name}:{names[code]}", hints=hints)
-            yield from self._placed(
-                thing, layer, np.divmod(places, columns), (layer.grid_cell_width, layer.grid_cell_height)
-            )
+            yield from self._placed(thing, layer, places, layer.cell)
 
-    def _tile_numbers(self, layer: OgmoLayer, across: int | None) -> Numbers:
+    def _tile_numbers(self, layer: OgmoLayer, across: int) -> Numbers:
         path = self._level.path
-        if (pairs := _flat(layer, "dataCoords", path)) is None:
-            return _numbers(_flat(layer, "data", path) or [], layer, path)
+        if not _has(layer, "dataCoords"):
+            return _numbers(self._flat(layer, "data", -1), layer, path)
+        pairs = self._flat(layer, "dataCoords", [-1])
         if not all(isinstance(it, list) and (len(it) == 2 or it == [-1]) for it in pairs):
             raise _damaged(layer, path)
         xs, ys = (_numbers([it[index] for it in pairs], layer, path) for index in (0, -1))
-        return np.where(xs < 0, -1, xs + ys * (across or FARTHEST + 1))
+        return np.where(xs < 0, -1, xs + ys * across)
 
     def _tiles(self, layer: OgmoLayer) -> Iterator[Cells]:
-        size, across, path = (layer.grid_cell_width, layer.grid_cell_height), None, self._level.path
-        if sheet := next((it for it in self._project.tilesets if it.label == layer.tileset), None):
-            picture, size = self._picture(sheet.path, sheet.image), (sheet.tile_width, sheet.tile_height)
-            first = sheet.tile_margin_x + sheet.tile_separation_x, sheet.tile_margin_y + sheet.tile_separation_y
-            step = sheet.tile_width + sheet.tile_separation_x, sheet.tile_height + sheet.tile_separation_y
-            across = picture.size and max(1, (picture.size[0] - first[0] - sheet.tile_margin_x) // step[0])
-        numbers = self._tile_numbers(layer, across)
-        columns, flags = self._columns(layer, len(numbers)), _flat(layer, "tileFlags", path)
-        if flags is not None and len(flags) != len(numbers):
-            raise _damaged(layer, path)
-        flips = 0 if flags is None else np.maximum(_numbers(flags, layer, path), 0) % FLIP_KINDS
-        is_by_place = not across and not {"dataCoords", "dataCoords2D"}.isdisjoint(layer.model_extra or {})
+        """Without its picture, a tileset's width is unknown, so tiles that are saved as places are named so."""
+        sheet = next((it for it in self._project.tilesets if it.label == layer.tileset), None)
+        picture = sheet and self._picture(sheet.path, sheet.image)
+        across = sheet.columns_in(picture.size[0]) if sheet and picture and picture.size else UNKNOWN_WIDTH
+        numbers, size = (
+            self._tile_numbers(layer, across),
+            (sheet.tile_width, sheet.tile_height) if sheet else layer.cell,
+        )
+        flips = np.maximum(_numbers(self._flat(layer, "tileFlags", 0), layer, self._level.path), 0) % FLIP_KINDS
+        is_by_place = across == UNKNOWN_WIDTH and _has(layer, "dataCoords")
         for code, places in groups_of(np.where(numbers < 0, 0, (numbers + 1) * FLIP_KINDS + flips)):
-            number, art = code // FLIP_KINDS - 1, None
-            row, column = divmod(number, across or FARTHEST + 1)
-            if sheet and across:
-                left, top = first[0] + column * step[0], first[1] + row * step[1]
-                art = Art(picture.image, Box(left, top, left + sheet.tile_width, top + sheet.tile_height))
+            row, column = divmod(number := code // FLIP_KINDS - 1, across)
+            art = Art(picture.image, sheet.box_at(column, row)) if sheet and picture and picture.size else None
             key = f"{layer.tileset or layer.name}:{f'{column},{row}' if is_by_place else number}"
-            yield from self._placed(
-                Thing("tiles", key, art=art), layer, np.divmod(places, columns), size, code % FLIP_KINDS
-            )
+            yield from self._placed(Thing("tiles", key, art=art), layer, places, size, code % FLIP_KINDS)
 
-    def _corners(self, at: Entity | Decal, origin: Point, size: Point) -> Points:
+    def _corners(self, at: Entity | Decal, origin: Point, size: Point, flips: int = 0) -> Points:
         """Of a box that turns about its origin, clockwise from its top left."""
         angle = at.rotation if self._project.angles_radians else radians(at.rotation)
         turn = np.array([[cos(angle), sin(angle)], [-sin(angle), cos(angle)]])
-        return np.asarray(np.round(((UNIT_SQUARE * size - origin) @ turn + (at.x, at.y)) * self._scale, 9))
+        return np.asarray(((flipped(SQUARE, flips) * size - origin) @ turn + (at.x, at.y)) * self._scale).round(
+            DECIMALS
+        )
 
     def _entity(self, entity: Entity) -> Shape:
         kind = self._kinds.get(entity.kind) or self._kinds.get(entity.name)
@@ -216,15 +216,15 @@ class _Reader:
         outline, art = self._corners(entity, (left, top), (width, height)), None
         if kind.texture or kind.texture_image:
             art = Art(self._picture(kind.texture or "", kind.texture_image).image, None)
-        drawn = outline[[1, 0, 3, 2]] if entity.flipped_x else outline
+        flips = ACROSS * entity.flipped_x | DOWN * entity.flipped_y
         hints = tuple(name for name, it in entity.values.items() if it is True)
         return Shape(
             Thing(class_name=kind.name, hints=hints, art=art, aliases=tuple(kind.tags)),
             outline,
-            flips=ACROSS * entity.flipped_x | DOWN * entity.flipped_y,
+            flips=flips,
             properties=entity.values,
             travel=self._travel(entity, kind),
-            sprites=(_sprites(art, drawn[::-1] if entity.flipped_y else drawn),) if art else (),
+            sprites=(sprites_on(art, self._corners(entity, (left, top), (width, height), flips)),) if art else (),
         )
 
     def _travel(self, entity: Entity, kind: EntityKind) -> Travel | None:
@@ -240,12 +240,7 @@ class _Reader:
             return None
         width, height = picture.size[0] * decal.scale_x, picture.size[1] * decal.scale_y
         corners = self._corners(decal, (width * decal.origin_x, height * decal.origin_y), (width, height))
-        return _sprites(Art(picture.image, None), corners)
-
-
-def _sprites(art: Art, corners: Points) -> Sprites:
-    across, down = (tuple((corners[it] - corners[0]).tolist()) for it in (1, 3))
-    return Sprites(art, corners[:1], across, down)
+        return sprites_on(Art(picture.image, None), corners)
 
 
 def read_ogmo_level(path: Path, data: Any) -> MapLevel:

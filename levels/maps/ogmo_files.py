@@ -9,14 +9,15 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
-from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from levels.errors import InputError
-from levels.file_names import as_spelt, files_in, natural_order
-from levels.files import read_bytes
-from levels.maps.model import MOST_BYTES, Bitmap, json_in
+from levels.file_names import files_in, natural_order
+from levels.maps.file_cache import until_saved
+from levels.maps.model import Bitmap, Point, json_in
+from levels.maps.placing import image_beside
+from levels.shapes import Box
 from levels.yaml_file import checked
 
 SUFFIX = ".ogmo"
@@ -53,6 +54,16 @@ class Tileset(_Part):
     tile_separation_y: Gap = 0
     tile_margin_x: Gap = 0
     tile_margin_y: Gap = 0
+
+    def columns_in(self, width: int) -> int:
+        usable = width - self.tile_separation_x - 2 * self.tile_margin_x
+        return max(1, usable // (self.tile_width + self.tile_separation_x))
+
+    def box_at(self, column: int, row: int) -> Box:
+        """Unlike Tiled, Ogmo puts a separation before the first tile too."""
+        left = self.tile_margin_x + self.tile_separation_x + column * (self.tile_width + self.tile_separation_x)
+        top = self.tile_margin_y + self.tile_separation_y + row * (self.tile_height + self.tile_separation_y)
+        return Box(left, top, left + self.tile_width, top + self.tile_height)
 
 
 class LayerKind(_Part):
@@ -120,6 +131,10 @@ class OgmoLayer(_Part):
     decals: list[Decal] | None = None
     folder: str = ""
 
+    @property
+    def cell(self) -> Point:
+        return self.grid_cell_width, self.grid_cell_height
+
 
 class OgmoLevel(_Part):
     width: Size
@@ -128,13 +143,9 @@ class OgmoLevel(_Part):
     layers: list[OgmoLayer]
 
 
-@lru_cache(maxsize=4)
-def _parsed(path: Path, _content: bytes) -> OgmoProject:
-    return checked(OgmoProject, json_in(path), path)
-
-
+@until_saved(4)
 def project_at(path: Path) -> OgmoProject:
-    return _parsed(path, read_bytes(path, MOST_BYTES))
+    return checked(OgmoProject, json_in(path), path)
 
 
 def _projects_near(level: Path) -> Iterator[Path]:
@@ -172,7 +183,7 @@ def _is_level_of(path: Path, project: OgmoProject) -> bool:
 
 def _json_files(root: Path, depth: int, project: Path) -> Iterator[Path]:
     seen = 0
-    for parent, folders, names in os.walk(root):
+    for parent, folders, names in os.walk(root) if os.path.isdir(root) else ():  # noqa: PTH112 (it never raises)
         is_deepest = len(Path(parent).relative_to(root).parts) >= depth
         folders[:] = [it for it in folders if not (is_deepest or it.startswith(".") or it == "node_modules")]
         if (seen := seen + len(folders) + len(names)) > MOST_FILES:
@@ -183,29 +194,18 @@ def _json_files(root: Path, depth: int, project: Path) -> Iterator[Path]:
 def ogmo_levels(path: Path) -> list[Path]:
     project = project_at(path)
     depth = 5 if project.directory_depth is None else project.directory_depth
-    roots = dict.fromkeys(Path(os.path.normpath(named_in(path, it))) for it in project.level_paths or ["."])
+    roots = dict.fromkeys(image_beside(path, it) for it in project.level_paths or ["."])
     files = {file for root in roots for file in _json_files(root, depth, path)}
     if not (levels := sorted((it for it in files if _is_level_of(it, project)), key=natural_order)):
         raise InputError("this project has no levels", "Save one in Ogmo, or name a level's .json.", path)
     return levels
 
 
-def named_in(project: Path, name: str) -> Path:
-    return as_spelt(project.parent, name.replace("\\", "/").replace("\0", ""))
-
-
-def size_of(image: Path) -> tuple[int, int] | None:
-    """None if it is missing or damaged."""
-    with suppress(OSError, ValueError, Image.DecompressionBombError):
-        if image.is_file():
-            with Image.open(image, formats=("PNG", "JPEG", "GIF", "BMP")) as opened:
-                return opened.size
-    return None
-
-
 @lru_cache(maxsize=64)
 def embedded(url: str | None) -> Bitmap | None:
     """The copy of a picture that a project keeps, for when its file is missing."""
+    from PIL import Image  # slow to import, and seldom needed
+
     with suppress(OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         data = base64.b64decode((url or "").partition(";base64,")[2])
         with Image.open(io.BytesIO(data), formats=("PNG", "JPEG")) as image:

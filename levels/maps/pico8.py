@@ -10,13 +10,14 @@ from levels.files import read_bytes
 from levels.maps.addresses import file_of
 from levels.maps.model import Art, Cells, Collider, Layer, MapLevel, Thing, groups_of
 from levels.maps.pico8_cart import MOST_BYTES, SPRITE_PIXELS, SPRITES, box_of, code_of, parse_cart
-from levels.maps.pico8_code import HAZARD, PLAYER, clues_in
+from levels.maps.pico8_code import HAZARD, PLAYER, SOLID, clues_in
 from levels.maps.pico8_rooms import WHOLE, inside, likely_rooms, name_of, room_named, rooms_of, size_named, whole_of
 from levels.project import listed_beside
 from levels.shapes import Box
 
 SHEET, LAYER = "sprite", "map"
 FLAGS = range(8)
+LEAST_SOLID = 0.1  # of a map's tiles
 
 
 class _Game:
@@ -24,8 +25,16 @@ class _Game:
 
     def __init__(self, data: bytes, path: Path, lua: str) -> None:
         self.cart, self._clues = parse_cart(data, path), clues_in(lua)
-        self._sheet = self.cart.sheet()
+        self._sheet, self._likely_solid = self.cart.sheet(), self._likely_solid_flag()
         self.things = {sprite: self._thing(sprite) for sprite in range(1, SPRITES)}
+
+    def _likely_solid_flag(self) -> int | None:
+        """If the code names no solid flag: the first that it tests, to no known end, and that much of the map has."""
+        tested, flags = self._clues.of_flags, self.cart.flags[self.cart.map[self.cart.map > 0]]
+        if self._clues.has_a_solid_flag or not flags.size:
+            return None
+        unexplained = (flag for flag in sorted(tested) or FLAGS if not tested.get(flag))
+        return next((flag for flag in unexplained if (flags >> flag & 1).mean() >= LEAST_SOLID), None)
 
     def _thing(self, sprite: int) -> Thing:
         flags = [flag for flag in FLAGS if self.cart.flags[sprite] >> flag & 1]
@@ -33,7 +42,7 @@ class _Game:
             "tiles",
             f"{SHEET}:{sprite}",
             label=self._clues.names.get(sprite, ""),
-            hints=self._clues.hints(sprite, flags),
+            hints=self._clues.hints(sprite, flags) or ((SOLID,) if self._likely_solid in flags else ()),
             art=Art(self._sheet, box_of(sprite)),
             aliases=tuple(f"flag {flag}" for flag in flags),
             collides=self._clues.collides(sprite, flags),

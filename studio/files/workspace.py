@@ -115,7 +115,8 @@ class Workspace(QObject):
             if (file := open_level(first, GAMES, game, None, config)).link and file.link.composed.tiles.any():
                 return first, config
         project = Project.load(Path(config).parent) if config else Project.containing(path)
-        if (answer := ask_for_a_mapping(self._window, first, project, game)) is None:
+        asked_about = first if file_of(first) == file_of(path) else path  # an editor's project, for all its levels
+        if (answer := ask_for_a_mapping(self._window, asked_about, project, game)) is None:
             return None
         self._show_project(answer[1], answer[1].folder)
         return answer[0], config
