@@ -1,6 +1,7 @@
 """Grids of numbers in JSON: a list of rows, or a flat list with a width, alone or as named layers."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from levels.text_grid import check_size
 WIDTHS, HEIGHTS = ("width", "columns", "cols", "w", "mapwidth"), ("height", "rows", "h", "mapheight")
 CONTENTS = "data", "tiles", "grid", "map", "cells", "tilemap", "rows", "level"  # keys that name no layer
 DEEPEST = 2  # objects and lists around a grid
-LAYER_COST = 10_000  # cells that take as long to read as one more layer
+MOST_GRIDS = 1000
 NARROWEST = 5  # tiles; a list of shorter rows beside a grid is one of points or boxes
 
 
@@ -81,11 +82,13 @@ def _level_sized(found: list[_Found]) -> list[_Found]:
 
 def read_json_grid(path: Path, data: Any) -> MapLevel | None:
     """None if it holds no grid."""
-    if not (found := list(_found(data, ONLY_LAYER, {}, path))):
+    if not (found := list(islice(_found(data, ONLY_LAYER, {}, path), MOST_GRIDS + 1))):
         return None
+    if len(found) > MOST_GRIDS:
+        raise InputError(f"it holds over {MOST_GRIDS:,} grids", "Save each level in a file of its own.", path)
     layers, spending, grids = _level_sized(found), MapLevel(path, None), dict[str, Grid]()
     for name, rows, _ in layers:
-        spending.spend(len(rows) * max(len(row) for row in rows if isinstance(row, list)) + LAYER_COST)
+        spending.spend(len(rows) * max(len(row) for row in rows if isinstance(row, list)))
         grids[f"{name} {len(grids) + 1}" if name in grids else name] = _grid(rows, name, path)
     level = level_of(path, grids, [path])
     if isinstance(data, dict):

@@ -48,5 +48,5 @@ def read_json(path: Path) -> MapLevel:
     refuse_foreign_json(keys, path)
     if level := read_json_grid(path, data):
         return level
-    remedy = "We read JSON from Tiled, LDtk and Ogmo 3, a list of rows of numbers, or a flat list with a number as its 'width'."
+    remedy = "We read JSON from Tiled, LDtk and Ogmo 3, rows of numbers, or a flat list with a number as its 'width'."
     raise InputError("there is no level in this JSON", remedy, path)

@@ -51,7 +51,7 @@ from levels.text_grid import check_size
 from levels.yaml_file import checked
 
 FLIP_KINDS = 8  # Ogmo's three bits are ours
-GROUP_COST = 200  # cells that take as long to read as one more kind of tile
+GROUP_COST = 400  # cells' worth of the limit that an object, or one more kind of tile, uses up
 UNKNOWN_WIDTH = FARTHEST + 1  # tiles
 
 Numbers = NDArray[np.int64]
@@ -119,9 +119,10 @@ class _Reader:
 
     def layer(self, layer: OgmoLayer) -> Layer:
         if layer.entities is not None:
-            self._level.spend(len(layer.entities))
+            self._level.spend(GROUP_COST * len(layer.entities))
             return Layer(layer.name, "objects", [], [self._entity(it) for it in layer.entities])
         if layer.decals is not None:
+            self._level.spend(GROUP_COST * len(layer.decals))
             decals = (self._decal(it, layer.folder) for it in layer.decals)
             return Layer(layer.name, "art", [], [], scenery=tuple(filter(None, decals)))
         self._level.spend(prod(self._shape(layer)))

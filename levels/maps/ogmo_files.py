@@ -23,6 +23,7 @@ from levels.yaml_file import checked
 SUFFIX = ".ogmo"
 FARTHEST = 1 << 24  # pixels
 FOLDERS_UP = 6  # from a level, in which its project is looked for
+MOST_OBJECTS = 50_000  # in a layer
 MOST_FILES = 20_000  # under a project's level folders
 MOST_PIXELS = 4096 * 4096  # of a picture that a project holds
 SAMPLE_BYTES = 4096
@@ -127,8 +128,8 @@ class OgmoLayer(_Part):
     grid_cell_width: Size
     grid_cell_height: Size
     tileset: str = ""
-    entities: list[Entity] | None = None
-    decals: list[Decal] | None = None
+    entities: Annotated[list[Entity], Field(max_length=MOST_OBJECTS)] | None = None
+    decals: Annotated[list[Decal], Field(max_length=MOST_OBJECTS)] | None = None
     folder: str = ""
 
     @property

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+MOST_CODE = 4 * 65_536  # characters that are searched: four times what PICO-8 allows
 LONGEST_LINE = 300  # characters; longer ones are packed data
 BODY_LINES = 5  # after a test, in which its effect is looked for
 SOLID, ONE_WAY, PLAYER, HAZARD = "solid", "one_way", "player", "hazard"
@@ -274,4 +275,4 @@ class _Search:
 
 
 def clues_in(lua: str) -> Clues:
-    return _Search(lua).run()
+    return _Search(lua[:MOST_CODE]).run()
