@@ -130,6 +130,7 @@ class _Reader:
             size = self._grid if tile.tileset.tilerendersize == "grid" else tile.size
             corner, size = tile.drawn_in(rest + np.array([0, self._grid[1] - size[1]]), size, flips)
             corner, size = corner / self._grid, size / self._grid
+            self.level.spend(sum(len(it.shares) for it in tile.outlines))
             colliders = tuple(
                 Collider(points_of(corner + flipped(it.shares, flips) * size), it.is_one_way or is_all_one_way)
                 for it in tile.outlines
