@@ -14,7 +14,8 @@ from levels.maps.godot.world import BODIES, CHARACTER, RIGID, STATIC, World
 MANY_PARTS = 6  # bodies side by side in one scene, which is then no single thing
 
 _NUMBERING = re.compile(r"^@|[\s\d_@-]*\d$")
-_PLAYER = re.compile(r"(main|the)?[ _-]?(player|hero)[ _-]?(character|body|controller|2d)*", re.IGNORECASE)
+_PLAYER = re.compile(r"player(?!s)|hero", re.IGNORECASE)
+_OF_THE_PLAYER = re.compile(r"bullet|projectile|shot|ball|bomb|ghost|clone|dead|corpse|non|multi", re.IGNORECASE)
 _VAGUE = {*RENAMED, "", "Node", "Node2D", "Area", "Body", "Path2D", "PathFollow2D", "Sprite2D", *BODIES}
 
 
@@ -40,12 +41,16 @@ def names_of(node: Node) -> list[str]:
     return list(unique.values())
 
 
+def is_a_players_name(name: str) -> bool:
+    return bool(_PLAYER.search(name)) and not _OF_THE_PLAYER.search(name)
+
+
 def is_player(node: Node) -> bool:
     """A body that is named so, or whose own scene is, or that the camera rides on."""
     if BODIES.get(node.kind) not in (CHARACTER, RIGID):
         return False
-    wrapper = [] if node.scenes or not node.parent or not node.parent.parent else names_of(node.parent)
-    is_named = any(_PLAYER.fullmatch(it) for it in (*names_of(node), *wrapper))
+    wrapper = names_of(node.parent) if node.parent and not node.scenes and not given_name(node) else []
+    is_named = any(map(is_a_players_name, (*names_of(node), *wrapper)))
     return is_named or any(it.kind == "Camera2D" for it in node.children)
 
 

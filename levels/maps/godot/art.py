@@ -49,14 +49,15 @@ class Picture(NamedTuple):
     art: Art
     frame: Transform  # from the unit square
     places: Vectors = np.zeros(1, complex)  # it is drawn at each of these offsets
+    opacity: float = 1
 
     def under(self, transform: Transform) -> "Picture":
-        return Picture(self.art, transform @ self.frame, transform.turned(self.places))
+        return Picture(self.art, transform @ self.frame, transform.turned(self.places), self.opacity)
 
     @property
     def sprites(self) -> Sprites:
         across, down = as_points([self.frame.x, self.frame.y]).tolist()
-        return Sprites(self.art, as_points(self.frame.origin + self.places), tuple(across), tuple(down))
+        return Sprites(self.art, as_points(self.frame.origin + self.places), tuple(across), tuple(down), self.opacity)
 
 
 def scaled(vector: complex, by: complex) -> complex:
@@ -70,6 +71,10 @@ def region_of(holder: Resource, key: str) -> tuple[complex, complex]:
 
 def colour_of(holder: Resource, key: str, default: tuple[float, ...] = WHITE) -> bytes:
     return bytes(round(255 * min(max(it, 0), 1)) for it in holder.numbers(key, default))
+
+
+def opacity_of(holder: Resource, key: str) -> float:
+    return min(max(holder.numbers(key, WHITE)[3], 0), 1)
 
 
 def repeats(step: complex, size: complex) -> Vectors:

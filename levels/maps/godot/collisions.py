@@ -1,9 +1,13 @@
 """What stops the player, going by collision layers."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
-from levels.maps.godot.actors import is_player
+from levels.errors import InputError
+from levels.maps.godot.actors import is_a_players_name, is_player
 from levels.maps.godot.geometry import Polygon, Transform, as_points
+from levels.maps.godot.nodes import Node, Scenes
+from levels.maps.godot.resources import Project
 from levels.maps.godot.tile_sets import Layers
 from levels.maps.godot.world import BODIES, STATIC, World
 from levels.maps.model import Collider
@@ -19,11 +23,19 @@ def colliders_of(polygons: Iterable[Polygon], to_tiles: Transform) -> tuple[Coll
     )
 
 
+def _projects_player(project: Project) -> Node | None:
+    """For a level that a script puts the player in."""
+    with suppress(InputError):
+        scenes = [it for it in project.all_files() if it.suffix == ".tscn" and is_a_players_name(it.stem)]
+        for scene in sorted(scenes, key=lambda it: len(it.stem))[:1]:
+            return next(filter(is_player, Scenes(project).tree(project.file(scene)).walk()), None)
+    return None
+
+
 class Collisions:
     def __init__(self, world: World) -> None:
         self._world = world
         self.player = next((it for it in world.views if is_player(it)), None)
-        self._own = Layers.of(self.player) if self.player else Layers(0, EVERY_LAYER)
         ground = {
             layers
             for own in world.tile_layers.values()
@@ -31,7 +43,9 @@ class Collisions:
             for tile, _ in layer.tiles
             for _, layers in tile.polygons
         } | {Layers.of(it) for it in world.views if BODIES.get(it.kind) == STATIC}
-        if self.player and ground and not any(map(self.meets, ground)):
+        player = self.player or (_projects_player(world.project) if ground - {Layers()} else None)
+        self._own = Layers.of(player) if player else Layers(0, EVERY_LAYER)
+        if player and ground and not any(map(self.meets, ground)):
             self._own = Layers(0, EVERY_LAYER)
             world.level.remarks.append(
                 "The player's collision mask meets no ground, so a script must set it. Every layer is taken to collide."

@@ -84,7 +84,7 @@ def layer_of(world: World, layer: TileLayer, collisions: Collisions, to_tiles: T
         cells,
         [],
         is_hidden=view.is_hidden or not layer.is_enabled,
-        opacity=view.opacity * min(max(layer.opacity, 0), 1),
+        opacity=view.opacity * layer.opacity,
         has_parallax=view.has_parallax,
         hints=(*layer.node.groups, *(it.stem for it in layer.node.scenes if layer.node.parent)),
         collides=None if _has_collision(layer) else False,

@@ -100,7 +100,11 @@ class Objects:
     def _thing(self, actor: Actor, main: Main | None) -> Thing:
         node, bodies = actor.node, main.bodies if main else []
         nearest = (name for it in node.lineage() if it.parent for name in names_of(it)[:1])
-        class_name, *aliases = names_of(node) or [next(nearest, node.kind)]
+        # A sprite or a PathFollow2D that only carries a body is named after that.
+        core = (
+            next((it for it in actor.members if it.scenes or it in bodies), node) if node.kind not in BODIES else node
+        )
+        class_name, *aliases = dict.fromkeys(names_of(core) + names_of(node)) or [next(nearest, node.kind)]
         if any(map(is_player, bodies)):
             hints = ["player"]
         else:
@@ -130,9 +134,10 @@ class Objects:
         own = [it for it in body.children if it.kind in ("CollisionShape2D", "CollisionPolygon2D")]
         followed = own[0] if len(own) == 1 else body
         route, remarks = animations.route(followed, self._to_tiles)
+        remarks = remarks if route or main.kind == STATIC else []
         if not animations.switched.isdisjoint([*own, *body.lineage()]):
             remarks.append("comes and goes in the game, and is played as always there")
-        if main.kind == STATIC or (main.kind == AREA and route):
+        if main.kind in (STATIC, AREA):
             self._world.level.remarks += [f"'{name}' {it}." for it in remarks]
         if route is None:
             return 0j, None

@@ -87,11 +87,11 @@ def project_levels(path: Path) -> list[Path]:
         raise InputError("this is not a Godot project", f"Open its {PROJECT_FILE}, or one of its scenes.", path)
     main = project.find(project.settings.text("application/run/main_scene"), path.absolute())
     own = [it for it in project.all_files() if PLUG_INS not in it.relative_to(folder).parts]
-    scenes, trees, errors = {}, Scenes(project), []
+    scenes, errors = {}, []
     for scene in sorted((it for it in own if it.suffix.lower() in (".tscn", ".scn")), key=lambda it: it != main):
         project.begin(scene)
         try:
-            scenes[scene] = _contents(trees.tree(project.file(scene)))
+            scenes[scene] = _contents(Scenes(project).tree(project.file(scene)))
         except InputError as error:
             if scene == main:
                 raise

@@ -84,7 +84,7 @@ class _Reader:
     def _art_layers(self, bounds: Box) -> list[tuple[Order, Layer]]:
         found: dict[tuple[str, View], tuple[Order, list[Sprites]]] = {}
         for node in self._cast.scenery:
-            view = self._world.views[node]
+            view = self._world.views[node]._replace(opacity=1)  # which each picture has for itself
             for picture in (it.under(self._to_tiles) for it in self._world.pictures(node)):
                 sprites = (self._repeated(picture, node, view, bounds) if view.repeat else picture).sprites
                 self._world.project.spend(len(sprites.corners) // 64)
@@ -92,7 +92,7 @@ class _Reader:
         return [
             (
                 order,
-                Layer(name, "art", [], [], scenery=tuple(own), opacity=view.opacity, has_parallax=view.has_parallax),
+                Layer(name, "art", [], [], scenery=tuple(own), has_parallax=view.has_parallax),
             )
             for (name, view), (order, own) in found.items()
         ]

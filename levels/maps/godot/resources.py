@@ -43,7 +43,7 @@ class Resource:
 
     def _check_range(self, key: str, largest: float) -> None:
         if not largest <= LARGEST_NUMBER:
-            raise self.error(f"the {key} of a {self.kind} is out of range")
+            raise self.error(f"the {key} of one {self.kind} is out of range")
 
     def number(self, key: str, default: float = 0) -> float:
         if not isinstance(value := self.values.get(key), int | float):

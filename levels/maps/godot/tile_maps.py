@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from levels.maps.godot.art import WHITE, Textures
+from levels.maps.godot.art import Textures, opacity_of
 from levels.maps.godot.geometry import Transform
 from levels.maps.godot.nodes import Node, Scenes
 from levels.maps.godot.poses import local_transform
@@ -113,7 +113,7 @@ class TileMaps:
                         is_enabled,
                         is_enabled and node.flag("collision_enabled", True),
                         node.integer(f"{prefix}z_index") if prefix else 0,
-                        node.numbers(f"{prefix or 'self_'}modulate", WHITE)[3],
+                        opacity_of(node, f"{prefix or 'self_'}modulate"),
                     )
                 )
         return [it for it in layers if it.tiles]
@@ -138,8 +138,9 @@ class TileMaps:
             )
 
     def _add_scenes(self, node: Node, tile: Tile, places: Vectors) -> None:
-        for place in places.tolist() if tile.scene else ():
-            assert tile.scene
+        if tile.scene is None:
+            return
+        for place in places.tolist():
             child = self._scenes.instance(tile.scene, "", node)
             child.name = child.scenes[0].stem
             if any(child.scenes[0] in it.scenes for it in node.lineage()):

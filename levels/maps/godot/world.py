@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from levels.errors import InputError
 from levels.maps.godot.animation import Animations
-from levels.maps.godot.art import WHITE, Picture, Textures
+from levels.maps.godot.art import Picture, Textures, opacity_of
 from levels.maps.godot.geometry import Polygon, Transform, collision_polygons
 from levels.maps.godot.nodes import TILE_MAPS, Node, Scenes
 from levels.maps.godot.poses import Poses, carrier_of
@@ -39,7 +39,7 @@ def _view(node: Node, outer: View) -> View:
         outer = View(canvas=outer.canvas, has_parallax=outer.has_parallax)
     view = outer._replace(
         is_hidden=outer.is_hidden or not node.flag("visible", True),
-        opacity=outer.opacity * min(max(node.numbers("modulate", WHITE)[3], 0), 1),
+        opacity=outer.opacity * opacity_of(node, "modulate"),
         z_index=node.integer("z_index") + outer.z_index * node.flag("z_as_relative", True),
     )
     match node.kind:
@@ -124,7 +124,8 @@ class World:
 
     def pictures(self, node: Node) -> list[Picture]:
         """What a node itself shows, in the world's pixels."""
-        if self.views[node].is_hidden or not self.views[node].opacity:
+        opacity, pose = self.views[node].opacity * opacity_of(node, "self_modulate"), self.poses.at_rest(node)
+        if self.views[node].is_hidden or not opacity:
             return []
         own = [
             Picture(tile.thing.art, tile.frame, places)
@@ -132,4 +133,4 @@ class World:
             for tile, places in layer.tiles
             if tile.thing.art and layer.is_enabled and node not in self.grids
         ]
-        return [it.under(self.poses.at_rest(node)) for it in (*own, self._textures.picture(node)) if it]
+        return [it._replace(opacity=opacity).under(pose) for it in (*own, self._textures.picture(node)) if it]
