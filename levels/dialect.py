@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from levels.errors import InputError, suggest
 from levels.legend import AIR, Legend, Role, Tiles
@@ -31,6 +32,25 @@ class Caveat(Strict):
     text: str
 
 
+class Variant(Strict):
+    """A character that is another tile among certain neighbours."""
+
+    glyph: str
+    tile: str
+    under: str = ""  # where one of these is above it
+    reach: int = 1  # by at most so many rows
+    unless_beside: str = ""  # and wherever none of these is to its left or right
+
+    def where(self, glyphs: Glyphs) -> NDArray[np.bool_]:
+        applies, is_over = np.zeros(glyphs.shape, bool), np.isin(glyphs, list(self.under))
+        for rows in range(1, self.reach + 1):
+            applies[rows:] |= is_over[:-rows]
+        if self.unless_beside:
+            is_partner = np.isin(glyphs, list(self.unless_beside))
+            applies[:, 1:-1] |= ~(is_partner[:, :-2] | is_partner[:, 2:])
+        return np.asarray(applies & (glyphs == self.glyph))
+
+
 class Reading(Strict):
     """How a dialect reads one game's files."""
 
@@ -41,6 +61,7 @@ class Reading(Strict):
     goal_defaults_to_last_column: bool = False
     goal_fills_its_column: bool = False
     under_a_solid: dict[str, str] = {}  # tile name -> what it is there
+    variants: tuple[Variant, ...] = ()
     aliases: tuple[str, ...] = ()  # the other tool's names for the game
     caveats: tuple[Caveat, ...] = ()
     platform_caveat: str = ""
@@ -115,7 +136,7 @@ class Dialect:
             reading.spawn_defaults_to_left_floor
             or reading.goal_defaults_to_last_column
             or reading.goal_fills_its_column
-            or bool(reading.under_a_solid)
+            or bool(reading.under_a_solid or reading.variants)
         )
 
     @cached_property
@@ -148,11 +169,14 @@ class Dialect:
             )
         return tiles
 
-    def complete(self, written: Tiles) -> Tiles:
-        """A copy with the spawn, the goal and whatever else this dialect implies."""
+    def complete(self, glyphs: Glyphs, path: Path | None = None) -> Tiles:
+        """The tiles, with the spawn, the goal and whatever else this dialect implies."""
+        written = self.read(glyphs, path)
         tiles, legend = written.copy(), self.legend
         if not (self.implies_tiles and tiles.any()):
             return tiles
+        for variant in self.reading.variants:
+            tiles[variant.where(glyphs)] = legend.codes[variant.tile]
         for name, there in self.reading.under_a_solid.items():
             tiles[1:][(written[1:] == legend.codes[name]) & legend.where(written[:-1], Role.SOLID)] = legend.codes[
                 there

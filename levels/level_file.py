@@ -22,11 +22,13 @@ from levels.inheritance import layered_settings, project_layers, sidecar_layer
 from levels.journal import finish_writing
 from levels.legend import AIR, STARTS, Role, Tiles
 from levels.level import Level, MovingPlatform, Rulebook, Saw, Settings
-from levels.link import Link, linked
+from levels.link import Link, linked, own_of, rules_of
 from levels.maps.addresses import file_of, is_map
 from levels.maps.composing import Unmapped
 from levels.maps.foreign import refuse_foreign
+from levels.maps.model import MapLevel
 from levels.maps.reading import read_map
+from levels.maps.rules import Own, Rules
 from levels.naming import UnknownGameError as UnknownGameError
 from levels.own_tiles import ENEMIES, OwnTiles, own_tiles
 from levels.peak.config import Listing, PeakProject, configs_at, find_listing
@@ -153,7 +155,7 @@ class LevelFile:
     def tiles(self, draft: Draft) -> Tiles:
         """With all that the YAML files place and the dialect implies."""
         glyphs, _ = with_fixtures(draft.glyphs, self.given.joined_to(draft).fixtures, self.dialect)
-        return self.dialect.complete(self.dialect.read(glyphs, self.path))
+        return self.dialect.complete(glyphs, self.path)
 
     @cached_property
     def air(self) -> str:
@@ -255,17 +257,28 @@ def open_level(
 
 def _open_map(path: Path, rulebooks: Mapping[str, Rulebook], game: str | None, config: str | None) -> LevelFile:
     project = Project.load(Path(config).parent) if config else Project.containing(path)
-    own, link, draft, given, notes = linked(read_map(path), project, game, rulebooks)
-    file = LevelFile.from_text("".join(f"{row}\n" for row in rows_of(draft.glyphs)), own.rulebook)
+    file = map_file(read_map(path), project, game, rulebooks, rules_of(project), own_of(project, path))
     check_no_sidecar(file_of(path))
-    overrides = {key: name for key, name in {"game": game, "config": config}.items() if name}
+    return replace(file, overrides={key: name for key, name in {"game": game, "config": config}.items() if name})
+
+
+def map_file(
+    level: MapLevel,
+    project: Project | None,
+    game: str | None,
+    rulebooks: Mapping[str, Rulebook],
+    rules: Rules,
+    own: Own,
+) -> LevelFile:
+    """As it opens with these rules and additions, which need not have been saved."""
+    own_tiles, link, draft, given, notes = linked(level, project, game, rulebooks, rules, own)
+    file = LevelFile.from_text("".join(f"{row}\n" for row in rows_of(draft.glyphs)), own_tiles.rulebook)
     return replace(
-        file.with_own_tiles(own),
-        path=path,
+        file.with_own_tiles(own_tiles),
+        path=level.path,
         draft=draft,
         project=project,
         key_notes=tuple(notes),
-        overrides=overrides,
         given=given,
         link=link,
         other_games=rulebooks,

@@ -24,6 +24,9 @@ games:
       hopping_walker: "G"
       hopping_shellback: "KR"
       hopping_spiky: "Y"
+    variants:
+      - {glyph: "*", tile: stone, under: "*", reach: 2}  # only the top of a stack fires
+      - {glyph: "T", tile: pipe, under: "tT", unless_beside: "tT"}  # a plant needs the mouth of a pipe two tiles wide
     spawn_defaults_to_left_floor: true
     goal_defaults_to_last_column: true
     goal_fills_its_column: true

@@ -153,6 +153,22 @@ def test_mario_ai_uses_its_own_spawn_and_finish(tmp_path):
     assert np.count_nonzero(level.tiles == level.rulebook.legend.codes["one_way"]) == 2
 
 
+@pytest.mark.parametrize(
+    ("rows", "tile", "cells"),
+    [
+        ("---*-- ---*-- M--*-F", "cannon", [[0, 3]]),
+        ("---*-- ---B-- M--b-F", "cannon", [[0, 3], [1, 3]]),
+        ("--B-*- --*--- M---*F", "cannon", [[0, 2], [0, 4], [1, 2]]),
+        ("------ --TT-- M-TT-F", "biter_pipe", [[1, 2], [1, 3]]),
+        ("--tt-- --TT-- M-TT-F", "biter_pipe", []),
+        ("------ --T--- M-T--F", "biter_pipe", []),
+    ],
+)
+def test_mario_ai_has_cannons_and_plants_only_where_the_framework_does(tmp_path, rows, tile, cells):
+    level = read(write(tmp_path, "\n".join([*rows.split(), "XXXXXX"])), dialect="mario-ai")
+    assert np.argwhere(level.tiles == level.rulebook.legend.codes[tile]).tolist() == cells
+
+
 def test_empty_columns_that_look_like_a_way_round_the_end_are_named():
     def notes(text):
         return LevelFile.from_text("\n".join(text.split()), MARIO).notes
