@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -168,13 +169,20 @@ class MapLevel:
         art = [it.thing.art for layer in self.layers for marks in (layer.cells, layer.shapes) for it in marks]
         art += [it.art for layer in self.layers for shape in layer.shapes for it in shape.sprites]
         art += [it.art for layer in self.layers for it in layer.scenery]
-        return {it.image for it in art if it and isinstance(it.image, Path)}
+        return set(filter(_could_be_a_file, {it.image for it in art if it and isinstance(it.image, Path)}))
 
     def spend(self, cells: int) -> None:
         """Before anything is unpacked."""
         self.cells_spent += cells
         if self.cells_spent > MOST_CELLS:
             raise InputError(f"its layers hold over {MOST_CELLS:,} tiles in all", "Split the map.", self.path)
+
+
+def _could_be_a_file(path: Path) -> bool:
+    try:
+        return S_ISREG(path.stat().st_mode)
+    except (OSError, ValueError) as error:
+        return isinstance(error, FileNotFoundError)
 
 
 def groups_of(numbers: NDArray[Any]) -> list[tuple[int, NDArray[np.int64]]]:

@@ -15,6 +15,7 @@ from levels.legend import AIR, STARTS, Role, Tiles
 from levels.level import MovingPlatform
 from levels.link import Link
 from levels.maps import outlines
+from levels.maps.grid import SCENERY
 from levels.maps.model import Shape
 from levels.maps.rules import IGNORE, MOVING_SAW
 from levels.maps.targets import GAME_PROPERTY, PARTS
@@ -86,6 +87,7 @@ class MapArt:
         self._is_actor = np.array([it.role in actors for it in self._legend.tiles])
         self._actors = np.flatnonzero(self._is_actor[self._tiles])
         self._moving = np.flatnonzero(np.array([it in PARTS for it in targets])[placements.group])
+        self._gone_in_play = np.union1d(self._moving, np.flatnonzero(self._is_actor[codes][placements.group]))
         platforms = [it for it in composed.parts if isinstance(it, MovingPlatform)]
         self.skins = Skins(self._compositor, self._ownership.areas, platforms)
         if game.is_side_view:
@@ -127,6 +129,7 @@ class MapArt:
         (left, top), (rows, columns) = moment.origin, self._tiles.shape
         now = _cut(moment.tiles, Box(0, 0, columns, rows).moved(-left, -top), self._tiles.copy())
         is_gone = now != self._tiles
+        is_gone &= (self._tiles != AIR) | (now != self._legend.codes.get(SCENERY, AIR))  # which may only mark a corner
         if moment.changed is not None:
             is_gone.flat[self._actors] = True
             for x, y, _ in moment.changed:
@@ -137,7 +140,7 @@ class MapArt:
     def _differences(self, moment: Moment, box: Box) -> _Differences:
         _, tiles, changed, (left, top) = moment
         hidden, holes = self._ownership.without(gone := self._gone(moment))
-        hidden = hidden if changed is None else np.concatenate([hidden, self._moving])
+        hidden = hidden if changed is None else np.concatenate([hidden, self._gone_in_play])
         is_cut_out, ours = np.zeros(self._tiles.shape, np.uint8), self._ownership.ours.copy()
         is_cut_out.flat[holes], ours.flat[gone] = True, Ours.FULL
         shape = box.height, box.width

@@ -122,14 +122,18 @@ def draw_routes(
     seen: Box,
     personas: Iterable[PersonaResult],
     chosen: tuple[str, int] | None = None,
+    is_on_art: bool = False,
 ) -> None:
-    """A thicker line for a commoner route. With one chosen, the others fade."""
+    """A thicker line for a commoner route. With one chosen, the others fade. On art, each has a dark edge."""
     for result in personas:
         for number, route in enumerate(result.routes):
             is_chosen = chosen == (result.persona.name, number)
             opacity = 1.0 if is_chosen else 0.15 if chosen else 0.35 + 0.55 * route.share
             width = 4.0 if is_chosen else 1 + route.share * min(camera.zoom / 16, 1.2)
             x, y = route.points.reshape(-1, 2).T
+            if is_on_art:
+                draw_trail(painter, camera, seen, x, y, colour("void", opacity / 2), width + 2.5)
+                opacity, width = opacity if chosen else sqrt(opacity), width + 0.5
             draw_trail(painter, camera, seen, x, y, colour(result.persona.colour, opacity), width)
 
 

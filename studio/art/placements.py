@@ -70,7 +70,7 @@ class Placements(NamedTuple):
         own = [
             of_sprite(it.sprite) - np.tile(it.sprite.bounds[:2], 2) if it.sprite else (0, 0, 1, 1) for it in self.groups
         ]
-        return np.tile(self.corners, 2) + np.array(own, float).reshape(-1, 4)[self.group]
+        return np.asarray(np.tile(self.corners, 2) + np.array(own, float).reshape(-1, 4)[self.group])
 
 
 class _Sprites:

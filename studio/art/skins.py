@@ -72,8 +72,8 @@ class Skins:
     def add_platform(self, corner: Point, placements: Indices) -> None:
         """To the platform whose path is nearest to `corner`, which is that of its body where the map draws it."""
         if self._platforms and (number := self._add(placements)) is not None:
-            platform, (x, y) = self._platforms[self._paths.nearest(shapely.Point(corner))], self._skins[number].feet
-            self.platforms[platform] = number, (x - corner[0], y - corner[1])
+            nearest, (x, y) = self._paths.query_nearest(shapely.Point(corner))[0], self._skins[number].feet
+            self.platforms[self._platforms[int(nearest)]] = number, (x - corner[0], y - corner[1])
 
     def _image(self, name: str, pixels: int, mirrored: bool = False) -> Image.Image:
         """Of a dressed figure's sprite, in the mode RGBA."""

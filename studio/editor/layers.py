@@ -137,7 +137,7 @@ class Layers:
         if outcome := analysis.outcome:
             self._painter.setOpacity(choices.opacity * (STALE_OPACITY if analysis.is_stale else 1))
             if choices.routes or results.highlight.route:
-                overlays.draw_routes(*view, results.personas, results.highlight.route)
+                overlays.draw_routes(*view, results.personas, results.highlight.route, self._art is not None)
             if comparison:
                 overlays.draw_difference(*view, comparison.difference)
             elif choices.heatmap:

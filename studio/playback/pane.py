@@ -102,7 +102,7 @@ def draw_result(
         overlays.dim(painter, QRectF(QPointF(), size), choices.opacity)
     painter.setOpacity(choices.opacity)
     if choices.routes:
-        overlays.draw_routes(painter, camera, camera.seen(size), [result])
+        overlays.draw_routes(painter, camera, camera.seen(size), [result], is_on_art=is_on_art)
     if choices.heatmap:
         overlays.draw_heat(painter, camera, camera.seen(size), heat_of([result], choices.per_visit), is_on_art)
     painter.setOpacity(1)

@@ -25,7 +25,6 @@ LEAD_IN_FRAMES = 4 * FRAMES_PER_SECOND
 PRECISION = 100  # a page has positions in hundredths of a tile
 LAST_SHOT_MS = 1500
 CAPTION_PIXELS = 12
-GIF_ART_PIXELS = 24  # to a tile at most, of a map's own art
 
 
 class Shot(NamedTuple):
@@ -123,8 +122,6 @@ def caption_font(text: str) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 def write_gif(clip: Clip, file: BinaryIO, check: Callable[[], None], art: MapArt | None = None) -> None:
     env, step, (across, down) = clip.playthrough.env, clip.step(GIF_STEP), clip.view
     zoom = round(TILE_PIXELS * VIEW_TILES[1] / down) if look_of(env.game).is_smooth else TILE_PIXELS
-    if art and art.tile_pixels > TILE_PIXELS:
-        zoom = max(zoom, min(art.tile_pixels, GIF_ART_PIXELS))
     size, shots = (round(across * zoom), round(down * zoom)), list(clip.shots(step))
 
     def drawn(shot: Shot) -> Image.Image:

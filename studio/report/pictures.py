@@ -107,7 +107,10 @@ def level_picture(env: Environment, result: ProbeResult, art: MapArt | None = No
     for one in personas:
         for route in one.routes:
             tint = *ImageColor.getrgb(one.persona.colour), int(255 * (0.45 + 0.55 * route.share))
-            pen.line([picture.point(*point) for point in route.points.reshape(-1, 2).tolist()], tint, 1 + (zoom >= 8))
+            points, width = [picture.point(*it) for it in route.points.reshape(-1, 2).tolist()], 1 + (zoom >= 8)
+            if art:
+                pen.line(points, (*dimming[:3], tint[3]), width + 2)
+            pen.line(points, tint, width)
     heat, wash = heat_of(personas, per_visit=False), 0.3 if zoom > 3 * TILE_PIXELS else 1.0
     most = max(heat.values(), default=0)
     for (x, y), amount in heat.items():

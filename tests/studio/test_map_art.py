@@ -142,6 +142,9 @@ def test_what_is_no_small_sound_image_is_not_at_hand(tmp_path):
         os.mkfifo(tmp_path / "pipe.png")
     names = "good", "script", "huge", "short", "folder", "pipe", "absent", "nul\0", "long" * 200
     assert [name for name in names if sheet_of(tmp_path / f"{name}.png")] == ["good"]
+    scenery = tuple(sprites(Art(tmp_path / f"{name}.png", None), 0, 0) for name in names)
+    watched = MapLevel(tmp_path / "m.tmx", None, [tiles(scenery=scenery)]).images
+    assert {"good", "absent"} <= {it.stem for it in watched} <= {"good", "script", "huge", "short", "absent", names[-1]}
 
 
 class Mapped:
