@@ -243,7 +243,11 @@ def test_what_is_referred_to_stays_if_it_is_something_in_itself(shapes):
 
 OLD_JSON = {
     "orientation": "orthogonal",
-    "width": 2, "height": 1, "tilewidth": 16, "tileheight": 16, "backgroundcolor": "#80102030",
+    "width": 2,
+    "height": 1,
+    "tilewidth": 16,
+    "tileheight": 16,
+    "backgroundcolor": "#80102030",
     "properties": {"music": "cave"},
     "tilesets": [
         {"firstgid": 1, "name": "set", "image": "a.png", "imagewidth": 32, "imageheight": 32}
