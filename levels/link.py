@@ -1,6 +1,7 @@
 """A map's level as its project has it mapped."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
 from os.path import relpath
 from pathlib import Path
@@ -16,9 +17,10 @@ from levels.legend import Role, Tiles
 from levels.level import MovingPlatform, Rulebook, Saw
 from levels.maps.addresses import file_of
 from levels.maps.composing import Composed, Unmapped, compose, keep_the_width, with_own
+from levels.maps.evidence.readings import belies_its_layer
 from levels.maps.model import MapLevel, Thing
 from levels.maps.rules import IGNORE, NOTHING, SIDES, Own, Rule, Rules
-from levels.maps.targets import GAME_PROPERTY, rules_for
+from levels.maps.targets import GAME_PROPERTY, PLAIN_GROUND, rule_for, rules_for
 from levels.naming import UnknownGameError, game_of
 from levels.own_tiles import ENEMIES, OwnTiles, own_tiles
 from levels.project import Project
@@ -35,6 +37,7 @@ class Link(NamedTuple):
     settings: dict[str, Any]  # that the map itself holds, as one that we exported does
     level: MapLevel
     guesses: list[str]  # a sentence on each that the designer has yet to confirm
+    misplaced: list[str]  # and on a spawn or goal of ours that the map has no room for
 
 
 class Linked(NamedTuple):
@@ -97,15 +100,6 @@ def _proposed_settings(rules: Rules, rulebook: Rulebook, tiles: Tiles) -> dict[s
     return {name: it for name, it in rules.physics.items() if name in rulebook.settings.model_fields.keys() - unwanted}
 
 
-def needed_roles(level: MapLevel, project: Project | None, rulebook: Rulebook, own: Own, rules: Rules) -> list[Role]:
-    """Those that the level must have a tile of, if it has no goal."""
-    shared = project.options.settings_of(rulebook) if project else {}
-    settings = {**rules.under(own.mapping).physics, **shared, **_exported(level), **own.physics}
-    names = {"win"} & settings.keys() & rulebook.settings.model_fields.keys()
-    roles = checked(rulebook.settings, {name: settings[name] for name in names}).needed_roles
-    return [role for role in (Role.SPAWN, *roles) if any(tile.role is role for tile in rulebook.legend.tiles)]
-
-
 def in_words(rule: Rule) -> str:
     target = str(rule.target).replace("_", " ")
     plays = "is left out" if rule.target in (IGNORE, NOTHING) else f"plays as {target}"
@@ -127,9 +121,11 @@ def on_guesses(guesses: list[Rule]) -> list[str]:
 
 
 def on_unmapped(unmapped: list[Unmapped]) -> list[str]:
-    layers: dict[str, list[str]] = {}
+    layers, amounts = dict[str, list[str]](), Counter[tuple[str, str]]()
     for layer, thing, amount in unmapped:
-        layers.setdefault(layer, []).append(f"{thing} ×{amount:,}")
+        amounts[layer, str(thing)] += amount
+    for (layer, name), amount in amounts.items():
+        layers.setdefault(layer, []).append(f"{name} ×{amount:,}")
     return [
         f"Not mapped: {', '.join(things[:MOST_NAMED])}"
         + f" and {len(things) - MOST_NAMED} more" * bool(things[MOST_NAMED:])
@@ -138,20 +134,36 @@ def on_unmapped(unmapped: list[Unmapped]) -> list[str]:
     ]
 
 
-def linked(level: MapLevel, project: Project | None, game: str | None, rulebooks: Mapping[str, Rulebook]) -> Linked:
+def _on_plain_ground(composed: Composed, rules: Rules, rulebook: Rulebook) -> list[str]:
+    """Such as the first spikes that are painted into a layer of ground."""
+    by_layer = (it for it, target in composed.targets.items() if target in PLAIN_GROUND and it[1].names)
+    odd = (
+        it for it in by_layer if rule_for(rules, *it) == rules.layer_rule(it[0]) and belies_its_layer(rulebook, it[1])
+    )
+    return list({f"It has no rule of its own, so it plays as its layer's ground: {thing}.": None for _, thing in odd})
+
+
+def linked(
+    level: MapLevel,
+    project: Project | None,
+    game: str | None,
+    rulebooks: Mapping[str, Rulebook],
+    rules: Rules,
+    own: Own,
+) -> Linked:
     if (name := game_for(level, project, game, rulebooks)) is None:
         remedy = f"Open it in the studio, or run: playprobe link {file_of(level.path).name}"
         raise UnknownGameError("this map has no game or mapping yet", remedy, level.path)
-    own_tiles, own = tiles_for(level, project, name, rulebooks), own_of(project, level.path)
+    own_tiles = tiles_for(level, project, name, rulebooks)
     rulebook = own_tiles.rulebook
-    composed = compose(level, rules_of(project), rulebook, own)
+    composed = compose(level, rules, rulebook, own)
     settings = {
         key: it for key, it in _exported(level).items() if key in rulebook.settings.model_fields.keys() - {ENEMIES}
     }
     settings = checked(rulebook.settings, settings, level.path).model_dump(include=set(settings))
     tiles, misplaced = with_own(composed, rulebook.legend, own)
     keep_the_width(tiles, rulebook.legend)
-    rules = rules_for(level, rules_of(project), rulebook, own)
+    rules = rules_for(level, rules, rulebook, own)
     proposed = _proposed_settings(rules, rulebook, tiles)
     given = Given(
         settings=proposed,
@@ -168,7 +180,8 @@ def linked(level: MapLevel, project: Project | None, game: str | None, rulebooks
     overruled = {*physics, *(project.options.settings if project else ())}
     in_force = (Rule("physics", *it) for it in proposed.items() if it[0] not in overruled)
     guesses = on_guesses([*composed.guesses, *filter(rules.is_a_guess, in_force)])
-    notes = [Note(it, level.path) for it in (*misplaced, *on_unmapped(composed.unmapped), *guesses, *composed.remarks)]
+    remarks = *composed.remarks, *_on_plain_ground(composed, rules, rulebook)
+    notes = [Note(it, level.path) for it in (*misplaced, *on_unmapped(composed.unmapped), *guesses, *remarks)]
     things = {thing for layer in level.layers for thing in layer.counts}
-    link = Link(composed, tuple(dict.fromkeys(level.sources)), frozenset(things), settings, level, guesses)
+    link = Link(composed, tuple(dict.fromkeys(level.sources)), frozenset(things), settings, level, guesses, misplaced)
     return Linked(own_tiles, link, draft, given, notes + key_notes)

@@ -82,10 +82,11 @@ def _follow_renames(project: Project) -> Project:
         linked.update({key: it for key, it in moved.items() if not key.endswith(DELETED)})
         listed = root.get("levels") or []
         for number, entry in reversed(list(enumerate(listed))):
-            holder, key = (entry, "file") if isinstance(entry, dict) else (listed, number)
-            holder[key] = renamed.get(holder[key], holder[key])
-            if holder[key].endswith(DELETED):
+            name = entry["file"] if isinstance(entry, dict) else entry
+            if (now := renamed.get(name, name)).endswith(DELETED):
                 del listed[number]
+            elif now != name:
+                listed[number] = plain({**entry, "file": now}) if isinstance(entry, dict) else now
 
     with reporting_failure(project.source.path):
         write_atomically(project.source.path, edited_file(project.source.path, edit))

@@ -12,7 +12,7 @@ from levels.level import MOST_PARTS, MOST_SHAPES, MovingPart, Rulebook, TileShap
 from levels.maps import edges, outlines
 from levels.maps.footprints import Footprint, footprints
 from levels.maps.grid import SCENERY, Grid
-from levels.maps.model import Cells, Layer, MapLevel, Shape, Thing
+from levels.maps.model import Cells, Doorway, Layer, MapLevel, Shape, Thing
 from levels.maps.parts import numbers_of, part_of
 from levels.maps.rules import IGNORE, Own, Rule, Rules
 from levels.maps.targets import PARTS, rule_for, rules_for, target_of, targets_of
@@ -92,7 +92,7 @@ class _Composer:
             raise InputError(problem, suggest(target, self._known), self._level.path)
         return IGNORE if layer.kind == "art" and target is None else target
 
-    def _edges(self, role: Role) -> list[tuple[Rule, edges.Doorway]]:
+    def _edges(self, role: Role) -> list[tuple[Rule, Doorway]]:
         """None if the map has a tile of this role."""
         names = {tile.name for tile in self._legend.tiles if tile.role is role}
         is_wanted = names and names.isdisjoint(self._targets.values())
@@ -118,9 +118,8 @@ class _Composer:
             raise InputError(
                 f"it has over {MOST_SHAPES:,} runs of part-filled tiles", "Split the map.", self._level.path
             )
-        remarks, guesses = (
-            list(dict.fromkeys(it)) for it in (self._remarks, filter(self._rules.is_a_guess, self._used))
-        )
+        remarks = list(dict.fromkeys(self._remarks))
+        guesses = [it for it in dict.fromkeys(self._used) if it and self._rules.is_a_guess(it)]
         return Composed(
             grid.tiles,
             grid.box[:2],

@@ -84,10 +84,17 @@ class Grid:
         rows = range(y - 1, max(y - 1 - (HIGHEST_LIFT if role in STARTS else 1), -1), -1)
         return next((np.array([(x, row)]) for row in rows if self.tiles[row, x] in self._empty), place)
 
+    def _made_room(self, place: Places) -> Places:
+        """To one side of whatever has its cell, unless that is a floor."""
+        near = self.inside(place + self.box[:2] + [(0, 0), (1, 0), (-1, 0)])
+        free = near[np.isin(self.tiles[near[:, 1], near[:, 0]], self._empty)]
+        return place if self.has(place, *FLOORS)[0] or not len(free) else free[:1]
+
     def lay_figure(self, name: str, code: int, places: Places) -> None:
         """Nothing but terrain may take away a wall, and only a spawn or a goal a ladder."""
         role = self.legend.tiles[code].role
         places = self._raised(places, role) if len(places) == 1 else places
+        places = self._made_room(places) if len(places) == 1 and role in (Role.PICKUP, Role.ENEMY) else places
         if is_an_end := role in (Role.GOAL, *STARTS):
             is_free = ~self.has(places, Role.SOLID)
         else:

@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from levels.legend import Role
 from levels.level import MovingPlatform, Rulebook
 from levels.maps.evidence.layout import Pair
 from levels.maps.evidence.settings import proposed_settings
 from levels.maps.evidence.weighing import Evidence
-from levels.maps.evidence.words import tile_for
+from levels.maps.evidence.words import NEAR_ENOUGH, tile_for
 from levels.maps.items import items_of
 from levels.maps.model import MapLevel
 from levels.maps.rules import IGNORE, NOTHING, UNMAPPED, Rules, within
@@ -57,23 +56,11 @@ class _Writer:
         pairs, evidence = self._sharing.get(("layers", name), []), self._evidence
         wanted, usual = Counter(self._wanted[it] for it in pairs if it in self._wanted), evidence.usual[name]
         target, kind = tile_for(evidence.rulebook, usual.meaning), evidence.layers[name][0].kind
-        if (
-            wanted[IGNORE] > wanted[target]
-            and kind == "tiles"
-            and target not in (None, IGNORE)
-            and self._has_marks(pairs)
-        ):
-            target = IGNORE
         is_for_values = kind == "values" and any(it[1].label for it in pairs) and target != IGNORE
         if target and wanted[target] and not is_for_values and self.rules.layer_rule(name) is None:
-            is_whole = target != IGNORE or wanted.keys() == {IGNORE}
-            _ = (is_whole and self._add("layers", name, target, pairs)) or (
-                target == IGNORE and self._add("layers", name, NOTHING, pairs)
-            )
-
-    def _has_marks(self, pairs: list[Pair]) -> bool:
-        """All that plays has a name to go by, so one rule for each name says it best."""
-        return all(it[1].names for it in pairs if self._wanted.get(it) != IGNORE)
+            is_added = (target != IGNORE or wanted.keys() == {IGNORE}) and self._add("layers", name, target, pairs)
+            if target == IGNORE and not is_added:
+                self._add("layers", name, NOTHING, pairs)
 
     def _candidates(self, pair: Pair, target: str) -> Iterator[tuple[str, str, list[Pair]]]:
         """A name that things of other kinds have too is used only if they will overrule it."""
@@ -115,8 +102,10 @@ def _proposed(evidence: Evidence, rules: Rules, others: Iterable[MapLevel], is_n
     settled: dict[Pair, str | None] = {}
     for level in (*evidence.levels, *others):
         held = rules_for(level, rules, evidence.rulebook)
+        pictures = evidence.scenery if level.path.resolve() in own else ()
         for pair in ((layer.name, thing) for layer in level.layers for thing in layer.counts):
-            if target := target_of(held, *pair):
+            is_a_picture = pair[0] in pictures
+            if not is_a_picture and (target := target_of(held, *pair)):
                 settled[pair] = target_of(rules, *pair) if held is not rules else target
     rules = _Writer(evidence, rules, settled).written()
     for rule, is_sure in proposed_settings(evidence):
@@ -138,6 +127,16 @@ def proposed(
     return _proposed(Evidence(levels, rules_for(levels[0], rules, rulebook), rulebook), rules, others, is_new)
 
 
+def corrected(
+    levels: Sequence[MapLevel], rules: Rules, chosen: Rules, rulebook: Rulebook, others: Sequence[MapLevel]
+) -> Rules:
+    """A proposal around the designer's own choices. Those of layers come last, or they would pass for their things'."""
+    first = rules.under(chosen.model_copy(update={"layers": {}}))
+    return proposed(
+        levels, proposed(levels, first, rulebook, others, not any(rules.all())).under(chosen), rulebook, others
+    )
+
+
 def likely_game(levels: Sequence[MapLevel], rulebooks: Mapping[str, Rulebook]) -> str:
     """The one that the map names; else the first platform game, which is the quickest; else the one with most tiles."""
     if (named := str(levels[0].properties.get(GAME_PROPERTY))) in rulebooks:
@@ -145,8 +144,9 @@ def likely_game(levels: Sequence[MapLevel], rulebooks: Mapping[str, Rulebook]) -
     games = [it for it in rulebooks.values() if MovingPlatform in it.moving_parts] or list(rulebooks.values())
     first, fullest = games[0], max(games, key=lambda it: len(it.legend.tiles))
     evidence = Evidence(levels, Rules(), fullest)
-    is_an_enemy = evidence.is_a(Role.ENEMY)
-    tiles = {evidence.target(it) for it in evidence.readings if not is_an_enemy(it)} - {None}
+    tiles = {evidence.target(it) for it, (meaning, _) in evidence.readings.items() if meaning not in NEAR_ENOUGH} - {
+        None
+    }
     settings = {rule.key for rule, _ in proposed_settings(evidence) if rule.section == "physics"}
     is_enough = tiles <= set(targets_of(first)) and settings <= first.settings.model_fields.keys()
     return (first if is_enough else fullest).name

@@ -109,3 +109,8 @@ class Own(Strict):
     platforms: tuple[MovingPlatform, ...] = Field((), max_length=MOST_PARTS)
     saws: tuple[Saw, ...] = Field((), max_length=MOST_PARTS)
     mapping: Rules = Rules()
+
+    def with_rules(self, rules: Rules) -> "Own":
+        """Settings go with its physics, which overrule the project's."""
+        mapping = self.mapping.under(rules.model_copy(update={"physics": {}}))
+        return self.model_copy(update={"mapping": mapping, "physics": self.physics | rules.physics})

@@ -55,7 +55,10 @@ def rule_for(rules: Rules, layer: str, thing: Thing) -> Rule | None:
 
 
 def target_of(rules: Rules, layer: str, thing: Thing) -> str | None:
+    """A layer of ground does not make solid what its own file says does not collide."""
     rule = rule_for(rules, layer, thing)
+    if rule and rule.section == "layers" and rule.target in PLAIN_GROUND and thing.collides is False:
+        return IGNORE if thing.section else None
     return None if rule is None or rule.target == UNMAPPED else IGNORE if rule.target == NOTHING else rule.target
 
 

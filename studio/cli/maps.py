@@ -9,6 +9,10 @@ from rich.text import Text
 from typer import Argument, Option
 
 from engines.registry import GAMES
+from evolution.probing import pipeline
+from evolution.results.store import Store
+from evolution.routes.missing_moves import moves_that_win
+from evolution.settings.presets import find_preset
 from levels.discovery import maps_in
 from levels.errors import InputError, suggest
 from levels.file_names import as_spelt, check_output, listing_once
@@ -21,19 +25,21 @@ from levels.maps.addresses import file_of, map_at
 from levels.maps.composing import compose, with_own
 from levels.maps.items import Item, items_of
 from levels.maps.model import MapLevel
-from levels.maps.proposals import likely_game, proposed
+from levels.maps.proposals import corrected, likely_game, proposed
 from levels.maps.reading import check_is_map, levels_of, read_map
 from levels.maps.rules import Own, Rules, plain_name, within
 from levels.maps.targets import choices_for, rules_for, targets_of
+from levels.own_tiles import ENEMIES
 from levels.project import Project
 from levels.saving import save_level
 from levels.text_grid import rows_of
 from levels.yaml_file import checked
 from studio.cli import tables
 from studio.cli.options import AsJson, Dialect, Force, GameOption, report
-from studio.cli.session import load_one
+from studio.cli.session import load, load_one, session
 from studio.cli.terminal import show
 from studio.report.tiled import write_tmx
+from studio.wording import VERDICTS
 
 Maps = Annotated[
     list[Path], Argument(help="Maps, or a folder of them. One level of a file that holds several is world.ldtk/NAME.")
@@ -124,6 +130,7 @@ def _ruled(rules: Rules, text: str, items: list[Item], rulebook: Rulebook) -> Ru
     ):
         found |= {thing.section} if thing.section and name in (thing.key, within(thing.key, layer)) else set()
         found |= {"classes"} if any(name in (it, within(it, layer)) for it in thing.names) else set()
+    found = found or ({"physics"} if name in rulebook.settings.model_fields.keys() - {ENEMIES} else set())
     if not found:
         raise InputError(
             f"the map has nothing called '{name or text}'", "Write --map KEY=TILE; `playprobe inspect` lists the keys."
@@ -156,6 +163,9 @@ def link(
     ] = None,
     only_here: Annotated[bool, Option("--only-here", help="Keep each --map for these levels alone.")] = False,
     confirm: Annotated[bool, Option("--confirm", help="You have checked the guesses, and they are right.")] = False,
+    solve: Annotated[
+        bool, Option("--solve", help="Then solve each level, and name the moves that would win any other.")
+    ] = False,
     spawn: Annotated[str | None, Option(metavar="X,Y", help="In the map's own tiles.")] = None,
     goal: Annotated[list[str] | None, Option(metavar="X,Y", help="Repeat for more.")] = None,
     game: GameOption = None,
@@ -172,11 +182,9 @@ def link(
     for text in rule or ():
         chosen = _ruled(chosen, text, items_of(levels, rules.under(chosen)), rulebook)
     if only_here:
-        owns = {path: own.model_copy(update={"mapping": own.mapping.under(chosen)}) for path, own in owns.items()}
+        owns = {path: own.with_rules(chosen) for path, own in owns.items()}
     elif rule:
-        rules = proposed(
-            levels, rules_of(project).under(chosen), rulebook, maps_of(project), not any(rules_of(project).all())
-        )
+        rules = corrected(levels, rules_of(project), chosen, rulebook, list(maps_of(project)))
     if confirm:
         rules = rules.confirmed(it for item in items_of(levels, rules) for it in item.rules(rules))
     for level in levels if places else ():
@@ -194,6 +202,23 @@ def link(
             * bool(saved.options.mapping.guesses)
         ),
     )
+    if solve:
+        enabled = {it.resolve() for it in saved.enabled_levels()}
+        _solve([it.path for it in levels if it.path.resolve() in enabled])
+
+
+def _solve(paths: list[Path]) -> None:
+    levels, rows = load(paths, None, None), list[Any]()
+    with session({it.game for it in levels}, len(levels), 1) as work:
+        for level in levels:
+            work.begin(level.path.name)
+            solution, _ = pipeline.solve(
+                env := level.env(), find_preset("quick").solver_steps, work.context, Store(fresh=True)
+            )
+            moves = () if solution.win else moves_that_win(env.level, work.context)
+            settings = (f"{name}={str(value).lower()}" for it in moves for name, value in it.turned_on.items())
+            rows.append([str(level.path), VERDICTS[solution.verdict], ", ".join(settings)])
+    show("", tables.table(["Level", "Verdict", "Would be won with any one of"], rows))
 
 
 def convert(

@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 
 from engines.environment import Environment
 from engines.game import Game
-from engines.sideview.engine_game import EngineGame
+from evolution.routes.missing_moves import optional_moves
 from levels.errors import InputError
 from levels.legend import STARTS, Role
 from levels.level import Level, MovingPlatform, Rulebook, Saw, TileShape
@@ -86,12 +86,8 @@ def _random_value(field: FieldInfo, random: np.random.Generator) -> Any:
 
 
 def _random_abilities(game: Rulebook, random: np.random.Generator) -> dict[str, Any]:
-    """Of those that the game lets a designer turn on."""
-    abilities = game.recipe.engine.abilities if isinstance(game, EngineGame) else ()
-    offered = [
-        it.turned_on for it in abilities if it.turned_on and it.turned_on.keys() <= game.settings.model_fields.keys()
-    ]
-    return {name: value for it in offered if random.random() < SHARE_OF_ABILITIES for name, value in it.items()}
+    chosen = (it.turned_on for it in optional_moves(game) if random.random() < SHARE_OF_ABILITIES)
+    return {name: value for it in chosen for name, value in it.items()}
 
 
 def retuned(level: Level, random: np.random.Generator) -> Environment:

@@ -1,70 +1,58 @@
 """The dialog in which a map's layers, tiles, classes and values get their meaning."""
 
 from contextlib import suppress
-from os.path import isfile
+from functools import partial
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QIcon, QImage, QPixmap
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QHeaderView,
-    QRadioButton,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QMenu, QRadioButton, QWidget
 
 from engines.game import Game
 from engines.registry import GAMES
+from evolution.routes.missing_moves import optional_moves
 from levels.errors import InputError
-from levels.link import MOST_NAMED, game_for, needed_roles, own_of, rules_of, tiles_for
+from levels.file_names import listing_once
+from levels.level_file import LevelFile, map_file
+from levels.link import MOST_NAMED, game_for, own_of, rules_of, tiles_for
 from levels.link_saving import home_of, save_mapping
 from levels.map_drift import maps_of
 from levels.maps.addresses import file_of
-from levels.maps.composing import compose, with_own
 from levels.maps.items import Item, items_of
-from levels.maps.model import Art
 from levels.maps.proposals import likely_game, proposed
 from levels.maps.reading import levels_of, read_map
-from levels.maps.rules import IGNORE, Rules
-from levels.maps.targets import rules_for, target_of, targets_of
+from levels.maps.rules import Rule, Rules
+from levels.maps.targets import choices_for, rules_for
 from levels.project import PROJECT_FILE, Project
 from studio.art.pictures import sprite_icon
-from studio.art.theme import colour
 from studio.linking.preview import Preview
-from studio.widgets import STRETCH, button, column, configured, label, row, show_text, tip
+from studio.linking.rule_table import RuleTable, in_words
+from studio.linking.trial import Trial
+from studio.widgets import STRETCH, button, column, configured, label, row, show_text, text_button
 
 FIRST_SIZE = 1180, 660
-SECTIONS = {"layers": "Layers", "values": "Values", "classes": "Classes and entities", "tiles": "Tiles without a class"}
 NO_RULE = "No rule"
-ITEM = Qt.ItemDataRole.UserRole
-
-
-def _words(target: str) -> str:
-    return target.replace("_", " ").capitalize()
 
 
 class MappingDialog(QDialog):
     def __init__(self, parent: QWidget, path: Path, project: Project | None, game: str | None) -> None:
         """Raises if the map cannot be read."""
-        self._levels, self.project = [read_map(it) for it in levels_of(file_of(path))], project
-        chosen = next((number for number, it in enumerate(self._levels) if it.path == path), 0)
+        siblings = levels_of(file_of(path))
+        with listing_once():
+            self._levels = [read_map(it) for it in (siblings if path in (*siblings, file_of(path)) else [path])]
+        self.project, chosen = project, next((n for n, it in enumerate(self._levels) if it.path == path), 0)
         name = game_for(self._levels[chosen], project, game, GAMES) or likely_game(self._levels, GAMES)
         super().__init__(parent)
         self.setWindowTitle(f"Map {file_of(path).name}")
         self.resize(*FIRST_SIZE)
-        self._items, self._images = items_of(self._levels), dict[Path, QImage]()
-        self._others = list(maps_of(project))
+        self._others, self._origin = list(maps_of(project)), (0, 0)
         self.owns = {level.path: own_of(project, level.path) for level in self._levels}
-        self.rules, self._chosen = Rules(), dict[tuple[str, str], str | None]()
+        self.rules, self._chosen = Rules(), dict[tuple[str, str], Any]()
         self._lay_out(project.source.path if project else home_of(path, None) / PROJECT_FILE)
+        self._connect()
         self.games.setCurrentText(name)
         self.levels.setCurrentIndex(chosen)
-        self._list_items()
         self._choose_game()
 
     def _lay_out(self, home: Path) -> None:
@@ -73,36 +61,42 @@ class MappingDialog(QDialog):
         self.levels.addItems([level.path.stem for level in self._levels])
         self.levels.setEnabled(len(self._levels) > 1)
         self.targets.setMaxVisibleItems(24)
-        self.table = configured(QTreeWidget(), uniformRowHeights=True, indentation=12, minimumWidth=400)
-        self.table.setHeaderLabels(["In the map", "Count", "Plays as"])
-        self.table.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-        self.table.header().setStretchLastSection(False)
-        self.table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.table.setColumnWidth(1, 60)
-        self.table.setColumnWidth(2, 150)
+        self.table, self.moves = RuleTable(), QMenu(self)
+        self.only_here, self.shows_art = QCheckBox("In this level only"), QCheckBox("Show its art")
+        self._moves_button = text_button("The player's moves")
+        self._moves_button.setMenu(self.moves)
+        self._moves_button.setPopupMode(self._moves_button.ToolButtonPopupMode.InstantPopup)
+        self.confirm = configured(button("", self._confirm), autoDefault=False)
         self.sets_goal, self.sets_spawn = configured(QRadioButton("the goal"), checked=True), QRadioButton("the spawn")
-        self.status, self._fault = label(wraps=True), label(role="banner", wraps=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Save | QDialogButtonBox.StandardButton.Cancel)
+        self.status, self.verdict, self._fault = label(wraps=True), label(wraps=True), label(role="banner", wraps=True)
+        self._trial = Trial(self.verdict)
+        self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Save | QDialogButtonBox.StandardButton.Cancel)
         forget = configured(button("Use the Map's Own", self._forget_ends), autoDefault=False)
         left = column(
-            row(label("Game"), self.games, STRETCH),
+            row(label("Game"), self.games, self._moves_button, STRETCH),
             self.table,
-            row(label("Selected rows play as"), self.targets),
+            row(label("Selected rows play as"), self.targets, grows=self.targets),
+            row(self.only_here, STRETCH, self.confirm),
             spacing=6,
         )
         ends = row(label("A click sets"), self.sets_goal, self.sets_spawn, STRETCH, forget, spacing=10)
-        right = column(row(label("Level"), self.levels, STRETCH), self.preview, ends, self.status, spacing=6)
+        top = row(label("Level"), self.levels, STRETCH, self.shows_art)
+        right = column(top, self.preview, ends, self.verdict, self.status, spacing=6)
         middle = row(left, right, spacing=12, grows=right)
         where = label(f"The mapping is saved in {home}. The map is never changed.", "dim", True)
-        self.setLayout(column(middle, self._fault, row(where, buttons, grows=where), margin=12, spacing=8))
+        self.setLayout(column(middle, self._fault, row(where, self._buttons, grows=where), margin=12, spacing=8))
+
+    def _connect(self) -> None:
         self.games.activated.connect(self._choose_game)
         self.levels.activated.connect(self._refresh)
         self.targets.activated.connect(lambda: self.assign(self.targets.currentData()))
         self.table.itemSelectionChanged.connect(self._show_the_rule)
         self.table.itemDoubleClicked.connect(lambda line: self.targets.showPopup() if line.parent() else None)
+        self.shows_art.toggled.connect(self.preview.show_art)
         self.preview.clicked.connect(self._place)
-        buttons.accepted.connect(self._save)
-        buttons.rejected.connect(self.reject)
+        self._buttons.accepted.connect(self._save)
+        self._buttons.rejected.connect(self.reject)
+        self.finished.connect(self._trial.stop)
 
     @property
     def _game(self) -> Game:
@@ -116,112 +110,115 @@ class MappingDialog(QDialog):
     def path(self) -> Path:
         return self._levels[self.levels.currentIndex()].path
 
-    def _icon(self, art: Art | None) -> QIcon:
-        """Missing art does not matter."""
-        if art is None or not isinstance(art.image, Path):
-            return QIcon()
-        if art.image not in self._images:
-            self._images[art.image] = QImage(str(art.image)) if isfile(art.image) else QImage()  # noqa: PTH113 (pathlib raises on a name that is too long)
-        image = self._images[art.image]
-        if art.box and art.box.right <= image.width() and art.box.bottom <= image.height() and min(art.box) >= 0:
-            return QIcon(QPixmap.fromImage(image.copy(QRect(*art.box[:2], art.box.width, art.box.height))))
-        return QIcon() if art.box else QIcon(QPixmap.fromImage(image))
+    @property
+    def _rules_here(self) -> Rules:
+        return rules_for(self._levels[self.levels.currentIndex()], self.rules, self._game, self.owns[self.path])
 
-    def _list_items(self) -> None:
-        heads = {
-            section: QTreeWidgetItem(self.table, [SECTIONS[section]])
-            for section in dict.fromkeys(it.section for it in self._items)
-        }
-        self.lines: list[QTreeWidgetItem] = []
-        for number, item in enumerate(self._items):
-            line = QTreeWidgetItem(heads[item.section], [f"{item.key}  {item.thing.label}".strip(), f"{item.amount:,}"])
-            line.setData(0, ITEM, number)
-            line.setIcon(0, self._icon(item.thing.art))
-            line.setToolTip(0, tip(f"In {', '.join(item.layers)}"))
-            self.lines.append(line)
-        for head in heads.values():
-            head.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            head.setForeground(0, colour("dim"))
-        self.table.expandAll()
+    def _change_own(self, **changes: Any) -> None:
+        self.owns[self.path] = self.owns[self.path].model_copy(update=changes)
+        self._refresh()
 
     def _choose_game(self) -> None:
         """Proposals follow the game; the designer's own choices stay wherever it has the tile."""
-        game, targets = self._game, targets_of(self._game)
-        self.rules = proposed(self._levels, rules_of(self.project), game, self._others)
+        self.rules = proposed(self._levels, rules_of(self.project), self._game, self._others)
         for (section, key), target in self._chosen.items():
-            self.rules = self.rules.with_rule(section, key, target) if target in (None, *targets) else self.rules
-        self.targets.clear()
-        self.targets.addItem(NO_RULE, None)
-        for target in targets:
-            self.targets.addItem(
-                sprite_icon(game, target) if target in game.legend.codes else QIcon(), _words(target), target
-            )
+            if section == "physics" or target in (None, *choices_for(section, self._game)):
+                self.rules = self.rules.with_rule(section, key, target)
         self._refresh()
-
-    @property
-    def _selected(self) -> list[Item]:
-        return [self._items[line.data(0, ITEM)] for line in self.table.selectedItems()]
 
     def _show_the_rule(self) -> None:
-        own = [getattr(self.rules, item.section).get(item.key) for item in self._selected]
+        game, rules, selected = self._game, self._rules_here, self.table.selected
+        choices = [choices_for(item.section, game) for item in selected]
+        self.targets.clear()
+        self.targets.addItem(NO_RULE, None)
+        for target in (it for it in next(iter(choices), ()) if all(it in others for others in choices)):
+            icon = sprite_icon(game, target) if target in game.legend.codes else QIcon()
+            self.targets.addItem(icon, in_words(target), target)
+        own = {getattr(rules, item.section).get(item.key) for item in selected}
         self.targets.setEnabled(bool(own))
-        self.targets.setCurrentIndex(max(self.targets.findData(own[0]), 0) if len(set(own)) == 1 else -1)
+        self.targets.setCurrentIndex(
+            self.targets.findData(*own) if len(own) == 1 and None not in own else -(own != {None})
+        )
+        count = len(self._guesses())
+        self.confirm.setText(f"Confirm {count} Guess{'es' * (count > 1)}" if count else "No Guesses")
+        self.confirm.setEnabled(bool(count))
+
+    def _set(self, section: str, key: str, target: Any) -> None:
+        self.rules = self.rules.with_rule(section, key, target)
+        self._chosen[section, key] = target
 
     def assign(self, target: str | None) -> None:
-        for item in self._selected:
-            self.rules = self.rules.with_rule(item.section, item.key, target)
-            self._chosen[item.section, item.key] = target
+        own = self.owns[self.path].mapping
+        for item in self.table.selected:
+            own = own.with_rule(item.section, item.key, target if self.only_here.isChecked() else None)
+            if not self.only_here.isChecked():
+                self._set(item.section, item.key, target)
+        self._change_own(mapping=own)
+
+    def _guesses(self) -> list[Rule]:
+        """Those of the selected rows, or all of them if those have none."""
+
+        def among(items: list[Item]) -> list[Rule]:
+            return list({rule: None for it in items for rule in it.rules(self.rules) if self.rules.is_a_guess(rule)})
+
+        return among(self.table.selected) or among(items_of(self._levels, self.rules))
+
+    def _confirm(self) -> None:
+        for rule in self._guesses():
+            self._set(*rule)
         self._refresh()
+
+    def _turn(self, settings: dict[str, Any], is_on: bool, *_: object) -> None:
+        for name, value in settings.items():
+            self._set("physics", name, value if is_on else None)
+        self._refresh()
+
+    def _list_moves(self, file: LevelFile) -> None:
+        """One that the Physics panel has set is changed there."""
+        typed = {*file.draft.settings, *(self.project.options.settings if self.project else ())}
+        self.moves.clear()
+        for move in sorted(optional_moves(file.rulebook), key=lambda it: it.title):
+            is_on = bool(move.is_on(file.settings(file.draft.settings)))
+            action = configured(self.moves.addAction(move.title), checkable=True, checked=is_on)
+            action.setEnabled(typed.isdisjoint(move.turned_on))
+            action.triggered.connect(
+                partial(self._turn, dict(move.turned_on), not is_on), Qt.ConnectionType.QueuedConnection
+            )
+        self._moves_button.setEnabled(not self.moves.isEmpty())
+        self._moves_button.setToolTip("Choose the game 'custom' to turn moves on" * self.moves.isEmpty())
 
     def _place(self, x: int, y: int) -> None:
-        place, own = (x + self._origin[0], y + self._origin[1]), self.owns[self.path]
-        self.owns[self.path] = own.model_copy(
-            update={"goal": (place,)} if self.sets_goal.isChecked() else {"spawn": place}
-        )
-        self._refresh()
+        place = x + self._origin[0], y + self._origin[1]
+        self._change_own(**{"goal": (place,)} if self.sets_goal.isChecked() else {"spawn": place})
 
     def _forget_ends(self) -> None:
-        self.owns[self.path] = self.owns[self.path].model_copy(update={"goal": None, "spawn": None})
-        self._refresh()
-
-    def _describe(self, item: Item, rules: Rules) -> tuple[str, str]:
-        """Its text and colour."""
-        own = getattr(rules, item.section).get(item.key)
-        if item.section == "layers":
-            return (_words(own), "text") if own else ("", "dim")
-        targets = {target_of(rules, layer, item.thing) for layer in item.layers}
-        if None in targets:
-            return "Not mapped", "warning"
-        words = " or ".join(sorted(_words(str(it)) for it in targets - {IGNORE})) or _words(IGNORE)
-        return (words, "text") if own in targets else (f"{words}, by layer", "dim")
+        self._change_own(goal=None, spawn=None)
 
     def _refresh(self) -> None:
-        game, level, own = self._game, self._levels[self.levels.currentIndex()], self.owns[self.path]
-        rules = rules_for(level, self.rules, game)
-        for item, line in zip(self._items, self.lines, strict=True):
-            text, tint = self._describe(item, rules)
-            line.setText(2, text)
-            line.setForeground(2, colour(tint))
+        rules = self._rules_here
+        self.table.present(items_of(self._levels, rules), rules)
         self._show_the_rule()
         try:
-            composed, roles = (
-                compose(level, self.rules, game, own),
-                needed_roles(level, self.project, game, own, self.rules),
-            )
+            level = self._levels[self.levels.currentIndex()]
+            file = map_file(level, self.project, self._game.name, GAMES, self.rules, self.owns[self.path])
+            self._list_moves(file)
         except InputError as error:
             show_text(self._fault, str(error))
             self.preview.present(None)
+            self._trial.ask(None)
             return
+        assert file.link
         self._fault.hide()
-        (tiles, misplaced), self._origin = with_own(composed, game.legend, own), composed.origin
-        self.preview.present((game, tiles, composed.unmapped_cells))
-        lines = [f"It needs {role.with_article}." for role in roles if not game.legend.where(tiles, role).any()]
-        names = ", ".join(dict.fromkeys(str(it.thing) for it in composed.unmapped[:MOST_NAMED]))
-        if names:
-            lines.append(f"Not mapped, and marked in yellow: {names}{'…' if composed.unmapped[MOST_NAMED:] else '.'}")
-        self.status.setText(
-            " ".join([*misplaced, *lines, *composed.remarks[:2]]) or "Everything in this level is mapped."
-        )
+        self._origin = file.link.composed.origin
+        self.preview.present(file)
+        self.shows_art.setEnabled(self.preview.has_art)
+        self._trial.ask(file)
+        names = list(dict.fromkeys(str(it.thing) for it in file.unmapped))
+        lines = [
+            f"Not mapped, and marked in yellow: {', '.join(names[:MOST_NAMED])}{'…' if names[MOST_NAMED:] else '.'}"
+        ] * bool(names)
+        remarks = [*file.link.misplaced, *lines, *file.link.composed.remarks[:2]]
+        self.status.setText(" ".join(remarks) or "Everything in this level is mapped.")
 
     def _save(self) -> None:
         try:

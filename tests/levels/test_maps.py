@@ -78,7 +78,9 @@ def test_tilesets_and_templates_are_found_from_the_file_that_names_them(grid, tm
         '<object template="parts/hero.tj" x="8" y="16"/>',
     )
     assert grid(
-        tmx(things + layer([[9, 0, 0, 0], [0] * 4, [0] * 4], "Top"), tilesets=tilesets), layers={"Walls": "ground"}
+        tmx(things + layer([[9, 0, 0, 0], [0] * 4, [0] * 4], "Top"), tilesets=tilesets),
+        layers={"Walls": "ground"},
+        classes={"spike": "spikes"},
     ) == ["CC.^", "P..^", "##.#"]
 
 
@@ -115,12 +117,12 @@ def test_a_flip_turns_our_tile_too(grid, game, tile, flips, glyph):
     [
         ('type="wall" x="0" y="0" width="32" height="16"/>', ["##..", "...^"]),
         ('type="wall" x="16" y="0" width="32" height="16" rotation="90"/>', ["#...", "#..^"]),
-        ('type="wall" x="0" y="0"><polygon points="0,0 36,0 0,36"/></object>', ["##..", "#..^"]),
+        ('type="wall" x="0" y="0"><polygon points="0,0 36,0 0,36"/></object>', ["###.", "##.^"]),
         ('type="OneWay" x="0" y="16" width="48" height="3"/>', ["....", "===^"]),
         ('type="OneWay" x="16" y="0"><polyline points="0,0 32,0"/></object>', [".==.", "...^"]),
         ('name="Player" x="20" y="32"><point/></object>', ["....", ".P.^"]),
         ('type="enemy_spawn" x="2" y="3" width="14" height="29"/>', ["....", "E..^"]),
-        ('class="exit" x="0" y="0" width="16" height="48"/>', ["G...", "G..^"]),
+        ('class="exit" x="0" y="0" width="16" height="48"/>', ["G...", "GP.^"]),
         ('gid="2" x="16" y="32" width="16" height="16"/>', ["....", ".^.^"]),
         ('x="0" y="0" width="48" height="16"><text>Wall</text></object>', ["....", "...^"]),
     ],
@@ -150,7 +152,8 @@ def test_nothing_is_taken_for_air_in_silence(composed):
     ]
 
 
-SHAPED = '<tileset firstgid="1" name="set"><tile id="1"><objectgroup><object/></objectgroup></tile></tileset>'
+SHAPED = '<tileset firstgid="1" name="set"><tile id="1">{}</tile></tileset>'
+SHAPED = SHAPED.format('<objectgroup><object width="16" height="16"/></objectgroup>')
 
 
 def test_a_collision_shape_does_not_make_ground_of_spikes(grid):
@@ -159,13 +162,17 @@ def test_a_collision_shape_does_not_make_ground_of_spikes(grid):
 
 def test_no_proposal_changes_a_map_that_is_already_mapped(tmp_path):
     for name in ("Spikes", "Misc"):
-        (tmp_path / f"{name}.tmx").write_text(tmx(layer([[2]], name) + layer([[1]], "More"), 1, 1, SHAPED))
+        (tmp_path / f"{name}.tmx").write_text(tmx(layer([[2]], name), 1, 1, SHAPED))
     old, new = (read_map(tmp_path / f"{name}.tmx") for name in ("Spikes", "Misc"))
     rules, game = Rules(layers={"Spikes": "spikes"}), GAMES["mario"]
-    assert (proposed([new], rules, game).tiles, proposed([new], rules, game, [old]).tiles) == ({"set:1": "ground"}, {})
+    rules = proposed([new], rules, game, [old])
+    assert [game.legend.tiles[compose(it, rules, game, Own()).tiles[0, 0]].name for it in (old, new)] == [
+        "spikes",
+        "ground",
+    ]
 
 
-@pytest.mark.parametrize("name", ["ShadowEnemy", "Checkpoint Flag", "PlayerRespawn", "MovingPlatform", "Water"])
+@pytest.mark.parametrize("name", ["ShadowEnemy", "Checkpoint Flag", "PlayerRespawn", "Water"])
 def test_a_doubtful_class_stays_unmapped_even_among_walls(composed, name):
     made = composed(tmx(objects('<object width="16" height="16"/>', f'<object type="{name}"/>', name="Platforms")))
     assert ([str(it.thing) for it in made.unmapped], made.tiles[0, 0]) == ([name], 1)
@@ -223,7 +230,7 @@ def test_ldtk_worlds_and_levels_in_files_of_their_own(grid, tmp_path):
 
 
 def test_a_map_with_ladders_is_proposed_a_game_that_has_them(tmp_path):
-    for name, game in (("Ladder", "megaman"), ("Wall", "mario")):
+    for name, game in (("Ladder", "custom"), ("Wall", "mario")):
         (path := tmp_path / "map.tmx").write_text(tmx(objects(f'<object type="{name}"/>')))
         assert likely_game([read_map(path)], GAMES) == game
 

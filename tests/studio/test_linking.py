@@ -16,7 +16,10 @@ pytestmark = pytest.mark.usefixtures("warm")
 
 def world(wall="0"):
     rows = [f"00000{wall}000000"] * 12 + ["111111112111"]
-    return ldtk(room("Hall", rows, entity("Player", 24, 192), entity("Lever", 40, 192)), room("Attic", ["00", "11"]))
+    return ldtk(
+        room("Hall", rows, entity("Player", 24, 192), entity("Lever", 40, 192)),
+        room("Attic", ["00", "11"]) | {"worldY": 999},
+    )
 
 
 @pytest.fixture
@@ -87,7 +90,7 @@ def test_a_project_maps_files_outside_its_folder(answer, path, tmp_path):
 def map_it(designer, path):
     def answer():
         dialog = QApplication.activeModalWidget()
-        water = next(line for line in dialog.lines if "water" in line.text(0))
+        water = next(line for line in dialog.table.lines if "water" in line.text(0))
         seen.append(water.text(2))
         dialog.table.setCurrentItem(water)
         dialog.assign("spikes")

@@ -50,7 +50,7 @@ def named(rulebook: Rulebook, thing: Thing) -> Reading:
         return max(found, key=lambda it: precedence(tile_for(rulebook, it.meaning) or IGNORE))
     if found:
         return found[0]
-    hinted = [it for hint in thing.hints if (it := meaning_of([hint]))]
+    hinted = [meaning for hint in thing.hints if (meaning := meaning_of([hint]))]
     if hinted:
         return Reading(max(hinted, key=lambda it: precedence(tile_for(rulebook, it) or IGNORE)))
     art = thing.art.image.stem if thing.art and isinstance(thing.art.image, Path) and not thing.art.box else ""
@@ -108,15 +108,10 @@ def of_a_tile(own: Reading, usual: Reading, thing: Thing, is_unmarked: bool) -> 
         return usual
     if thing.collides is False and "one_way" not in (own.meaning, usual.meaning):
         return SURELY_NOTHING
+    if is_unmarked and thing.collides is None and usual.meaning == SOLID and own.meaning in (None, SOLID):
+        return Reading("one_way" if own.meaning else IGNORE)  # it is named as a floor, but not marked as the others are
     if own.meaning in (None, SOLID) or (own.meaning == IGNORE and thing.collides):
-        is_silent = is_unmarked and thing.collides is None and own.meaning is None and usual.meaning == SOLID
-        return (
-            Reading(IGNORE)
-            if is_silent
-            else usual
-            if usual.meaning
-            else own._replace(meaning=own.meaning or SOLID * bool(thing.collides) or None)
-        )
+        return usual if usual.meaning else Reading(SOLID, True) if thing.collides else own
     return own
 
 
@@ -154,3 +149,9 @@ def of_an_object(own: Reading, usual: Reading, thing: Thing, shapes: Sequence[Sh
     if own.meaning:
         return usual if usual.meaning == IGNORE or (own.meaning, usual.meaning) == (SOLID, "one_way") else own
     return usual if usual.meaning == IGNORE or not thing.names else UNKNOWN
+
+
+def belies_its_layer(rulebook: Rulebook, thing: Thing) -> bool:
+    """Its name says that it is something more than ground."""
+    own = named(rulebook, thing)
+    return own.is_sure and own.meaning not in (None, IGNORE, SOLID, "stone")

@@ -18,7 +18,7 @@ Proposed = tuple[Rule, bool]  # and whether it is sure
 FASTEST_IN_TILES = 15  # a second; any faster must be in pixels
 SLOWEST_IN_PIXELS = 0.25  # tiles a second
 BODY_LIMITS = {"body_width": (0.25, 1), "body_height": (0.25, 3)}
-SIDES = {"top": np.s_[0], "right": np.s_[:, -1], "left": np.s_[:, 0]}
+SIDES: dict[str, Any] = {"top": np.s_[0], "right": np.s_[:, -1], "left": np.s_[:, 0]}
 
 
 def _setting(name: str, value: Any, is_sure: bool = False) -> Proposed:

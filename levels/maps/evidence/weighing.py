@@ -1,6 +1,6 @@
 """Reads everything in a project's maps, and then corrects those readings by where things lie."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -18,7 +18,8 @@ from levels.maps.targets import target_of
 
 MOST_LEVELS, MOST_CELLS = 40, 2_000_000  # that are looked at
 FULLEST = 0.93  # share of a level that can be solid
-NEARLY_ALL = 0.9
+MOST, NEARLY_ALL = 2 / 3, 0.9
+BELOW = 0, 1
 FEWEST_ROOMS = 3  # from which a tile's being in each of them once says something
 SIDES_OF_SPIKES = {"ceiling_spikes": (0, -1), "left_wall_spikes": (-1, 0), "right_wall_spikes": (1, 0)}
 LINKS = {"to", "next", "level", "target", "destination", "map", "scene"}  # properties of what leads to another level
@@ -48,13 +49,14 @@ class Evidence:
             name: [*dict.fromkeys(thing for it in alike for thing in it.counts)] for name, alike in self.layers.items()
         }
         self.usual = {name: readings.of_a_layer(rulebook, alike) for name, alike in self.layers.items()}
-        self.readings = dict[Pair, Reading]()
+        self.readings, self.scenery = dict[Pair, Reading](), set[str]()
         for name in self.layers:
             self._read_layer(name, self.usual[name])
         self._read_nameless_layers()
         self._find_the_ends()
         self._mend_the_ground()
-        self._read_platforms_and_spikes()
+        self._read_platforms()
+        self._read_by_their_places()
         self._pass_what_cannot_matter()
 
     def _read_layer(self, name: str, usual: Reading) -> None:
@@ -63,13 +65,14 @@ class Evidence:
         is_scenery = usual == SURELY_NOTHING and (
             layer.kind == "art" or layer.has_parallax or readings.is_far_away(name)
         )
+        self.scenery = self.scenery | {name} if is_scenery and not self._rules.of_layer(name) else self.scenery - {name}
         is_labelled = any(it.label for it in self._things[name])
         for thing in self._things[name]:
             own = readings.named(self.rulebook, thing)
-            if target := target_of(self._rules, name, thing):
-                found = Reading(target, True)
-            elif is_scenery:
+            if name in self.scenery:
                 found = usual
+            elif target := target_of(self._rules, name, thing):
+                found = Reading(target, True)
             elif (name, thing) in self.shapes:
                 found = readings.of_an_object(own, usual, thing, self.shapes[name, thing])
             elif thing.section == "values" and usual.meaning != IGNORE:  # one of a layer's values may be water
@@ -196,41 +199,42 @@ class Evidence:
             else:
                 self.usual[name], self.readings = usual, kept
 
-    def _share(self, is_wanted: Callable[[Pair], bool], masks: list[Mask], dx: int, dy: int) -> float:
+    def _share(self, pairs: Container[Pair], masks: list[Mask], offset: tuple[int, int]) -> float:
         """Of the things' cells, that have the mask beside them."""
-        beside = [at(mask, it.feet(is_wanted), dx, dy) for it, mask in zip(self.layouts, masks, strict=True)]
-        return float(np.mean(all_of)) if len(all_of := np.concatenate([[], *beside])) else 0.0
+        beside = [at(mask, it.feet(pairs.__contains__), *offset) for it, mask in zip(self.layouts, masks, strict=True)]
+        return float(np.mean(joined)) if len(joined := np.concatenate([[], *beside])) else 0.0
 
-    def _read_platforms_and_spikes(self) -> None:
-        """A second layer of thin platforms is one-way. Spikes that are always fixed to one side lie along it."""
+    def _read_platforms(self) -> None:
+        """A second layer, of platforms one tile thick and with no collision data, is one-way."""
         solid_layers = {name for name, _ in filter(self.is_a(Role.SOLID), self.readings)}
-        for name in solid_layers & set(self._grids()) if len(solid_layers) > 1 else ():
-            own = [it.mask(lambda pair, name=name: pair[0] == name) for it in self.layouts]  # type: ignore[misc]
-            has_no_data = not any(it.collides for it in self._things[name])
-            if (
-                "platform" in words_of([name])
-                and has_no_data
-                and self._share(lambda it, name=name: it[0] == name, own, 0, 1) < 1 - NEARLY_ALL
-            ):  # type: ignore[misc]
-                self._read_layer(name, Reading("one_way"))
+        for name in (it for it in self._grids() if it in solid_layers and len(solid_layers) > 1):
+            pairs = {(name, it) for it in self._things[name]}
+            if "platform" in words_of([name]) and not any(it.collides for it in self._things[name]):
+                own = [it.mask(pairs.__contains__) for it in self.layouts]
+                if self._share(pairs, own, BELOW) < 1 - NEARLY_ALL:
+                    self._read_layer(name, Reading("one_way"))
+
+    def _read_by_their_places(self) -> None:
+        """Spikes lie along what holds them, a spring on a floor is low, and a hazard along the bottom is a pit."""
         solid = [it.mask(self.is_a(Role.SOLID)) for it in self.layouts]
-        plain = {(it.name, one.thing) for alike in self.layers.values() for it in alike for one in it.cells}
-        plain -= {
-            (it.name, one.thing)
-            for alike in self.layers.values()
-            for it in alike
-            for one in it.cells
-            if one.flips or one.colliders
-        }
-        for pair in filter(self.is_a("spikes"), plain):
-            shares = {name: self._share(pair.__eq__, solid, *side) for name, side in SIDES_OF_SPIKES.items()}
-            best = max(shares, key=shares.__getitem__)
-            is_on_floors = self._share(pair.__eq__, solid, 0, 1) >= shares[best] or not sum(self._counts(pair)) > 2
-            if (
-                shares[best] >= NEARLY_ALL
-                and not is_on_floors
+        marks = [(it.name, one) for alike in self.layers.values() for it in alike for one in it.cells]
+        turned = {(name, it.thing) for name, it in marks if it.flips or it.colliders}
+        for pair in filter(self.is_a("spikes", "spring"), list(self.readings)):
+            if target_of(self._rules, *pair) or pair[1].collides or pair in turned:
+                continue
+            shares = {name: self._share({pair}, solid, side) for name, side in SIDES_OF_SPIKES.items()}
+            best, on_floors = max(shares, key=shares.__getitem__), self._share({pair}, solid, BELOW)
+            if self.target(pair) == "spring":
+                self.readings[pair] = self.readings[pair]._replace(
+                    meaning="low_spring" if on_floors > MOST else "spring"
+                )
+            elif pair in self.shapes:
+                if any(it.mask(pair.__eq__)[-1].all() for it in self.layouts):
+                    self.readings[pair] = self.readings[pair]._replace(meaning="pit")
+            elif (
+                shares[best] > max(MOST, 2 * on_floors)
+                and sum(self._counts(pair)) > 2
                 and tile_for(self.rulebook, best)
-                and not target_of(self._rules, *pair)
             ):
                 self.readings[pair] = Reading(best)
 

@@ -42,10 +42,13 @@ STAND_INS: dict[str, tuple[str | Role, ...]] = {
     "ice": ("ice", Role.SOLID),
     "crumbling": ("crumbling", Role.SOLID),
     "saw": ("saw", "spikes"),
+    "low_spring": ("low_spring", "spring"),
     ENEMY: ("crawler", Role.ENEMY),  # which patrols, as most games' enemies do
     "flyer": ("flyer", "bat", Role.ENEMY),
     PICKUP: (Role.PICKUP,),
+    "pit": ("pit", "spikes"),
 }
+NEAR_ENOUGH = ENEMY, "flyer", "pit"  # whose stand-ins are no reason to choose another game
 SPAWNS = {"spawn", "spawnpoint"}  # unless it is an enemy's
 PERHAPS_GOALS = (
     "flag",
