@@ -19,6 +19,7 @@ from levels.shapes import Box
 
 DRAWN = *SPRITES, "Polygon2D", "ColorRect", "TextureRect", "NinePatchRect"
 WHITE = 1.0, 1.0, 1.0, 1.0
+WRAPPED = "atlas", "diffuse_texture", "frame_0/texture"  # of an atlas, canvas or animated texture
 MOST_WRAPPINGS = 4  # of a texture in other textures
 MOST_REPEATS = 1024  # of one picture
 LONGEST_POLYGON = 512  # pixels, in the picture that is made of one
@@ -83,8 +84,7 @@ def repeats(step: complex, size: complex) -> Vectors:
         np.arange(min(max(np.ceil(length / it), 1), MOST_REPEATS)) * it if it >= 1 else np.zeros(1)
         for it, length in ((step.real, size.real), (step.imag, size.imag))
     )
-    offsets: Vectors = (columns + 1j * rows[: MOST_REPEATS // len(columns), None]).ravel()
-    return offsets
+    return np.asarray(columns + 1j * rows[: MOST_REPEATS // len(columns), None], complex).ravel()
 
 
 def _svg_size(path: Path) -> complex:
@@ -134,9 +134,7 @@ class Textures:
                     self._sizes[path] = _image_size(path)
                 return Texture(path, 0j, self._sizes[path])
             if depth < MOST_WRAPPINGS and (wrapper := project.resource(value)):
-                inner = next(
-                    filter(None, map(wrapper.values.get, ("atlas", "diffuse_texture", "frame_0/texture"))), None
-                )
+                inner = next((wrapper.values[it] for it in WRAPPED if it in wrapper.values), None)
                 whole, (corner, size) = self.texture(wrapper, inner, depth + 1), region_of(wrapper, "region")
                 return whole.part(corner, size) if whole and size else whole
         return None

@@ -75,7 +75,7 @@ class Node(Resource):
 
     def copy(self, name: str, parent: "Node | None", index: int | None = None) -> "Node":
         """Copies share their values, so replace that dictionary and never change it."""
-        self.file.project.spend(1)
+        self.file.project.spend(1 + (len(self.values) + len(self.groups)) // 32)
         twin = Node(name, self.kind, self.values, self.file)
         twin.groups, twin.scenes, twin.built_in = self.groups, self.scenes, self.built_in
         if parent:
@@ -155,7 +155,7 @@ class Scenes:
             node = Node(name, RENAMED.get(kind, kind), {}, file).copy(name, parent, place)
         elif (node := parent.find(name) if parent else None) is None:
             return None
-        self._project.spend(len(node.values) // 32)
+        self._project.spend((len(node.values) + len(node.groups)) // 32)
         node.values = node.values | section.values
         if "script" in section.values:  # Godot saves a script's variables after it
             node.built_in |= set(takewhile(lambda key: key != "script", section.values))

@@ -149,8 +149,8 @@ class _Parser:
                 return self._numbers(name, numbers[1].replace("inf_neg", "-inf").strip().removesuffix(","))
             arguments = list(self._items(")", depth))
             if name == "PackedByteArray":
-                return np.frombuffer(base64.b64decode(*arguments[:1], validate=True), np.uint8)
-        except (ValueError, TypeError) as error:
+                return np.frombuffer(base64.b64decode(arguments[0], validate=True), np.uint8)
+        except (ValueError, TypeError, IndexError) as error:
             raise self._error(f"this {name} is damaged") from error
         if is_packed or name in _TUPLES:
             raise self._error(f"this {name} is damaged")

@@ -77,7 +77,7 @@ class TileSet4:
         """The properties of each tile, by COLUMN:ROW/ALTERNATIVE."""
         if number not in self._data:
             source.file.project.spend(len(source.values) // 32)
-            self._data[number] = tiles = defaultdict(dict)
+            tiles = self._data[number] = defaultdict[str, dict[str, Any]](dict)
             for key, value in source.values.items():
                 if found := _OF_A_TILE.fullmatch(key):
                     tiles[found[1]][found[2] or ""] = value

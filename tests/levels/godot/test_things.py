@@ -288,3 +288,14 @@ def test_a_path_moves_a_platform(tmp_path, rider, is_animated):
     assert (lift.thing.class_name, lift.thing.collides, extent(lift.outline)) == ("Lift", True, [-0.5, -0.5, 1.5, 1.5])
     assert lift.travel.offsets == pytest.approx(np.array([(0, 0), (4, 0), (4, -2)]), abs=0.02)
     assert lift.travel[1:] == ("turn_back", pytest.approx(2, rel=0.01) if is_animated else None)
+
+
+def test_plain_colours_are_art_too(tmp_path):
+    level = level_with(
+        tmp_path,
+        node("Water", "ColorRect", offset_left=16, offset_right=48, offset_bottom=8, modulate="Color(1, 1, 1, 0.5)"),
+        node("Hill", "Polygon2D", polygon="PackedVector2Array(0, 0, 16, 0, 0, 32)", color="Color(0, 1, 0, 1)"),
+    )
+    water, hill = level.layers[-1].scenery
+    assert (water.corners.tolist(), water.across, water.down, water.opacity) == ([[1, 0]], (2, 0), (0, 0.5), 0.5)
+    assert (hill.art.image[:2], hill.art.image.rgba[:4], hill.art.image.rgba[-1]) == ((16, 32), b"\0\xff\0\xff", 0)
