@@ -27,6 +27,7 @@ from levels.maps.model import (
     Thing,
     Travel,
 )
+from levels.maps.rules import Own
 from levels.project import Project
 from levels.shapes import Box
 from studio.art.compositing import Compositor
@@ -155,7 +156,8 @@ class Mapped:
         classes = ", ".join(f"{it}: {it}" for it in names)
         (folder / "playprobe.yaml").write_text(f"game: mario\nmapping: {{classes: {{{classes}}}}}\n")
         level = MapLevel(folder / "m.tmx", Box(0, 0, 8, 4), list(layers), background="#102030")
-        self.link = linked(level, Project.load(folder), None, GAMES).link
+        project = Project.load(folder)
+        self.link = linked(level, project, None, GAMES, project.options.mapping, Own()).link
         self.art, self.tiles = art_of(self.link, GAME), self.link.composed.tiles.copy()
 
     def cell(self, x, y, changed=None):
