@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from math import hypot, isfinite
 from typing import Any
 
@@ -20,7 +21,9 @@ FRAMES_A_SECOND = 60
 SPEEDS = "speed", "move_speed", "velocity"
 STEPS = "change_x", "change_y"  # the Arcade library's, with the boundaries below
 BOUNDARIES = "boundary_left", "boundary_right", "boundary_top", "boundary_bottom"  # pixels from the bottom left
-ACROSS, DOWN = ([f"d{axis}", *(f"{it}_{axis}" for it in ("move", "distance", "travel", "range"))] for axis in "xy")
+ACROSS, DOWN = (
+    [f"d{axis}", *(f"{it}_{axis}" for it in ("move", "motion", "distance", "travel", "range"))] for axis in "xy"
+)
 DISTANCES = "distance", "range"  # across, unless a property says `vertical`
 SIZES = "width", "diameter"
 LENGTHS = *ACROSS, *DOWN, *DISTANCES, *SIZES
@@ -35,13 +38,13 @@ def _name(text: str) -> str:
 def numbers_of(shape: Shape) -> Iterator[tuple[str, str, float]]:
     """Its properties that have a unit: each by its own name, by ours, and its value."""
     for key, value in (shape.properties or {}).items():
-        if _name(key) in (*SPEEDS, *STEPS, *LENGTHS, *BOUNDARIES):
-            try:
-                number = float(value)
-            except (TypeError, ValueError, OverflowError):
-                continue
-            if isfinite(number):
-                yield key, _name(key), number
+        is_a_vector = isinstance(value, list | tuple) and len(value) == 2
+        for name, part in (
+            zip((f"{_name(key)}_{axis}" for axis in "xy"), value, strict=True) if is_a_vector else [(_name(key), value)]
+        ):
+            with suppress(TypeError, ValueError, OverflowError):
+                if name in (*SPEEDS, *STEPS, *LENGTHS, *BOUNDARIES) and isfinite(number := float(part)):
+                    yield key, name, number
 
 
 def is_moving(shape: Shape) -> bool:
@@ -130,7 +133,7 @@ def part_of(
     values = {name: it for name, it in (shape.properties or {}).items() if name in kind.model_fields}
     left, top, right, bottom = extent = outlines.extent(outlines.body_of(shape))
     travel = _stated_travel(shape, numbers, level)
-    speed = next((abs(numbers[it]) for it in SPEEDS if it in numbers), travel and travel.speed)
+    speed = (travel and travel.speed) or next((abs(numbers[it]) for it in SPEEDS if it in numbers), None)
     long, thick = sorted((right - left, bottom - top), reverse=True)
     if not travel and (not shape.is_closed or shape.is_polygon):
         points, ending, width = shape.outline, "loop" if shape.is_closed else "turn_back", None

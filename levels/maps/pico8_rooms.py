@@ -6,13 +6,14 @@ from collections.abc import Collection
 import numpy as np
 
 from levels.maps.pico8_cart import MAP_COLUMNS, MAP_ROWS, SPRITES, Bytes
-from levels.shapes import Box
+from levels.shapes import Box, connected
 
 WHOLE = "map"
 SCREEN = 16  # tiles a side
 USUAL_SIZES = (16, 16), (32, 16), (16, 32), (32, 32), (64, 16), (16, 64), (64, 32), (128, 16), (128, 32)
 MOST_ROOMS = 0.75  # the share of them that must bear out a size
 FEWEST_ROOMS = 6  # to go by a tile that the code does not name, since fewer may hold one each by chance
+MOST_STARTS = 256
 SMALLEST_CUT = 4  # tiles a side
 
 _SIZE = re.compile(r"([0-9]{1,3})x([0-9]{1,3})")
@@ -68,6 +69,21 @@ def _is_walled(room: Bytes, solids: Collection[int]) -> bool:
     return bool(is_wall[:, [0, -1]].all() and is_wall[1:-1, 1:-1].mean() < 0.5)
 
 
+def _walled_spaces(tiles: Bytes, players: Collection[int], solids: Collection[int]) -> list[Box]:
+    """Around each start that has an open space to itself, with its walls. None unless most starts have."""
+    walls, is_start, rooms = np.isin(tiles, list(solids)).astype(np.uint8), np.isin(tiles, list(players)), []
+    for y, x in (starts := np.argwhere(is_start)[:MOST_STARTS].tolist()):
+        columns, rows = connected(walls, (x, y))
+        room = Box.between((int(columns.min()), int(rows.min())), (int(columns.max()), int(rows.max()))).grown(1)
+        if is_start[rows, columns].sum() == 1 and (cut := room.within(MAP_COLUMNS, MAP_ROWS)):
+            rooms.append(cut)
+    return sorted(rooms, key=lambda it: (it.top, it.left)) if len(rooms) >= MOST_ROOMS * len(starts) else []
+
+
+def _is_cut_through(space: Box, rooms: list[Box]) -> bool:
+    return sum(it.meets(space.grown(-1)) for it in rooms) > 1
+
+
 def likely_rooms(tiles: Bytes, players: Collection[int], solids: Collection[int]) -> list[Box]:
     """None, unless the map shows itself to be separate levels: each has one start, or walls down both sides."""
     players = [it for it in players if (tiles == it).any()]
@@ -75,6 +91,9 @@ def likely_rooms(tiles: Bytes, players: Collection[int], solids: Collection[int]
         return []
     cuts = [rooms_of(tiles, *size) for size in USUAL_SIZES]
     shares = [_share_with_one(tiles, rooms, players) for rooms in cuts]
+    spaces = _walled_spaces(tiles, players, solids)
+    if any(_is_cut_through(it, cuts[shares.index(max(shares))]) for it in spaces):
+        return spaces
     if (best := max(shares)) >= (0.5 if players else MOST_ROOMS):
         return cuts[shares.index(best)]
     screens = cuts[0]

@@ -57,7 +57,8 @@ class _Writer:
         wanted, usual = Counter(self._wanted[it] for it in pairs if it in self._wanted), evidence.usual[name]
         target, kind = tile_for(evidence.rulebook, usual.meaning), evidence.layers[name][0].kind
         is_for_values = kind == "values" and any(it[1].label for it in pairs) and target != IGNORE
-        if target and wanted[target] and not is_for_values and self.rules.layer_rule(name) is None:
+        is_for_names = kind == "objects" and target in ("spawn", "goal") and all(it[1].names for it in pairs)
+        if target and wanted[target] and not (is_for_values or is_for_names) and self.rules.layer_rule(name) is None:
             is_added = (target != IGNORE or wanted.keys() == {IGNORE}) and self._add("layers", name, target, pairs)
             if target == IGNORE and not is_added:
                 self._add("layers", name, NOTHING, pairs)

@@ -150,6 +150,17 @@ def _ruled(rules: Rules, text: str, items: list[Item], rulebook: Rulebook) -> Ru
     return rules
 
 
+def _spelt_out(text: str, items: list[Item]) -> list[str]:
+    """`terrain:40-43=one_way` stands for each tile in that range that the maps use."""
+    if not (found := re.fullmatch(r"\s*(.+:)(\d{1,9})-(\d{1,9})\s*(=[^=]*)", text)):
+        return [text]
+    sheet, first, last, target = found.groups()
+    numbers = {it.thing.key.removeprefix(sheet) for it in items if it.thing.key.startswith(sheet)}
+    return [
+        f"{sheet}{it}{target}" for it in sorted(numbers) if it.isdecimal() and int(first) <= int(it) <= int(last)
+    ] or [text]
+
+
 def _place(text: str) -> Any:
     if not (found := re.fullmatch(r"\s*(-?\d{1,9})\s*,\s*(-?\d{1,9})\s*", text)):
         raise InputError(f"'{text}' is not a place", "Write X,Y in whole tiles, such as 12,3.")
@@ -179,8 +190,10 @@ def link(
     places = ({"spawn": _place(spawn)} if spawn else {}) | ({"goal": list(map(_place, goal))} if goal else {})
     owns = {level.path: checked(Own, dict(own_of(project, level.path)) | places) for level in levels}
     chosen = Rules()
-    for text in rule or ():
-        chosen = _ruled(chosen, text, items_of(levels, rules.under(chosen)), rulebook)
+    for typed in rule or ():
+        items = items_of(levels, rules.under(chosen))
+        for text in _spelt_out(typed, items):
+            chosen = _ruled(chosen, text, items, rulebook)
     if only_here:
         owns = {path: own.with_rules(chosen) for path, own in owns.items()}
     elif rule:

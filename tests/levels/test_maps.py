@@ -180,7 +180,7 @@ def test_a_doubtful_class_stays_unmapped_even_among_walls(composed, name):
 
 def test_a_layer_that_may_be_in_play_is_not_ignored(composed):
     made = composed(tmx(layer([[1, 0]], "Cloud Platforms") + layer([[0, 2]], "Foreground"), 2, 1))
-    assert ([it.layer for it in made.unmapped], made.tiles.tolist()) == ([], [[1, 16]])
+    assert ([it.layer for it in made.unmapped], made.tiles.tolist()) == ([], [[4, 16]])
 
 
 def test_spikes_under_a_later_layer_are_named(composed):

@@ -37,10 +37,7 @@ def is_for_collision(layer: str) -> bool:
 
 def _by_name(rulebook: Rulebook, name: str) -> Reading:
     meaning = own_tile(rulebook, name) or meaning_of([name])
-    is_plain = meaning in (SOLID, "stone", "ground")
-    return Reading(
-        SOLID if meaning == "ground" else meaning, not is_plain or not words_of([name]) & {"crate", "barrel"}
-    )
+    return Reading(SOLID if meaning == "ground" else meaning, not words_of([name]) & words.UNSURE)
 
 
 def named(rulebook: Rulebook, thing: Thing) -> Reading:
@@ -48,7 +45,9 @@ def named(rulebook: Rulebook, thing: Thing) -> Reading:
     found = [it for name in (thing.label, *thing.names) if name and (it := _by_name(rulebook, name)).meaning]
     if found and thing.section:
         return max(found, key=lambda it: precedence(tile_for(rulebook, it.meaning) or IGNORE))
-    if found:
+    if found := [
+        it for it in found if it.meaning != IGNORE or it == _by_name(rulebook, (thing.label or thing.names[0]))
+    ]:
         return found[0]
     hinted = [meaning for hint in thing.hints if (meaning := meaning_of([hint]))]
     if hinted:
@@ -69,8 +68,10 @@ def of_a_layer(rulebook: Rulebook, layers: Sequence[Layer]) -> Reading:
     meaning = IGNORE if is_far_away(layer.name) else next(filter(None, meanings), None)
     meaning = SOLID if meaning == "ground" else meaning
     has_data = layer.kind == "tiles" and any(it.collides for it in things)
+    if meaning == IGNORE and any(not it.section and belies_its_layer(rulebook, it) for it in things):
+        return UNKNOWN  # it only says where they are drawn: an object with a class is no picture
     if meaning not in (None, IGNORE, *FLOORS):
-        return Reading(meaning, meaning != MOVING_PLATFORM and not layer.is_hidden)
+        return Reading(meaning, meaning not in (MOVING_PLATFORM, "water") and not layer.is_hidden)
     if layer.collides is False:
         return SURELY_NOTHING
     if meaning in FLOORS:
@@ -130,7 +131,7 @@ def of_an_object(own: Reading, usual: Reading, thing: Thing, shapes: Sequence[Sh
     if moves and (own.meaning in FLOORS or usual.meaning in FLOORS or thing.collides):
         return Reading(MOVING_PLATFORM, has_path)
     if is_special:
-        return usual
+        return UNKNOWN if thing.names and usual.meaning == words.SPAWN else usual
     if (
         own.meaning == SOLID
         and thing.collides is None

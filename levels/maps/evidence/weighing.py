@@ -54,6 +54,7 @@ class Evidence:
             self._read_layer(name, self.usual[name])
         self._read_nameless_layers()
         self._find_the_ends()
+        self._spare_the_spawn()
         self._mend_the_ground()
         self._read_platforms()
         self._read_by_their_places()
@@ -103,10 +104,18 @@ class Evidence:
             if layer.kind in ("tiles", "values") and self._things[name]
         ]
 
+    def _is_drawn_by_hand(self, name: str) -> bool:
+        """A layer of bare rectangles and polygons, as collision is drawn over tiles."""
+        is_bare = all(not it.art and it.collides is None for it in self._things[name])
+        return self.layers[name][0].kind == "objects" and self.usual[name].meaning == SOLID and is_bare
+
     def _read_nameless_layers(self) -> None:
         """Beside a layer that is there to collide they are art, and a hidden one is a draft."""
         solid = {name for name, _ in filter(self.is_a(Role.SOLID), self.readings)}
-        has_own_layer = any(readings.is_for_collision(it) or self.layers[it][0].kind == "values" for it in solid)
+        has_own_layer = any(
+            readings.is_for_collision(it) or self.layers[it][0].kind == "values" or self._is_drawn_by_hand(it)
+            for it in solid
+        )
         is_seen = any(not self.layers[it][0].is_hidden for it in solid)
         nameless = [it for it in self._grids() if self.usual[it].meaning is None and it not in solid]
         for name in self._grids():
@@ -165,6 +174,22 @@ class Evidence:
                     places[pair] = np.vstack(feet)[:, 0].mean()
         found = sorted(places, key=places.__getitem__)
         return found[:1] + found[1:][-1:]
+
+    def _spare_the_spawn(self) -> None:
+        """What the player begins on is not deadly, whatever was hinted."""
+        starts = [it.feet(self.is_a(Role.SPAWN)) for it in self.layouts]
+        doubtful = [
+            it
+            for it in filter(self.is_a(Role.HAZARD), self.readings)
+            if it[1].collides and not self.readings[it].is_sure
+        ]
+        for names in {it[1].names or it[1].key for it in doubtful}:
+            alike = {it for it in doubtful if (it[1].names or it[1].key) == names}
+            if any(
+                at(it.mask(alike.__contains__), feet, *BELOW).any()
+                for it, feet in zip(self.layouts, starts, strict=True)
+            ):
+                self.readings |= dict.fromkeys(alike, Reading(SOLID))
 
     def _faults(self) -> tuple[float, float]:
         """What no level that was meant to be played has; and the number of goals that are walled off."""

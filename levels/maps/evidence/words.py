@@ -13,7 +13,7 @@ SPAWN, GOAL, ENEMY, PICKUP, SOLID = "spawn", "goal", "enemy", "pickup", "solid"
 # The first that fits wins.
 MEANINGS = {
     IGNORE: "background bg back backdrop deco decor decoration decal detail parallax shadow foreground fg front "
-    "overlay sky cloud camera light prop scenery particle smoke smoker text label sign title tutorial say dialog "
+    "overlay torch candle lamp sky cloud camera light prop scenery particle smoke smoker text label sign title tutorial say dialog "
     "dialogue music audio sound sfx ui hud data timer manager",
     "checkpoint": "checkpoint savepoint",
     SPAWN: "player hero start playerstart startpoint",
@@ -23,22 +23,25 @@ MEANINGS = {
     "spikes": "spike hazard lava acid kill killzone death dead deadly damage danger trap thorn hurt harm lethal",
     "spring": "spring bounce bouncer trampoline jumppad springboard",
     "dash_refill": "refill balloon dashcrystal",
-    "flyer": "flyer flier bat bird bee eagle",
+    "flyer": "flyer flier bat bird bee eagle ghost",
     ENEMY: "enemy enemie mob monster slime baddie goomba zombie skeleton",
     "key": "key",
     PICKUP: "coin gem pickup item chest collectible collectable ring treasure fruit cherry diamond star strawberry",
     "crumbling": "crumble crumbling fallfloor fallingplatform fallingblock collapsing fragile",
+    "timed_block": "blink blinking disappearing vanishing",
     MOVING_PLATFORM: "moving lift elevator mover",
     "one_way": "oneway semisolid jumpthrough jumpthru passthrough",
     "ice": "ice icy slippery",
     "water": "water",
     "stone": "stone rock",
-    SOLID: "ground wall solid collision collide collider dirt terrain floor block grass brick platform crate barrel",
+    SOLID: "ground wall solid collision collide collider dirt terrain floor block grass brick platform bridge "
+    "crate barrel",
 }
 # What stands in, in a game that lacks a tile: names, or roles for the first tile that has one.
 STAND_INS: dict[str, tuple[str | Role, ...]] = {
     SOLID: (Role.SOLID,),
     "stone": ("stone", Role.SOLID),
+    "timed_block": ("timed_block", Role.SOLID),
     "ice": ("ice", Role.SOLID),
     "crumbling": ("crumbling", Role.SOLID),
     "saw": ("saw", "spikes"),
@@ -65,6 +68,7 @@ PERHAPS_GOALS = (
 DOUBTFUL = {"respawn", "spawner"}  # what only looks like a spawn
 FAR_AWAY = {"background", "bg", "backdrop", "parallax"}  # where even spikes are only a picture
 COLLISION = {"collision", "collide", "collider", "solid"}
+UNSURE = {"crate", "barrel", "bridge", "water", "cloud", "ghost"}  # which play differently from game to game
 DRAFTS = {"old", "draft", "copy", "backup", "unused", "test", "temp"}
 _FLAG = re.compile(r"flag \d")  # of a PICO-8 sprite
 
@@ -90,7 +94,7 @@ def meanings_of(words: frozenset[str]) -> tuple[str, ...]:
 def meaning_of(texts: Iterable[str]) -> str | None:
     """None if they mean nothing, or both scenery and something in play."""
     words = words_of(texts)
-    found = meanings_of(words)
+    found = meanings_of(words - {"cloud"} | {"oneway"} if words >= {"cloud", "platform"} else words)
     if words & FAR_AWAY:
         return IGNORE
     return None if not found or words & DOUBTFUL or (found[0] == IGNORE and found[1:]) else found[0]
