@@ -45,6 +45,7 @@ VISITS_AT_A_TIME = 2_000_000
 MOST_LINKS = 4_000_000
 SLACK_FRAMES = 1
 ROUNDING = 1e-9  # tiles
+DRAGGED_CAP = 0.95  # of the speed at which drag would cancel gravity, which a fall never quite reaches
 
 
 class Extra(NamedTuple):
@@ -72,6 +73,7 @@ class Flier(NamedTuple):
     width: float
     height: float
     extras: tuple[Extra, ...] = ()
+    fall_drag: float = 0
 
 
 @dataclass(frozen=True)
@@ -230,7 +232,7 @@ def _descent(flier: Flier, rise_speed: float) -> NDArray[np.float64]:
     """For each frame until the fall is fastest, the most that the feet can be above their start, then or later."""
     heights, vy = [0.0], -rise_speed
     while vy < flier.fall_cap:
-        vy = min(vy + (flier.gravity if vy < 0 else flier.fall_gravity), flier.fall_cap)
+        vy = min(vy + (flier.gravity if vy < 0 else flier.fall_gravity - flier.fall_drag * vy), flier.fall_cap)
         heights.append(heights[-1] - vy)
     return np.asarray(np.maximum.accumulate(heights[::-1])[::-1])
 
@@ -285,7 +287,8 @@ def explore(spots: Table, flier: Flier, perch_heights: Heights, launches: Any, s
     queue = np.resize(first, len(perches)).astype(np.int32)
     links, stack = np.empty((MOST_LINKS, 2), np.int32), np.empty(spots.size, np.int32)
     ground = Ground(spots, perches, np.array(arcs), links, queue, stack)
-    sag = 1 + ceil(min(flier.fall_gravity * (flier.coyote_frames + 1), flier.fall_cap) * flier.coyote_frames)
+    fastest_fall = flier.fall_cap / (DRAGGED_CAP if flier.fall_drag else 1)
+    sag = 1 + ceil(min(flier.fall_gravity * (flier.coyote_frames + 1), fastest_fall) * flier.coyote_frames)
     flood = new(Flood, height=flier.height, sag=len(spots) if flier.extras else sag, queued=len(first))
     while flood.done < flood.queued:
         CHECK.get()()
@@ -359,13 +362,14 @@ def hero_bounds(world: Terrain, spawn: tuple[int, int], help: Help, goals: Mask 
         max(motion.run_speed, help.top_speed),
         motion.gravity,
         motion.fall_gravity,
-        motion.fall_cap,
+        min(motion.fall_cap, DRAGGED_CAP * motion.fall_gravity / motion.fall_drag if motion.fall_drag else inf),
         max(motion.jump_speed, help.jump_speed),
         max(motion.spring_speed, help.boost_speed),
         int(max(motion.coyote_frames, help.coyote_frames)),
         2 * motion.half_width,
         motion.height,
         help.extras,
+        motion.fall_drag,
     )
     launches = np.where(np.pad(traits & SPRING != 0, ((0, 1), (0, 0))) | help.boosts, SPRUNG, JUMPING)
     launches[1:][np.broadcast_to(help.refills, traits.shape)] = REFILLED

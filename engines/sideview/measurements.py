@@ -11,10 +11,11 @@ import numpy as np
 from engines.environment import Actions, Environment
 from engines.records import Table
 from engines.route import NOWHERE
+from engines.sideview.ballistics import run_up_to
 from engines.sideview.data import DOWN, JUMP, LEFT, RIGHT, SPRINT, UP, Terrain
 from engines.sideview.envelope import Extra
 from engines.sideview.scripts import apex_frames
-from engines.sideview.settings import MovementSettings
+from engines.sideview.settings import MovementSettings, motion_of
 from engines.state import FRAMES_PER_SECOND, PLAYING
 from levels.legend import AIR, Role
 from levels.level import Level, Rulebook, Settings
@@ -50,7 +51,8 @@ def _flights(world: Terrain, run: int, extras: Sequence[Extra]) -> Iterator[Acti
 
 def _cliff(rulebook: Rulebook, settings: MovementSettings) -> tuple[Environment, int]:
     """A runway long enough for top speed, then nothing. Also the column at which it ends."""
-    edge = min(ceil(settings.run_speed * settings.run_speed / settings.acceleration / 2) + 4, MOST_RUN_UP)
+    motion = motion_of(settings)
+    edge = min(ceil(run_up_to(motion, motion.run_speed, 1)) + 4, MOST_RUN_UP)
     tiles = np.zeros((2, edge + OPEN_AIR), np.uint8)
     tiles[1, :edge] = rulebook.legend.first(Role.SOLID)
     tiles = np.pad(tiles, ((0, 32), (0, 0)))

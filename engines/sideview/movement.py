@@ -2,6 +2,7 @@
 
 from engines.compiling import inner
 from engines.records import Table, assign
+from engines.sideview.ballistics import eased
 from engines.sideview.collision import (
     LONGEST_STEP,
     columns_of,
@@ -88,6 +89,8 @@ def steer(hero: Hero, motion: Motion, action: int) -> None:
         rate = motion.friction if body.grounded else motion.air_friction
     else:
         rate = motion.acceleration * grip * (1.0 if action & SPRINT else motion.walk_effort)
+    if motion.easing:
+        rate *= eased(motion, abs(target - body.vx))
     body.vx = approach(body.vx, target, rate * traction_of(hero, motion))
     if direction:
         hero.facing = direction
@@ -172,7 +175,8 @@ def _carried(state: SideViewState, world: Terrain) -> float:
 
 @inner
 def fall(body: Body, motion: Motion, fall_cap: float) -> None:
-    body.vy = min(body.vy + (motion.gravity if body.vy < 0 else motion.fall_gravity), fall_cap)
+    gravity = motion.gravity if body.vy < 0 else motion.fall_gravity - motion.fall_drag * body.vy
+    body.vy = min(body.vy + gravity, fall_cap)
 
 
 @inner

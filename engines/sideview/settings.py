@@ -1,6 +1,7 @@
 """How the hero moves: the designer's tiles and seconds, and the kernels' tiles and frames."""
 
 import math
+from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
 from pydantic import Field, model_validator
@@ -10,6 +11,7 @@ from engines.state import FRAMES_PER_SECOND
 from levels.level import Settings
 
 TOP_SPEED = 55.0  # tiles a second
+EASINGS = "easing", "fall_easing"
 
 
 class MovementSettings(Settings):
@@ -21,6 +23,9 @@ class MovementSettings(Settings):
         1.5, ge=0.25, le=5, description="Gravity while falling, as a multiple of gravity while rising"
     )
     fall_cap: float = Field(26, ge=2, le=TOP_SPEED, description="Fastest fall, in tiles a second")
+    fall_easing: float = Field(
+        0, ge=0, le=1, description="Share of falling gravity that has faded at the fall cap: 1 for air resistance"
+    )
     jump_cut: float = Field(0.45, ge=0, le=1, description="Share of upward speed kept when jump is let go")
     cut_speed: float = Field(TOP_SPEED, ge=0, le=TOP_SPEED, description="Fastest rise once jump is let go")
     jump_repeats: bool = Field(False, description="Holding jump starts another on landing")
@@ -34,8 +39,15 @@ class MovementSettings(Settings):
     skid: float = Field(95, ge=1, le=2400, description="Tiles a second lost each second when turning round")
     air_control: float = Field(0.7, ge=0, le=2, description="Share of acceleration and skid left in the air")
     air_friction: float = Field(12, ge=0, le=2400, description="Friction in the air")
+    easing: float = Field(
+        0, ge=0, le=1, description="How much changes of speed fade as it nears its target: 1 for drag or a lerp"
+    )
     body_width: float = Field(0.75, ge=0.25, le=1, description="Tiles")
     body_height: float = Field(0.9, ge=0.25, le=3, description="Tiles")
+
+    def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
+        """Baselines hold fingerprints, which are made from this, so those without easing must stay as they are."""
+        return (it for it in super().__repr_args__() if it[1] or it[0] not in EASINGS)
 
     @property
     def gravity(self) -> float:
@@ -99,6 +111,7 @@ class Motion(Record):
 
     gravity: float
     fall_gravity: float
+    fall_drag: float  # the falling gravity lost for each unit of speed
     fall_cap: float
     jump_speed: float
     jump_height: float
@@ -113,6 +126,7 @@ class Motion(Record):
     skid: float
     air_control: float
     air_friction: float
+    easing: float
     half_width: float
     height: float
     jump_bonus: float  # the most that running adds to a jump's speed
@@ -128,10 +142,12 @@ class Motion(Record):
 def motion_of(settings: MovementSettings) -> Motion:
     per_frame = 1 / FRAMES_PER_SECOND
     per_frame_squared = per_frame * per_frame
+    fall_gravity = settings.gravity * settings.fall_gravity * per_frame_squared
     return new(
         Motion,
         gravity=settings.gravity * per_frame_squared,
-        fall_gravity=settings.gravity * settings.fall_gravity * per_frame_squared,
+        fall_gravity=fall_gravity,
+        fall_drag=settings.fall_easing * min(fall_gravity / (settings.fall_cap * per_frame), 1),
         fall_cap=settings.fall_cap * per_frame,
         jump_speed=settings.speed_to_rise(settings.jump_height) * per_frame,
         jump_height=settings.jump_height,
@@ -147,6 +163,7 @@ def motion_of(settings: MovementSettings) -> Motion:
         skid=settings.skid * per_frame_squared,
         air_control=settings.air_control,
         air_friction=settings.air_friction * per_frame_squared,
+        easing=settings.easing,
         half_width=settings.body_width / 2,
         height=settings.body_height,
         coyote_frames=round(settings.coyote_time * FRAMES_PER_SECOND),

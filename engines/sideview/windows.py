@@ -1,10 +1,13 @@
 """How tight the timing of a leap is."""
 
+from math import ceil
+
 import numpy as np
 
 from engines.compiling import entry, inner
 from engines.records import Table, new, table
 from engines.route import IMPROVISED, NOWHERE, Move, cell_of
+from engines.sideview.ballistics import run_up_to
 from engines.sideview.data import NONE, ON_FOOT, SPRING, SideViewState, Terrain
 from engines.sideview.flights import Flight, fly, share_a_floor, stilled
 from engines.sideview.footing import floor_beside, track_at
@@ -65,6 +68,7 @@ def timing_window(states: Table, world: Terrain, leap: Move) -> int | None:
         return None
     run = sum(floor_beside(cells, column, row, side) for side in (-1, 1)) + 2
     top_speed = top_speed_of(plan.gait, motion)
+    run += ceil(motion.easing * run_up_to(motion, top_speed, 1))
     last_frame = int(run / top_speed + top_speed / motion.acceleration) + motion.coyote_frames + 2
     frames = _longest_window(states, stilled(world), leap, last_frame, new(Flight))
     return frames if 0 < frames < LONGEST_WINDOW else None

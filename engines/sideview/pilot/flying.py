@@ -11,6 +11,7 @@ from engines.hooks import NO_ACTION, Vector, next_objective
 from engines.records import Table, assign
 from engines.rng import Rng
 from engines.route import Belief, Guide
+from engines.sideview.ballistics import run_up_to
 from engines.sideview.data import JUMP, NONE, ON_FOOT, SideViewState, Terrain
 from engines.sideview.footing import track_at
 from engines.sideview.lifts import lift_position
@@ -135,7 +136,7 @@ def _with_a_run_up(manoeuvre: Manoeuvre, situation: Situation) -> bool:
     if not manoeuvre.has_leap or script.stance != ON_FOOT or script.gait == STANDING or hero.lift != NONE:
         return False
     speed = top_speed_of(script.gait, world.motion)
-    needed = speed * speed / (2 * world.motion.acceleration * traction_of(hero, world.motion)) + 0.5
+    needed = run_up_to(world.motion, speed, traction_of(hero, world.motion)) + 0.5
     manoeuvre.run_up = min(needed, floor_behind(manoeuvre, world, situation.waypoints[manoeuvre.node]))
     return manoeuvre.run_up > 0
 

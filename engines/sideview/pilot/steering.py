@@ -6,6 +6,7 @@ from engines.compiling import inner, outlined
 from engines.hooks import foothold, node_at, step
 from engines.records import Table, assign
 from engines.route import NOWHERE, WALK, Belief, Guide, Waypoint, cell_of
+from engines.sideview.ballistics import eased
 from engines.sideview.data import JUMP, LEFT, NONE, ON_FOOT, ON_WALL, RIGHT, SPRINT, Hero, SideViewState, Terrain
 from engines.sideview.footing import floor_beside
 from engines.sideview.lifts import lift_position
@@ -44,9 +45,10 @@ def cell_at(world: Terrain, node: int) -> tuple[int, int]:
 @inner
 def _rates(hero: Hero, motion: Motion) -> tuple[float, float]:
     """The speed lost in a frame by letting go, and by turning round."""
+    fading = eased(motion, abs(hero.body.vx) / 2) if motion.easing else 1.0
     if not hero.body.grounded:
-        return motion.air_friction + 1e-9, motion.skid * motion.air_control + 1e-9
-    return motion.friction * traction_of(hero, motion) + 1e-9, motion.skid * traction_of(hero, motion)
+        return motion.air_friction * fading + 1e-9, motion.skid * motion.air_control + 1e-9
+    return motion.friction * fading * traction_of(hero, motion) + 1e-9, motion.skid * traction_of(hero, motion)
 
 
 @inner
