@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 from engines.outside import FAULTS
-from studio.cli import balancing, commands, experiments, gate, maps, suggesting, training
+from studio.cli import balancing, commands, experiments, fitting, gate, maps, suggesting, training
 from studio.cli.options import Dialect, GameOption
 from studio.cli.terminal import note, survive_any_encoding
 from studio.startup import open_window
@@ -42,7 +42,7 @@ def open_studio(
     raise Exit(open_window(path, game, dialect))
 
 
-for _command in (commands.probe, commands.solve, commands.compare, suggesting.suggest, commands.bench):
+for _command in (commands.probe, commands.solve, commands.compare, suggesting.suggest, fitting.fit, commands.bench):
     app.command()(_command)
 app.command("report", rich_help_panel="A whole game")(balancing.write_report)
 for _whole in (balancing.campaign, balancing.export, gate.check, balancing.runs):

@@ -130,6 +130,7 @@ class Window(QMainWindow):
         add_tools(edit, commands, current, messages, self.stamps, area)
         add_view_menu(self._view_menu, commands, area.canvas, current, messages)
         add_level_menu(level, commands, workspace, area)
+        commands.on_canvas(level, "fit", "Fit Physics to a Recording…", "", lambda _: self.physics.fit())
         bands = partial(edit_bands, self, current, messages)
         add_probe_menu(probe, commands, self.probes, self.batch_jobs, self.personas, bands)
         add_baseline_commands(probe, commands, workspace)
@@ -162,7 +163,8 @@ class Window(QMainWindow):
         )
         compare.place_chosen.connect(self.area.canvas.show_difference_at)
         history.chosen.connect(self.windows.open_stored)
-        tiles, physics = PalettePanel(current, self.stamps), PhysicsPanel(current, messages, commands["arc"])
+        tiles = PalettePanel(current, self.stamps)
+        physics = self.physics = PhysicsPanel(current, messages, commands["arc"], self.loader, self.settings)
         details: dict[str, QWidget] = {
             "fitness": FitnessPanel(current, results, self.probes),
             "routes": RoutesPanel(results, self.replays),
