@@ -105,14 +105,14 @@ def units_of(file: LevelFile | None) -> dict[str, Any]:
 
 
 def numbers_of(settings: Any, units: Units) -> dict[str, float]:
-    gravity = settings.gravity
+    gravity, has_own_air_jump = settings.gravity, "air_jump_height" in settings.model_fields_set
 
     def take_off(height: float) -> float:
         return float((2 * gravity * height) ** 0.5 - _HEAD_START[units.first_step] * gravity / units.frame_rate)
 
     ours = dict(settings) | {
         "jump_speed": take_off(settings.jump_height),
-        "air_jump_speed": take_off(getattr(settings, "air_jump_height", settings.jump_height)),
+        "air_jump_speed": take_off(settings.air_jump_height if has_own_air_jump else settings.jump_height),
         "gravity": gravity,
         "falling_gravity": gravity * settings.fall_gravity,
         "air_acceleration": settings.acceleration * settings.air_control,

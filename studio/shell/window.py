@@ -130,7 +130,7 @@ class Window(QMainWindow):
         add_tools(edit, commands, current, messages, self.stamps, area)
         add_view_menu(self._view_menu, commands, area.canvas, current, messages)
         add_level_menu(level, commands, workspace, area)
-        commands.on_canvas(level, "fit", "Fit Physics to a Recording…", "", lambda _: self.physics.fit())
+        commands.on_canvas(level, "fit_physics", "Fit Physics to a Recording…", "", lambda _: self.physics.fit())
         bands = partial(edit_bands, self, current, messages)
         add_probe_menu(probe, commands, self.probes, self.batch_jobs, self.personas, bands)
         add_baseline_commands(probe, commands, workspace)
