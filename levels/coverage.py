@@ -7,9 +7,9 @@ from pathlib import Path
 from levels.discovery import possible_levels
 from levels.errors import InputError
 from levels.maps.addresses import file_of, has_levels
-from levels.maps.reading import levels_of, parts_of
+from levels.maps.reading import parts_of
 from levels.peak.config import PeakProject, configs_at
-from levels.project import Project, is_project_file, project_file_in
+from levels.project import Project, is_project_file, levels_in, project_file_in
 
 
 def _projects_at(path: Path) -> list[Project]:
@@ -32,7 +32,7 @@ def _files_around(path: Path, projects: list[Project]) -> Iterator[Path]:
 
 def _levels_in(file: Path) -> list[Path]:
     with suppress(InputError):  # a damaged map is named whole
-        return levels_of(file)
+        return levels_in(file)
     return [file]
 
 

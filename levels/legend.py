@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Tiles = NDArray[np.uint8]  # [row, column] -> position in the legend
 AIR = 0
+WATER = "water"
 
 
 class Role(Enum):
@@ -79,3 +80,9 @@ class Legend:
 
     def where(self, tiles: Tiles, *roles: Role) -> NDArray[np.bool_]:
         return np.array([tile.role in roles for tile in self.tiles])[tiles]
+
+    def submerged(self, tiles: Tiles) -> NDArray[np.bool_]:
+        """The cells of things that lie in water: it is above them, or on both sides."""
+        water = np.pad(np.isin(tiles, [self.codes[WATER]] if WATER in self.codes else []), 1)
+        is_a_thing = ~self.where(tiles, Role.SOLID) & (tiles != AIR) & ~water[1:-1, 1:-1]
+        return np.asarray(is_a_thing & (water[:-2, 1:-1] | water[1:-1, :-2] & water[1:-1, 2:]))

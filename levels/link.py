@@ -117,7 +117,7 @@ def on_guesses(guesses: list[Rule]) -> list[str]:
     others = [it for it in guesses if it not in broad]
     said = "; ".join(map(in_words, [*broad, *others[:MOST_NAMED]]))
     said += f"; and {len(others) - MOST_NAMED} more" * bool(others[MOST_NAMED:])
-    return [f"Guessed, and not yet confirmed: {said}. Check that in the mapping."] if guesses else []
+    return [f"Guessed: {said}. Confirm or correct that in the mapping."] if guesses else []
 
 
 def on_unmapped(unmapped: list[Unmapped]) -> list[str]:

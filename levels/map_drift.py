@@ -11,15 +11,15 @@ from levels.file_names import as_spelt
 from levels.link import folded_key, key_in
 from levels.maps.addresses import file_of, is_map
 from levels.maps.model import MapLevel, Thing
-from levels.maps.reading import levels_of, parts_of, read_map
+from levels.maps.reading import parts_of, read_map
 from levels.maps.rules import Rules
-from levels.project import Project
+from levels.project import Project, levels_in
 
 
 def _levels_in(paths: Iterable[Path]) -> Iterator[Path]:
     for path in paths:
         with suppress(InputError):  # opening it will tell of that
-            yield from levels_of(path.resolve())
+            yield from levels_in(path.resolve())
 
 
 def _listed(project: Project) -> list[Path]:

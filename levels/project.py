@@ -177,18 +177,23 @@ class Project:
         return [path for it in self.entries if it.enabled and not (path := self.path_of(it)).name.endswith(DELETED)]
 
 
-def listed_beside(file: Path) -> list[Path]:
+def _listed_beside(file: Path) -> list[Path]:
     """The levels that our project lists in a file's own folder, by way of that folder as it was given."""
     project, folder = Project.containing(file), file.parent.resolve()
     paths = (project.path_of(it).resolve() for it in project.entries) if project else ()
     return [file.parent / it.relative_to(folder) for it in paths if file_of(it).parent == folder]
 
 
+def levels_in(path: Path) -> list[Path]:
+    """All that a map's file stands for, cut as its project has it. Any other path is one level."""
+    return levels_of(path, _listed_beside)
+
+
 def _listed_levels_of(world: Path) -> list[Path]:
     """All that a file stands for, or those of them that our project lists and enables. Many rooms have no goal."""
     project = Project.containing(world)
     entries = {project.path_of(it).resolve(): it for it in project.entries} if project else {}
-    levels = levels_of(world)
+    levels = levels_in(world)
     return [it for it in levels if (entry := entries.get(it.resolve())) and entry.enabled] or levels
 
 
@@ -203,4 +208,4 @@ def level_paths(path: Path) -> list[Path]:
         return _listed_levels_of(own)
     if not paths:
         raise InputError("there are no levels here", "Add a .txt level, or enable one.", path)
-    return [level for it in paths for level in levels_of(it)]
+    return [level for it in paths for level in levels_in(it)]

@@ -22,11 +22,11 @@ MARIO = GAMES["mario"]
 SKY, DEPTH = 10, 3
 
 
-def env(text, platforms=(), game=MARIO, saws=(), **settings):
+def env(text, platforms=(), game=MARIO, saws=(), shapes=(), **settings):
     """Rows may be indented; only dots are air."""
     file = LevelFile.from_text("\n".join(text.split()), game)
     parts = tuple(MovingPlatform(**it) for it in platforms), tuple(Saw(**it) for it in saws)
-    return Environment(file.level(Draft(file.draft.glyphs, settings, *parts)))
+    return Environment(file.level(Draft(file.draft.glyphs, settings, *parts, shapes=tuple(shapes))))
 
 
 def course(*parts):

@@ -30,6 +30,7 @@ from engines.sideview.data import (
     SLOPE,
     SOLID,
     SPRING,
+    WATER,
     Blade,
     Cell,
     Column,
@@ -92,7 +93,7 @@ def build_terrain(
         problem = f"the level has {change_count + enemy_count:,} pickups, blocks, bricks and enemies"
         raise InputError(f"{problem}, past the limit of {MOST_MARKS:,}", "Remove some, or split the level.")
 
-    cells = table(Cell, level.tiles.shape)
+    cells, submerged = table(Cell, level.tiles.shape), level.rulebook.legend.submerged(level.tiles)
     cells["tile"] = level.tiles
     cells["traits"] = _with_floor_spikes(np.array([nature.traits for nature in by_code], np.int32)[level.tiles])
     cells["marked_traits"] = np.array([nature.marked_traits or 0 for nature in by_code], np.int32)[level.tiles]
@@ -100,6 +101,8 @@ def build_terrain(
         cells[field] = np.array([getattr(nature, name) for nature in by_code])[level.tiles]
     cells["mark"].T[changes.T] = SHARED_MARKS + np.arange(change_count)
     cells["exit"], cells["spike_depth"] = NONE, round(SPIKE_DEPTH * PERCENT)
+    for field in ("traits", "marked_traits"):
+        cells[field][submerged] |= WATER
     _lay_shapes(level, by_code, cells)
     _check_headroom(level, cells)
     lay(cells)

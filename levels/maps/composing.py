@@ -177,7 +177,7 @@ class _Composer:
             problem = f"{shape.thing} cannot be a {kind.noun}: {error.problem}"
             raise InputError(problem, error.remedy, self._level.path) from error
         self._parts.append(part)
-        self._remarks += [f"{it}: {shape.thing}." for it in remarks]
+        self._remarks += [f"{shape.thing} {it}." for it in remarks]
         self._used += [self._rules.rule("units", key) for key, _, _ in numbers_of(shape)]
 
 

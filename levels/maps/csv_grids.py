@@ -14,7 +14,6 @@ from levels.files import decode, read_bytes
 from levels.maps.addresses import file_of
 from levels.maps.grids import BLANK, LARGEST, ONLY_LAYER, Grid, filled_in, grid_of, level_of
 from levels.maps.model import MapLevel
-from levels.project import listed_beside
 from levels.text_grid import MOST_BYTES, MOST_TILES_A_SIDE, check_size
 
 MOST_LAYERS = 24
@@ -111,11 +110,11 @@ def _are_layers(file: Path, level: str) -> bool:
     return False
 
 
-def csv_levels(file: Path) -> list[Path]:
+def csv_levels(file: Path, listed_beside: list[Path]) -> list[Path]:
     """The one level that a file is, or is a layer of. It stays what its project lists it as."""
     parts = file.stem.split("_")
     prefixes = [prefix for count in range(1, len(parts)) if (prefix := "_".join(parts[:count]))]
-    for listed in listed_beside(file):
+    for listed in listed_beside:
         is_its_level = file_of(listed) != listed and listed.parent.suffix == file.suffix and listed.name in prefixes
         if listed == file or is_its_level:
             return [listed]

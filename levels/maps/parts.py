@@ -15,7 +15,7 @@ from levels.maps.model import MapLevel, Points, Shape, Travel
 from levels.maps.rules import PIXELS, PIXELS_A_FRAME, TILES, Rules
 from levels.shapes import Box
 from levels.text_grid import MOST_TILES_A_SIDE
-from levels.yaml_file import checked
+from levels.yaml_file import checked, within_limits
 
 FRAMES_A_SECOND = 60
 SPEEDS = "speed", "move_speed", "velocity"
@@ -113,12 +113,12 @@ def _simplified(points: Points, most: int) -> Points:
 
 def _held_within(kind: type[MovingPart], values: dict[str, Any], remarks: list[str]) -> None:
     for name in values.keys() & {"speed", "period", "width", "diameter"}:
-        limits = kind.model_fields[name].metadata
-        least, most = (next(getattr(it, key) for it in limits if hasattr(it, key)) for key in ("ge", "le"))
         if isinstance(value := values[name], float):
-            values[name] = min(max(value, least), most)
+            values[name] = within_limits(kind, name, value)
             if abs(values[name] - value) > value / 10:
-                remarks.append(f"Its {name} of {value:.3g} is played as {values[name]:g}, the nearest that can be")
+                remarks.append(
+                    f"has a {name} of {value:.3g}, and is played with the nearest that can be: {values[name]:g}"
+                )
 
 
 def part_of(
@@ -150,7 +150,7 @@ def part_of(
             travel.at_the_end if travel else "turn_back",
         )
         if not travel and kind is MovingPlatform:
-            remarks.append("It has no path, so it stays where it is")
+            remarks.append("stays where it is wherever the map gives it no path")
     if width := numbers.get(size, width):
         values[size] = float(width)
     if len(points) > 2 and (points[0] == points[-1]).all():
@@ -161,7 +161,7 @@ def part_of(
     else:
         ends = points[[0, np.hypot(*(points - points[0]).T).argmax()]]
         if len(_simplified(points, len(points) - 1) if len(points) > 2 else points) > 2:
-            remarks.append("A saw goes only straight to the farthest point of its path, and back")
+            remarks.append("goes straight to the farthest point of its path and back, as a saw must")
         points = ends
         if speed and (length := hypot(*ends[1] - ends[0])):
             values = {"period": float(2 * length / speed)} | values

@@ -12,7 +12,6 @@ from levels.maps.model import Art, Cells, Collider, Layer, MapLevel, Thing, grou
 from levels.maps.pico8_cart import MOST_BYTES, SPRITE_PIXELS, SPRITES, box_of, code_of, parse_cart
 from levels.maps.pico8_code import HAZARD, PLAYER, SOLID, clues_in
 from levels.maps.pico8_rooms import WHOLE, inside, likely_rooms, name_of, room_named, rooms_of, size_named, whole_of
-from levels.project import listed_beside
 from levels.shapes import Box
 
 SHEET, LAYER = "sprite", "map"
@@ -87,22 +86,22 @@ def _no_such_room(name: str, file: Path) -> InputError:
     return InputError(f"there is no level '{name}'", remedy, file)
 
 
-def cart_levels(path: Path) -> list[Path]:
+def cart_levels(path: Path, listed_beside: list[Path]) -> list[Path]:
     """Of a cart, or of a size of room within it. A cart stays cut in the way that its project lists it."""
     game, _ = _game_in(file := file_of(path))
     if path != file:
         if (size := size_named(path.name)) is None or not (rooms := rooms_of(game.cart.map, *size)):
             raise _no_such_room(path.name, file)
         return [file / name_of(room) for room in rooms]
-    listed = [it for it in listed_beside(file) if file in it.parents]
+    listed = [it for it in listed_beside if file in it.parents]
     usual = [file / name for name in game.usual_names]
-    chosen = [room for it in listed for room in (cart_levels(it) if size_named(it.name) else [it])]
+    chosen = [room for it in listed for room in (cart_levels(it, []) if size_named(it.name) else [it])]
     return usual if set(chosen) <= set(usual) else chosen
 
 
 def _room_at(path: Path, game: _Game) -> Box:
     file = file_of(path)
-    if len(levels := cart_levels(path) if path == file or size_named(path.name) else [path]) > 1:
+    if len(levels := cart_levels(path, []) if path == file or size_named(path.name) else [path]) > 1:
         remedy = f"Name one, as in {levels[0].relative_to(file.parent).as_posix()}."
         raise InputError(f"this cart has {len(levels)} rooms", remedy, file)
     name = levels[0].relative_to(file).as_posix().lower()

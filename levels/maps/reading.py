@@ -7,14 +7,14 @@ from pkgutil import resolve_name
 from typing import Any
 
 from levels.errors import InputError
-from levels.maps.addresses import SUFFIXES, format_of, has_levels
+from levels.maps.addresses import SUFFIXES, file_of, format_of, has_levels
 from levels.maps.foreign import refuse_foreign
 from levels.maps.formats import Format
 from levels.maps.model import MapLevel
 
 
-def _imported(name: str) -> Callable[[Path], Any]:
-    function: Callable[[Path], Any] = resolve_name(f"{__package__}.{name}")
+def _imported(name: str) -> Callable[..., Any]:
+    function: Callable[..., Any] = resolve_name(f"{__package__}.{name}")
     return function
 
 
@@ -25,9 +25,12 @@ def check_is_map(path: Path) -> Format:
     return kind
 
 
-def levels_of(path: Path) -> list[Path]:
+def levels_of(path: Path, listed_beside: Callable[[Path], list[Path]] = lambda _: []) -> list[Path]:
     """Those of a file that can stand for several; any other path is one level."""
-    return list(_imported(check_is_map(path).levels)(path)) if has_levels(path) else [path]
+    if not has_levels(path):
+        return [path]
+    kind = check_is_map(path)
+    return list(_imported(kind.levels)(path, *[listed_beside(file_of(path))] if kind.follows_its_project else ()))
 
 
 def read_map(path: Path) -> MapLevel:

@@ -1,6 +1,8 @@
 """What a project says about its maps."""
 
+import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -13,7 +15,7 @@ NOTHING = "air"  # for a layer: its things are ignored, unless they have rules o
 MOVING_PLATFORM, MOVING_SAW = "moving_platform", "moving_saw"
 FARTHEST = 1 << 30  # tiles
 
-SECTIONS = "layers", "values", "classes", "tiles", "edges", "units", "physics"
+SECTIONS = "layers", "values", "classes", "physics", "units", "edges", "tiles"
 SIDES = "top", "bottom", "left", "right"
 ENTRANCE, EXITS = "entrance", "exits"  # of a room in a world
 EDGE_TARGETS = IGNORE, "spawn", "goal"
@@ -24,6 +26,14 @@ def plain_name(name: Any) -> Any:
     return name.strip().lower().replace(" ", "_") if isinstance(name, str) else name
 
 
+def _scalar(value: Any) -> Any:
+    """Our YAML reader leaves every value as text."""
+    with suppress(TypeError, ValueError, RecursionError):
+        return json.loads(value)
+    return value
+
+
+Setting = Annotated[bool | int | float | str, BeforeValidator(_scalar)]
 Target = Annotated[str, AfterValidator(plain_name)]
 EdgeName = Literal["top", "bottom", "left", "right", "entrance", "exits"]
 EdgeTarget = Annotated[Literal["ignore", "spawn", "goal"], BeforeValidator(plain_name)]
@@ -37,7 +47,8 @@ class Rule(NamedTuple):
     target: Any  # a name, or a setting's value
 
     def __str__(self) -> str:
-        return f"{self.key}={self.target}"
+        value = f"{self.target:g}" if isinstance(self.target, float) else str(self.target).lower()
+        return f"{self.key}={value}"
 
 
 def within(key: str, layer: str) -> str:
@@ -60,7 +71,7 @@ class Rules(Strict):
     layers: dict[str, Target] = Field(default_factory=dict)  # for whatever has no rule of its own
     edges: dict[EdgeName, EdgeTarget] = Field(default_factory=dict)  # for a level with no spawn, or no goal
     units: dict[str, Unit] = Field(default_factory=dict)  # by the name of a moving object's property
-    physics: dict[str, bool | int | float | str] = Field(default_factory=dict)  # under the project's own
+    physics: dict[str, Setting] = Field(default_factory=dict)  # under the project's own
     guesses: tuple[str, ...] = ()  # each KEY=VALUE of a rule or a setting; one that is edited is no longer a guess
 
     def all(self) -> Iterator[Rule]:
@@ -74,7 +85,10 @@ class Rules(Strict):
 
     def with_rule(self, section: str, key: str, target: Any, is_a_guess: bool = False) -> "Rules":
         old, others = self.rule(section, key), {name: it for name, it in getattr(self, section).items() if name != key}
-        guesses = (*(it for it in self.guesses if it != str(old)), *[f"{key}={target}"] * is_a_guess)
+        guesses = (
+            *(it for it in self.guesses if it != str(old)),
+            *([str(Rule(section, key, target))] if is_a_guess else []),
+        )
         return self.model_copy(update={section: others | ({} if target is None else {key: target}), "guesses": guesses})
 
     def with_guesses(self, guesses: tuple[str, ...]) -> "Rules":

@@ -12,7 +12,7 @@ from PIL import Image
 
 from engines.environment import Environment
 from engines.game import Game
-from levels.legend import STARTS, Legend, Role, Side, Tiles
+from levels.legend import STARTS, WATER, Legend, Role, Side, Tiles
 from levels.roads import approaches
 from levels.shapes import Box
 from levels.yaml_file import FormatVersion, Strict
@@ -25,6 +25,7 @@ TILE_PIXELS = 16
 SMOOTH_PIXELS = 64  # of a sprite of shapes, unless a size is asked for
 CLEAR = "."
 LETTERS_A_LOOK = 0x100  # the letters of each look that is borrowed from are moved up by this, so that none clash
+IN_WATER = " in water"  # ends the name of a sprite that is drawn over it
 
 
 class _Sprite(Strict):
@@ -143,7 +144,24 @@ class Look:
         for code, tile in enumerate(tiles):
             for side, name in file.sprites[tile.name].joined.items():
                 self._joined[code, Side[side.upper()]] = self.numbers[name]
+        self._wet = np.arange(len(self.atlas))  # each sprite as it is in water
+        if WATER in game.legend.codes and not self.is_smooth:
+            self._add_wet_sprites([it.name for it in tiles if it.role is not Role.SOLID and it.name != WATER])
         self._shrunk = {TILE_PIXELS: self.atlas}
+
+    def _add_wet_sprites(self, names: list[str]) -> None:
+        water = Image.fromarray(self.sprite(WATER))
+        wet = [Image.alpha_composite(water, Image.fromarray(self.sprite(name))) for name in names]
+        self._wet[[self.numbers[it] for it in names]] = len(self.atlas) + np.arange(len(names))
+        self.names += [name + IN_WATER for name in names]
+        self.numbers = {name: number for number, name in enumerate(self.names)}
+        self.atlas, self.sizes = np.concatenate([self.atlas, wet]), np.append(self.sizes, [1] * len(names))
+
+    def _submerged(self, tiles: Tiles, box: Box) -> NDArray[np.bool_]:
+        """Of the box and the row above it."""
+        top, left = max(box.top - 2, 0), max(box.left - 1, 0)
+        near = np.pad(self._legend.submerged(tiles[top : box.bottom, left : box.right + 1]), ((1, 0), (0, 0)))
+        return near[box.top - top :, box.left - left : box.right - left]
 
     def framing(self, level: Box) -> Box:
         """All that is worth showing of a level with these bounds."""
@@ -187,14 +205,20 @@ class Look:
             top, left = max(box.top - 1, 0), max(box.left - 1, 0)
             sides = approaches(self._legend, tiles[top : box.bottom + 1, left : box.right + 1])
             numbers = self._joined[own, sides[box.moved(-left, -top).slices]]
-        return numbers if with_actors else np.where(self._is_actor[own], self.numbers["air"], numbers)
+        numbers = numbers if with_actors else np.where(self._is_actor[own], self.numbers["air"], numbers)
+        if WATER in self._legend.codes:
+            is_water, submerged = own == self._legend.codes[WATER], self._submerged(tiles, box)
+            numbers = np.where(is_water & (submerged[:-1] | self._is_floor[above]), self._plain[own], numbers)
+            numbers = np.where(submerged[1:], self._wet[numbers], numbers)
+        return numbers
 
     def numbers_in_play(self, tiles: Tiles, box: Box, changed: Iterable[tuple[int, int, str]]) -> NDArray[np.int64]:
         """As `sprite_numbers`, with the tiles that a player has changed, and without actors."""
         numbers = self.sprite_numbers(tiles, box, with_actors=False)
         for x, y, name in changed:
             if box.holds((x, y)):
-                numbers[y - box.top, x - box.left] = self.numbers[name]
+                at, number = (y - box.top, x - box.left), self.numbers[name]
+                numbers[at] = self._wet[number] if self.names[numbers[at]].endswith(IN_WATER) else number
         return numbers
 
     def picture(self, numbers: NDArray[np.int64], tile_pixels: int = TILE_PIXELS) -> Pixels:

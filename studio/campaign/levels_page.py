@@ -13,8 +13,7 @@ from evolution.batches.subjects import ProbeOptions, Subject
 from evolution.campaign.overview import Campaign, CampaignProbe, campaigns_of, known_summary
 from evolution.jobs import JobContext
 from levels.errors import InputError
-from levels.maps.reading import levels_of
-from levels.project import Entry, Project
+from levels.project import Entry, Project, levels_in
 from levels.saving import editable, save_entries
 from studio.art.theme import colour
 from studio.campaign.batch_jobs import BatchJobs
@@ -36,7 +35,7 @@ def _with_rooms(project: Project) -> list[Entry]:
     def rooms(entry: Entry) -> list[Entry]:
         with suppress(InputError):
             path = project.path_of(entry)
-            if (levels := levels_of(path)) != [path]:
+            if (levels := levels_in(path)) != [path]:
                 return [
                     entry.model_copy(update={"file": f"{entry.file}/{it.relative_to(path).as_posix()}"})
                     for it in levels

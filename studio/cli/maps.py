@@ -26,11 +26,11 @@ from levels.maps.composing import compose, with_own
 from levels.maps.items import Item, items_of
 from levels.maps.model import MapLevel
 from levels.maps.proposals import corrected, likely_game, proposed
-from levels.maps.reading import check_is_map, levels_of, read_map
+from levels.maps.reading import check_is_map, read_map
 from levels.maps.rules import Own, Rules, plain_name, within
 from levels.maps.targets import choices_for, rules_for, targets_of
 from levels.own_tiles import ENEMIES
-from levels.project import Project
+from levels.project import Project, levels_in
 from levels.saving import save_level
 from levels.text_grid import rows_of
 from levels.yaml_file import checked
@@ -52,7 +52,7 @@ def _read(paths: list[Path], game: str | None) -> tuple[list[MapLevel], Project 
     for file in files:
         check_is_map(file)
     with listing_once():
-        levels = [read_map(it) for it in dict.fromkeys(level for file in files for level in levels_of(file))]
+        levels = [read_map(it) for it in dict.fromkeys(level for file in files for level in levels_in(file))]
     project = Project.containing(files[0])
     return levels, project, game_for(levels[0], project, game, GAMES) or likely_game(levels, GAMES)
 
@@ -120,17 +120,21 @@ def inspect(paths: Maps, game: GameOption = None, as_json: AsJson = False) -> No
     _describe(*_read(paths, game), as_json)
 
 
+def _sections_of(name: str, items: list[Item], rulebook: Rulebook) -> set[str]:
+    """In which a rule of this name would apply to something. The map's own names come before ours."""
+    found = {it.section for it in items if it.key == name}
+    for item in (it for it in items if it.is_about_things and not found & {"layers", "classes"}):
+        keys = [(item.thing.section, item.thing.key), *(("classes", it) for it in item.thing.names)]
+        found |= {
+            section for section, key in keys if section and name in (key, *(within(key, it) for it in item.layers))
+        }
+    found |= {"physics"} if name in rulebook.settings.model_fields.keys() - {ENEMIES} else set()
+    return found - {"edges", "units", "physics"} or found
+
+
 def _ruled(rules: Rules, text: str, items: list[Item], rulebook: Rulebook) -> Rules:
     name, _, typed = (part.strip() for part in text.rpartition("="))
-    items = [*items, *(it.in_layer(layer) for it in items if it.is_about_things for layer in it.layers)]
-    found = {it.section for it in items if it.key == name}
-    found = found - {"edges", "units", "physics"} or found
-    for thing, layer in (
-        () if found else ((it.thing, layer) for it in items if it.is_about_things for layer in it.layers)
-    ):
-        found |= {thing.section} if thing.section and name in (thing.key, within(thing.key, layer)) else set()
-        found |= {"classes"} if any(name in (it, within(it, layer)) for it in thing.names) else set()
-    found = found or ({"physics"} if name in rulebook.settings.model_fields.keys() - {ENEMIES} else set())
+    found = _sections_of(name, items, rulebook)
     if not found:
         raise InputError(
             f"the map has nothing called '{name or text}'", "Write --map KEY=TILE; `playprobe inspect` lists the keys."

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QMenu, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QMenu, QPushButton, QRadioButton, QWidget
 
 from engines.game import Game
 from engines.registry import GAMES
@@ -21,15 +21,15 @@ from levels.map_drift import maps_of
 from levels.maps.addresses import file_of
 from levels.maps.items import Item, items_of
 from levels.maps.proposals import likely_game, proposed
-from levels.maps.reading import levels_of, read_map
+from levels.maps.reading import read_map
 from levels.maps.rules import Rule, Rules
 from levels.maps.targets import choices_for, rules_for
-from levels.project import PROJECT_FILE, Project
+from levels.project import PROJECT_FILE, Project, levels_in
 from studio.art.pictures import sprite_icon
 from studio.linking.preview import Preview
 from studio.linking.rule_table import RuleTable, in_words
 from studio.linking.trial import Trial
-from studio.widgets import STRETCH, button, column, configured, label, row, show_text, text_button
+from studio.widgets import STRETCH, button, column, configured, label, row, show_text
 
 FIRST_SIZE = 1180, 660
 NO_RULE = "No rule"
@@ -38,7 +38,7 @@ NO_RULE = "No rule"
 class MappingDialog(QDialog):
     def __init__(self, parent: QWidget, path: Path, project: Project | None, game: str | None) -> None:
         """Raises if the map cannot be read."""
-        siblings = levels_of(file_of(path))
+        siblings = levels_in(file_of(path))
         with listing_once():
             self._levels = [read_map(it) for it in (siblings if path in (*siblings, file_of(path)) else [path])]
         self.project, chosen = project, next((n for n, it in enumerate(self._levels) if it.path == path), 0)
@@ -63,9 +63,8 @@ class MappingDialog(QDialog):
         self.targets.setMaxVisibleItems(24)
         self.table, self.moves = RuleTable(), QMenu(self)
         self.only_here, self.shows_art = QCheckBox("In this level only"), QCheckBox("Show its art")
-        self._moves_button = text_button("The player's moves")
+        self._moves_button = configured(QPushButton("The Player's Moves"), autoDefault=False)
         self._moves_button.setMenu(self.moves)
-        self._moves_button.setPopupMode(self._moves_button.ToolButtonPopupMode.InstantPopup)
         self.confirm = configured(button("", self._confirm), autoDefault=False)
         self.sets_goal, self.sets_spawn = configured(QRadioButton("the goal"), checked=True), QRadioButton("the spawn")
         self.status, self.verdict, self._fault = label(wraps=True), label(wraps=True), label(role="banner", wraps=True)
@@ -217,7 +216,7 @@ class MappingDialog(QDialog):
         lines = [
             f"Not mapped, and marked in yellow: {', '.join(names[:MOST_NAMED])}{'…' if names[MOST_NAMED:] else '.'}"
         ] * bool(names)
-        remarks = [*file.link.misplaced, *lines, *file.link.composed.remarks[:2]]
+        remarks = [*file.link.misplaced, *lines, *file.guesses, *file.link.composed.remarks[:2]]
         self.status.setText(" ".join(remarks) or "Everything in this level is mapped.")
 
     def _save(self) -> None:

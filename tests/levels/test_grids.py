@@ -14,8 +14,8 @@ from levels.coverage import left_out
 from levels.errors import InputError
 from levels.level_file import open_level
 from levels.maps.model import ACROSS, DOWN
-from levels.maps.reading import levels_of, read_map
-from levels.project import level_paths
+from levels.maps.reading import read_map
+from levels.project import level_paths, levels_in
 from tests.levels.format_files import cart, damaged, numbers_in, ogmo_project
 from tests.levels.map_files import ldtk, room, tmj
 
@@ -74,14 +74,14 @@ def test_named_grids_in_json_are_layers_and_what_else_it_holds_is_mentioned(writ
 def test_files_that_are_layers_of_one_level_open_together(write):
     coins, terrain = write("level_0_gold_coins.csv", "-1,0\n-1,-1"), write("level_0_terrain.csv", "0,3\n0,0")
     write("level_1_terrain.csv", "1,1\n1,1")
-    assert levels_of(terrain) == [terrain / "level_0"]
+    assert levels_in(terrain) == [terrain / "level_0"]
     level = read_map(terrain / "level_0")
     assert ([it.name for it in level.layers], level.sources) == (["terrain", "gold_coins"], [terrain, coins])
     assert (numbers_in(level, 0), numbers_in(level, 1)) == ([[0, 3], [0, 0]], [[-1, 0], [-1, -1]])
     write("playprobe.yaml", "levels: [level_0_terrain.csv/level_0]")
-    assert levels_of(coins) == [terrain / "level_0"]
+    assert levels_in(coins) == [terrain / "level_0"]
     write("playprobe.yaml", "levels: [level_0_terrain.csv]")
-    assert levels_of(terrain) == [terrain]
+    assert levels_in(terrain) == [terrain]
     write(coins.name, "-1,0")
     with pytest.raises(InputError, match=r"gold_coins\.csv: this layer is 2 by 1"):
         read_map(terrain / "level_0")
@@ -99,7 +99,7 @@ def test_files_that_are_layers_of_one_level_open_together(write):
 )
 def test_files_that_may_be_levels_of_their_own_stay_apart(write, one, other, rows):
     write(f"{other}.csv", csv(rows))
-    assert levels_of(path := write(f"{one}.csv", csv(ROWS))) == [path]
+    assert levels_in(path := write(f"{one}.csv", csv(ROWS))) == [path]
 
 
 def test_a_json_is_told_by_its_content(write):
@@ -107,7 +107,7 @@ def test_a_json_is_told_by_its_content(write):
     world = write(
         "b.json", json.dumps({"jsonVersion": "1.5.3"} | json.loads(ldtk(room("Hall", ["01"]), room("Attic", ["1"]))))
     )
-    assert [(it.name, read_map(it).bounds.width) for it in levels_of(world)] == [("Hall", 2), ("Attic", 1)]
+    assert [(it.name, read_map(it).bounds.width) for it in levels_in(world)] == [("Hall", 2), ("Attic", 1)]
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 
 from levels.errors import InputError
 from levels.maps.pico8_code import clues_in
-from levels.maps.reading import levels_of, read_map
-from levels.project import level_paths
+from levels.maps.reading import read_map
+from levels.project import level_paths, levels_in
 from tests.levels.format_files import cart, damaged, numbers_in
 
 WALL, HERO = 2, 1
@@ -20,7 +20,7 @@ def path(tmp_path):
 
 
 def names(path, group=""):
-    return [it.relative_to(path).as_posix() for it in levels_of(path / group)]
+    return [it.relative_to(path).as_posix() for it in levels_in(path / group)]
 
 
 def screens(count, width=16, heroes=True):
@@ -53,7 +53,7 @@ def test_any_room_holds_what_was_drawn_there(path, seed):
     assert numbers_in(read_map(path / "map"), empty=0) == tiles.tolist()
     width, height = rng.integers(9, 50, 2).tolist()
     rebuilt = np.full_like(tiles, -1)
-    for room in levels_of(path / f"{width}x{height}"):
+    for room in levels_in(path / f"{width}x{height}"):
         (left, top), grid = (int(it[1:]) for it in room.name.split("_")), np.array(numbers_in(read_map(room), empty=0))
         rebuilt[top : top + grid.shape[0], left : left + grid.shape[1]] = grid
     assert np.maximum(rebuilt, 0).tolist() == tiles.tolist()

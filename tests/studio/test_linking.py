@@ -6,9 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 from engines.registry import GAMES
-from levels.level_file import open_level
+from levels.level_file import open_level, open_levels
 from levels.project import Project
-from tests.levels.map_files import entity, ldtk, room, tmj
+from studio.linking.dialog import MappingDialog
+from tests.levels.map_files import entity, layer, ldtk, room, tmj, tmx
 from tests.studio.conftest import LEFT, NO_KEY
 
 pytestmark = pytest.mark.usefixtures("warm")
@@ -102,7 +103,7 @@ def map_it(designer, path):
     designer.workspace.open(path)
     designer.wait_for(lambda: designer.analysis.verdict)
     designer.press("Ctrl+/")
-    assert seen == ["Water"]
+    assert seen == ["Water? A guess"]
 
 
 def test_a_map_is_mapped_in_the_window_and_probed_again_when_it_is_saved(designer, path):
@@ -137,3 +138,73 @@ def test_only_spawn_and_goal_are_saved_and_other_paint_outlasts_a_reload(designe
     designer.wait_for(lambda: designer.rows[10] == ".....#.C....")
     assert designer.workspace.save_to(designer.document, path.parent / "copy.txt")
     assert open_level(path.parent / "copy.txt", GAMES).level().text.split() == designer.rows
+
+
+def guessed_map(tmp_path):
+    ends = '<object type="Player" x="0" y="96"/><object type="Exit" x="80" y="80" width="16" height="16"/>'
+    wall = layer([[0] * 6] + [[0, 0, 1, 0, 0, 0]] * 5 + [[0] * 6], "Foreground")
+    body = layer([[0] * 6] * 6 + [[1] * 6], "Ground") + wall + f'<objectgroup name="Things">{ends}</objectgroup>'
+    (tmp_path / "m.tmx").write_text(tmx(body, 6, 7))
+    return tmp_path.resolve() / "m.tmx"
+
+
+def test_a_guess_is_named_everywhere_until_it_is_confirmed(run, answer, tmp_path):
+    guessed_map(tmp_path)
+    assert "--confirm" in run("link", "m.tmx")[1]
+    run("check", "m.tmx", "--update", "--preset", "quick")
+    assert all("'Foreground'" in run(it, "m.tmx", "--preset", "quick")[1] for it in ("solve", "probe", "check"))
+    (level,) = answer("check", "m.tmx", "--preset", "quick")["levels"]
+    assert (level["status"], len(level["guesses"])) == ("warning", 1)
+    run("link", "m.tmx", "--confirm")
+    (level,) = answer("check", "m.tmx", "--preset", "quick")["levels"]
+    assert (level["status"], level["guesses"], "guesses" in (tmp_path / "playprobe.yaml").read_text()) == (
+        "ok",
+        [],
+        False,
+    )
+
+
+def test_link_names_the_moves_that_would_win_and_takes_one_for_one_level(run, answer, tmp_path):
+    guessed_map(tmp_path)
+    said = run("link", "m.tmx", "--game", "custom", "--map", "Foreground=ground", "--solve")[1].partition(
+        "Would be won"
+    )[2]
+    assert ("air_jumps=1" in said, "wall_jump=true" in said, "swim" in said) == (True, True, False)
+    run("link", "m.tmx", "--map", "wall_jump=true", "--map", "set:0-5=ice", "--only-here")
+    own = Project.load(tmp_path).options.linked["m.tmx"]
+    assert (own.physics, own.mapping.tiles) == ({"wall_jump": "true"}, {"set:0": "ice"})
+
+
+def test_a_guess_is_confirmed_and_a_move_turned_on_in_the_window(designer, qtbot, tmp_path):
+    dialog = MappingDialog(designer.window, guessed_map(tmp_path), None, "custom")
+    qtbot.addWidget(dialog)
+    line = next(it for it in dialog.table.lines if it.text(0) == "Foreground")
+    assert (line.text(2), dialog.confirm.text()) == ("Ignore? A guess", "Confirm 1 Guess")
+    dialog.confirm.click()
+    assert (line.text(2), dialog.rules.guesses) == ("Ignore", ())
+    dialog.table.setCurrentItem(line)
+    dialog.assign("ground")
+    designer.wait_for(lambda: "wall jump" in dialog.verdict.text())
+    next(it for it in dialog.moves.actions() if it.text() == "Wall jump").trigger()
+    designer.wait_for(lambda: dialog.verdict.text().startswith("Beatable"))
+    dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Save).click()
+    assert open_level(tmp_path / "m.tmx", GAMES).level().settings.wall_jump
+
+
+@pytest.mark.parametrize("order", ["ba", "cab", "b"], ids=["swapped", "inserted", "deleted"])
+def test_what_we_keep_for_a_room_follows_it_when_ldtk_renames_it(run, tmp_path, order):
+    def save(order):
+        rooms = (room(f"Level_{n}", ["0" * 9, "1" * 9]) | {"iid": it, "worldY": 99 * n} for n, it in enumerate(order))
+        (tmp_path / "w.ldtk").write_text(ldtk(*rooms))
+
+    def goals():
+        return [(it.link.level.identity, it.level().text.index("G")) for it in open_levels(tmp_path, GAMES) if it.link]
+
+    save("ab")
+    for number, goal in enumerate((4, 7)):
+        run("link", f"w.ldtk/Level_{number}", "--spawn", "0,0", "--goal", f"{goal},0")
+    save(order)
+    expected = [it for it in (("a", 4), ("b", 7)) if it[0] in order]
+    assert goals() == expected
+    run("link", "w.ldtk")
+    assert (goals(), Project.load(tmp_path).renamed) == (expected, {})

@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from levels.maps import outlines
 from levels.maps.composing import on_credit, room_of
-from levels.maps.model import MapLevel, Thing
+from levels.maps.model import MapLevel, Shape, Thing
 from levels.maps.outlines import Places
 from levels.maps.rules import Own
 from levels.shapes import connected
 
 Mask = NDArray[np.bool_]
 Pair = tuple[str, Thing]  # a layer's name, and a thing in it
+DEEPEST_PIT = 3  # rows
 
 
 class Layout:
@@ -73,6 +74,10 @@ class Layout:
         return np.vstack(
             [np.zeros((0, 2), np.int64), *(it for pair, (_, it) in self._places.items() if is_wanted(pair))]
         )
+
+    def is_along_the_bottom(self, shape: Shape) -> bool:
+        left, top, right, _ = outlines.extent(outlines.body_of(shape))
+        return left <= self.box.left + 1 and right >= self.box.right - 1 and top >= self.box.bottom - DEEPEST_PIT
 
     def feet_of(self, pair: Pair) -> Places:
         return self._places[pair][1] if pair in self._places else np.zeros((0, 2), np.int64)

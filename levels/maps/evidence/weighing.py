@@ -254,7 +254,7 @@ class Evidence:
                     meaning="low_spring" if on_floors > MOST else "spring"
                 )
             elif pair in self.shapes:
-                if any(it.mask(pair.__eq__)[-1].all() for it in self.layouts):
+                if any(it.is_along_the_bottom(shape) for it in self.layouts for shape in self.shapes[pair]):
                     self.readings[pair] = self.readings[pair]._replace(meaning="pit")
             elif (
                 shares[best] > max(MOST, 2 * on_floors)

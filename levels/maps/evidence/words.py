@@ -13,8 +13,8 @@ SPAWN, GOAL, ENEMY, PICKUP, SOLID = "spawn", "goal", "enemy", "pickup", "solid"
 # The first that fits wins.
 MEANINGS = {
     IGNORE: "background bg back backdrop deco decor decoration decal detail parallax shadow foreground fg front "
-    "overlay torch candle lamp sky cloud camera light prop scenery particle smoke smoker text label sign title tutorial say dialog "
-    "dialogue music audio sound sfx ui hud data timer manager",
+    "overlay torch candle lamp sky cloud camera light prop scenery particle smoke smoker text label sign title "
+    "tutorial say dialog dialogue music audio sound sfx ui hud data timer manager",
     "checkpoint": "checkpoint savepoint",
     SPAWN: "player hero start playerstart startpoint",
     GOAL: "goal exit finish flagpole levelend endlevel nextlevel",
