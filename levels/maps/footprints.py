@@ -18,6 +18,12 @@ from levels.shapes import Box
 ONE_WAY = "one_way"
 LARGEST_ITEM = 2.0  # tiles; a larger object is a field of pickups
 TRANSPOSED = {Side.NORTH: Side.WEST, Side.WEST: Side.NORTH, Side.SOUTH: Side.EAST, Side.EAST: Side.SOUTH}
+SPIKES_ON = {
+    Side.SOUTH: "floor_spikes",
+    Side.NORTH: "ceiling_spikes",
+    Side.WEST: "left_wall_spikes",
+    Side.EAST: "right_wall_spikes",
+}
 
 
 class Footprint(NamedTuple):
@@ -28,6 +34,8 @@ class Footprint(NamedTuple):
 
 def _flipped(legend: Legend, name: str, flips: int) -> int:
     """As in Tiled, the diagonal flip comes first."""
+    if flips & DIAGONAL and name in SPIKES_ON.values():
+        name = next(SPIKES_ON[TRANSPOSED[side]] for side, it in SPIKES_ON.items() if it == name)
     tile = legend.tiles[legend.codes[name]]
     if flips & DIAGONAL and tile.joins:
         joins = sum(to for side, to in TRANSPOSED.items() if side & tile.joins)
@@ -70,6 +78,13 @@ def footprints(
     it: Cells | Shape, target: str | None, rulebook: Rulebook, box: Box, level: MapLevel
 ) -> Iterator[Footprint]:
     """In the map's own coordinates. Some places may lie outside the box. What is unmapped is taken for air."""
+    if (
+        target == "spikes"
+        and it.flips & (DOWN | DIAGONAL)
+        and not it.colliders
+        and SPIKES_ON[Side.SOUTH] in rulebook.legend.codes
+    ):
+        target = SPIKES_ON[Side.SOUTH]  # as they are nearly always drawn
     code = _flipped(rulebook.legend, target, it.flips) if target else 0
     if isinstance(it, Shape):
         yield from _of_shape(it, code, rulebook, box, level)

@@ -105,6 +105,9 @@ def test_an_infinite_map_keeps_its_own_coordinates(composed):
         ("racing", 3, DIAGONAL | ACROSS, "n"),
         ("racing", 13, DIAGONAL, "!"),
         ("racing", 7, DOWN, "L"),
+        ("custom", 8, DOWN, "v"),
+        ("custom", 8, DIAGONAL, "{"),
+        ("custom", 8, DIAGONAL | ACROSS, "}"),
     ],
 )
 def test_a_flip_turns_our_tile_too(grid, game, tile, flips, glyph):

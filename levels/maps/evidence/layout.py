@@ -77,7 +77,8 @@ class Layout:
 
     def is_along_the_bottom(self, shape: Shape) -> bool:
         left, top, right, _ = outlines.extent(outlines.body_of(shape))
-        return left <= self.box.left + 1 and right >= self.box.right - 1 and top >= self.box.bottom - DEEPEST_PIT
+        box = self.level.bounds or self.box
+        return left <= box.left + 1 and right >= box.right - 1 and top >= box.bottom - DEEPEST_PIT
 
     def feet_of(self, pair: Pair) -> Places:
         return self._places[pair][1] if pair in self._places else np.zeros((0, 2), np.int64)

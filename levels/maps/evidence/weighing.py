@@ -243,7 +243,10 @@ class Evidence:
         """Spikes lie along what holds them, a spring on a floor is low, and a hazard along the bottom is a pit."""
         solid = [it.mask(self.is_a(Role.SOLID)) for it in self.layouts]
         marks = [(it.name, one) for alike in self.layers.values() for it in alike for one in it.cells]
-        turned = {(name, it.thing) for name, it in marks if it.flips or it.colliders}
+        turned = {
+            (name, it.thing) for name, it in marks if it.flips or (it.colliders and it.thing.collides is not False)
+        }
+        drawn = {(name, it.thing) for name, it in marks if it.colliders}  # those shapes are only of their pictures
         for pair in filter(self.is_a("spikes", "spring"), list(self.readings)):
             if target_of(self._rules, *pair) or pair[1].collides or pair in turned:
                 continue
@@ -262,6 +265,8 @@ class Evidence:
                 and tile_for(self.rulebook, best)
             ):
                 self.readings[pair] = Reading(best)
+            elif pair in drawn and on_floors > MOST and tile_for(self.rulebook, "floor_spikes"):
+                self.readings[pair] = Reading("floor_spikes")
 
     def _pass_what_cannot_matter(self) -> None:
         """It makes no difference whether what lies inside sure ground is solid too."""
