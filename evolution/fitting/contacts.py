@@ -1,12 +1,13 @@
 """Tells from a recording alone where the player stood, and where it ran into something."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engines.sideview.data import DASH, JUMP, LEFT, RIGHT, SPRINT
-from evolution.fitting.recording import Buttons, Recording, direction_held, presses
+from evolution.fitting.recording import Recording, direction_held, presses
 
 Flags = NDArray[np.bool_]
 
@@ -28,7 +29,7 @@ LONGEST_LAG = 0.1  # between a press and its jump
 TELEPORT = 200
 JOLT = 3
 # Shares of a speed
-STOPPED, CEILING = 0.4, 0.3
+STOPPED, DEAD_STOP, CEILING = 0.4, 0.15, 0.3
 ABRUPT = 2.5  # times the speed that was lost in the moment before
 
 
@@ -38,8 +39,8 @@ def runs(flags: Flags) -> list[tuple[int, int]]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def _shifted(buttons: Buttons, rows: int) -> Buttons:
-    return buttons[np.clip(np.arange(len(buttons)) - rows, 0, len(buttons) - 1)]
+def _shifted(values: NDArray[Any], rows: int) -> NDArray[Any]:
+    return values[np.clip(np.arange(len(values)) - rows, 0, len(values) - 1)]
 
 
 def _without_repeats(recording: Recording, rounding: float) -> Recording:
@@ -62,8 +63,8 @@ class Contacts:
         self._logged, self._seconds = self.buttons, np.diff(self.times)
         self.is_grounded = self._ground()  # a flag for each row
         self.is_on_foot = self.is_grounded[:-1] & self.is_grounded[1:] & (np.abs(np.diff(self.y)) <= SAME_FLOOR)
-        self.take_offs = np.flatnonzero(self.is_grounded[:-1] & ~self.is_on_foot & (np.diff(self.y) < 0))
-        lags = [row + 1 - press for row in self.take_offs if (press := self.press_near(row + 1, JUMP))]
+        take_offs = np.flatnonzero(self.is_grounded[:-1] & ~self.is_on_foot & (np.diff(self.y) < 0))
+        lags = [row + 1 - press for row in take_offs.tolist() if (press := self.press_near(row + 1, JUMP))]
         self.jump_lag = int(np.median(lags)) if lags else 0  # rows by which the game answers after the log
 
     def align(self, steering_lag: int) -> None:
@@ -93,7 +94,10 @@ class Contacts:
             is_grounded[first : last + 1] = seconds >= least and not is_dash
         floors = np.unique(y[is_grounded])
         lows = np.flatnonzero((y[1:-1] > y[:-2] + LEVEL) & (y[1:-1] > y[2:] + LEVEL)) + 1
-        for first, last in [*level, *zip(lows, lows, strict=True)]:  # a brief touch counts on a floor that is known
+        for first, last in [
+            *level,
+            *((int(it), int(it)) for it in lows),
+        ]:  # a brief touch counts on a floor that is known
             if first > 0 and y[first] > y[first - 1] and (np.abs(floors - y[first]) <= LEVEL).any():
                 is_grounded[first : last + 1] |= last + 1 == len(y) or y[last + 1] < y[last]
         for first, last in runs(is_grounded):  # some engines hold a body a hair off the floor, and not always the same
@@ -110,23 +114,38 @@ class Contacts:
         is_sudden = (distances > 1) & (distances > 4 * neighbours)
         return np.asarray((self._seconds > PAUSE) | (distances > TELEPORT * self._seconds + 1) | is_sudden)
 
+    def _unchanged(self, buttons: int, seconds: float) -> Flags:
+        """The steps around which none of these has changed: for so long before, and for two rows after."""
+        flags = np.ones(len(self._seconds), bool)
+        changes = (
+            presses(self.buttons, DASH) - 1 if buttons == DASH else np.flatnonzero(np.diff(self.buttons & buttons))
+        )
+        for row in changes:
+            flags[max(row - 2, 0) : self.row_at(self.times[row] + seconds) + 1] = False
+        return flags
+
     def _sudden_stops(self) -> Flags:
         """Buttons can take speed at once too, so they must be pushing on, or not have changed of late."""
-        times, moves, held = self.times, np.diff(self.x), direction_held(self.buttons)[1:]
-        now, before, earlier = (np.interp(times[:-1] - it * MOMENT, times, self.x) for it in range(3))
-        side, speed = np.sign(now - before), np.abs(now - before) / MOMENT
-        left = (np.abs(moves) + self.rounding) / self._seconds
-        left = np.minimum(left, np.roll(left, -1))  # the step that reaches a wall is only cut short
+        times, held = self.times, direction_held(self.buttons)[1:]
+        after, now, before, earlier = (np.interp(times[:-1] - it * MOMENT, times, self.x) for it in range(-1, 3))
+        side, speed, blur = np.sign(now - before), np.abs(now - before) / MOMENT, self.rounding / MOMENT
+        left = np.abs(np.diff(self.x)) / self._seconds
+        left = np.minimum(left, _shifted(left, -1))  # the step that reaches a wall is only cut short
         slowing = np.maximum((before - earlier) * side / MOMENT - speed, 0)
-        is_sudden = (left < STOPPED * speed) & (speed - left > ABRUPT * slowing + JOLT)
-        is_steady = np.ones(len(moves), bool)
-        for row in np.flatnonzero(np.diff(self.buttons & (LEFT | RIGHT | SPRINT))):
-            is_steady[max(row - 2, 0) : self.row_at(times[row] + 2 * MOMENT) + 1] = False
-        is_pushing = (held == side) & (np.roll(held, 1) == side) & (np.roll(held, -1) == side)
-        is_sudden &= is_steady | (is_pushing & (left < STOPPED**2 * speed))
-        for row in presses(self.buttons, DASH):
-            is_sudden[max(row - 2, 0) : self.row_at(times[row] + DASHING)] = False
-        return np.asarray(is_sudden | np.roll(is_sudden, 1))
+        is_abrupt = speed - left - self.rounding / self._seconds > ABRUPT * slowing + JOLT
+        is_pushing = (held == side) & (_shifted(held, 1) == side) & (_shifted(held, -1) == side)
+        is_slower = is_pushing & (np.abs(after - now) / MOMENT + blur < (1 - STOPPED) * speed) & (speed > JOLT / 2)
+        is_stopped = is_abrupt & (left < STOPPED * speed) & self._unchanged(LEFT | RIGHT | SPRINT, 2 * MOMENT)
+        is_stopped |= (
+            is_slower & (left < STOPPED * speed) & self._unchanged(LEFT | RIGHT, 0) & self._unchanged(SPRINT, HANG)
+        )
+        is_dead, is_dashing = is_abrupt & (left < DEAD_STOP * speed), ~self._unchanged(DASH, DASHING)
+        is_dead_by_dash = is_dead & is_dashing
+        if 2 * len(runs(is_dead_by_dash)) > len(presses(self.buttons, DASH)):  # then that is how a dash ends
+            is_dead_by_dash[:] = False
+        is_stopped = (is_stopped & ~is_dashing) | (is_dead & is_pushing & ~is_dashing) | is_dead_by_dash
+        is_stopped &= times[:-1] + MOMENT <= times[-1]
+        return np.asarray(is_stopped | _shifted(is_stopped, 1))
 
     def walls(self) -> Flags:
         """The steps in which something stopped the player. Many games let it shake against a wall."""
@@ -134,7 +153,9 @@ class Contacts:
         ends = np.searchsorted(self.times, self.times + PUSHING)
         for side in (-1, 1):
             for first, last in runs(held == side):
-                for row in range(first, last):
+                turn = first + int((side * x[first : last + 1]).argmin())  # a slow turn is nearly a standstill too
+                is_turning = abs(x[turn] - x[first]) > SHAKE
+                for row in range(turn if is_turning else first, last):
                     if ends[row] <= last and np.ptp(x[row : ends[row] + 1]) <= SHAKE + self.rounding / 2:
                         is_blocked[row : ends[row]] = True
                     elif row and is_blocked[row - 1] and (side * np.diff(x[row : row + 3])).min() <= LEVEL:

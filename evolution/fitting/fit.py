@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import ValidationError
@@ -19,7 +19,7 @@ from evolution.fitting.jump_rules import jump_rules
 from evolution.fitting.playing import Player
 from evolution.fitting.recording import Recording, presses
 from evolution.fitting.search import Evidence, Group, Search, Values
-from evolution.fitting.stretches import Cutter, Stretch
+from evolution.fitting.stretches import BREAK, Cutter, Stretch
 from evolution.jobs import JobContext, Progress
 from levels.errors import InputError
 from levels.level import Settings
@@ -27,7 +27,9 @@ from levels.yaml_file import explain
 
 ACROSS, DOWNWARD, BOTH = [0], [1], [0, 1]
 DIGITS = 4  # significant ones, of a fitted setting
+NEARLY = 0.005  # so near to 1 that a share is meant to be whole
 LOWEST_JUMP = 0.4  # tiles
+FEW_BREAKS = 3
 DASH_FRAMES = range(2, 37)
 _BODY = "body_width", "body_height"
 _DASH_COUNTS = "air_dashes", "air_dash_time", "air_dash_directions"
@@ -60,19 +62,22 @@ def _steering_lags(contacts: Sequence[Contacts]) -> list[list[int]]:
     return [lags, *([[it - (it > 0) for it in lags]] * any(it > 0 for it in lags))]
 
 
+def _check_scale(cutter: Cutter, contacts: Contacts, game: Game) -> None:
+    heights = [-it.path[:, 1].min() for it in cutter.stretches if it.is_jump]
+    highest = limits_of(game.settings, "jump_height")[1]
+    if heights and (max(heights) < LOWEST_JUMP or np.median(heights) > highest):
+        raise InputError(f"its jumps are {max(heights):.2g} tiles high", "Check the size of a tile.", contacts.path)
+    if not cutter.stretches or cutter.cuts[BREAK] > 2 * len(heights) + FEW_BREAKS:
+        remedy = "Check the size of a tile, and record some runs and jumps on flat ground."
+        raise InputError("the player hardly runs or jumps freely", remedy, contacts.path)
+
+
 def _cut(contacts: Sequence[Contacts], lags: Sequence[int], game: Game) -> list[Cutter]:
     cutters = []
     for it, lag in zip(contacts, lags, strict=True):
         it.align(lag)
         cutters.append(Cutter(it, game.settings.model_fields))
-        heights = [-one.path[:, 1].min() for one in cutters[-1].stretches if one.is_jump]
-        if (heights and not max(heights) >= LOWEST_JUMP) or np.median(heights or [0]) > limits_of(
-            game.settings, "jump_height"
-        )[1]:
-            raise InputError(f"its jumps are {max(heights):.2g} tiles high", "Check the size of a tile.", it.path)
-        if not cutters[-1].stretches:
-            remedy = "Record some runs and jumps on flat ground, and check the size of a tile."
-            raise InputError("the player never runs or jumps freely", remedy, it.path)
+        _check_scale(cutters[-1], it, game)
     return cutters
 
 
@@ -84,13 +89,15 @@ def _first_guess(stretches: Sequence[Stretch]) -> Values:
     """From the highest plain jump, and the fastest moves."""
     plain = [it for it in stretches if not (it.actions & DASH).any()]
     speeds = np.concatenate([[(0, 0)], *(np.diff(it.path, axis=0) / np.diff(it.times)[:, None] for it in plain)])
-    guess = {"fall_cap": np.percentile(speeds[:, 1], 99.5)}
+    guess = {"fall_cap": 0.95 * np.percentile(speeds[:, 1], 99.5)}  # under the fastest, where it has a slope
     if jumps := [it for it in plain if it.is_jump]:
         tops = [int(np.argmax(np.diff(it.path[:, 1], append=np.inf) > 0)) for it in jumps]
         height, seconds = max((-it.path[top, 1], it.times[top]) for it, top in zip(jumps, tops, strict=True))
         guess |= {"jump_height": height, "time_to_apex": seconds, "fall_gravity": 1, "air_jump_height": height}
-    fastest = np.percentile(np.abs(speeds[:, 0]), 95)
-    return {name: float(it) for name, it in (guess | {"walk_speed": fastest, "run_speed": fastest}).items() if it > 0}
+    for name, held in (("walk_speed", 0), ("run_speed", SPRINT)):
+        runs = [np.ptp(it.path[:, 0]) / it.times[-1] for it in plain if (it.actions & SPRINT == held).all()]
+        guess[name] = max(runs, default=0)
+    return {name: float(it) for name, it in guess.items() if it > 0}
 
 
 def _tied(has_sprint: bool, leader: str, values: Values) -> Values:
@@ -114,7 +121,9 @@ def _across(walks: bool, sprints: bool) -> Group:
     refinements: dict[str, Any] = {"easing": (0.0, eased)}
     if walks and sprints:
         refinements["walk_effort"] = 1.0, lambda _: {"walk_effort": 0.7}
-    return Group(ACROSS, ["walk_speed"] * walks + ["run_speed"] * sprints + rates, refinements)
+    return Group(
+        ACROSS, ["walk_speed"] * walks + ["run_speed"] * sprints + rates, ("walk_speed", "run_speed"), refinements
+    )
 
 
 def _upward(model: type[Settings], has_air_jumps: bool) -> Group:
@@ -130,10 +139,15 @@ def _upward(model: type[Settings], has_air_jumps: bool) -> Group:
         "fall_easing": (0.0, dragged),
         "cut_speed": (limits_of(model, "cut_speed")[1], clamped),
     }
-    plain = ["jump_height", "time_to_apex", "fall_gravity", "jump_cut", "fall_cap"] + [
+    plain = ["jump_height", "time_to_apex", "jump_cut", "fall_gravity", "fall_cap"] + [
         "air_jump_height"
     ] * has_air_jumps
-    return Group(DOWNWARD, plain, {name: it for name, it in refinements.items() if name in model.model_fields})
+    return Group(
+        DOWNWARD,
+        plain,
+        ("jump_height", "time_to_apex", "fall_gravity", "fall_cap"),
+        {name: it for name, it in refinements.items() if name in model.model_fields},
+    )
 
 
 def _dash_counts(search: Search, values: Values, most: int) -> Values:
@@ -151,11 +165,18 @@ def _dash_counts(search: Search, values: Values, most: int) -> Values:
 
 
 def _fitted_dash(search: Search, values: Values, most: int) -> tuple[Values, Group]:
-    group = Group(BOTH, ["air_dash_distance", "air_dash_carry", "air_dash_rise"], {})
+    group = Group(BOTH, ["air_dash_distance", "air_dash_carry", "air_dash_rise"], (), {})
     values = values | {"air_dashes": max(values["air_dashes"], 1)}
     for _ in range(2):
         values = search.roughly(_dash_counts(search, values, most), group)
-    return _dash_counts(search, values, most), group
+    speed, frames = (
+        values["air_dash_distance"] / values["air_dash_time"],
+        round(values["air_dash_time"] * FRAMES_PER_SECOND),
+    )
+    near = [round(it / FRAMES_PER_SECOND, 3) for it in DASH_FRAMES if 0 < abs(it - frames) <= 2]
+    return search.best_polished(
+        values, [{"air_dash_time": it, "air_dash_distance": speed * it} for it in near], group
+    ), group
 
 
 def _checked(old: Settings, changes: Values) -> Settings:
@@ -173,7 +194,7 @@ def _changes(old: Settings, values: Values, evidence: dict[str, Evidence]) -> Va
         is_pinned = fields[name].default_factory is not None and evidence.get(name) is Evidence.MEASURED
         value = values[name]
         if value != before and isinstance(value, float):
-            value = rounded(round(value, DIGITS), DIGITS)
+            value = 1.0 if abs(value - 1) < NEARLY else rounded(round(value, DIGITS), DIGITS)
         if value != before or (is_pinned and name not in old.model_fields_set):
             changes[name] = value
     return changes
@@ -195,42 +216,59 @@ def _result(
     return Fit(compare(player, old), compare(player, new), old, new, evidence, changes, seconds, cuts, sprint)
 
 
+class _Draft(NamedTuple):
+    """A first fit of the running, for one way of lining the buttons up with the positions."""
+
+    cutters: list[Cutter]
+    search: Search
+    guess: Values
+    values: Values
+    evidence: dict[str, Evidence]
+    upward: Group
+    dash: Group | None
+
+
+def _draft(cutters: list[Cutter], search: Search, settings: Settings, across: Group) -> _Draft:
+    stretches, found = [it for one in cutters for it in one.stretches], [it.presses for it in cutters]
+    rules = jump_rules(found, settings)
+    upward = _upward(type(settings), any(has_jumped for it in found for _, has_jumped in it.in_air))
+    guess = {name: it for name, it in _first_guess(stretches).items() if name in across.plain + upward.plain}
+    values, dash = dict(settings) | guess | {name: value for name, (value, _) in rules.items()}, None
+    dashes = max(len(presses(np.append(0, it.actions), DASH)) for it in stretches)
+    if dashes and "air_dashes" in values:
+        values = search.roughly(search.roughly(values | {"air_dashes": 1}, upward), across)
+        values, dash = _fitted_dash(search, values, dashes)
+    evidence = {name: it for name, (_, it) in rules.items()} | dict.fromkeys(
+        _DASH_COUNTS * bool(dash), Evidence.MEASURED
+    )
+    return _Draft(cutters, search, guess, search.roughly(values, across), evidence, upward, dash)
+
+
 def fit(recordings: Sequence[Recording], game: Game, settings: Settings, context: JobContext) -> Fit:
     context.report(Progress("Finding the runs and jumps", 0))
     contacts, has_sprint = [Contacts(it) for it in recordings], any(it.has_sprint for it in recordings)
-    steered = np.concatenate([it.buttons[it.buttons & (LEFT | RIGHT) != 0] for it in recordings]) & SPRINT != 0
-    walks, sprints = not (has_sprint and steered.all()), bool(steered.any())
-    tie = partial(_tied, has_sprint, "run_speed" if sprints else "walk_speed")
-    across, tries = _across(walks, sprints), []
-    for lags in _steering_lags(contacts):
-        cutters = _cut(contacts, lags, game)
-        player, rules = _player(game, cutters), jump_rules([it.presses for it in cutters], settings)
-        upward = _upward(game.settings, any(has_jumped for it in cutters for _, has_jumped in it.presses.in_air))
-        guess = {name: it for name, it in _first_guess(player.stretches).items() if name in across.plain + upward.plain}
-        values = dict(settings) | guess | {name: value for name, (value, _) in rules.items()}
-        search = Search(player, settings, tie, context.check)
-        dashes = max(len(presses(np.append(0, it.actions), DASH)) for it in player.stretches)
-        groups = [across, upward]
-        if dashes and "air_dashes" in values:
-            values = search.roughly(search.roughly(values | {"air_dashes": 1}, upward), across)
-            values, dash = _fitted_dash(search, values, dashes)
-            groups.append(dash)
-        values = search.roughly(values, across)
-        tries.append((search.cost(values, ACROSS), cutters, search, values, groups, rules))
-    _, cutters, search, values, groups, rules = min(tries, key=lambda it: it[0])
+    sprinting = np.concatenate([it.buttons[it.buttons & (LEFT | RIGHT) != 0] for it in recordings]) & SPRINT != 0
+    across = _across(not (has_sprint and sprinting.all()), bool(sprinting.any()))
+    tie = partial(_tied, has_sprint, "run_speed" if sprinting.any() else "walk_speed")
+    cuts = (_cut(contacts, lags, game) for lags in _steering_lags(contacts))
+    drafts = (_draft(it, Search(_player(game, it), settings, tie, context.check), settings, across) for it in cuts)
+    cutters, search, guess, values, evidence, upward, dash = min(
+        drafts, key=lambda it: it.search.cost(it.values, ACROSS)
+    )
     context.report(Progress("Fitting", 0.3))
-    values, evidence = search.roughly(values, groups[1]), {name: it for name, (_, it) in rules.items()}
+    values, groups = search.roughly(values, upward), [across, upward, *([dash] if dash else [])]
     search.is_near = True
+    apexes = [{"time_to_apex": values["time_to_apex"] + it / FRAMES_PER_SECOND} for it in (-0.6, 0, 0.6)]
+    values = search.best_polished(values, apexes, upward)
     for number, group in enumerate(groups):
         context.report(Progress("Fitting", 0.4 + 0.6 * number / len(groups)))
-        values, found = search.settled(*search.refined(search.polished(values, group.plain, group.axes), group), group)
+        refined = search.refined(search.polished(values, group.plain, group.axes), guess, group)
+        values, found = search.settled(*refined, group)
         evidence |= found
-    if len(groups) > 2:
-        evidence |= dict.fromkeys(_DASH_COUNTS, Evidence.MEASURED)
     evidence = dict.fromkeys(("walk_speed", "run_speed", *_BODY), Evidence.NONE) | evidence
     if not has_sprint:
         evidence["run_speed"] = evidence["walk_speed"]
-        if evidence["walk_speed"] is Evidence.NONE:  # the player hardly ran
-            tie = partial(_tied, True, "walk_speed")
+    if has_sprint or sprinting.size:  # or it tells nothing of running
+        values = tie(values)
     evidence = {name: evidence[name] for name in game.settings.model_fields if name in evidence}
-    return _result(cutters, game, settings, _changes(settings, tie(values), evidence), evidence, has_sprint)
+    return _result(cutters, game, settings, _changes(settings, values, evidence), evidence, has_sprint)

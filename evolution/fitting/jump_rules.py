@@ -1,8 +1,9 @@
 """The settings that say when a press of jump works, from the presses that did and those that did not."""
 
 from collections.abc import Sequence
-from math import ceil, floor, inf
 from typing import Any
+
+import numpy as np
 
 from engines.state import FRAMES_PER_SECOND
 from evolution.fitting.search import Evidence
@@ -10,20 +11,25 @@ from evolution.fitting.stretches import Presses
 
 Finding = tuple[Any, Evidence]
 
+MOST_FRAMES, MOST_AIR_JUMPS = 30, 8
+LEEWAY = 0.25  # frames, for a clock that is not ours
 CLOSE = 2  # frames between the latest press that worked and the earliest that did not
 
 
-def _between(now: int, tries: Sequence[tuple[float, bool]], close: int) -> tuple[int, Evidence]:
-    """The nearest count that allows each try that worked and, if it can, none of the others."""
-    least = max((ceil(it - 0.25) for it, has_worked in tries if has_worked), default=0)
-    most = min((max(floor(it - 0.75), 0) for it, has_worked in tries if not has_worked), default=inf)
-    count = int(max(min(now, most), least))
-    return count, Evidence.MEASURED if most - least < close else Evidence.NONE if count == now else Evidence.LIMIT
+def _between(now: int, tries: Sequence[tuple[float, bool]], most: int, close: int) -> tuple[int, Evidence]:
+    """The nearest count that agrees with most tries. A jump straight off a landing can pass for one in the air."""
+    counts = np.arange(most + 1)
+    wrong = sum(((counts >= it - LEEWAY) != has_worked for it, has_worked in tries), np.zeros(len(counts)))
+    best = counts[wrong == wrong.min()]
+    count = int(best[np.abs(best - now).argmin()])
+    return count, Evidence.MEASURED if np.ptp(best) <= close else Evidence.NONE if count == now else Evidence.LIMIT
 
 
 def _seconds(now: float, tries: Sequence[tuple[float, bool]]) -> Finding:
     usual = round(now * FRAMES_PER_SECOND)
-    frames, evidence = _between(usual, [(it * FRAMES_PER_SECOND, has_worked) for it, has_worked in tries], CLOSE + 1)
+    frames, evidence = _between(
+        usual, [(it * FRAMES_PER_SECOND, has_worked) for it, has_worked in tries], MOST_FRAMES, CLOSE
+    )
     return now if frames == usual else round(frames / FRAMES_PER_SECOND, 3), evidence
 
 
@@ -33,7 +39,7 @@ def jump_rules(presses: Sequence[Presses], settings: Any) -> dict[str, Finding]:
     )
     found = {}
     if hasattr(settings, "air_jumps"):
-        found["air_jumps"] = _between(settings.air_jumps, in_air, 1)
+        found["air_jumps"] = _between(settings.air_jumps, in_air, MOST_AIR_JUMPS, 0)
         late = late * (not found["air_jumps"][0])  # or any of them could be an air jump
     repeats = (2 * sum(held) > len(held), Evidence.MEASURED) if held else (settings.jump_repeats, Evidence.NONE)
     return found | {

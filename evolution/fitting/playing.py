@@ -66,7 +66,8 @@ class Player:
                 traces.append(env.advance(states.copy(), np.full(overrun, it.actions[-1] & ~DASH)).data)
         trace, counts = np.frombuffer(b"".join(traces), dtype_of(Position)), self._frame_counts + overrun
         centres = np.repeat(self._feet - motion.height / 2, counts)
-        return np.insert(np.c_[trace["x"] - self._middle, trace["y"] - centres], np.cumsum(counts) - counts, 0, axis=0)
+        moved = np.column_stack([trace["x"] - self._middle, trace["y"] - centres])
+        return np.insert(moved, np.cumsum(counts) - counts, 0, axis=0)
 
     def paths(self, settings: Settings, overrun: int) -> list[Floats]:
         return np.split(self._played(settings, overrun), np.cumsum(self._frame_counts + overrun + 1)[:-1])

@@ -20,10 +20,11 @@ Buttons = NDArray[np.int32]
 
 MOST_BYTES = 16 * MEGABYTE
 MOST_ROWS, FEWEST_ROWS = 100_000, 20
+MOST_TITLES = 20  # lines above the headings
 LONGEST = 300  # seconds
 LONGEST_FRAME = 0.11  # seconds
 LARGEST_NUMBER = 1e18  # a clock in microseconds is well below it
-SMOOTHER = 0.9
+SMOOTHER = 0.9  # of the roughness of its speeds, below which a game is taken to move by the frame
 DEAD_ZONE = 0.5  # of a stick
 SEPARATORS = ",;\t"
 BUTTONS = {"left": LEFT, "right": RIGHT, "jump": JUMP, "sprint": SPRINT, "dash": DASH, "up": UP, "down": DOWN}
@@ -56,10 +57,14 @@ def _name_of(heading: str) -> str:
 
 
 def _rows(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each with its line. A line that starts with # is a comment, and one like `sep=;` is Excel's."""
-    lines = ["" if it.startswith(("#", "sep=")) else it for it in io.StringIO(text, newline=None)]
-    header = next((it for it in lines if it.strip()), "")
-    reader = csv.reader(lines, delimiter=max(SEPARATORS, key=header.count), skipinitialspace=True)
+    """Each with its line. A line that starts with `# ` is a comment, and those above the headings are a title."""
+    lines = ["" if it.startswith("# ") else it for it in io.StringIO(text, newline=None)]
+    is_header = (
+        {"x", "y"} <= {_name_of(word) for word in re.split(f"[{SEPARATORS}]", it)} for it in lines[:MOST_TITLES]
+    )
+    first = next((number for number, it in enumerate(is_header) if it), 0)
+    separator = max(SEPARATORS, key="".join(lines[first : first + 1]).count)
+    reader = csv.reader([""] * first + lines[first:], delimiter=separator, skipinitialspace=True)
     try:
         yield from ((reader.line_num, row) for row in reader if "".join(row).strip())
     except csv.Error as error:
@@ -94,7 +99,7 @@ def _table(path: Path) -> tuple[dict[str, Floats], list[int], bool]:
     """Each known column, the line of each row, and whether the heading of x says that it is in tiles."""
     rows = _rows(decode(read_bytes(path, MOST_BYTES), path), path)
     line, header = next(rows, (1, []))
-    columns, numbers, lines = _columns(header, path, line), [], []
+    columns, numbers, lines = _columns(header, path, line), list[list[float]](), list[int]()
     width, short_line = max(columns.values()) + 1, None
     for line, row in rows:
         if short_line:  # only the last may be short, as when the game was closed while it wrote
@@ -153,7 +158,7 @@ def _evened(times: Floats, x: Floats, y: Floats, frame_rate: float | None) -> Fl
         return times
     usual = float(steps[np.abs(steps - usual) <= usual / 2].mean())
     is_as_told = frame_rate is not None and abs(usual * frame_rate - 1) < 0.1
-    return np.arange(len(times)) * (1 / frame_rate if frame_rate and is_as_told else usual)
+    return np.arange(len(times), dtype=np.float64) * (1 / frame_rate if frame_rate and is_as_told else usual)
 
 
 def read_recording(path: Path, tile_size: float | None, frame_rate: float | None = None) -> Recording:

@@ -1,6 +1,6 @@
 """Finds the settings that play closest to a recording, and which of them it determines."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ RISE_WEIGHT = 0.3  # since a jump is decided by its top and where it comes down,
 REFINEMENT_GAIN = 0.12  # share of the cost that a refinement must remove
 # Settings are searched as logarithms, so these are roughly shares of a value.
 STEP, NUDGE = 1e-4, 0.3
-SCAN_POINTS, MOST_STEPS, CORRECTIONS = 7, 12, 3
+SCAN_POINTS, MOST_STEPS, CORRECTIONS = 9, 12, 3
 
 
 class Evidence(Enum):
@@ -35,6 +35,7 @@ class Group(NamedTuple):
 
     axes: list[int]  # on which they act
     plain: list[str]
+    guessed: Collection[str]  # those of them that start near enough to need no scan
     # Settings that few games need, each with its value for the others, and starts from which to try it.
     refinements: Mapping[str, tuple[float, Callable[[Values], Values]]]
 
@@ -45,19 +46,22 @@ class Search:
     ) -> None:
         """`tie` sets the values that follow from others."""
         self._player, self._current, self._tie, self._check = player, current, tie, check
-        self.is_near = False  # once it is, the Cauchy loss replaces the soft L1, and all but ignores what is far off
+        # Near the answer, the Cauchy loss replaces the soft L1, and all but ignores what is far off.
+        self.is_near = False
         frames = player.seconds * FRAMES_PER_SECOND  # so that the recording's own rate does not count
-        self._weights = (
-            np.sqrt(frames)[:, None] * np.c_[np.ones_like(frames), np.where(player.is_rising, RISE_WEIGHT, 1)]
-        )
+        self._weights = np.sqrt(frames)[:, None]
+        self._near_weights = np.c_[np.ones_like(frames), np.where(player.is_rising, RISE_WEIGHT, 1)]
         self._noise_share = min(ROWS_OF_NOISE / float(frames.sum()), REFINEMENT_GAIN)
 
     def _residuals(self, values: Values, axes: list[int]) -> Floats:
         self._check()
         errors = self._player.errors(self._current.model_copy(update=self._tie(values)))[:, axes]
         squares = (errors / OUTLIER) ** 2 + 1e-12
-        softened = errors * np.sqrt(np.log1p(squares) / squares if self.is_near else 2 / (1 + np.sqrt(1 + squares)))
-        return np.asarray((softened * self._weights[:, axes]).ravel())
+        if self.is_near:
+            errors *= np.sqrt(np.log1p(squares) / squares) * self._near_weights[:, axes]
+        else:
+            errors *= np.sqrt(2 / (1 + np.sqrt(1 + squares)))
+        return np.asarray((errors * self._weights).ravel())
 
     def cost(self, values: Values, axes: list[int]) -> float:
         return float(np.sum(self._residuals(values, axes) ** 2))
@@ -110,26 +114,36 @@ class Search:
                 best, least = changed, cost
         return best
 
+    def best_polished(self, values: Values, others: Sequence[Values], group: Group) -> Values:
+        """For a cost that has steps, as where the top of a jump moves from one frame to the next."""
+        return self.best_of(values, [self.polished(values | it, group.plain, group.axes) for it in others], group.axes)
+
     def _scanned(self, values: Values, names: Sequence[str], axes: list[int]) -> Values:
         """Over the whole range of each in turn, since a speed that changes at once gives no slope to follow."""
         for name in names:
             _, least, most = self._scale([name])
-            points = np.linspace(least, most, SCAN_POINTS + 2)[1:-1]
+            points = np.linspace(least, most, SCAN_POINTS)[::-1]
             values = self.best_of(values, [self._at({}, [name], it) for it in points], axes)
         return values
 
     def roughly(self, values: Values, group: Group) -> Values:
         values = values | {name: usual for name, (usual, _) in group.refinements.items()}
+        unknown = [name for name in group.plain if name not in group.guessed]
+        values = self.polished(values, group.plain, group.axes)
         for _ in range(2):
-            values = self.polished(self._scanned(values, group.plain, group.axes), group.plain, group.axes)
+            values = self.polished(self._scanned(values, unknown, group.axes), group.plain, group.axes)
         return values
 
-    def refined(self, values: Values, group: Group) -> tuple[Values, list[str]]:
-        """Also the settings that are in use."""
+    def refined(self, values: Values, guess: Values, group: Group) -> tuple[Values, list[str]]:
+        """Also the settings that are in use. Each try starts from the guess, which made up for nothing."""
+        guess = {name: it for name, it in guess.items() if name in group.guessed}
         names, cost = list(group.plain), self.cost(values, group.axes)
         for name, (_, start) in group.refinements.items():
             if cost > LEAST_COST:
-                tried = self.polished(values | start(values), [*names, name], group.axes)
+                tried = values | guess | start(values | guess)
+                for is_near in (False, True):
+                    self.is_near = is_near
+                    tried = self.polished(tried, [*names, name], group.axes)
                 if (lower := self.cost(tried, group.axes)) < cost * (1 - REFINEMENT_GAIN) - LEAST_COST:
                     values, names, cost = tried, [*names, name], lower
         return values, names

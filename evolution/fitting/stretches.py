@@ -149,6 +149,7 @@ class Cutter:
             before, after = it.fall_speeds(press - 1, first, last - lands)
             has_jumped = bool(after < 0 and after < before)
             since, is_clear = it.times[press - 1] - it.times[first], before >= 0 and press < last - 1
+            is_clear = is_clear and it.press_near(press, DASH, DASHING) is None
             if has_jumped:
                 self._spent.add(press)
             else:

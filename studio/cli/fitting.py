@@ -100,12 +100,15 @@ def _check_picture(path: Path, target: _Target, recordings: list[Path], force: b
 
 def _readable(found: fitting.Fit, is_fitted: bool) -> list[RenderableType]:
     errors = fits.error_rows(*[found.before] * is_fitted, found.after)
-    parts: list[RenderableType] = [Text(fits.verdict(found.after), "bold"), ""]
-    parts += [table(fits.ERROR_HEADINGS if is_fitted else [fits.ERROR_HEADINGS[0], "Mean"], [*map(list, errors)]), ""]
+    parts: list[RenderableType] = [Text(fits.verdict(found.after, is_fitted), "bold"), ""]
+    parts += [
+        table(fits.ERROR_HEADINGS if is_fitted else [fits.ERROR_HEADINGS[0], "Now"], [[*it] for it in errors]),
+        "",
+    ]
     if worst := found.after.worst_first[:WORST_JUMPS]:
         parts += [table(["Worst jumps", *fits.JUMP_HEADINGS[1:]], [[*fits.jump_row(it)] for it in worst]), ""]
     if found.changes:
-        parts += [table(fits.SETTING_HEADINGS, [*map(list, fits.setting_rows(found))]), ""]
+        parts += [table(fits.SETTING_HEADINGS, [[*it] for it in fits.setting_rows(found)]), ""]
     return [*parts, *map(Text, fits.remarks(found))]
 
 
@@ -172,9 +175,13 @@ def fit(
         raise InputError("the size of a tile is not known", "Give the pixels to a tile, as with --tile-size 16.")
     model = target.game.settings
     changes = settings_from(with_followers(typed), units, checked(model, target.settings)) if typed else {}
-    settings, document, parts = checked(model, target.settings | changes), {}, []
+    try:
+        settings, document, parts = checked(model, target.settings | changes), {}, []
+    except InputError as error:
+        remedy = "Check --tile-size, and give --per-frame only if the numbers are per frame."
+        raise InputError(f"with these numbers, {error.problem}", remedy) from error
     if recordings:
-        read = [read_recording(path, known.get("tile_size"), fps) for path in recordings]
+        read = [read_recording(path, units.tile_size if "tile_size" in known else None, fps) for path in recordings]
         with session([target.game], 1, 1) as work:
             if measure:
                 found = fitting.measure(read, target.game, settings)
@@ -185,7 +192,7 @@ def fit(
             from studio.report.fit_picture import fit_picture  # matplotlib takes half a second to load
 
             with reporting_failure(out):
-                write_atomically(out, fit_picture(found.after))
+                write_atomically(out, fit_picture(found.after, not measure))
     saved = target.save(changes) if save and changes else None
     if typed:
         parts.append(_as_yaml(changes, settings))

@@ -21,13 +21,13 @@ def _draw_paths(axes: Any, paths: Paths, title: str, width: float) -> None:
     axes.invert_yaxis()
 
 
-def _draw(comparison: Comparison, figure: Figure) -> None:
+def _draw(comparison: Comparison, is_fitted: bool, figure: Figure) -> None:
     ranked = comparison.worst_first
     ranks = np.unique(np.linspace(0, len(ranked) - 1, min(CLOSE_UPS, len(ranked))).round().astype(int)).tolist()
     figure.set_figheight(6 if ranks else 3)
     grid = figure.add_gridspec(2 if ranks else 1, max(len(ranks), 1))
     whole = figure.add_subplot(grid[0, :], xlabel="Tiles across", ylabel="Tiles down")
-    _draw_paths(whole, joined(comparison.paths), verdict(comparison), 0.8)
+    _draw_paths(whole, joined(comparison.paths), verdict(comparison, is_fitted), 0.8)
     figure.legend(loc="outside upper right", ncols=2)
     for place, rank in enumerate(ranks):
         jump, error = ranked[rank], ranked[rank].landing_error
@@ -38,6 +38,6 @@ def _draw(comparison: Comparison, figure: Figure) -> None:
         axes.set_aspect("equal", "datalim")
 
 
-def fit_picture(comparison: Comparison) -> bytes:
+def fit_picture(comparison: Comparison, is_fitted: bool) -> bytes:
     """A PNG."""
-    return Chart("fit", partial(_draw, comparison)).image("png")
+    return Chart("fit", partial(_draw, comparison, is_fitted)).image("png")

@@ -9,7 +9,7 @@ from evolution.fitting.stretches import AIR_DASH, AIR_JUMP
 
 CLOSE = 0.25  # tiles
 MOST_OF_THEM = 0.9
-ERROR_HEADINGS = ["Error, in tiles", "Before", "After"]
+ERROR_HEADINGS = ["Mean error, in tiles", "Before", "After"]
 SETTING_HEADINGS = ["Setting", "Before", "After", ""]
 JUMP_HEADINGS = ["Jump at", "Lands at", "Ours", "Height", "Ours"]
 
@@ -20,13 +20,15 @@ def _text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool | str) else f"{value:g}"
 
 
-def verdict(comparison: Comparison) -> str:
+def verdict(comparison: Comparison, is_fitted: bool = True) -> str:
     count = len(comparison.jumps)
     if not count:
         return "The recording has no whole jump, so only running was compared."
-    close = sum(it.landing_error is not None and it.landing_error <= CLOSE for it in comparison.jumps)
+    landed = [it for it in comparison.jumps if it.landing_error is not None and it.landing_error <= CLOSE]
+    close = sum(abs(it.our_height - it.their_height) <= CLOSE for it in landed)
+    subject = "fitted model" if is_fitted else "model"
     word = "matches" if close >= MOST_OF_THEM * count else "does not match"
-    return f"The model {word}: {close} of {count} jumps land within a quarter of a tile of the recording."
+    return f"The {subject} {word}: {close} of {count} jumps peak and land within a quarter of a tile."
 
 
 def error_rows(*comparisons: Comparison) -> list[list[str]]:
