@@ -39,6 +39,11 @@ class Settings(Strict):
         return []
 
     @property
+    def screen(self) -> Any:
+        """The game's `Camera`, or None if the player sees the whole level."""
+        return None
+
+    @property
     def needed_roles(self) -> tuple[Role, ...]:
         """Of the tiles that a level must have, besides a spawn, if its game has any such."""
         return (Role.GOAL,)

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from engines.camera import Camera
 from engines.records import Int, Record, new
 from engines.state import FRAMES_PER_SECOND
 from levels.level import Settings
 
 TOP_SPEED = 55.0  # tiles a second
-EASINGS = "easing", "fall_easing"
+CAMERA_SETTINGS = "camera", "camera_width", "camera_height"
+NEWER_SETTINGS = "easing", "fall_easing", *CAMERA_SETTINGS
 
 
 class MovementSettings(Settings):
@@ -44,10 +46,20 @@ class MovementSettings(Settings):
     )
     body_width: float = Field(0.75, ge=0.25, le=1, description="Tiles")
     body_height: float = Field(0.9, ge=0.25, le=3, description="Tiles")
+    camera: Literal["following", "rooms"] = Field(
+        "following", description="It follows the player, or jumps a screen at a time"
+    )
+    camera_width: float = Field(24, ge=4, le=256, description="Tiles across the player's screen")
+    camera_height: float = Field(14, ge=4, le=256, description="Tiles down the player's screen")
 
     def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
-        """Baselines hold fingerprints, which are made from this, so those without easing must stay as they are."""
-        return (it for it in super().__repr_args__() if it[1] or it[0] not in EASINGS)
+        """Baselines hold fingerprints, which are made from this, so a newer setting shows only once it is changed."""
+        usual = {name: MovementSettings.model_fields[name].default for name in NEWER_SETTINGS}
+        return (it for it in super().__repr_args__() if it not in usual.items())
+
+    @property
+    def screen(self) -> Camera:
+        return new(Camera, width=self.camera_width, height=self.camera_height, is_by_rooms=self.camera == "rooms")
 
     @property
     def gravity(self) -> float:

@@ -14,6 +14,8 @@ from levels.yaml_edit import edited_file, plain
 from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict, YamlFile
 
 USUAL_PERSONAS = ("novice", "experienced", "speedrunner")
+# They count only once they are changed, since a persona's random numbers and its baselines come from its fields.
+NEWER_FIELDS = "first_sight", "sparing", "reaction_ms", "inattention", "inattention_ms", "skill_spread"
 FRAMES_PER_MS = FRAMES_PER_SECOND / 1000
 
 Style = TypeVar("Style", bound=Strict)
@@ -45,6 +47,18 @@ class Persona(Strict):
     caution: float = Field(1, ge=0, le=10, description="How far it goes round to avoid a risky leap")
     haste: float = Field(0.1, ge=0, le=1, description="What speed is worth beside surviving")
     greed: float = Field(0, ge=0, le=1, description="What pickups are worth beside surviving")
+    first_sight: bool = Field(False, description="It has not practised, and knows only what the camera has shown it")
+    sparing: tuple[str, ...] = Field((), description="Controls that it uses only where a leap needs them")
+    reaction_ms: float = Field(
+        0, ge=0, le=1000, description="At first sight: from a thing's coming on screen to noticing it"
+    )
+    inattention: float = Field(
+        0, ge=0, le=120, description="Times a minute that it stops deciding, and holds what it holds"
+    )
+    inattention_ms: float = Field(400, ge=20, le=3000, description="How long that lasts")
+    skill_spread: float = Field(
+        0, ge=0, le=2, description="How much its errors differ between attempts, as people's do"
+    )
     classic: ClassicPersona = ClassicPersona()
     games: dict[str, dict[str, Any]] = Field({}, description="By game: the settings that only it has")
 
@@ -57,7 +71,8 @@ class Persona(Strict):
     @property
     def play(self) -> str:
         """All that decides how it plays, but for its style in one game, and nothing that only labels it."""
-        return self.model_dump_json(exclude={"version", "name", "description", "colour", "games"})
+        unchanged = {it for it in NEWER_FIELDS if getattr(self, it) == Persona.model_fields[it].default}
+        return self.model_dump_json(exclude={"version", "name", "description", "colour", "games", *unchanged})
 
     def style(self, game: Game, model: type[Style]) -> Style:
         return model.model_validate(self.games.get(game.name, {}))
@@ -68,8 +83,8 @@ def load_persona(path: Path) -> Persona:
     persona = source.read(Persona)
     known = {control.name for game in GAMES.values() for control in game.controls}
     for under, part in (([], persona), (["classic"], persona.classic)):
-        for key in ("never", "always"):
-            for index, name in enumerate(getattr(part, key)):
+        for key in ("never", "always", "sparing"):
+            for index, name in enumerate(getattr(part, key, ())):
                 if name not in known:
                     raise source.error([*under, key, index], f"there is no control '{name}'", suggest(name, known))
     for name in persona.games:

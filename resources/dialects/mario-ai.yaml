@@ -26,6 +26,8 @@ games:
       hopping_spiky: "Y"
     # Fitted to recordings of the framework at 30 frames a second; docs/fit.md has the errors.
     physics:
+      camera_width: 16
+      camera_height: 16
       jump_height: 4.162
       time_to_apex: 0.2658
       fall_gravity: 1.5

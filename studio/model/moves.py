@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from engines.game import Game
 from engines.sideview.engine_game import EngineGame
-from engines.sideview.settings import SpringSettings
+from engines.sideview.settings import CAMERA_SETTINGS, SpringSettings
 from levels.level import TOP_LEVEL_SETTINGS
 from levels.own_tiles import ENEMIES
 
@@ -49,9 +49,10 @@ def setting_groups(game: Game) -> dict[str, list[str]]:
         "Winning": list(TOP_LEVEL_SETTINGS),
         "Moves": [name for move in moves for name in move.settings],
         "Running and jumping": [
-            *(it for it in SpringSettings.model_fields if it not in TOP_LEVEL_SETTINGS),
+            *(it for it in SpringSettings.model_fields if it not in (*TOP_LEVEL_SETTINGS, *CAMERA_SETTINGS)),
             "jump_bonus",
         ],
+        "Camera": list(CAMERA_SETTINGS),
         "Enemies": list(_OF_ENEMIES),
     }
     return groups | {"Tiles": [name for name in names if not any(name in group for group in groups.values())]}
