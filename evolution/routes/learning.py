@@ -51,7 +51,7 @@ class SectionLearner(Learner[Vector]):
     def evolve(self) -> Vector:
         """The parent sits an exam now and then, always on the same starts, and the best so far is kept."""
         settings, parent = self._settings, pretrained_policy(self.env.game)
-        if not settings.generations:
+        if not settings.generations or self.persona.first_sight:
             return parent
         random = np.random.default_rng(seed_of(self.seed, self.scenario.seed, self.number))
         # Exams are like the final attempts. Mutants do not search when stuck, which would cost half as much again.

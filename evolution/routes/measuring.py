@@ -136,7 +136,7 @@ def _section_results(
                 difficulty=difficulty_of(rate)
                 + (shortfall(rate, _share_left(failures)) if section.scenario.is_whole else 0),
                 variance=(by_attempts + by_learners) / (floored(rate) * math.log(2)) ** 2,
-                curves=[one.curve for one in learned],
+                curves=[one.curve for one in learned if one.curve.best],
             )
         )
     return results, sum(spread * spread for spread in spread_of_twins.values())
