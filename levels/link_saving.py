@@ -82,7 +82,7 @@ def _follow_renames(project: Project) -> Project:
         linked.update({key: it for key, it in moved.items() if not key.endswith(DELETED)})
         listed = root.get("levels") or []
         for number, entry in reversed(list(enumerate(listed))):
-            name = entry["file"] if isinstance(entry, dict) else entry
+            name: str = entry["file"] if isinstance(entry, dict) else entry
             if (now := renamed.get(name, name)).endswith(DELETED):
                 del listed[number]
             elif now != name:
