@@ -1,6 +1,7 @@
 """The Python half of the game contract; `engines.hooks` is the compiled half."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
@@ -114,7 +115,7 @@ class Game(Rulebook, ABC):
         """[control, action]: whether the action uses the control."""
         return np.array([actions & control.bits != 0 for control in self.controls])
 
-    def bits_of(self, names: tuple[str, ...]) -> int:
+    def bits_of(self, names: Collection[str]) -> int:
         """The action bits of the named controls that this game has."""
         return sum(control.bits for control in self.controls if control.name in names)
 

@@ -11,6 +11,7 @@ from typing import Any
 from numpy import float32
 from numpy.typing import NDArray
 
+from engines.camera import Camera
 from engines.compiling import hook, inner, optional_hook
 from engines.records import Table
 from engines.rng import Rng
@@ -93,6 +94,11 @@ def endow(state: State, world: World, gains: int) -> None:
 def is_done(state: State, world: World, objective: int) -> bool:
     """For an entry of a guide's tour."""
     return False
+
+
+@optional_hook
+def overlook(state: State, camera: Camera, left: float, top: float, is_looking: bool) -> None:
+    """Put whatever moves outside this view where no sense finds it, or, once the player has looked, put it back."""
 
 
 @optional_hook

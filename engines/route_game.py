@@ -64,6 +64,14 @@ class RouteGame(Game):
         """For a survey that has none."""
         return one_layer(np.zeros(0))
 
+    def invisible_cells(self, world: World) -> Mask | None:
+        """Those that play otherwise than they look."""
+        return None
+
+    def as_seen(self, world: World) -> World:
+        """For a player who does not know of them."""
+        return world
+
     def cockpit(self, blank: Table) -> Any:
         """A pilot's working memory, given a blank state."""
         return 0

@@ -19,7 +19,7 @@ from engines.sideview.buttons import echo_buttons, presser, random_buttons
 from engines.sideview.classic_senses import classic_labels, forward_of, sense_classic
 from engines.sideview.collision import move_across, move_down, move_up
 from engines.sideview.contact import set_down
-from engines.sideview.data import FLOOR, NONE, ON_FOOT, SPRINT, Actor, Body, Home, SideViewState, Terrain
+from engines.sideview.data import FLOOR, HIDDEN, NONE, ON_FOOT, SPRINT, Actor, Body, Home, SideViewState, Terrain
 from engines.sideview.envelope import Help, hero_bounds
 from engines.sideview.footing import find_foothold
 from engines.sideview.lifts import lift_position
@@ -27,6 +27,7 @@ from engines.sideview.movement import run_and_jump
 from engines.sideview.pilot.cockpit import Cockpit, new_cockpit
 from engines.sideview.pilot.flying import fly_the_route
 from engines.sideview.plans import Plan, plans_with
+from engines.sideview.pool import overlook_actors
 from engines.sideview.route_senses import THREAT_RANGE, THREATS, perceive
 from engines.sideview.scripts import guide_for
 from engines.sideview.survey import Footing, level_walks, standing_places, survey
@@ -86,6 +87,7 @@ def implement_hooks(states: np.dtype[Any], controls: tuple[Control, ...], own: M
         hooks.foothold: find_foothold,
         hooks.perceive: perceive,
         hooks.pilot: fly_the_route,
+        hooks.overlook: overlook_actors,
         gait.move: run_and_jump,
         gait.go_across: _cross_tiles,
         gait.go_down: _land_on_tiles,
@@ -98,6 +100,17 @@ def implement_hooks(states: np.dtype[Any], controls: tuple[Control, ...], own: M
 
 class SideViewGame(RouteGame):
     is_side_view, goal_height, has_pilot = True, GOAL_HEIGHT, True
+
+    def invisible_cells(self, world: Terrain) -> Mask:
+        return np.asarray(world.cells["traits"] & HIDDEN != 0)
+
+    def as_seen(self, world: Terrain) -> Terrain:
+        if not self.invisible_cells(world).any():
+            return world
+        cells = world.cells.copy()
+        cells["traits"] &= ~HIDDEN
+        return world._replace(cells=cells)
+
     # Whether the survey also flies each leap early and late, to judge its risk. Plain jumps need only a formula.
     tries_slips: bool = True
 

@@ -2,6 +2,7 @@
 
 from math import floor
 
+from engines.camera import Camera, shows
 from engines.compiling import hook, inner
 from engines.records import Table, assign
 from engines.sideview.collision import flip_mark, is_marked
@@ -10,6 +11,8 @@ from engines.sideview.data import NONE, POOL_SIZE, Actor, Body, Home, SideViewSt
 WAKE_RANGE = 12  # tiles, across and up or down
 SLEEP_RANGE = 16
 MOST_AWAKE = POOL_SIZE - 4  # the rest of the pool is for items and shots
+OUT_OF_SIGHT = float(1 << 20)  # times an actor's y; a power of two, so that dividing by it is exact
+HIGHEST_OVERLOOKED = 1 / 64  # a y, which that takes below any level
 
 
 @hook
@@ -103,3 +106,12 @@ def wake_nearby(state: SideViewState, world: Terrain) -> None:
         if state.actor_count < MOST_AWAKE or _make_room(state, world.homes, _range_to_home(hero, home)):
             flip_mark(state, int(home.mark))
             add_actor(state, world, int(home.kind), home.column + 0.5, home.row + 1.0).home = index
+
+
+def overlook_actors(state: SideViewState, camera: Camera, left: float, top: float, is_looking: bool) -> None:
+    for index in range(state.actor_count):
+        body = state.actors[index].body
+        if not is_looking:
+            body.y = body.y / OUT_OF_SIGHT if body.y >= OUT_OF_SIGHT * HIGHEST_OVERLOOKED else body.y
+        elif body.y >= HIGHEST_OVERLOOKED and not shows(camera, left, top, body.x, body.y - body.height / 2):
+            body.y *= OUT_OF_SIGHT

@@ -97,7 +97,8 @@ class ProbeOptions:
     def subject(self, path: Path, file: LevelFile, level: Level) -> Subject:
         game, project = cast(Game, level.rulebook), file.project
         if (key := (game, project and project.source.path)) not in self._chosen:
-            self._chosen[key] = choose_personas(game, self.personas, project), *self._method(game, project)
+            preset, seeds = self._method(game, project)
+            self._chosen[key] = choose_personas(game, self.personas, project, preset), preset, seeds
         tag = (project.options.tag if project else "") if self.tag is None else self.tag
         notes = list(dict.fromkeys(note.text for note in file.notes_on(file.draft)))
         chosen = self._chosen[key]

@@ -9,6 +9,7 @@ from platformdirs import user_config_path
 from engines.game import Game
 from evolution.registry import method_of
 from evolution.settings.personas import Persona, load_persona
+from evolution.settings.presets import Preset
 from levels.errors import InputError, suggest
 from levels.file_names import YAML_SUFFIXES, as_spelt, files_in, find, folded, is_yaml, yaml_names
 from levels.project import Project
@@ -16,6 +17,7 @@ from levels.yaml_file import YamlFile
 from resources import RESOURCES
 
 MOST_PERSONAS = 12
+NEWCOMER = "newcomer"
 
 Member = TypeVar("Member")
 
@@ -28,12 +30,17 @@ def project_personas(project: Project) -> Path:
     return as_spelt(project.folder, "personas")
 
 
+def default_personas(game: Game, is_classic: bool = False) -> tuple[str, ...]:
+    """Those of a probe, from the clumsiest to the best."""
+    return (NEWCOMER,) * (game.is_side_view and not is_classic) + method_of(game).usual_personas
+
+
 def persona_files(game: Game, project: Project | None = None) -> dict[str, Path]:
     """By name. A project's own overrule the user's, then the game's, then those that all games share."""
     shipped = RESOURCES / "personas"
     folders = [shipped, shipped / game.name, user_personas(), *([project_personas(project)] if project else [])]
     found = {folded(path.stem): path for folder in folders for path in files_in(folder, *YAML_SUFFIXES)}
-    usual = method_of(game).usual_personas
+    usual = default_personas(game)
     return {name: found.pop(name) for name in usual} | {path.stem: path for path in found.values()}
 
 
@@ -48,11 +55,17 @@ def persona_for(game: Game, path: Path) -> Persona:
     return persona
 
 
-def choose_personas(game: Game, names: Sequence[str] = (), project: Project | None = None) -> list[Persona]:
-    """Each name is a persona or a YAML file. With none: the project's personas, or else the game's usual ones."""
+def choose_personas(
+    game: Game, names: Sequence[str] = (), project: Project | None = None, preset: Preset | None = None
+) -> list[Persona]:
+    """Each name is a persona or a YAML file. With none: the project's personas, or else the game's usual ones.
+
+    Given the `preset` of a probe, those include any that only probes have.
+    """
+    usual = default_personas(game, preset.classic is not None) if preset else method_of(game).usual_personas
     files = {folded(name): path for name, path in persona_files(game, project).items()}
     personas: dict[str, Persona] = {}
-    for index, name in enumerate(names or (project and project.options.personas) or method_of(game).usual_personas):
+    for index, name in enumerate(names or (project and project.options.personas) or usual):
         path = files.get(folded(name)) or (Path(name) if names and is_yaml(Path(name)) else None)
         if path is None:
             fault = f"there is no persona '{name}'", suggest(name, files)

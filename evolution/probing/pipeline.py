@@ -116,7 +116,8 @@ def _explain(probe: AnyProbe, played: list[PersonaResult]) -> ProbeResult:
     wins = (it.runs.replay(run) for it in played if (run := it.runs.fastest()) is not None)
     is_won = probe.solution.verdict == "beatable" or any(replay.wins(probe.env) for replay in wins)
     results, jumps = {it.persona.name: it for it in played}, probe.jumps()
-    difficulties = [it.difficulty for it in played if it.difficulty is not None]
+    practised = [it for it in played if not it.persona.first_sight] or played
+    difficulties = [it.difficulty for it in practised if it.difficulty is not None]
     return ProbeResult(
         preset=probe.preset.name,
         seed=probe.seed,

@@ -15,9 +15,12 @@ from engines.records import Table, concatenated, dtype_of, new, table
 from engines.route import NOWHERE, Guide
 from engines.route_game import RouteGame
 from engines.senses import SenseSettings, sensors_of
+from engines.state import FRAMES_PER_SECOND
 from evolution.algorithms.genetic import Genomes
 from evolution.jobs import NEVER, Stop
 from evolution.results.model import Runs
+from evolution.routes.first_sight import full_knowledge
+from evolution.routes.kernels.attention import Sight
 from evolution.routes.kernels.hands import MOST_FINGERS, Habits
 from evolution.routes.kernels.network import LANES, Wiring
 from evolution.routes.kernels.play import Agent, Limits, Log, Players, Scratch, play
@@ -27,6 +30,7 @@ from evolution.settings.presets import NetworkSettings
 ROUTE_HIDDEN = 64
 FINGER_REST_FRAMES = 4  # people manage about 7.7 presses a second
 HESITATION_FRAMES = 24
+SECONDS_A_MINUTE = 60
 RECOVERY_FRAMES = 150  # before a stall
 FULL_EFFORT, MUTANTS_EFFORT = 360, 72  # see `Limits.effort`
 LEAD_IN_ERRORS = 2.0  # so that an early press is nearly always possible
@@ -93,7 +97,9 @@ class Evaluator:
         limits: Limits,
         stop: Stop = NEVER,
         guide: Guide | None = None,
+        sight: Sight | None = None,
     ) -> None:
+        self._sight = sight or full_knowledge(env)
         self.env, self.steps, self._stop = env, 0, stop
         self._waypoints, self._architecture, self._habits, self._limits = waypoints, architecture, habits, limits
         self._sensors, self._states = sensors_of(architecture.senses), env.blank(2)
@@ -149,7 +155,7 @@ class Evaluator:
         return len(episodes) * min(int(self._limits.frames), self.env.frame_limit)
 
     def _run(self, players: Players, episodes: Table, log: Log) -> None:
-        route = self._waypoints, self._guide
+        route = self._waypoints, self._guide, self._sight
         self._stop.run(play, self._states, self.env.world, *route, players, self._limits, episodes, self._scratch, log)
         self.steps += int(episodes["frames"].sum())
 
@@ -198,6 +204,14 @@ def habits_of(persona: Persona, game: Game) -> Habits:
         hesitation=HESITATION_FRAMES,
         forbidden=game.bits_of(persona.never),
         forced=game.bits_of(persona.always),
+        spared=game.bits_of(persona.sparing),
+        leftward=game.bits_of(["left"]),
+        rightward=game.bits_of(["right"]),
+        is_fallible=bool(persona.first_sight or persona.inattention or persona.skill_spread),
+        inattention=persona.inattention / (SECONDS_A_MINUTE * FRAMES_PER_SECOND),
+        absent_frames=max(round(persona.inattention_ms * FRAMES_PER_MS), 1),
+        reaction=round(persona.reaction_ms * FRAMES_PER_MS),
+        skill_spread=persona.skill_spread,
         finger_count=1 + max(control.finger for control in game.controls),
         fingers=fingers,
     )

@@ -36,6 +36,8 @@ from evolution.routes.evaluator import (
     persona_limits,
     runs_of,
 )
+from evolution.routes.first_sight import sight_of
+from evolution.routes.kernels.attention import Sight
 from evolution.routes.learning import SectionLearner
 from evolution.routes.practice import MOST_CLOCK
 from evolution.routes.sections import SectionedRoute
@@ -65,6 +67,9 @@ class Ensemble:
             seen[section.scenario.seed] += 1
         return np.array(seeds)
 
+    def sight(self, env: Environment) -> Sight:
+        return sight_of(env, self.divided.route, self.persona)
+
     @cached_property
     def draws(self) -> NDArray[np.int64]:
         """[attempt of this ensemble, section] -> learner, each drawn equally often."""
@@ -86,6 +91,7 @@ def attempt(env: Environment, ensemble: Ensemble, first: int, stop: Stop) -> tup
         ends,
         stop,
         divided.guide,
+        ensemble.sight(env),
     )
     genomes = np.array([it.learned.genome for section in ensemble.learners for it in section])
     teams = ensemble.draws + len(ensemble.learners[0]) * np.arange(len(ensemble.learners))
@@ -165,7 +171,7 @@ def summarise(env: Environment, batches: list[tuple[Ensemble, Played]], stop: St
         clear_rate=clear_rate,
         interval=widened_interval(clear_rate, attempts, chance),
         difficulty=round(sum(section.weight * section.difficulty for section in sections), DECIMALS),
-        deaths=death_spots(env, runs, stop),
+        deaths=death_spots(env, runs, stop, ensembles[0].persona.first_sight),
         routes=find_routes(env.level, runs, whole.points, stop),
         sections=sections,
         runs=runs,

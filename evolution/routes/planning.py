@@ -173,6 +173,10 @@ class RoutePlanner:
         # A script that was found without a control plays differently with it.
         always = env.game.bits_of(persona.always)
         self._rest += HABIT_COST * ((moves["script"] > 0) & (moves["plan"] != WALK) & (~moves["needs"] & always != 0))
+        self._rest += HABIT_COST * (moves["needs"] & env.game.bits_of(persona.sparing) != 0)
+        if persona.first_sight and (invisible := env.route_game.invisible_cells(env.world)) is not None:
+            x, y = self._grid.cells(moves["target"])
+            self._unable += UNABLE_COST * invisible[np.minimum(y + 1, len(invisible) - 1), x]
         self._pace = max(env.route_game.pace(env.world, forbidden), LEAST_PACE)
         lower_end = np.maximum(*(self._grid.cells(moves[end])[1] for end in ("source", "target")))
         self._depth = np.clip(lower_end - env.spawn[1], -BIAS_ROWS, BIAS_ROWS)

@@ -19,6 +19,7 @@ from evolution.routes.measuring import Ensemble
 from evolution.routes.observers import RouteObserver
 from evolution.routes.routed import RoutedProbe
 from evolution.routes.sections import divide
+from evolution.routes.unfairness import unfair_places
 from evolution.seeds import seed_of
 from evolution.settings.personas import Persona
 
@@ -60,7 +61,10 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
         return measuring.summarise(self.env, batches, self.context.stop)
 
     def findings(self, results: Mapping[str, PersonaResult], is_won: bool, jumps: list[Jump]) -> list[Finding]:
-        return explain(self.env, self.solution, is_won, results, jumps, self._missing_abilities)
+        findings = explain(self.env, self.solution, is_won, results, jumps, self._missing_abilities)
+        for result in [it for it in results.values() if it.persona.first_sight and it.attempts][:1]:
+            findings += unfair_places(self.env, self.routes[result.persona.name][0], result)
+        return findings
 
     def _missing_abilities(self, result: PersonaResult, is_explained: NDArray[np.bool_]) -> Iterator[Finding]:
         """Leaps that need a control which the persona never uses, and that did stop it."""

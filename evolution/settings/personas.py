@@ -16,6 +16,7 @@ from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict, YamlFile
 USUAL_PERSONAS = ("novice", "experienced", "speedrunner")
 # They count only once they are changed, since a persona's random numbers and its baselines come from its fields.
 NEWER_FIELDS = "first_sight", "sparing", "reaction_ms", "inattention", "inattention_ms", "skill_spread"
+CONTROL_FIELDS = "never", "always", "sparing"
 FRAMES_PER_MS = FRAMES_PER_SECOND / 1000
 
 Style = TypeVar("Style", bound=Strict)
@@ -83,7 +84,7 @@ def load_persona(path: Path) -> Persona:
     persona = source.read(Persona)
     known = {control.name for game in GAMES.values() for control in game.controls}
     for under, part in (([], persona), (["classic"], persona.classic)):
-        for key in ("never", "always", "sparing"):
+        for key in CONTROL_FIELDS:
             for index, name in enumerate(getattr(part, key, ())):
                 if name not in known:
                     raise source.error([*under, key, index], f"there is no control '{name}'", suggest(name, known))

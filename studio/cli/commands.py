@@ -123,7 +123,7 @@ def compare(
     budget = find_preset(preset, loaded[-1].file.project)
     if len(set(_games(loaded))) > 1:
         raise InputError("this level is for another game than the first", "Compare levels of one game.", after)
-    personas, pair = choose_personas(loaded[-1].game, persona or (), loaded[-1].file.project), []
+    personas, pair = choose_personas(loaded[-1].game, persona or (), loaded[-1].file.project, budget), []
     with session(_games(loaded), len(loaded), workers) as work:
         prober = Prober(personas, budget, seed, work.context, Store(fresh=fresh))
         for level in loaded:

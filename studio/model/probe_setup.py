@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from evolution.batches.subjects import ProbeOptions
 from evolution.experiments.running import best_for
-from evolution.probing.persona_files import persona_files
+from evolution.probing.persona_files import default_personas, persona_files
 from evolution.registry import method_of
 from studio.model.current import Current
 from studio.model.options import Options
@@ -47,7 +47,8 @@ class ProbeSetup:
         """One that was chosen in another project is left out."""
         project, known = self._current.level_project, self.persona_files
         chosen = tuple(name for name in self._options.now.personas if name in known)
-        return chosen or (project and project.options.personas) or method_of(self._current.game).usual_personas
+        usual = default_personas(self._current.game, self.preset == "classic")
+        return chosen or (project and project.options.personas) or usual
 
     def toggle_persona(self, name: str) -> None:
         if wanted := set(self.personas) ^ {name}:

@@ -8,12 +8,23 @@ from numpy.typing import NDArray
 from engines.compiling import entry, inner
 from engines.environment import start_episode
 from engines.episodes import FRAMES_PER_POINT, Episode
-from engines.hooks import NO_ACTION, Vector, World, act, echo, foothold, node_at, perceive, pilot, sense, step
+from engines.hooks import NO_ACTION, Vector, World, act, echo, foothold, node_at, overlook, perceive, pilot, sense, step
 from engines.records import Int, Record, Table, assign
 from engines.rng import below, normal, scramble
 from engines.route import NOWHERE, Belief, Guide
 from engines.senses import Sensors
 from engines.state import PLAYING, STALL, TIMEOUT, WON, State, lose
+from evolution.routes.kernels.attention import (
+    SPARES,
+    Attention,
+    Sight,
+    clumsiness_of,
+    falls_blind,
+    find_the_way,
+    guess,
+    is_astray,
+    look_round,
+)
 from evolution.routes.kernels.hands import Habits, Hands, action_now, foresee, intend
 from evolution.routes.kernels.network import Wiring, forward
 
@@ -39,6 +50,7 @@ class Agent(Record):
 
     belief: Belief
     hands: Hands
+    attention: Attention
     advance_at_gain: float
     genome: Int
     gained_at: Int
@@ -93,7 +105,7 @@ def _note_progress(node: int, waypoints: Table, agent: Agent, players: Players, 
     agent.genome = players.teams[episode.team, waypoint.section]
     if waypoint.section > episode.last_section:
         _enter_section(agent, players, episode, int(waypoint.section))
-    agent.belief.misjudgement = players.habits.aim_error * normal(agent.hands.rng)
+    agent.belief.misjudgement = players.habits.aim_error * (1 + agent.hands.extra_error) * normal(agent.hands.rng)
     is_nearer = waypoint.remaining < episode.least_remaining
     episode.least_remaining = min(episode.least_remaining, waypoint.remaining)
     return bool(is_nearer)
@@ -108,6 +120,10 @@ def _set_off(waypoints: Table, limits: Limits, agent: Agent, players: Players, e
     episode.first_remaining = episode.least_remaining = waypoint.remaining
     episode.first_section = waypoint.section
     episode.press_count = episode.point_count = episode.decision_count = 0
+    if habits.is_fallible:  # an attempt is one person's, in every section
+        agent.hands.rng.counter = scramble(episode.start.seed)
+        agent.attention.clumsiness = clumsiness_of(habits, agent.hands.rng)
+        agent.hands.extra_error = agent.attention.clumsiness - 1
     _enter_section(agent, players, episode, int(waypoint.section))
     agent.genome = players.teams[episode.team, waypoint.section]
     agent.next_decision = below(agent.hands.rng, int(habits.hesitation) + 1)
@@ -162,7 +178,7 @@ def _think(
             _explore(wiring, scratch, episode, log)
         if not wiring.sets_style:
             chosen = act(state, world, scratch.outputs, int(wiring.actions), int(agent.heading))
-            intend(agent.hands, agent.belief, habits, int(chosen & ~habits.forbidden | habits.forced), frame)
+            intend(agent.hands, agent.belief, habits, int(chosen & ~agent.belief.forbidden | habits.forced), frame)
             if wiring.echoes:
                 echo(state, chosen, scratch.inputs, int(wiring.senses))
 
@@ -182,6 +198,49 @@ def _let_pilot_fly(
     belief.is_piloted = action != NO_ACTION
     if belief.is_piloted:
         intend(agent.hands, belief, players.habits, action, frame)
+
+
+@inner
+def _attends(state: State, waypoints: Table, sight: Sight, habits: Habits, agent: Agent) -> bool:
+    """False in a frame in which a fallible player decides nothing: its mind is elsewhere, or it cannot see."""
+    attention, belief, frame = agent.attention, agent.belief, int(state.frame)
+    look_round(attention, habits, sight, state, agent.hands.rng)
+    if len(sight.marks):
+        spares = sight.marks[belief.place] & SPARES != 0 and not belief.is_stuck
+        belief.forbidden = habits.forbidden | habits.spared * spares
+        waypoint = waypoints[belief.place]
+        if falls_blind(attention, sight, state, int(belief.place), waypoint, agent.hands.rng):
+            action = guess(attention, habits, int(belief.intended), int(waypoint.leap_heading), frame)
+            intend(agent.hands, belief, habits, action, frame)
+            return False
+    return bool(frame >= attention.absent_until)
+
+
+@inner
+def _decide(
+    state: State,
+    route: Table,
+    guide: Guide,
+    sight: Sight,
+    players: Players,
+    limits: Limits,
+    scratch: Scratch,
+    episode: Episode,
+    log: Log,
+) -> None:
+    agent, is_fallible = scratch.agents[0], players.habits.is_fallible
+    attention = agent.attention
+    if is_fallible and not _attends(state, route, sight, players.habits, agent):
+        return
+    waypoints = sight.wrong_way if is_astray(attention, int(state.frame)) else route
+    if len(sight.marks):
+        overlook(state, sight.camera, attention.left, attention.top, True)
+    if limits.effort:
+        _let_pilot_fly(state, sight.world, waypoints, guide, players, limits, scratch)
+    if players.wiring.sets_style or not agent.belief.is_piloted:
+        _think(state, sight.world, waypoints, players, scratch, episode, log)
+    if len(sight.marks):
+        overlook(state, sight.camera, attention.left, attention.top, False)
 
 
 @inner
@@ -236,6 +295,7 @@ def play(
     world: World,
     waypoints: Table,
     guide: Guide,
+    sight: Sight,
     players: Players,
     limits: Limits,
     episodes: Table,
@@ -260,10 +320,7 @@ def play(
         while state.status == PLAYING:
             if stop[0]:
                 return
-            if limits.effort:
-                _let_pilot_fly(state, world, waypoints, guide, players, limits, scratch)
-            if players.wiring.sets_style or not agent.belief.is_piloted:
-                _think(state, world, waypoints, players, scratch, episode, log)
+            _decide(state, waypoints, guide, sight, players, limits, scratch, episode, log)
             action = action_now(agent.hands, int(state.frame))
             step(state, world, action)
             place = foothold(state, world)
@@ -271,7 +328,12 @@ def play(
                 agent.next_decision = state.frame  # nobody hesitates while falling
             node = node_at(state, world, waypoints, guide, place)
             _note_setback(state, waypoints, limits, agent, node)
-            _judge(state, agent, limits, episode, place, _note_progress(node, waypoints, agent, players, episode))
+            is_nearer = _note_progress(node, waypoints, agent, players, episode)
+            if len(sight.marks) and node != NOWHERE:
+                is_nearer |= find_the_way(
+                    agent.attention, sight, waypoints, node, is_nearer, int(state.frame), agent.hands.rng
+                )
+            _judge(state, agent, limits, episode, place, is_nearer)
             if len(log.points):
                 _log_frame(state, action, agent, episode, log)
         _record_end(state, agent, limits, episode)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from evolution.probing.persona_files import persona_for, project_personas, user_personas
 from evolution.registry import method_of
-from evolution.settings.personas import Persona, save_persona
+from evolution.settings.personas import CONTROL_FIELDS, Persona, save_persona
 from levels.errors import InputError
 from levels.file_names import folded, plain_name
 from levels.saving import editable
@@ -74,7 +74,7 @@ class PersonaMenu(QMenu):
 
         controls = [control.name for control in game.controls]
         edit_in_dialog(
-            self._window, title, both, split_and_save, [*EDITED, *own], {"never": controls, "always": controls}
+            self._window, title, both, split_and_save, [*EDITED, *own], dict.fromkeys(CONTROL_FIELDS, controls)
         )
 
     def duplicate(self, original: Persona) -> None:
