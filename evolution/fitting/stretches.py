@@ -106,8 +106,7 @@ class Cutter:
             return is_repeat
         self._spent.add(press)
         if not it.is_grounded[press - 1] and press <= row:
-            landing = press + int(it.is_grounded[press:].argmax())
-            self.presses.early.append((it.times[landing] - it.times[press - 1], True))
+            self.presses.early.append((it.times[row] - it.times[press - 1], True))
         buttons[: max(press - row, 0)] |= JUMP
         return True
 

@@ -197,5 +197,12 @@ def fit(
     if typed:
         parts.append(_as_yaml(changes, settings))
     if changes:
-        parts.append(Text(f"Saved in {saved}" if saved else "Nothing was saved. Add --save to keep these.", "dim"))
+        parts.append(
+            Text(
+                f"Saved {'in' if target.project else 'for'} {saved}"
+                if saved
+                else "Nothing was saved. Add --save to keep these.",
+                "dim",
+            )
+        )
     report(as_json, {"game": target.game.name, "physics": changes, "saved": saved and str(saved)} | document, *parts)

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from engines.registry import GAMES
-from engines.sideview.data import JUMP
+from engines.sideview.data import JUMP, LEFT, RIGHT
 from evolution.fitting.engine_numbers import Units, numbers_of, settings_from, with_followers
 from evolution.fitting.fit import fit, measure
 from evolution.fitting.recording import read_recording
+from evolution.fitting.search import Evidence
 from evolution.fitting.stretches import AIR_JUMP, BREAK, CEILING, WALL
 from evolution.jobs import CancelledError
 from levels.errors import InputError
@@ -95,22 +96,26 @@ def test_what_was_never_done_is_left_alone(recorded, context):
 
 def test_late_and_early_presses_set_the_forgiveness(tmp_path, context):
     """Recorded in our own engine, since the toy game forgives nothing."""
-    stairs = [
-        "P".ljust(200, "."),
-        *(("#" * (4 + 3 * (row // 5))).ljust(200, ".") for row in range(300)),
-        "G".rjust(200, "."),
-    ]
-    actions, recordings = np.full(900, 2, np.int32), []
-    for start in np.cumsum(np.random.default_rng(0).integers(25, 75, 17)):
-        actions[start : start + 20] |= JUMP
-    for text in ("\n".join(stairs), course("_" * 120)):
-        level = env(text, coyote_time=0.2, jump_buffer=0.25)
-        trace = level.advance(level.start(), actions)
-        rows = np.c_[np.arange(900) / 60, trace["x"], trace["y"], actions & 1, actions & 2 > 0, actions & JUMP > 0]
-        recordings.append(read_recording(write(tmp_path / "run.csv", rows), 1))
-    new = fit(recordings, MARIO, MARIO.settings(coyote_time=0, jump_buffer=0), context).new
-    assert 0.05 < new.coyote_time <= 0.2
-    assert 0.1 < new.jump_buffer <= 0.25
+    level = env(
+        "\n".join(["P" + "." * 59, "#" * 8 + "." * 52, *["." * 60] * 5, "G".rjust(60, "."), "#" * 60]),
+        coyote_time=0.2,
+        jump_buffer=0.25,
+    )
+    actions = np.full(260, RIGHT, np.int32)
+
+    def heights():
+        return level.advance(level.start(), actions)["y"]
+
+    falls = int(np.argmax(heights() > heights()[0]))
+    actions[falls + 9 : falls + 30] |= JUMP
+    lands = int(heights().argmax())
+    actions[lands - 11 : lands + 20] |= JUMP
+    trace = level.advance(level.start(), actions)
+    rows = np.c_[np.arange(260) / 60, trace["x"], trace["y"], actions & LEFT, actions & RIGHT > 0, actions & JUMP > 0]
+    recording = read_recording(write(tmp_path / "run.csv", rows), 1)
+    found = fit([recording], MARIO, MARIO.settings(coyote_time=0, jump_buffer=0), context)
+    assert (found.new.coyote_time, found.new.jump_buffer) == (0.15, 0.2)
+    assert found.evidence["coyote_time"] is Evidence.LIMIT
 
 
 def _rounded(rows):
