@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from evolution.results.model import Exam
 from evolution.results.observation import ReplaySet
 
 Item = TypeVar("Item")
@@ -39,6 +40,7 @@ class Generation(NamedTuple):
     number: int  # from 1
     best: float
     mean: float
+    exams: list[Exam]  # so far
     replay_set: Callable[[], ReplaySet]  # plays it again, for someone to watch
 
 
@@ -51,6 +53,7 @@ class FitnessPoint(NamedTuple):
     number: int
     best: float
     mean: float
+    exams: list[Exam]
 
 
 def seconds_left(began: float, share: float) -> float | None:

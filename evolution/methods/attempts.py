@@ -13,6 +13,7 @@ from engines.records import concatenated, table
 from engines.route import NOWHERE
 from engines.state import FRAMES_PER_SECOND, PLAYING, STALL, WON
 from evolution.analysis.deaths import death_spots
+from evolution.analysis.retries import cost_of_whole_attempts
 from evolution.analysis.statistics import (
     DECIMALS,
     difficulty_of,
@@ -111,6 +112,7 @@ def summarise(
         sections=[section],
         runs=runs,
         learning_seconds=sum(it.learned.seconds for it in learners),
+        cost=cost_of_whole_attempts(runs),
     )
 
 

@@ -62,10 +62,11 @@ class Learner(ABC, Generic[Genome]):
         """Calls `report` after each generation, and counts its frames in `steps`."""
 
     def report(self, best: float, mean: float, wins: float, progress: float, replays: Callable[[], ReplaySet]) -> None:
-        for (_, column), value in zip(self._curve, (best, mean, wins, progress), strict=True):
+        curve, whose = self._curve, (self.persona.name, self.section, self.number)
+        columns = curve.best, curve.mean, curve.win_share, curve.progress
+        for column, value in zip(columns, (best, mean, wins, progress), strict=True):
             column.append(float(value))
-        generation = len(self._curve.best)
-        self.context.report(Generation(self.persona.name, self.section, self.number, generation, best, mean, replays))
+        self.context.report(Generation(*whose, len(curve.best), best, mean, list(curve.exams), replays))
 
     def run(self) -> Learned[Genome]:
         began, genome = time.thread_time(), self.evolve()

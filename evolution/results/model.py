@@ -23,6 +23,14 @@ Singles = Annotated[NDArray[np.float32], *stored_as(np.float32)]
 WHOLE_LEVEL = "whole level"  # the label of a level's only section
 
 
+class Exam(Result):
+    """A learner's tries at its section, as it then was. Generation 0 is before any practice."""
+
+    generation: int
+    tries: int
+    passes: int
+
+
 class Curve(Result):
     """One learner's generations."""
 
@@ -30,6 +38,7 @@ class Curve(Result):
     mean: list[float]
     win_share: list[float]
     progress: list[float]  # the best share of the route
+    exams: list[Exam] = []
 
 
 class SectionResult(Result):
@@ -42,6 +51,22 @@ class SectionResult(Result):
     difficulty: float
     variance: float  # of `difficulty`, from chance in attempts and learners
     curves: list[Curve]
+    first_try: float | None = None  # the pass rate before practice; None if the method does not measure it
+
+
+class CostliestSection(Result):
+    label: str
+    entry: Cell
+    exit: Cell
+    seconds: float | None  # that would be saved if nobody failed there
+
+
+class Cost(Result):
+    """Expected until a win, with a retry after each failure. None if the attempts show no way to one."""
+
+    seconds: float | None
+    deaths: float | None
+    costliest: CostliestSection | None
 
 
 class DeathSpot(Result):
@@ -142,6 +167,7 @@ class PersonaResult(Result):
     sections: list[SectionResult]
     runs: Runs
     learning_seconds: float
+    cost: Cost | None = None
     scores: dict[str, Score] = {}
     heat: list[HeatSpot] | None = None  # None if the heatmap shows the deaths
     genomes: JsonValue = None  # of its learners, if its method needs them to show how it thinks

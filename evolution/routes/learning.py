@@ -10,10 +10,11 @@ from engines.records import Table
 from evolution.algorithms.genetic import Genomes
 from evolution.algorithms.strategy import EvolutionStrategy
 from evolution.methods.probe import Learner
+from evolution.results.model import Exam
 from evolution.results.observation import ReplaySet
 from evolution.routes.evaluator import habits_of
 from evolution.routes.observers import RouteObserver, replay_set_of
-from evolution.routes.practice import Practice
+from evolution.routes.practice import Evaluation, Practice
 from evolution.routes.pretrained import pretrained_policy
 from evolution.routes.sections import Scenario
 from evolution.seeds import key_of, seed_of
@@ -45,8 +46,8 @@ class SectionLearner(Learner[Vector]):
     @cached_property
     def key(self) -> str:
         """Nothing in it says where the section lies, so an edit elsewhere changes nothing."""
-        start = pretrained_policy(self.env.game)
-        return key_of(self.scenario.key, self.persona.play, self._settings, start, self.seed, self.number)
+        start, section = pretrained_policy(self.env.game), (self.scenario.key, self.scenario.exit_at)
+        return key_of(*section, self.persona.play, self._settings, start, self.seed, self.number)
 
     def evolve(self) -> Vector:
         """The parent sits an exam now and then, always on the same starts, and the best so far is kept."""
@@ -59,13 +60,14 @@ class SectionLearner(Learner[Vector]):
         practice = Practice(self.scenario, self.persona, self.context.stop, recovers=False)
         exam = practice.starts(settings.exam_starts, random)
         kept, record, recorded_at = parent, examiner.score(parent[None], exam), 0
+        self._note_exam(0, record)
         wants_more_than_a_pass = max(self.persona.haste, self.persona.greed) > LEAST_SPREAD
 
         strategy = EvolutionStrategy(settings.pairs, SIGMA, random)
         last = -(-settings.generations // WHOLE_LEVEL_SHARE) if self.scenario.is_whole else settings.generations
         for generation in range(1, last + 1):
             mutants, starts = strategy.ask(parent), practice.starts(settings.starts, random)
-            fitness, passed, progress = practice.score(mutants, starts)
+            fitness, passed, progress, _ = practice.score(mutants, starts)
             replays = partial(self._replay_set, mutants, starts[:1])
             self.report(fitness.max(), fitness.mean(), passed.mean(), progress, replays)
             if record.passed.all() and not (wants_more_than_a_pass and generation <= EXAM_EVERY):
@@ -73,12 +75,21 @@ class SectionLearner(Learner[Vector]):
             parent = parent + np.float32(STEP) * strategy.gradient(fitness, LEAST_SPREAD)
             if generation % EXAM_EVERY == 0 or generation == last:
                 score = examiner.score(parent[None], exam)
+                self._note_exam(generation, score)
                 if score.fitness[0] > record.fitness[0]:
                     kept, record, recorded_at = parent, score, generation
                 elif generation - recorded_at >= PATIENCE:
                     break
         self.steps = practice.evaluator.steps + examiner.evaluator.steps
         return kept
+
+    def _note_exam(self, generation: int, score: Evaluation) -> None:
+        """An exam starts before the section and ends past it. Only the section counts here, as in its pass rate."""
+        entry_at = self.scenario.waypoints["remaining"][self.scenario.entries[-1]]
+        tries, passes = (
+            np.sum(score.passed | (score.least_remaining <= it)) for it in (entry_at, self.scenario.exit_at)
+        )
+        self._curve.exams.append(Exam(generation=generation, tries=int(tries), passes=int(passes)))
 
     def _replay_set(self, mutants: Genomes, start: Table) -> ReplaySet:
         evaluator = Practice(self.scenario, self.persona, self.context.stop, recovers=False).evaluator

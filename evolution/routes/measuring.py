@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from engines.environment import Environment
 from engines.records import Table
 from evolution.analysis.deaths import death_spots
+from evolution.analysis.retries import cost_of
 from evolution.analysis.statistics import (
     DECIMALS,
     difficulty_of,
@@ -24,7 +25,7 @@ from evolution.analysis.statistics import (
     widened_interval,
 )
 from evolution.jobs import Stop
-from evolution.results.model import PersonaResult, SectionResult
+from evolution.results.model import Cost, PersonaResult, SectionResult
 from evolution.routes.clustering import find_routes
 from evolution.routes.evaluator import (
     Architecture,
@@ -39,7 +40,9 @@ from evolution.routes.evaluator import (
 from evolution.routes.first_sight import sight_of
 from evolution.routes.kernels.attention import Sight
 from evolution.routes.learning import SectionLearner
+from evolution.routes.legs import course_of
 from evolution.routes.practice import MOST_CLOCK
+from evolution.routes.pretrained import pretrained_policy
 from evolution.routes.sections import SectionedRoute
 from evolution.seeds import seed_of
 from evolution.settings.personas import Persona
@@ -116,6 +119,15 @@ def _share_left(failures: Table) -> float:
     return float(least.sum() / max(first.sum(), 1))
 
 
+def _first_try(env: Environment, learners: list[SectionLearner], pass_rate: float) -> float | None:
+    """The pass rate before practice. Where practice changed no network, the attempts themselves were first tries."""
+    if all(np.array_equal(it.learned.genome, pretrained_policy(env.game)) for it in learners):
+        return pass_rate
+    firsts = [it.learned.curve.exams[0] for it in learners]
+    tries = sum(exam.tries for exam in firsts)
+    return sum(exam.passes for exam in firsts) / tries if tries else None
+
+
 def _section_results(
     env: Environment, ensemble: Ensemble, episodes: Table, weight: float
 ) -> tuple[list[SectionResult], float]:
@@ -143,9 +155,22 @@ def _section_results(
                 + (shortfall(rate, _share_left(failures)) if section.scenario.is_whole else 0),
                 variance=(by_attempts + by_learners) / (floored(rate) * math.log(2)) ** 2,
                 curves=[one.curve for one in learned if one.curve.best],
+                first_try=_first_try(env, own, rate),
             )
         )
     return results, sum(spread * spread for spread in spread_of_twins.values())
+
+
+def _cost(env: Environment, ensembles: list[Ensemble], played: list[Played], sections: list[SectionResult]) -> Cost:
+    """A section that several routes share counts as one."""
+    distinct = {(it.entry, it.exit): it for it in sections}
+    numbers, courses = {ends: number for number, ends in enumerate(distinct)}, []
+    for ensemble, part in zip(ensembles, played, strict=True):
+        own, cells = ensemble.divided.sections, env.grid.cells
+        entries = ensemble.divided.waypoints["remaining"][[it.entry for it in own]].tolist()
+        own_numbers = [numbers[cells(it.entry), cells(it.exit)] for it in own]
+        courses.append(course_of(env, part, entries, own_numbers, len(ensemble.attempts)))
+    return cost_of(courses, list(distinct.values()))
 
 
 def summarise(env: Environment, batches: list[tuple[Ensemble, Played]], stop: Stop) -> PersonaResult:
@@ -176,4 +201,5 @@ def summarise(env: Environment, batches: list[tuple[Ensemble, Played]], stop: St
         sections=sections,
         runs=runs,
         learning_seconds=sum(one.seconds for one in learned.values()),
+        cost=_cost(env, ensembles, played, sections),
     )

@@ -24,6 +24,7 @@ class Evaluation(NamedTuple):
     fitness: NDArray[np.float64]  # each genome's mean
     passed: NDArray[np.bool_]  # each episode
     progress: float  # the best share of the route
+    least_remaining: NDArray[np.int64]  # each episode's tiles from the finish, at its best moment
 
 
 class Practice:
@@ -55,4 +56,5 @@ class Practice:
         progress = 1 - (episodes["least_remaining"] + episodes["least_objectives"]) / length
         fitness = np.where(episodes["won"], 1 + pay, PROGRESS_WORTH * progress)
         farthest = 1.0 if episodes["won"].any() else float(progress.max())
-        return Evaluation(fitness.reshape(len(genomes), -1).mean(axis=1), episodes["won"], farthest)
+        means = fitness.reshape(len(genomes), -1).mean(axis=1)
+        return Evaluation(means, episodes["won"], farthest, episodes["least_remaining"])

@@ -47,6 +47,7 @@ class Scenario:
     origin: tuple[int, int]  # where it was cut from, only for showing it there
     is_whole: bool = False  # a level without sections, which is learned once for all its routes
     guide: Guide | None = None
+    exit_at: int = NOWHERE  # tiles from the finish at which the section itself ends; NOWHERE for the goal
 
     @cached_property
     def env(self) -> Environment:
@@ -169,7 +170,8 @@ def _scenario(level: Level, survey: Survey, route: PlannedRoute, is_fair: Mask, 
     )
     seed = seed_of(*offsets(leaps, route.grid))
     finish_at = 0 if finish else NOWHERE
-    return Scenario(cut, waypoints.ravel(), entries, finish_at, stall_frames, seed, (left, top), guide=survey.guide)
+    scenario = Scenario(cut, waypoints.ravel(), entries, finish_at, stall_frames, seed, (left, top), guide=survey.guide)
+    return replace(scenario, exit_at=int(remaining[last]) - finish) if last < len(remaining) else scenario
 
 
 def _label(entry: int, exit: int, grid: Grid) -> str:

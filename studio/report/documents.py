@@ -67,11 +67,14 @@ def _persona(result: PersonaResult, level: Level, bands: Bands) -> Json:
         "interval": result.interval,
         "attempts": result.attempts,
         "difficulty": result.difficulty,
+        "seconds_to_finish": result.cost and result.cost.seconds,
+        "deaths_to_finish": result.cost and result.cost.deaths,
+        "costliest_section": result.cost and result.cost.model_dump()["costliest"],
         "deaths": [spot.model_dump() for spot in result.deaths],
         "scores": {name: score.summary for name, score in result.scores.items()},
         "routes": [route.model_dump(include={"share", "seconds"}) for route in result.routes],
         "sections": [
-            section.model_dump(include={"entry", "exit", "weight", "pass_rate"}) for section in result.sections
+            it.model_dump(include={"entry", "exit", "weight", "pass_rate", "first_try"}) for it in result.sections
         ],
         "metrics": {name: value for name, value in metrics._asdict().items() if name != "learning_seconds"},
         "bands": grade(metrics, bands),
