@@ -5,6 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from evolution.results.model import PersonaResult
+from levels.legend import Tiles
 from studio.art import overlays
 from studio.art.camera import Camera, tile_scale_of
 from studio.art.look import whole_of
@@ -41,8 +42,11 @@ class Pane(QWidget):
         playback.moved.connect(self.update)
         options.changed.connect(self.update)
 
-    def _aim(self, playthrough: Playthrough) -> None:
-        """A side view lower than the pane stands on its bottom edge."""
+    def _tiles(self, playthrough: Playthrough) -> Tiles:
+        return playthrough.env.level.tiles
+
+    def _aim(self, playthrough: Playthrough) -> QRectF:
+        """Returns where the picture goes. A side view lower than the pane stands on its bottom edge."""
         ratio, game, whole = self.devicePixelRatioF(), playthrough.env.game, whole_of(playthrough.env)
         across, down = (
             (tiles * game.view_scale for tiles in self._view_tiles) if game.view_scale else (whole.width, whole.height)
@@ -55,6 +59,7 @@ class Pane(QWidget):
             if game.is_side_view:
                 self.camera.top = min(self.camera.top, playthrough.env.level.rows - self.height() / self.camera.zoom)
             self._has_aimed = True
+        return QRectF(self.rect())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -63,13 +68,15 @@ class Pane(QWidget):
                 return
             from studio.playback.picture import Picture  # pygame would add a tenth to the launch
 
-            self._aim(playthrough)
+            if (area := self._aim(playthrough)) != QRectF(self.rect()):
+                painter.fillRect(self.rect(), colour("void"))
             ratio, camera, playback = self.devicePixelRatioF(), self.camera, self._playback
-            size = round(self.width() * ratio), round(self.height() * ratio)
+            size = round(area.width() * ratio), round(area.height() * ratio)
             art = None if self._options.now.collision_view else playback.art()
-            picture = Picture(playthrough, size, round(camera.zoom * ratio), (camera.left, camera.top), art)
+            corner, tiles = (camera.left, camera.top), self._tiles(playthrough)
+            picture = Picture(playthrough, size, round(camera.zoom * ratio), corner, art, tiles)
             others = playback.playthroughs[1:] if playback.is_population else []
-            painter.drawImage(QRectF(self.rect()), picture.draw(self._options.now, others))
+            painter.drawImage(area, picture.draw(self._options.now, others))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._result:
                 draw_result(painter, camera, self.size(), self._result, self._options.now, art is not None)

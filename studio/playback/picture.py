@@ -12,6 +12,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
 from engines.game import Figure, Game, Ray, Scene
+from levels.legend import Tiles
 from levels.shapes import Box
 from studio.art.camera import Camera, tile_scale_of
 from studio.art.colours import COLOURS
@@ -57,7 +58,10 @@ class Picture:
         zoom: int,
         corner: tuple[float, float],
         art: MapArt | None = None,
+        tiles: Tiles | None = None,
     ) -> None:
+        """`tiles` are drawn in place of the level's own."""
+        self._shown = playthrough.env.level.tiles if tiles is None else tiles
         self._look, self._art = look_for(playthrough.env.level), art
         self._playthrough, self._game, self._zoom = playthrough, playthrough.env.game, zoom
         self._unit = round(zoom * tile_scale_of(self._game))  # pixels, for what is sized to suit a player
@@ -92,7 +96,7 @@ class Picture:
 
     def _map_art(self, art: MapArt, scene: Scene) -> None:
         (left, top), (width, height) = self._offset, self._surface.get_size()
-        moment = Moment(self._look, self._playthrough.env.level.tiles, scene.changed, self._playthrough.origin)
+        moment = Moment(self._look, self._shown, scene.changed, self._playthrough.origin)
         pixels = art.picture(moment, Box(left, top, left + width, top + height), self._zoom)
         self._surface.blit(pygame.image.frombuffer(pixels.data, (width, height), "RGBX"), (0, 0))
         self._figures(scene.figures)
@@ -119,7 +123,7 @@ class Picture:
     def _tiles(self, scene: Scene) -> None:
         level, look = self._playthrough.env.level, self._look
         if box := self._seen.within(level.columns, level.rows):
-            numbers = look.numbers_in_play(level.tiles, box, scene.changed)
+            numbers = look.numbers_in_play(self._shown, box, scene.changed)
             for y, x in np.argwhere(numbers != look.numbers["air"]).tolist():
                 sprite = _sprite(look, look.names[numbers[y, x]], self._zoom)
                 self._surface.blit(sprite, self._point(box.left + x, box.top + y))

@@ -18,7 +18,7 @@ from studio.model.analysis import Analysis
 from studio.model.messages import Messages
 from studio.model.options import Options
 from studio.model.playback import Playback
-from studio.playback.pane import WIDE_VIEW_TILES, Pane
+from studio.playback.screen import PlayerScreen
 from studio.playthrough import Playthrough
 from studio.widgets import Panel, column, configured, label
 
@@ -39,7 +39,7 @@ class PlayView(Panel):
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._playback, self._messages = playback, messages
-        self._pane = Pane(playback, options, WIDE_VIEW_TILES)
+        self._pane = PlayerScreen(playback, options)
         self.controls = configured(label(role="dim", wraps=True), alignment=Qt.AlignmentFlag.AlignCenter)
         self.controls.setContentsMargins(6, 2, 6, 6)
         self.setLayout(column(self._pane, self.controls, grows=self._pane))

@@ -57,7 +57,8 @@ class CentralArea(QWidget):
         self._pages.setCurrentWidget(page)
         self.tabs.setVisible(bool(self._workspace.documents) and page is not self.side_by_side)
         self._legend.setVisible(page is self.canvas)
-        self._minimap.setVisible(page in (self.canvas, self.play_view))
+        is_played_without_camera = page is self.play_view and not self._current.game.is_side_view
+        self._minimap.setVisible(page is self.canvas or is_played_without_camera)
         self._transport.setVisible(page in (self.canvas, self.side_by_side))
         page.setFocus()
         self.mode_changed.emit()
