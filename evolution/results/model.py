@@ -24,7 +24,7 @@ WHOLE_LEVEL = "whole level"  # the label of a level's only section
 
 
 class Exam(Result):
-    """A learner's tries at its section, as it then was. Generation 0 is before any practice."""
+    """The tries at its section of a learner's best player so far. Generation 0 is before any practice."""
 
     generation: int
     tries: int
@@ -105,6 +105,8 @@ class Route(Result):
     seconds: float
     run: int  # a typical one
     points: Singles  # x, y, x, y...
+    attempts: int | None = None  # that set out on it, if attempts are given their routes beforehand
+    clear_rate: float | None = None  # of those
 
 
 class Runs(Result):

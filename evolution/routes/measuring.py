@@ -26,7 +26,7 @@ from evolution.analysis.statistics import (
 )
 from evolution.jobs import Stop
 from evolution.results.model import Cost, PersonaResult, SectionResult
-from evolution.routes.clustering import find_routes
+from evolution.routes.clustering import planned_routes
 from evolution.routes.evaluator import (
     Architecture,
     Evaluator,
@@ -187,7 +187,8 @@ def summarise(env: Environment, batches: list[tuple[Ensemble, Played]], stop: St
         chance += weight * variance  # not weight squared: routes share most of their sections
     lengths = [ensemble.divided.waypoints["remaining"][ensemble.divided.route.entrance] for ensemble in ensembles]
     whole = joined(played)
-    runs = runs_of(whole, np.repeat(lengths, [len(part.episodes) for part in played]))
+    route_of = np.repeat(range(len(played)), [len(part.episodes) for part in played])
+    runs = runs_of(whole, np.array(lengths)[route_of])
     clear_rate = np.count_nonzero(runs.episodes["won"] & runs.is_whole) / attempts
     learned = {it.key: it.learned for ensemble in ensembles for section in ensemble.learners for it in section}
     return PersonaResult(
@@ -197,7 +198,7 @@ def summarise(env: Environment, batches: list[tuple[Ensemble, Played]], stop: St
         interval=widened_interval(clear_rate, attempts, chance),
         difficulty=round(sum(section.weight * section.difficulty for section in sections), DECIMALS),
         deaths=death_spots(env, runs, stop, ensembles[0].persona.first_sight),
-        routes=find_routes(env.level, runs, whole.points, stop),
+        routes=planned_routes(runs, whole.points, [it.divided.route for it in ensembles], route_of),
         sections=sections,
         runs=runs,
         learning_seconds=sum(one.seconds for one in learned.values()),

@@ -26,7 +26,6 @@ LEAST_PACE = 0.5
 
 HEIGHT_BIASES = 0.0, 0.06, -0.06  # plain, high and low: the share by which a tile costs more for each row down
 BIAS_ROWS = 10
-LEAST_DETOUR_TILES, LEAST_DETOUR_PLACES = 3, 6  # a route must differ this much from the others to count
 
 
 @dataclass(frozen=True)
@@ -57,8 +56,7 @@ class PlannedRoute:
         places = np.flatnonzero(self.next_move != NOWHERE)
         moves = self.moves[self.next_move[places]]
         dx, dy = offsets(moves, self.grid)
-        lengths = np.maximum(np.maximum(abs(dx), abs(dy)), 1)
-        remaining = _costs_to_win(len(self.next_move), moves, lengths)
+        remaining = _costs_to_win(len(self.next_move), moves, lengths_of(moves, self.grid))
         waypoints = table(Waypoint, len(self.next_move))
         waypoints["remaining"] = np.where(remaining == UNREACHED, NOWHERE, remaining)
         waypoints["heading"] = 1
@@ -93,11 +91,26 @@ class PlannedRoute:
         next_move[other.path["source"]] = other.steps
         return replace(self, next_move=next_move)
 
+    def diverted(self, steps: Integers, preferred: Integers) -> "PlannedRoute":
+        """Along these steps. Off them it makes the preferred moves, unless those lead round in a circle."""
+        next_move = preferred.copy()
+        next_move[self.moves["source"][steps]] = steps
+        moves = self.moves[next_move[next_move != NOWHERE]]
+        is_lost = _costs_to_win(len(next_move), moves, np.ones(len(moves), np.int64)) == UNREACHED
+        is_lost[self.moves["source"][steps]] = False
+        return replace(self, next_move=np.where(is_lost, self.next_move, next_move))
+
 
 def offsets(moves: Table, grid: Grid) -> tuple[Integers, Integers]:
     """The tiles travelled, which through a teleporter are none."""
     (x, y), (to_x, to_y), travels = grid.cells(moves["source"]), grid.cells(moves["target"]), ~moves["is_instant"]
     return ((to_x - x) * travels).astype(np.int64), ((to_y - y) * travels).astype(np.int64)
+
+
+def lengths_of(moves: Table, grid: Grid) -> Integers:
+    """In tiles along a route."""
+    dx, dy = offsets(moves, grid)
+    return np.maximum(np.maximum(abs(dx), abs(dy)), 1)
 
 
 def _costs_to_win(place_count: int, moves: Table, costs: Integers) -> Integers:
@@ -138,25 +151,6 @@ def with_improvised_moves(survey: Survey, env: Environment, win: Replay) -> Surv
     return survey._replace(moves=concatenated([survey.moves, moves]))
 
 
-def distinct(routes: list[PlannedRoute]) -> list[PlannedRoute]:
-    """Without those that keep close to an earlier one."""
-    kept: list[PlannedRoute] = []
-    for route in routes:
-        x, y = route.grid.cells(route.path["source"])
-        if all(np.count_nonzero(~_near(other)[y + 1, x]) >= LEAST_DETOUR_PLACES for other in kept):
-            kept.append(route)
-    return kept
-
-
-def _near(route: PlannedRoute) -> NDArray[np.bool_]:
-    """[place row, column]: nearer to the route than a detour is."""
-    near = np.zeros((route.grid.rows + 1, route.grid.columns), bool)
-    reach = LEAST_DETOUR_TILES - 1
-    for row, column in zip(*divmod(route.path["source"] % route.grid.plane, route.grid.columns), strict=True):
-        near[max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1] = True
-    return near
-
-
 class RoutePlanner:
     """Prices every move for one persona."""
 
@@ -169,23 +163,25 @@ class RoutePlanner:
             CLIMB_COST * abs(dy) + persona.caution * moves["risk"] - persona.greed * PICKUP_WORTH * moves["pickups"]
         )
         forbidden = env.game.bits_of(persona.never)
-        self._unable = UNABLE_COST * (moves["needs"] & forbidden != 0)
+        self.unable = UNABLE_COST * (moves["needs"] & forbidden != 0)
         # A script that was found without a control plays differently with it.
         always = env.game.bits_of(persona.always)
         self._rest += HABIT_COST * ((moves["script"] > 0) & (moves["plan"] != WALK) & (~moves["needs"] & always != 0))
         self._rest += HABIT_COST * (moves["needs"] & env.game.bits_of(persona.sparing) != 0)
         if persona.first_sight and (invisible := env.route_game.invisible_cells(env.world)) is not None:
             x, y = self._grid.cells(moves["target"])
-            self._unable += UNABLE_COST * invisible[np.minimum(y + 1, len(invisible) - 1), x]
+            self.unable += UNABLE_COST * invisible[np.minimum(y + 1, len(invisible) - 1), x]
         self._pace = max(env.route_game.pace(env.world, forbidden), LEAST_PACE)
         lower_end = np.maximum(*(self._grid.cells(moves[end])[1] for end in ("source", "target")))
         self._depth = np.clip(lower_end - env.spawn[1], -BIAS_ROWS, BIAS_ROWS)
 
+    def costs(self, height_bias: float = 0.0, extra_risk: NDArray[np.float64] | float = 0.0) -> Integers:
+        price = self._travel * (1 + height_bias * self._depth) + self._rest + self._caution * extra_risk
+        return np.asarray(np.maximum(np.rint(price), 1).astype(np.int64) + self.unable)
+
     def route(
         self, height_bias: float = 0.0, extra_risk: NDArray[np.float64] | float = 0.0, extra_cost: Integers | int = 0
     ) -> PlannedRoute:
-        price = self._travel * (1 + height_bias * self._depth) + self._rest + self._caution * extra_risk
-        costs = np.maximum(np.rint(price), 1).astype(np.int64) + self._unable + extra_cost
-        survey = self._survey
+        survey, costs = self._survey, self.costs(height_bias, extra_risk) + extra_cost
         next_move = _cheapest_moves(len(survey.rests), survey.moves, costs)
         return PlannedRoute(self._grid, survey.moves, survey.rests, next_move, survey.entrance, self._pace)

@@ -13,6 +13,7 @@ from evolution.methods.probe import Learned, ProbeRequest
 from evolution.results.model import Finding, Jump, PersonaResult, ProbeResult, Singles
 from evolution.results.observation import Observer
 from evolution.routes import measuring
+from evolution.routes.branches import turns_of
 from evolution.routes.evaluator import Played, habits_of
 from evolution.routes.learning import SectionLearner
 from evolution.routes.measuring import Ensemble
@@ -38,14 +39,14 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
         """The persona's attempts take its routes in turn."""
         assert self.survey
         routes, seed, ensembles = self.routes[persona.name], self.seed or 0, []
-        numbers = range(self.preset.learning.learners)
+        numbers, turns = range(self.preset.learning.learners), turns_of(len(routes))
         for turn, route in enumerate(routes):
             divided = divide(self.env.level, self.survey, route, self.context.check)
             learners = [
                 [SectionLearner(self, persona, number, seed, it.label, scenario=it.scenario) for number in numbers]
                 for it in divided.sections
             ]
-            attempts = range(turn, self.preset.attempts, len(routes))
+            attempts = range(turns.index(turn), self.preset.attempts, len(turns) // turns.count(turn))
             ensembles.append(Ensemble(persona, divided, learners, attempts, seed_of(seed, persona.play)))
         self._ensembles[persona.name] = ensembles
         return [learner for ensemble in ensembles for section in ensemble.learners for learner in section]
@@ -89,5 +90,6 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
         habits = {persona.name: habits_of(persona, self.env.game) for persona in self.personas}
         guide = self.survey and self.survey.guide
         return {
-            name: [RouteObserver(it.waypoints, habits[name], guide) for it in own] for name, own in self.routes.items()
+            name: [RouteObserver(own[turn].waypoints, habits[name], guide) for turn in turns_of(len(own))]
+            for name, own in self.routes.items()
         }

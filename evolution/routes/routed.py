@@ -6,9 +6,10 @@ from functools import partial
 from engines.route import WALK, Move, Survey
 from evolution.methods.probe import AnyLearner, Batch, Probe
 from evolution.results.model import Jump
+from evolution.routes.branches import most_routes
 from evolution.routes.planning import PlannedRoute
 from evolution.routes.rehearsal import completed
-from evolution.routes.selection import RouteSelector
+from evolution.routes.selection import RouteSelector, Selection
 from evolution.settings.personas import Persona
 
 
@@ -18,7 +19,7 @@ class _NoRouteError(Exception):
 
 class RoutedProbe(Probe[AnyLearner, Batch]):
     survey: Survey | None = None
-    _routes: dict[str, list[PlannedRoute]] | None = None
+    _selections: dict[str, Selection] | None = None
 
     def as_planner(self, persona: Persona) -> Persona:
         """The persona with the controls that its routes may need."""
@@ -36,11 +37,16 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
             self.steps += self.survey.steps
 
     @property
+    def selections(self) -> dict[str, Selection]:
+        """By persona. It is empty if there is no route to follow."""
+        if self._selections is None:
+            self._selections = self._select() if self._complete_survey() else {}
+        return self._selections
+
+    @property
     def routes(self) -> dict[str, list[PlannedRoute]]:
-        """By persona, the plainest first. It is empty if there is no route to follow."""
-        if self._routes is None:
-            self._routes = self._select() if self._complete_survey() else {}
-        return self._routes
+        """By persona, the plainest first."""
+        return {name: it.routes for name, it in self.selections.items()}
 
     def _complete_survey(self) -> bool:
         if self.survey is None:
@@ -53,15 +59,15 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
             self.survey, self.steps = survey, self.steps + survey.steps - usual_steps
         return survey is not None
 
-    def _select(self) -> dict[str, list[PlannedRoute]]:
-        def select(persona: Persona) -> tuple[list[PlannedRoute], int]:
+    def _select(self) -> dict[str, Selection]:
+        def select(persona: Persona) -> tuple[Selection, int]:
             assert self.survey
             selector = RouteSelector(self.env, self.survey, self.as_planner(persona), self.context, self.store)
-            return selector.routes(), selector.steps
+            return selector.select(most_routes(self.preset.attempts)), selector.steps
 
-        routes, steps = zip(*self.context.map(select, self.personas), strict=True)
+        selections, steps = zip(*self.context.map(select, self.personas), strict=True)
         self.steps += sum(steps)
-        return {persona.name: own for persona, own in zip(self.personas, routes, strict=True)}
+        return {persona.name: own for persona, own in zip(self.personas, selections, strict=True)}
 
     def jumps(self) -> list[Jump]:
         """A leap that some walk and some sprint is listed once for each."""

@@ -4,8 +4,10 @@ The survey knows neither enemies nor the player. Without this, a poor choice of 
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engines.environment import Environment
 from engines.graph import Integers
@@ -13,7 +15,16 @@ from engines.route import WALK, Survey
 from evolution.jobs import JobContext
 from evolution.results.replay import Result
 from evolution.results.store import Store
-from evolution.routes.planning import HEIGHT_BIASES, PlannedRoute, RoutePlanner, distinct
+from evolution.routes.branches import (
+    ANY_PENALTY,
+    LIKELY_PENALTY,
+    Branch,
+    by_way_of,
+    combinations_of,
+    find_branches,
+    is_direct,
+)
+from evolution.routes.planning import PlannedRoute, RoutePlanner
 from evolution.routes.practice import Practice
 from evolution.routes.pretrained import pretrained_policy
 from evolution.routes.sections import Scenario, Section, SectionedRoute, divide
@@ -25,6 +36,14 @@ TRIES = 24  # of each section that has a leap not yet tried
 LEAST_FAILURES = 3  # fewer may be chance
 RISK_PER_HALVING = 200  # in the survey's tenths of a tile
 UNTRIED_COST = 100_000
+FORESIGHT = 0.25  # the share of a leap's measured risk that puts a persona off a whole branch
+LEAST_ODDS = 1 / 3  # of passing a branch, beside the plain way's. Below that a persona learns to keep off it
+
+
+class Selection(NamedTuple):
+    routes: list[PlannedRoute]  # that its attempts take, the plainest first
+    branches: list[Branch]  # of the plainest, with those that no attempt takes
+    costs: Integers  # of each move
 
 
 class Tries(Result):
@@ -53,22 +72,52 @@ class RouteSelector:
         self._risks = np.zeros(len(survey.moves))  # by crossing
         self._is_tried = np.zeros(len(survey.moves), bool)
         self._store, self._player = store, key_of(persona.play, pretrained_policy(env.game))
+        self._known: dict[str, Tries] = {}
         self.steps = 0
 
-    def routes(self) -> list[PlannedRoute]:
-        """The plainest, then a high road and a low road where the level really offers them."""
+    def select(self, most_routes: int) -> Selection:
         for _ in range(ROUNDS):
             known = self._risks.copy()
-            routes = distinct([self._route(height_bias) for height_bias in HEIGHT_BIASES])
-            for route in routes:
+            plain, likely = self._ways()
+            for route in (plain, *(by_way_of(plain, it) for it in combinations_of(likely))):
                 self._try(route)
             if np.array_equal(known, self._risks):
                 break
         else:
-            untried = UNTRIED_COST * (self._is_leap & ~self._is_tried[self._crossings])
-            routes = distinct([self._route(height_bias, untried) for height_bias in HEIGHT_BIASES])
-        everywhere = self._route(0)
-        return [self._with_lifts_handed_over(everywhere.following(route)) for route in routes]
+            plain, likely = self._ways(UNTRIED_COST * (self._is_leap & ~self._is_tried[self._crossings]))
+            plain = self._route().following(plain)
+        combinations = combinations_of(self._manageable(plain, likely))[: most_routes - 1]
+        routes = [plain, *(by_way_of(plain, it) for it in combinations)]
+        branches = [replace(it, is_shared=any(it in own for own in combinations)) for it in likely]
+        if self._survey.has_sections:
+            branches += find_branches(self._env.level, plain, self._route, ANY_PENALTY, likely)
+        costs = self._planner.costs(0, self._extra_risks)
+        return Selection([self._with_lifts_handed_over(it) for it in routes], branches, costs)
+
+    def _ways(self, extra_cost: Integers | int = 0) -> tuple[PlannedRoute, list[Branch]]:
+        """The plainest route, and the branches that the persona might well take instead."""
+        plain = self._route(extra_cost)
+        level = self._env.level
+        return plain, find_branches(level, plain, lambda it: self._route(extra_cost + it, FORESIGHT), LIKELY_PENALTY)
+
+    def _manageable(self, plain: PlannedRoute, branches: list[Branch]) -> list[Branch]:
+        """Without those that are far longer than the plain way, or far beyond the persona."""
+        combinations, is_fine = combinations_of([it for it in branches if is_direct(plain, it)]), {}
+        usual = self._divided(plain) if combinations else None
+        for own in combinations:
+            assert usual
+            course = self._divided(by_way_of(plain, own))
+            for branch in own:
+                if branch not in is_fine:
+                    is_fine[branch] = self._odds(course, branch) >= LEAST_ODDS * self._odds(usual, branch)
+        return [it for it in branches if is_fine.get(it)]
+
+    def _odds(self, course: SectionedRoute, branch: Branch) -> float:
+        """Of passing the sections between a branch's two ends, unpractised."""
+        sections = course.waypoints["section"]
+        last = len(course.sections) if branch.plan.moves["wins"][branch.steps[-1]] else sections[branch.join_node]
+        own = course.sections[sections[branch.fork_node] : last + 1]
+        return float(np.prod([(sum(self._tries(it.scenario).won) + 1) / (TRIES + 1) for it in own]))
 
     def _with_lifts_handed_over(self, route: PlannedRoute) -> PlannedRoute:
         """To the pilot, in each section where it fails at most half as often as the unpractised network."""
@@ -76,7 +125,7 @@ class RouteSelector:
             return route
         piloted = replace(route, moves=route.moves.copy())
         piloted.moves["is_piloted"] |= piloted.moves["is_timed"]
-        courses = [divide(self._env.level, self._survey, it, self._context.check) for it in (route, piloted)]
+        courses = [self._divided(it) for it in (route, piloted)]
         sections, moves = courses[0].waypoints["section"][route.moves["source"]], route.moves.copy()
         for number in np.unique(sections[route.steps[route.path["is_timed"]]]).tolist():
             by_network, by_pilot = (self._tries(it.sections[number].scenario).won.count(False) for it in courses)
@@ -86,18 +135,26 @@ class RouteSelector:
 
     def _tries(self, scenario: Scenario) -> Tries:
         key = self._key(scenario)
-        if (tries := self._store.get(Tries, [key]).get(key)) is None:
+        if (tries := self._known.get(key) or self._store.get(Tries, [key]).get(key)) is None:
             self._store.put({key: (tries := self._play(scenario))})
+        self._known[key] = tries
         return tries
 
-    def _route(self, height_bias: float, extra_cost: Integers | int = 0) -> PlannedRoute:
+    @property
+    def _extra_risks(self) -> NDArray[np.float64]:
+        return np.asarray(self._risks[self._crossings] * self._is_leap)
+
+    def _route(self, extra_cost: Integers | int = 0, foresight: float = 1) -> PlannedRoute:
         self._context.check()
-        return self._planner.route(height_bias, self._risks[self._crossings] * self._is_leap, extra_cost)
+        return self._planner.route(0, foresight * self._extra_risks, extra_cost)
+
+    def _divided(self, route: PlannedRoute) -> SectionedRoute:
+        return divide(self._env.level, self._survey, route, self._context.check)
 
     def _try(self, route: PlannedRoute) -> None:
         leaps = route.steps[self._is_leap[route.steps]]
         if self._has_untried(leaps):
-            course = divide(self._env.level, self._survey, route, self._context.check)
+            course = self._divided(route)
             sections = course.waypoints["section"][route.moves["source"][leaps]]
             due = [
                 (section, own, self._key(section.scenario))
@@ -111,6 +168,7 @@ class RouteSelector:
                         known[key] = new[key] = self._play(section.scenario)
                     self._blame(course, section, own, known[key])
             self._store.put(new)
+            self._known |= known
 
     def _has_untried(self, leaps: Integers) -> bool:
         return not self._is_tried[self._crossings[leaps]].all()
