@@ -3,7 +3,7 @@
 import signal
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
@@ -14,9 +14,12 @@ from PySide6.QtWidgets import QApplication
 
 from engines.outside import FAULTS
 from engines.registry import GAMES
+from evolution.people.tester_files import TesterFile
+from levels.level_file import LevelFile
 from levels.project import level_paths
 from studio.art.theme import apply_theme
 from studio.files.restoring import offer_recovery
+from studio.people.tester_window import TesterWindow
 from studio.shell.window import LAST_GAME, Window
 
 EXAMPLE = 6  # of the first campaign: a level on which a probe has much to show
@@ -62,3 +65,11 @@ def launch(path: Path | None, game: str | None, dialect: str | None, run: tuple[
         if window.current.document is None:  # an open level has asked for its own game
             window.loader.load(GAMES.get(str(window.settings.value(LAST_GAME)), first_game))
         return app.exec() if window.isVisible() else 0
+
+
+def launch_for_a_tester(title: str, files: Sequence[LevelFile], output: TesterFile) -> int:
+    with application() as app:
+        window = TesterWindow(title, files, output)
+        signal.signal(signal.SIGINT, lambda *_: window.close())
+        window.show()
+        return app.exec()

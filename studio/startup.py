@@ -1,9 +1,15 @@
 """Opens the window. Qt is imported only here, after the check that it can start."""
 
 import gc
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from studio.preflight import checking_for_a_window
+
+if TYPE_CHECKING:  # loading these here would delay the check
+    from evolution.people.tester_files import TesterFile
+    from levels.level_file import LevelFile
 
 
 def open_window(
@@ -16,3 +22,11 @@ def open_window(
 
     gc.freeze()
     return launch(path, game, dialect, run)
+
+
+def open_tester_window(title: str, files: Sequence["LevelFile"], output: "TesterFile") -> int:
+    with checking_for_a_window():
+        gc.disable()
+    from studio.launch import launch_for_a_tester
+
+    return launch_for_a_tester(title, files, output)

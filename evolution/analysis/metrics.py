@@ -86,7 +86,8 @@ def metrics_of(result: PersonaResult, level: Level) -> Metrics:
     for spot in result.deaths:
         causes[spot.cause] += spot.count
     cause = next((f"{name} {count / causes.total():.0%}" for name, count in causes.most_common(1)), None)
-    loose_pickups = len(level.cells(Role.PICKUP))
+    # A real game's log may lack times and pickups, which are then 0 and negative.
+    loose_pickups, pickups = len(level.cells(Role.PICKUP)), whole["pickups"][whole["pickups"] >= 0]
     winning_routes = [route for route in result.routes if route.share]
     return Metrics(
         win_rate=result.clear_rate,
@@ -94,12 +95,12 @@ def metrics_of(result: PersonaResult, level: Level) -> Metrics:
         best_generation=_over_sections(result, lambda curve: int(np.argmax(curve.best)) + 1, summed=False),
         improvement=_over_sections(result, _improvement, summed=False),
         completion=_mean(whole["won"]),
-        win_seconds=_mean(whole["frames"][whole["won"]] / FRAMES_PER_SECOND),
+        win_seconds=_mean(whole["frames"][whole["won"] & (whole["frames"] > 0)] / FRAMES_PER_SECOND),
         progress_at_death=_mean(runs.got_to[failed & runs.is_whole]),
         deaths_per_generation=PEAKS_GENERATION * int(failed.sum()) / len(whole) if len(whole) else None,
         death_spread=_spread(runs.got_to[failed]),
         dominant_cause=cause,
-        pickup_rate=_mean(np.minimum(whole["pickups"] / loose_pickups, 1)) if loose_pickups else None,
+        pickup_rate=_mean(np.minimum(pickups / loose_pickups, 1)) if loose_pickups else None,
         learning_gain=_over_sections(result, _learning_gain, summed=False),
         stuck_rate=_mean(~whole["won"] & (whole["cause"] == STALL)),
         learning_seconds=result.learning_seconds,

@@ -1,10 +1,5 @@
 """Reads a recording of a real game: a CSV file of time, position and buttons."""
 
-import csv
-import io
-import math
-import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,21 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.sideview.data import DASH, DOWN, JUMP, LEFT, RIGHT, SPRINT, UP
+from levels.csv_rows import TOO_MANY_VALUES, column_numbers, number_in, position_rows, words_of
 from levels.errors import InputError
-from levels.files import MEGABYTE, decode, read_bytes
+from levels.files import MEGABYTE, read_bytes
 
 Floats = NDArray[np.float64]
 Buttons = NDArray[np.int32]
 
 MOST_BYTES = 16 * MEGABYTE
 MOST_ROWS, FEWEST_ROWS = 100_000, 20
-MOST_TITLES = 20  # lines above the headings
 LONGEST = 300  # seconds
 LONGEST_FRAME = 0.11  # seconds
 LARGEST_NUMBER = 1e18  # a clock in microseconds is well below it
 SMOOTHER = 0.9  # of the roughness of its speeds, below which a game is taken to move by the frame
 DEAD_ZONE = 0.5  # of a stick
-SEPARATORS = ",;\t"
 BUTTONS = {"left": LEFT, "right": RIGHT, "jump": JUMP, "sprint": SPRINT, "dash": DASH, "up": UP, "down": DOWN}
 HEADER = "time,x,y,left,right,jump"
 
@@ -37,7 +31,7 @@ _OTHER_NAMES = {
     "run": "sprint",
 }
 _KNOWN = {"time", "frame", "x", "y", "move", *BUTTONS}
-_NO_PART_OF_A_NAME = {"pos", "position", "player", "px", "pixels", "tile", "tiles", "held", "pressed", "button", "key"}
+_NO_PART_OF_A_NAME = {"player", "held", "pressed", "button", "key"}
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0, "": 0.0}
 
 
@@ -51,31 +45,13 @@ class Recording(NamedTuple):
 
 
 def _name_of(heading: str) -> str:
-    words = [it for it in re.findall("[a-z]+", heading.lower()) if it not in _NO_PART_OF_A_NAME]
+    words = [it for it in words_of(heading) if it not in _NO_PART_OF_A_NAME]
     name = "time" if words[:1] == ["time"] else " ".join(words)
     return _OTHER_NAMES.get(name, name)
 
 
-def _rows(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each with its line. A line that starts with `# ` is a comment, and those above the headings are a title."""
-    lines = ["" if it.startswith("# ") else it for it in io.StringIO(text, newline=None)]
-    is_header = (
-        {"x", "y"} <= {_name_of(word) for word in re.split(f"[{SEPARATORS}]", it)} for it in lines[:MOST_TITLES]
-    )
-    first = next((number for number, it in enumerate(is_header) if it), 0)
-    separator = max(SEPARATORS, key="".join(lines[first : first + 1]).count)
-    reader = csv.reader([""] * first + lines[first:], delimiter=separator, skipinitialspace=True)
-    try:
-        yield from ((reader.line_num, row) for row in reader if "".join(row).strip())
-    except csv.Error as error:
-        raise InputError(f"this is not CSV ({error})", "Check its quotes.", path, reader.line_num) from error
-
-
 def _columns(header: list[str], path: Path, line: int) -> dict[str, int]:
-    names = [_name_of(it) for it in header]
-    if twice := [it for it in names if it in _KNOWN and names.count(it) > 1]:
-        raise InputError(f"two columns are both '{twice[0]}'", "Keep one.", path, line)
-    columns = {name: index for index, name in enumerate(names) if name in _KNOWN}
+    columns = column_numbers([_name_of(it) for it in header], _KNOWN, path, line)
     for needed in (("time", "frame"), ("x",), ("y",), ("jump",), ("right", "left", "move")):
         if not columns.keys() & needed:
             raise InputError(f"no column is named '{needed[0]}'", f"Begin with a row like {HEADER}.", path, line)
@@ -87,17 +63,12 @@ def _columns(header: list[str], path: Path, line: int) -> dict[str, int]:
 def _number(cell: str, is_button: bool) -> float:
     """NaN if it is none."""
     text = cell.strip().lower()
-    if is_button and text in _TRUTHS:
-        return _TRUTHS[text]
-    try:
-        return float(text.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        return math.nan
+    return _TRUTHS[text] if is_button and text in _TRUTHS else number_in(text)
 
 
 def _table(path: Path) -> tuple[dict[str, Floats], list[int], bool]:
     """Each known column, the line of each row, and whether the heading of x says that it is in tiles."""
-    rows = _rows(decode(read_bytes(path, MOST_BYTES), path), path)
+    rows = position_rows(read_bytes(path, MOST_BYTES), path, _name_of)
     line, header = next(rows, (1, []))
     columns, numbers, lines = _columns(header, path, line), list[list[float]](), list[int]()
     width, short_line = max(columns.values()) + 1, None
@@ -107,8 +78,7 @@ def _table(path: Path) -> tuple[dict[str, Floats], list[int], bool]:
         if len(lines) == MOST_ROWS:
             raise InputError(f"the recording has over {MOST_ROWS:,} rows", "A minute is enough.", path)
         if "".join(row[len(header) :]).strip():
-            remedy = "If its numbers have decimal commas, separate the values with semicolons."
-            raise InputError("this row has more values than there are headings", remedy, path, line)
+            raise InputError(*TOO_MANY_VALUES, path, line)
         if len(row) < width:
             short_line = line
             continue

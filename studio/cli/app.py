@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 from engines.outside import FAULTS
-from studio.cli import balancing, commands, experiments, fitting, gate, maps, suggesting, training
+from studio.cli import balancing, commands, experiments, fitting, gate, maps, people, suggesting, training
 from studio.cli.options import Dialect, GameOption
 from studio.cli.terminal import note, survive_any_encoding
 from studio.startup import open_window
@@ -47,6 +47,9 @@ for _command in (commands.probe, commands.solve, commands.compare, suggesting.su
 app.command("report", rich_help_panel="A whole game")(balancing.write_report)
 for _whole in (balancing.campaign, balancing.export, gate.check, balancing.runs):
     app.command(rich_help_panel="A whole game")(_whole)
+app.command(rich_help_panel="People")(people.play)
+app.command("import", rich_help_panel="People")(people.import_files)
+app.command(rich_help_panel="People")(people.plays)
 for _mapping in (maps.inspect, maps.link, maps.convert):
     app.command(rich_help_panel="Tiled and LDtk")(_mapping)
 for _training in (training.train, training.replay, training.history, experiments.experiment, training.score):

@@ -10,6 +10,7 @@ from PySide6.QtGui import QUndoGroup
 from PySide6.QtWidgets import QWidget
 
 from engines.registry import GAMES
+from evolution.people.store import PlayStore
 from evolution.results.history import RunHistory
 from levels.dialect import PEAK
 from levels.discovery import TEXT
@@ -259,6 +260,9 @@ class Workspace(QObject):
         old, new = project.path_of(entry), rename_level(project, entry, name)
         with suppress(InputError):  # the level is renamed all the same
             RunHistory().move(old, new)
+        for store in (PlayStore.own(), PlayStore.imported(project)):
+            with self._messages.showing_errors("The level was renamed, but its plays keep the old name. "):
+                store.move(old, new)
         for document in self.documents:
             if document.path == old:
                 document.set_file(replace(document.file, path=new))

@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from engines.environment import Environment
 from engines.records import Table
 from evolution.analysis.compare import Comparison, compare
-from evolution.results.model import Finding
+from evolution.people.summary import People, named_apart
+from evolution.results.model import Finding, PersonaResult
 from evolution.results.replay import Replay
 from levels.errors import InputError, Note
 from levels.shapes import Cell
@@ -34,6 +35,7 @@ class Analysis(QObject):
         self.own_win_holds = False
         self.is_probe_due = False  # its map has been saved
         self.trail: Table | None = None  # of the designer's last play
+        self.people: list[People] = []  # who played it, also in older versions
         self._notes: list[Note] | None = None
         self._compared: tuple[Outcome, Outcome, Comparison] | None = None
         self._heat: tuple[object, dict[Cell, float]] = None, {}
@@ -68,6 +70,10 @@ class Analysis(QObject):
 
     def add_outcome(self, outcome: Outcome) -> None:
         self.history = [*self.history, outcome][-MOST_HISTORY:]
+        self.changed.emit()
+
+    def set_people(self, people: list[People]) -> None:
+        self.people = people
         self.changed.emit()
 
     def confirm_own_win(self) -> None:
@@ -141,7 +147,18 @@ class Analysis(QObject):
             self._compared = before, after, compare(before.probed, after.probed)
         return self._compared[2]
 
+    def shown(self, hidden: frozenset[str]) -> list[PersonaResult]:
+        """The probe's personas, and then people."""
+        bots = self.outcome.shown(frozenset()) if self.outcome else []
+        people = named_apart(self.people, [it.persona.name for it in bots])
+        return [it for it in (*bots, *people) if it.persona.name not in hidden]
+
+    @property
+    def sources(self) -> object:
+        """Changes whenever `shown` does."""
+        return self.outcome, [(it.persona.name, it.groups, it.env) for it in self.people]
+
     def heat(self, hidden: frozenset[str], per_visit: bool) -> dict[Cell, float]:
-        if self._heat[0] != (key := (self.outcome, hidden, per_visit)):
-            self._heat = key, heat_of(self.outcome.shown(hidden) if self.outcome else [], per_visit)
+        if self._heat[0] != (key := (self.sources, hidden, per_visit)):
+            self._heat = key, heat_of(self.shown(hidden), per_visit)
         return self._heat[1]

@@ -1,0 +1,1 @@
+"""People in the window: their plays beside the bots, and the game alone for a tester."""

@@ -1,0 +1,78 @@
+"""People's plays in words, tables and JSON, for the window, the command line and the report alike."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from evolution.people.importing import Imported
+from evolution.people.level_names import name_of
+from evolution.people.plays import PlayedLevel
+from evolution.people.store import Import
+from evolution.people.summary import OLDER, PEOPLE, YOU, People
+from studio import wording
+from studio.report.sheets import Cell, Sheet
+
+Json = dict[str, Any]
+KINDS = {"people": PEOPLE, "people_older": PEOPLE + OLDER, "you": YOU, "you_older": YOU + OLDER}
+
+
+def counted(count: int, noun: str = "play") -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def sentences(people: Sequence[People]) -> Iterator[str]:
+    for it in people:
+        rate = f"cleared {wording.clear_rate(it)} of {counted(it.attempts)}"
+        if it.attempts:
+            yield f"On an older version, people {rate}. These are left out here." if it.is_older else f"People {rate}."
+
+
+def standing(one: People) -> Json:
+    restarts = len(one.runs.episodes) - one.attempts
+    return {"attempts": one.attempts, "restarts": restarts, "clear_rate": one.clear_rate, "interval": one.interval}
+
+
+def level_document(played: PlayedLevel, people: Sequence[People]) -> Json:
+    named = {it.persona.name: standing(it) | {"deaths": [spot.model_dump() for spot in it.deaths]} for it in people}
+    return {"path": str(played.path), **{key: named.get(name) for key, name in KINDS.items()}}
+
+
+def _rate(one: People | None) -> Cell:
+    if one is None or not one.attempts:
+        return Cell("")
+    bar = one.clear_rate, *one.interval, one.persona.colour
+    return Cell(f"{wording.clear_rate(one)} of {one.attempts:,}", "dim" * one.is_older, bar=bar)
+
+
+def levels_sheet(levels: Sequence[tuple[PlayedLevel, Sequence[People]]]) -> Sheet:
+    """Only the columns in which there are plays."""
+    found = {it.persona.name for _, people in levels for it in people}
+    names, rows = [it for it in KINDS.values() if it in found] or [PEOPLE], []
+    for played, people in levels:
+        named = {it.persona.name: it for it in people}
+        title = wording.title_of(Path(name_of(played)).stem) or "Untitled"
+        rows.append([Cell(title), *(_rate(named.get(it)) for it in names)])
+    note = "Clear rates have 95% intervals, and count the plays from the spawn." if found else "There are no plays yet."
+    return Sheet("", ["Level", *names], rows, note)
+
+
+def imports_sheet(imports: Sequence[Import]) -> Sheet:
+    rows = [[Cell(str(it.number), "dim"), Cell(it.name), Cell(f"{it.plays:,}")] for it in imports]
+    return Sheet("", ["Import", "File", "Plays"], rows)
+
+
+def import_lines(it: Imported) -> list[str]:
+    parts = [
+        f"{it.path.name}: {counted(it.new)} imported",
+        f", {it.older:,} of them of an older version of their level" * bool(it.older),
+        f". {it.known:,} had been imported before" * bool(it.known),
+        f". {counted(it.bad_rows, 'bad row')} left out" * bool(it.bad_rows),
+    ]
+    faults = [f"  line {fault.line}: {wording.problem(fault)}" for fault in it.faults]
+    more = [f"  and {it.bad_rows - len(faults):,} more"] * (it.bad_rows > len(faults))
+    return ["".join(parts) + ".", *faults, *more, *(f"  {note}" for note in it.notes)]
+
+
+def import_document(it: Imported) -> Json:
+    faults = [{"line": fault.line, "text": wording.problem(fault)} for fault in it.faults]
+    return it._asdict() | {"path": str(it.path), "faults": faults}
