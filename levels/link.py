@@ -100,6 +100,11 @@ def _proposed_settings(rules: Rules, rulebook: Rulebook, tiles: Tiles) -> dict[s
     return {name: it for name, it in rules.physics.items() if name in rulebook.settings.model_fields.keys() - unwanted}
 
 
+def _camera_of(level: MapLevel, rulebook: Rulebook) -> dict[str, Any]:
+    stated = zip(("camera_width", "camera_height"), level.screen_tiles or (), strict=False)
+    return {name: tiles for name, tiles in stated if name in rulebook.settings.model_fields}
+
+
 def in_words(rule: Rule) -> str:
     target = str(rule.target).replace("_", " ")
     plays = "is left out" if rule.target in (IGNORE, NOTHING) else f"plays as {target}"
@@ -166,7 +171,7 @@ def linked(
     rules = rules_for(level, rules, rulebook, own)
     proposed = _proposed_settings(rules, rulebook, tiles)
     given = Given(
-        settings=proposed,
+        settings=_camera_of(level, rulebook) | proposed,
         shapes=composed.shapes,
         platforms=tuple(it for it in composed.parts if isinstance(it, MovingPlatform)),
         saws=tuple(it for it in composed.parts if isinstance(it, Saw)),
@@ -176,7 +181,7 @@ def linked(
     if project:
         layers.append(SettingsLayer(project.source, ["linked", linked_key(project, level.path), "physics"], physics))
         physics = layered_settings(rulebook, {}, layers).model_dump(include=set(physics))
-    draft = Draft(own_tiles.dialect.spell(tiles), physics, own.platforms, own.saws)
+    draft = Draft(own_tiles.dialect.spell(tiles), physics, own.platforms, own.saws, waypoints=own.waypoints)
     overruled = {*physics, *(project.options.settings if project else ())}
     in_force = (Rule("physics", *it) for it in proposed.items() if it[0] not in overruled)
     guesses = on_guesses([*composed.guesses, *filter(rules.is_a_guess, in_force)])

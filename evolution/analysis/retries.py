@@ -106,6 +106,20 @@ def _costliest(section: SectionResult, seconds: float | None) -> CostliestSectio
     return CostliestSection(label=section.label, entry=section.entry, exit=section.exit, seconds=seconds)
 
 
+def pooled_cost(costs: Sequence[Cost]) -> Cost | None:
+    """Of one level's seeds. Wins a second and wins a try are averaged, as clear rates are."""
+    finished = [(it.seconds, 1 + (it.deaths or 0), it) for it in costs if it.seconds]
+    if not finished:
+        return next(iter(costs), None)
+    seconds = len(costs) / sum(1 / seconds for seconds, _, _ in finished)
+    tries = len(costs) / sum(1 / tries for _, tries, _ in finished)
+    own_seconds, _, nearest = min(finished, key=lambda it: abs(it[0] - seconds))
+    worst = nearest.costliest
+    if worst and worst.seconds:
+        worst = worst.model_copy(update={"seconds": worst.seconds * seconds / own_seconds})
+    return Cost(seconds=seconds, deaths=tries - 1, costliest=worst)
+
+
 def cost_of_whole_attempts(runs: Runs) -> Cost:
     """Where every try starts from the beginning."""
     seconds, wins = runs.episodes["frames"] / FRAMES_PER_SECOND, runs.episodes["won"]

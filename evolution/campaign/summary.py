@@ -6,8 +6,9 @@ from statistics import fmean, stdev
 from typing import Self
 
 from evolution.analysis.metrics import Metrics, metrics_of
+from evolution.analysis.retries import pooled_cost
 from evolution.analysis.statistics import DECIMALS, Z_95
-from evolution.results.model import PersonaResult, ProbeResult
+from evolution.results.model import Cost, PersonaResult, ProbeResult
 from evolution.results.replay import Result
 from evolution.results.solution import Verdict
 from levels.level import Level
@@ -23,6 +24,7 @@ class Standing(Result):
     clear_rate: float
     interval: tuple[float, float]
     figures: dict[str, int | float | str | None]
+    cost: Cost | None = None
 
     @classmethod
     def of(cls, result: PersonaResult, level: Level) -> Self:
@@ -32,6 +34,7 @@ class Standing(Result):
             clear_rate=result.clear_rate,
             interval=result.interval,
             figures=metrics_of(result, level)._asdict(),
+            cost=result.cost,
         )
 
     @property
@@ -92,6 +95,7 @@ def _pooled_standing(standings: list[Standing]) -> Standing:
         clear_rate=rate,
         interval=(max(rate - below, 0), min(rate + above, 1)),
         figures=figures,
+        cost=pooled_cost([it.cost for it in standings if it.cost]),
     )
 
 

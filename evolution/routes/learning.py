@@ -68,18 +68,18 @@ class SectionLearner(Learner[Vector]):
         for generation in range(1, last + 1):
             mutants, starts = strategy.ask(parent), practice.starts(settings.starts, random)
             fitness, passed, progress, _ = practice.score(mutants, starts)
-            replays = partial(self._replay_set, mutants, starts[:1])
-            self.report(fitness.max(), fitness.mean(), passed.mean(), progress, replays)
-            if record.passed.all() and not (wants_more_than_a_pass and generation <= EXAM_EVERY):
-                break
+            is_done = record.passed.all() and not (wants_more_than_a_pass and generation <= EXAM_EVERY)
             parent = parent + np.float32(STEP) * strategy.gradient(fitness, LEAST_SPREAD)
-            if generation % EXAM_EVERY == 0 or generation == last:
+            if not is_done and (generation % EXAM_EVERY == 0 or generation == last):
                 score = examiner.score(parent[None], exam)
-                self._note_exam(generation, score)
                 if score.fitness[0] > record.fitness[0]:
                     kept, record, recorded_at = parent, score, generation
-                elif generation - recorded_at >= PATIENCE:
-                    break
+                is_done = generation - recorded_at >= PATIENCE
+                self._note_exam(generation, record)
+            replays = partial(self._replay_set, mutants, starts[:1])
+            self.report(fitness.max(), fitness.mean(), passed.mean(), progress, replays)
+            if is_done:
+                break
         self.steps = practice.evaluator.steps + examiner.evaluator.steps
         return kept
 

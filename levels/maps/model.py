@@ -157,6 +157,7 @@ class MapLevel:
     sources: list[Path] = field(default_factory=list)  # every file that was read
     properties: dict[str, Any] = field(default_factory=dict)
     tile_pixels: Point = 16, 16
+    screen_tiles: tuple[int, int] | None = None  # across and down, if its format fixes them
     identity: str = ""  # which stays when the level is renamed, if its editor gives one
     doorways: list[Doorway] = field(default_factory=list)
     background: str = ""  # a colour, as #rrggbb

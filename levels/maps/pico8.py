@@ -11,7 +11,17 @@ from levels.maps.addresses import file_of
 from levels.maps.model import Art, Cells, Collider, Layer, MapLevel, Thing, groups_of
 from levels.maps.pico8_cart import MOST_BYTES, SPRITE_PIXELS, SPRITES, box_of, code_of, parse_cart
 from levels.maps.pico8_code import HAZARD, PLAYER, SOLID, clues_in
-from levels.maps.pico8_rooms import WHOLE, inside, likely_rooms, name_of, room_named, rooms_of, size_named, whole_of
+from levels.maps.pico8_rooms import (
+    SCREEN,
+    WHOLE,
+    inside,
+    likely_rooms,
+    name_of,
+    room_named,
+    rooms_of,
+    size_named,
+    whole_of,
+)
 from levels.shapes import Box
 
 SHEET, LAYER = "sprite", "map"
@@ -115,6 +125,7 @@ def read_cart(path: Path) -> MapLevel:
     room = _room_at(path, game)
     level = MapLevel(path, Box(0, 0, room.width, room.height), sources=sources)
     level.tile_pixels, level.background = (SPRITE_PIXELS, SPRITE_PIXELS), "#000000"
+    level.screen_tiles = SCREEN, SCREEN
     tiles, is_map_row = inside(game.cart.map, room), game.cart.is_map_row[room.top : room.bottom]
     if not tiles.any():  # whoever names such a room knows better
         tiles = inside(game.cart.tiles, room)

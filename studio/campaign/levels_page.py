@@ -23,7 +23,7 @@ from studio.model.current import Current
 from studio.model.messages import Messages
 from studio.model.probe_setup import ProbeSetup
 from studio.panels.plots import Plot
-from studio.report.sheets import CAMPAIGN_KEY, MARK_HELP, campaign_sheet
+from studio.report.sheets import CAMPAIGN_KEY, MARK_HELP, campaign_sheet, total_cost
 from studio.widgets import STRETCH, button, column, configured, label, row, set_choices, shared, show_text
 
 MOST_FAULTS, MOST_ADVICE_CHARACTERS, MOST_TICKS = 3, 150, 25
@@ -66,7 +66,9 @@ class LevelsPage(QWidget):
         self.plot.showGrid(y=True, alpha=0.15)
         foot = row(self.advice, self.take_back, self.reorder, grows=self.advice)
         parts = row(self.titles, STRETCH, self.every_seed, self.probe, spacing=10), self.faults, self.table
-        layout = column(*parts, label(CAMPAIGN_KEY, "dim", wraps=True), self.plot, foot, margin=8, spacing=6)
+        self.total = label(wraps=True)
+        key = column(self.total, label(CAMPAIGN_KEY, "dim", wraps=True))
+        layout = column(*parts, key, self.plot, foot, margin=8, spacing=6)
         self.setLayout(shared(layout, 0, 0, 5, 0, 3))
         self.titles.activated.connect(self._show)
         self.every_seed.clicked.connect(self.refresh)
@@ -122,6 +124,7 @@ class LevelsPage(QWidget):
         if sheet != self.table.sheet:
             self.table.show_sheet(sheet)
             self._draw(campaign)
+        show_text(self.total, total_cost(campaign))
         advice = sheet.note if campaign.rows else "Open a project or a level, or add a game."
         self.advice.setText(advice[:MOST_ADVICE_CHARACTERS] + "…" * (len(advice) > MOST_ADVICE_CHARACTERS))
         self.reorder.setVisible(bool(sheet.note and not campaign.is_in_order and self._project))

@@ -24,7 +24,7 @@ from studio.cli.options import AsJson, Dialect, Force, Fresh, GameOption, Levels
 from studio.cli.session import batch, load_subjects, noting_faults
 from studio.cli.terminal import note, show
 from studio.report import documents
-from studio.report.sheets import CAMPAIGN_KEY, campaign_sheet, runs_sheet
+from studio.report.sheets import CAMPAIGN_KEY, campaign_sheet, runs_sheet, total_cost
 
 Out = Annotated[Path | None, Option("--out", "-o", help="Also write the report, to this .html file.")]
 CollisionView = Annotated[bool, Option("--collision-view", help="Draw a map in our tiles, and not in its own art.")]
@@ -84,7 +84,10 @@ def campaign(
         probes = runner.performed
         if out:
             write(out, runner, campaigns, force)
-    parts: list[RenderableType] = [tables.sheet(campaign_sheet(it)) for it in campaigns]
+    parts: list[RenderableType] = []
+    for campaign in campaigns:
+        sheet = campaign_sheet(campaign)
+        parts.append(tables.sheet(sheet._replace(note=f"{sheet.note}\n{total_cost(campaign)}".strip())))
     footer = Text(f"{CAMPAIGN_KEY} These are figures for bots. New probes: {probes}.", "dim")
     report(as_json, documents.overview(campaigns, []) | {"probes": probes}, *parts, footer)
 

@@ -1,5 +1,6 @@
 """What the command line prints for people. Every user's text goes through `Text`, so none is read as markup."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich import box
@@ -10,10 +11,12 @@ from rich.text import Text
 from engines.environment import Environment
 from evolution.analysis.compare import Comparison, Probed
 from evolution.analysis.metrics import metrics_of
+from evolution.people.summary import People, beside
 from evolution.results.model import ProbeResult
 from evolution.results.solution import Solution
 from levels.shapes import cell_in_words
 from studio import wording
+from studio.report.cost_sheets import cost_sheet
 from studio.report.sheets import Sheet
 
 MOST_FINDINGS = 8
@@ -35,12 +38,20 @@ def _verdict(verdict: str) -> Text:
     return Text(wording.VERDICTS[verdict], VERDICT_STYLES[verdict])
 
 
-def probed(path: Path, env: Environment, result: ProbeResult, unmapped: list[str]) -> RenderableType:
+def probed(
+    path: Path,
+    env: Environment,
+    result: ProbeResult,
+    unmapped: list[str],
+    people: Sequence[People] = (),
+    on_people: Sequence[str] = (),
+) -> RenderableType:
     parts: list[RenderableType] = [
         Text.assemble((str(path), "bold"), "  ", _verdict(result.verdict), "  ", wording.difficulty(env.game, result))
     ]
     parts += [Text(text, "yellow") for text in unmapped]
     rows: list[list[str | Text]] = []
+    result = beside(result, people)
     for name, one in result.personas.items():
         metrics = metrics_of(one, env.level)._asdict()
         figures = ["" if metrics[key] is None else wording.METRICS[key].show(metrics[key]) for key in SHOWN_METRICS]
@@ -48,6 +59,9 @@ def probed(path: Path, env: Environment, result: ProbeResult, unmapped: list[str
             rows.append([name, f"{wording.percent(one.clear_rate)} ({wording.interval(one.interval)})", *figures])
     if rows:
         parts.append(table(["Persona", "Clear rate", *(wording.METRICS[key].label for key in SHOWN_METRICS)], rows))
+    parts += map(Text, on_people)
+    if (costs := cost_sheet(list(result.personas.values()))).rows:
+        parts += ["", sheet(costs)]
     parts += [Text(f" - {finding.text}") for finding in result.findings[:MOST_FINDINGS]]
     if len(result.findings) > MOST_FINDINGS:
         parts.append(Text(f"   and {len(result.findings) - MOST_FINDINGS} smaller findings, which --json lists", "dim"))

@@ -18,8 +18,10 @@ from studio.art.camera import Camera
 from studio.art.look import TILE_PIXELS, look_of
 from studio.art.map_art import MapArt, Moment
 from studio.art.pictures import image_of, paint_sky, sprite_image
+from studio.art.practice_marks import draw_practice
 from studio.art.skins import is_a_skin
 from studio.art.theme import colour
+from studio.editor.camera_frame import draw_camera
 from studio.editor.part_pictures import draw_parts
 from studio.model.analysis import Analysis
 from studio.model.edits import Patch
@@ -129,12 +131,12 @@ class Layers:
     def results(self, results: Results) -> None:
         analysis, choices, view = self._analysis, self._choices, (self._painter, self._camera, self._seen)
         comparison = analysis.comparison if choices.difference else None
-        has_marks = analysis.outcome and not analysis.is_stale and (choices.routes or choices.heatmap or comparison)
+        has_marks = results.personas and not analysis.is_stale and (choices.routes or choices.heatmap or comparison)
         if self._art and has_marks:
             overlays.dim(self._painter, self._camera.area(self._document.bounds), choices.opacity)
         self._reach()
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if outcome := analysis.outcome:
+        if (outcome := analysis.outcome) or analysis.people:
             self._painter.setOpacity(choices.opacity * (STALE_OPACITY if analysis.is_stale else 1))
             if choices.routes or results.highlight.route:
                 overlays.draw_routes(*view, results.personas, results.highlight.route, self._art is not None)
@@ -144,8 +146,10 @@ class Layers:
                 overlays.draw_heat(*view, results.heat, is_on_art=self._art is not None)
                 overlays.draw_failure_points(self._painter, self._camera, results.personas)
             self._painter.setOpacity(1)
-            if choices.markers and not analysis.is_stale:
+            if outcome and choices.markers and not analysis.is_stale:
                 overlays.draw_jumps(*view, outcome.result.jumps)
+            if choices.practice and not analysis.is_stale:
+                draw_practice(*view, results.practice_marks)
         if comparison:
             self.changes(map(tuple, np.argwhere(comparison.changed_tiles)[:MOST_OUTLINES, ::-1].tolist()))
         if choices.markers:
@@ -269,6 +273,14 @@ class Layers:
     def arcs(self, arcs: list[np.ndarray]) -> None:
         for arc in arcs:
             self._trail(arc, colour("good", 0.8), 1.5)
+
+    def game_camera(self, pointed: Cell | None) -> None:
+        """For a player at the pointer, unless a replay is running or the pointer is elsewhere."""
+        lead, player = self._playback.lead, (pointed[0] + 0.5, pointed[1] + 0.5) if pointed else None
+        if lead and (self._playback.is_running or not pointed):
+            player = lead.position
+        if self._choices.camera_frame:
+            draw_camera(self._painter, self._camera, self._seen, self._analysis, player)
 
     def ruler(self) -> None:
         """Column numbers, which findings refer to."""

@@ -1,9 +1,11 @@
 """The designer's choices of what to see and how to probe."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Signal
+
+from evolution.people.summary import OLDER_NAMES
 
 
 @dataclass
@@ -14,6 +16,8 @@ class Choices:
     per_visit: bool = False
     routes: bool = True
     markers: bool = True
+    practice: bool = True
+    camera_frame: bool = True
     reachable: bool = False
     difference: bool = False
     arc: bool = False
@@ -28,7 +32,7 @@ class Choices:
     turbo: bool = False
     personas: tuple[str, ...] = ()  # none: the project's, or the usual three
     preset: str = "standard"
-    hidden_personas: frozenset[str] = field(default_factory=frozenset)
+    hidden_personas: frozenset[str] = OLDER_NAMES  # their deaths may be at what has since been mended
 
 
 # These would puzzle at the next start.

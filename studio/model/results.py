@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from engines.environment import Environment
 from evolution.results.model import PersonaResult
 from levels.draft import Draft
 from levels.legend import Tiles
 from levels.shapes import Cell
+from studio.cost_wording import PracticeMark, practice_marks
 from studio.model.current import Current
 from studio.model.options import Options
 from studio.model.outcome import Outcome
@@ -37,6 +39,7 @@ class Results(QObject):
         self._current, self._options = current, options
         self.highlight = Highlight()
         self.proposal: Proposal | None = None
+        self._marks: tuple[object, list[PracticeMark]] = None, []
         current.analysed.connect(self.changed)
         options.changed.connect(self.changed)
         current.switched.connect(lambda: self.point_out(Highlight()))
@@ -53,11 +56,27 @@ class Results(QObject):
 
     @property
     def personas(self) -> list[PersonaResult]:
-        return self.outcome.shown(self.hidden) if self.outcome else []
+        return self._current.analysis.shown(self.hidden) if self._current.analysis else []
+
+    @property
+    def sources(self) -> object:
+        return self._current.analysis and self._current.analysis.sources
+
+    @property
+    def env(self) -> Environment | None:
+        """The level that the results are of."""
+        people = self._current.analysis.people if self._current.analysis else []
+        return self.outcome.env if self.outcome else people[0].env if people else None
 
     @property
     def heat(self) -> dict[Cell, float]:
         return self._current.analysis.heat(self.hidden, self._options.now.per_visit) if self._current.analysis else {}
+
+    @property
+    def practice_marks(self) -> list[PracticeMark]:
+        if self._marks[0] != (key := (self.outcome, self.hidden)):
+            self._marks = key, list(practice_marks(self.personas))
+        return self._marks[1]
 
     def point_out(self, highlight: Highlight) -> None:
         self.highlight = highlight

@@ -1,23 +1,39 @@
-"""Best and mean fitness for each generation and persona, live and for stored results."""
+"""What practice did for each persona, live and for stored results.
+
+Where learners sit exams, that is the share of tries that pass. Elsewhere it is the best and the mean fitness.
+"""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QSizePolicy
 
+from evolution.analysis.first_tries import Practised, practised_sections
 from evolution.registry import method_of
+from evolution.results.model import WHOLE_LEVEL, Exam
 from studio.jobs import Job
 from studio.model.current import Current
 from studio.model.results import Highlight, Results
+from studio.panels import practice_plot
 from studio.panels.lazy import ResultsPanel
 from studio.panels.plots import Plot
 from studio.probing.probes import Probes
-from studio.widgets import STRETCH, column, configured, label, row, set_choices, tip
+from studio.widgets import STRETCH, column, configured, label, row, set_choices, show_text, tip
 
 ALL_SECTIONS = "All sections"
+FITNESS_KEY, SECTIONS_KEY, EXAMS_KEY = "━ best    ╌ mean", "○ first try    ● practised", "○ first try    ● later exams"
+SECTIONS_HELP = "The share of tries that pass each section. Click one to see it on the level, and its generations."
 
 History = list[tuple[float, float]]  # best and mean, by generation
+
+
+class _Learner(NamedTuple):
+    persona: str
+    section: str
+    history: History
+    exams: list[Exam]
 
 
 def _average(histories: list[History]) -> NDArray[np.float64]:
@@ -30,16 +46,18 @@ class FitnessPanel(ResultsPanel):
     def __init__(self, current: Current, results: Results, probes: Probes) -> None:
         super().__init__(results)
         self._current, self._probes = current, probes
-        self.plot = Plot("generation", "fitness")
+        self.plot, self.key, self.note = Plot("generation", "fitness"), label(role="dim"), label(role="dim")
         self.sections = configured(QComboBox(), sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.plot.showGrid(y=True, alpha=0.15)
-        self._live: defaultdict[tuple[str, str], dict[int, History]] = defaultdict(dict)
+        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.note.setContentsMargins(6, 0, 6, 2)
+        self._live: dict[tuple[str, str, int], _Learner] = {}
         self._job: Job | None = None
         self._live_count = 0  # of its generations
-        self.setLayout(
-            column(row(self.sections, STRETCH, label("━ best    ╌ mean", "dim"), margin=4), self.plot, spacing=0)
-        )
+        self._plotted: list[tuple[float, Practised]] = []  # along the level, with their places
+        self.setLayout(column(row(self.sections, STRETCH, self.key, margin=4), self.plot, self.note, spacing=0))
         self.sections.activated.connect(self._choose_section)
+        self.plot.clicked.connect(self._choose_nearest)
         probes.changed.connect(self._poll)
 
     def _poll(self) -> None:
@@ -49,42 +67,116 @@ class FitnessPanel(ResultsPanel):
             self.invalidate()
         if job and not self._current.is_dragging and (points := job.generations[self._live_count :]):
             for it in points:
-                self._live[it.persona, it.section].setdefault(it.learner, []).append((it.best, it.mean))
+                fresh = _Learner(it.persona, it.section, [], [])
+                learner = self._live.setdefault((it.persona, it.section, it.learner), fresh)
+                learner.history.append((it.best, it.mean))
+                learner.exams[:] = it.exams
             self._live_count += len(points)
             self.invalidate()
 
     def inputs(self) -> object:
         return super().inputs(), (id(self._job), self._live_count) if self._live else None, self.sections.currentText()
 
-    def _histories(self) -> list[tuple[str, str, History]]:
-        """Persona, section and history, for each learner."""
-        if self._live and self._job is self._probes.job:
-            return [(*key, history) for key, learners in self._live.items() for history in learners.values()]
+    @property
+    def _is_live(self) -> bool:
+        return bool(self._live) and self._job is self._probes.job
+
+    def _learners(self) -> list[_Learner]:
+        if self._is_live:
+            return [it for it in self._live.values() if it.persona not in self._results.hidden]
         return [
-            (result.persona.name, section.label, list(zip(curve.best, curve.mean, strict=True)))
+            _Learner(result.persona.name, section.label, list(zip(curve.best, curve.mean, strict=True)), curve.exams)
             for result in self._results.personas
             for section in result.sections
             for curve in section.curves
         ]
 
     def refresh(self) -> None:
-        histories = self._histories()
-        set_choices(self.sections, [ALL_SECTIONS, *sorted({it for _, it, _ in histories}, key=_by_first_number)])
-        chosen = self.sections.currentText()
+        learners, personas = self._learners(), [] if self._is_live else self._results.personas
+        set_choices(self.sections, [ALL_SECTIONS, *sorted({it.section for it in learners}, key=_by_first_number)])
+        chosen, by_persona = self.sections.currentText(), defaultdict[str, list[_Learner]](list)
+        for it in learners:
+            if chosen in (it.section, ALL_SECTIONS):
+                by_persona[it.persona].append(it)
         colours = {it.persona.name: it.persona.colour for it in self._results.personas} | self._probes.colours
+        practising = {it.persona for it in learners}  # under classic, all are
+        unpractised = [
+            name for it in personas if it.persona.first_sight and (name := it.persona.name) not in practising
+        ]
+        notes = [f"{name} plays at first sight, so it has no practice." for name in unpractised]
         self.plot.clear()
-        self.plot.setToolTip(tip(method_of(self._current.game).words.fitness))
-        for name in dict.fromkeys(name for name, *_ in histories if name not in self._results.hidden):
-            if own := [
-                history for whose, section, history in histories if whose == name and chosen in (section, ALL_SECTIONS)
-            ]:
-                best, mean = _average(own).T
-                generations, tint = np.arange(1, len(best) + 1), colours[name]
-                dot = {"symbol": "o", "symbolSize": 6, "symbolBrush": tint, "symbolPen": None} if len(best) == 1 else {}
-                self.plot.plot_fitness(generations, best, mean, tint, **dot)
-        self.plot.getAxis("bottom").setTickSpacing(
-            *((1, 1) if max((len(it) for *_, it in histories), default=0) <= 15 else (5, 5))
-        )
+        self._plotted = []
+        if not (any(it.exams for it in learners) if learners else unpractised):
+            self._plot_fitness(by_persona, colours)
+        elif self._is_live or chosen != ALL_SECTIONS or all(it.section == WHOLE_LEVEL for it in learners):
+            self._plot_exams(by_persona, colours)
+        else:
+            self._plot_along_the_level()
+            notes += ["No first try failed."] * (not self._plotted)
+        show_text(self.note, " ".join(notes))
+
+    def _by_generation(self, by_persona: dict[str, list[_Learner]]) -> int:
+        """Returns the last."""
+        last = max((len(it.history) for own in by_persona.values() for it in own), default=0)
+        self.plot.setLabel("bottom", "generation")
+        self.plot.getAxis("bottom").setTickSpacing(*((1, 1) if last <= 15 else (5, 5)))
+        return last
+
+    def _plot_fitness(self, by_persona: dict[str, list[_Learner]], colours: dict[str, str]) -> None:
+        self._explain(FITNESS_KEY, method_of(self._current.game).words.fitness)
+        self._by_generation(by_persona)
+        self.plot.setLabel("left", "fitness")
+        self.plot.getAxis("left").setTicks(None)
+        self.plot.enableAutoRange()
+        for name, own in by_persona.items():
+            best, mean = _average([it.history for it in own]).T
+            generations, tint = np.arange(1, len(best) + 1), colours[name]
+            dot = {"symbol": "o", "symbolSize": 6, "symbolBrush": tint, "symbolPen": None} if len(best) == 1 else {}
+            self.plot.plot_fitness(generations, best, mean, tint, **dot)
+
+    def _plot_exams(self, by_persona: dict[str, list[_Learner]], colours: dict[str, str]) -> None:
+        """Sections that never needed practice would flatten the line, so they are left out if there are others."""
+        self._explain(EXAMS_KEY, "The share of an exam's starts from which the best player so far passes.")
+        practice_plot.show_pass_rates(self.plot)
+        self.plot.setXRange(0, max(self._by_generation(by_persona), 1))
+        for name, own in by_persona.items():
+            failed = {it.section for it in own if it.exams[0].passes < it.exams[0].tries}
+            practice_plot.plot_exams(
+                self.plot, [it.exams for it in own if it.section in failed or not failed], colours[name]
+            )
+
+    def _plot_along_the_level(self) -> None:
+        """Without the sections that every try passed."""
+        self._explain(SECTIONS_KEY, SECTIONS_HELP)
+        practice_plot.show_pass_rates(self.plot)
+        by_persona = [(it.persona.colour, practised_sections(it)) for it in self._results.personas]
+        if not (everyone := [it for _, own in by_persona for it in own]):
+            return
+        axis = practice_plot.longer_axis(everyone)
+        ends = [cell[axis] for it in everyone for cell in (it.entry, it.exit)]
+        self.plot.setXRange(min(ends), max(ends))
+        self.plot.setLabel("bottom", ("column", "row")[axis])
+        self.plot.getAxis("bottom").setTickSpacing()
+        for tint, own in by_persona:
+            if failed := [it for it in own if min(it.first_try, it.pass_rate) < 1]:
+                practice_plot.plot_sections(self.plot, failed, axis, tint)
+                self._plotted += [(practice_plot.middle_of(it, axis), it) for it in failed]
+
+    def _explain(self, key: str, help: str) -> None:
+        self.key.setText(key)
+        self.plot.setToolTip(tip(help))
+
+    def _choose_nearest(self, place: float, rate: float) -> None:
+        across, up = self.plot.getViewBox().viewPixelSize()
+
+        def pixels_away(plotted: tuple[float, Practised]) -> float:
+            middle, section = plotted
+            nearest_rate = np.clip(rate, *sorted((section.first_try, section.pass_rate)))
+            return float(np.hypot((middle - place) / across, (nearest_rate - rate) / up))
+
+        if self._plotted:
+            self.sections.setCurrentText(min(self._plotted, key=pixels_away)[1].label)
+            self._choose_section()
 
     def _choose_section(self) -> None:
         self.invalidate()

@@ -5,6 +5,7 @@ from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from evolution.analysis.metrics import skill_gap
+from evolution.people.summary import People
 from evolution.results.model import Finding, PersonaResult
 from evolution.warm_up import is_warm
 from studio import wording
@@ -15,7 +16,9 @@ from studio.art.theme import VERDICT_COLOURS, colour
 from studio.model.analysis import Analysis
 from studio.model.current import Current
 from studio.model.replays import Replays
+from studio.model.results import Results
 from studio.panels.compare import CHANGE_COLOURS
+from studio.panels.cost_line import CostLine
 from studio.panels.notes import NotesList
 from studio.widgets import Panel, clear, column, label, plain_list, show_text, tip
 
@@ -32,6 +35,7 @@ class RateBar(QWidget):
         )
         self._result, self._is_stale = result, is_stale
         self.text = f"{wording.percent(result.clear_rate)}  ({wording.interval(result.interval)})"
+        self.text += f" of {result.attempts:,}" * isinstance(result, People)
         self.setFixedHeight(self.fontMetrics().height() + BAR_HEIGHT + 7)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -60,8 +64,9 @@ def _badge(number: int, finding: Finding) -> QIcon:
 
 
 class VerdictPanel(Panel):
-    def __init__(self, current: Current, replays: Replays) -> None:
+    def __init__(self, current: Current, replays: Replays, results: Results) -> None:
         super().__init__()
+        self._results = results
         self._current, self._replays, self._shown, self._listed = current, replays, object(), list[Finding]()
         self.verdict = label(role="heading")
         self.difficulty = label(wraps=True)
@@ -106,11 +111,13 @@ class VerdictPanel(Panel):
         gap = f"Skill gap {skill_gap(outcome.result):.0%}. Results are for bots." if outcome and is_gap_known else ""
         show_text(self._gap, gap)
         self.difficulty.setEnabled(not is_stale)
-        if (outcome, is_stale) != self._shown:
-            self._shown = outcome, is_stale
+        if (analysis.sources, is_stale) != self._shown:
+            self._shown = analysis.sources, is_stale
             clear(self._bars)
-            for result in outcome.shown(frozenset()) if outcome else ():
-                self._bars.addWidget(RateBar(result, is_stale))
+            for result in (it for it in analysis.shown(frozenset()) if it.attempts):
+                self._bars.addWidget(RateBar(result, result.is_older if isinstance(result, People) else is_stale))
+                if result.cost and not isinstance(result, People):
+                    self._bars.addWidget(CostLine(result.cost, self._results, is_stale))
         if analysis.env or analysis.problem:  # not at each cell of a stroke
             self.not_simulated.show_notes(analysis.notes)
         self._list_findings(analysis)

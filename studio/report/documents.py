@@ -1,5 +1,6 @@
 """Results as JSON, for `--json` and for export."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,16 @@ from evolution.campaign.stored import Stored
 from evolution.campaign.summary import Summary
 from evolution.experiments.arms import Experiment, first_win_delay, win_rate_gain
 from evolution.experiments.sweep import recommendation
+from evolution.people.summary import People, beside
 from evolution.probing.scale import nearest_shipped, word_for
-from evolution.results.model import PersonaResult, ProbeResult
+from evolution.results.model import Cost, PersonaResult, ProbeResult
 from evolution.results.solution import Solution
 from levels.bands import Bands
 from levels.level import Level
 from levels.level_file import LevelFile
 from levels.shapes import Cell
 from levels.yaml_file import FORMAT_VERSION
+from studio.report.people import figures_of
 
 Json = dict[str, Any]
 
@@ -60,6 +63,14 @@ def solved(path: Path, level: Level, solution: Solution) -> Json:
     }
 
 
+def _cost(cost: Cost | None) -> Json:
+    return {
+        "seconds_to_finish": cost and cost.seconds,
+        "deaths_to_finish": cost and cost.deaths,
+        "costliest_section": cost and cost.model_dump()["costliest"],
+    }
+
+
 def _persona(result: PersonaResult, level: Level, bands: Bands) -> Json:
     metrics = metrics_of(result, level)
     return {
@@ -67,9 +78,7 @@ def _persona(result: PersonaResult, level: Level, bands: Bands) -> Json:
         "interval": result.interval,
         "attempts": result.attempts,
         "difficulty": result.difficulty,
-        "seconds_to_finish": result.cost and result.cost.seconds,
-        "deaths_to_finish": result.cost and result.cost.deaths,
-        "costliest_section": result.cost and result.cost.model_dump()["costliest"],
+        **_cost(result.cost),
         "deaths": [spot.model_dump() for spot in result.deaths],
         "scores": {name: score.summary for name, score in result.scores.items()},
         "routes": [route.model_dump(include={"share", "seconds"}) for route in result.routes],
@@ -81,7 +90,7 @@ def _persona(result: PersonaResult, level: Level, bands: Bands) -> Json:
     }
 
 
-def probed(path: Path, env: Environment, result: ProbeResult, bands: Bands) -> Json:
+def probed(path: Path, env: Environment, result: ProbeResult, bands: Bands, people: Sequence[People] = ()) -> Json:
     return {
         "path": str(path),
         "verdict": result.verdict,
@@ -90,7 +99,8 @@ def probed(path: Path, env: Environment, result: ProbeResult, bands: Bands) -> J
         "nearest_shipped": nearest_shipped(env.game, result),
         "skill_gap": skill_gap(result),
         "digest": result.digest,
-        "personas": {name: _persona(one, env.level, bands) for name, one in result.personas.items()},
+        "personas": {name: _persona(one, env.level, bands) for name, one in beside(result, people).personas.items()},
+        "older_plays": next((figures_of(it) for it in people if it.is_older), None),
         "findings": [finding.model_dump(exclude={"replay"}) for finding in result.findings],
         "jumps": [jump.model_dump() | {"ms": jump.ms} for jump in result.jumps],
         **_faults(result.solution),
@@ -118,7 +128,8 @@ def compared(comparison: Comparison, before: Probed, after: Probed) -> Json:
 
 def _summary(summary: Summary) -> Json:
     personas = {
-        name: it.model_dump(include={"clear_rate", "interval", "attempts"}) for name, it in summary.personas.items()
+        name: it.model_dump(include={"clear_rate", "interval", "attempts"}) | _cost(it.cost)
+        for name, it in summary.personas.items()
     }
     return summary.model_dump(exclude={"version", "level"}) | {"personas": personas}
 

@@ -17,6 +17,7 @@ from PIL import Image
 from engines.game import Game
 from evolution.campaign.overview import Campaign, ProbedLevel
 from evolution.experiments.arms import Experiment
+from evolution.people.summary import beside
 from evolution.registry import method_of
 from resources import RESOURCES
 from studio import wording
@@ -26,9 +27,11 @@ from studio.art.map_art import art_of
 from studio.report import experiment_sheets
 from studio.report.charts import Chart, charts_of, difficulty_chart
 from studio.report.clips import Clip, clip_of_finding, clips_of, script_of
+from studio.report.cost_sheets import cost_sheet, practice_sheet
+from studio.report.people import people_beside
 from studio.report.pictures import level_picture, png
 from studio.report.scenery import Scenery, art_address, data_address
-from studio.report.sheets import CAMPAIGN_KEY, campaign_sheet, metrics_sheet
+from studio.report.sheets import CAMPAIGN_KEY, campaign_sheet, metrics_sheet, total_cost
 
 FOLDER = RESOURCES / "report"
 SMOOTH_SPRITE_PIXELS = 192
@@ -63,7 +66,9 @@ def _atlas(game: Game) -> str:
 
 
 def _level(measured: ProbedLevel, with_art: bool) -> dict[str, Any]:
-    subject, env, result = measured
+    subject, env, bots = measured
+    people, on_people = people_beside(subject, env)
+    result = beside(bots, people)
     art = art_of(subject.link, env.game) if with_art else None
     scenery, picture = Scenery(env, art), level_picture(env, result, art)
     clips = [_clip(clip, scenery) for clip in clips_of(env, result)]
@@ -79,7 +84,8 @@ def _level(measured: ProbedLevel, with_art: bool) -> dict[str, Any]:
         "name": wording.title_of(subject.name),
         "verdict": wording.VERDICTS[result.verdict],
         "tone": VERDICT_TONES[result.verdict],
-        "difficulty": wording.difficulty(env.game, result),
+        "difficulty": wording.difficulty(env.game, bots),
+        "people": on_people,
         "notes": subject.notes,
         "picture": art_address(picture, art) if art else data_address("png", png(picture)),
         "heat": method_of(env.game).words.heat,
@@ -87,6 +93,8 @@ def _level(measured: ProbedLevel, with_art: bool) -> dict[str, Any]:
         "clips": clips,
         "findings": findings,
         "more_findings": max(len(result.findings) - MOST_PINS, 0),
+        "cost": cost_sheet(list(result.personas.values())),
+        "practice": practice_sheet(list(result.personas.values())),
         "metrics": metrics_sheet(
             env.level, [it for it in result.personas.values() if it.attempts], subject.options.bands
         ),
@@ -126,7 +134,10 @@ def write_page(
         key=CAMPAIGN_KEY,
         left_out=left_out,
         difficulty_help=wording.DIFFICULTY_HELP,
-        campaigns=[{"sheet": campaign_sheet(it), "chart": _chart(difficulty_chart(it))} for it in campaigns],
+        campaigns=[
+            {"sheet": campaign_sheet(it), "total": total_cost(it), "chart": _chart(difficulty_chart(it))}
+            for it in campaigns
+        ],
         experiments=list(_experiments(experiments)),
         atlases={game.name: _atlas(game) for game in dict.fromkeys(it.game for it in subjects)},
         levels=(_level(it, with_art) for it in levels),

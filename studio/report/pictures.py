@@ -1,10 +1,11 @@
 """A level, or a moment of play, as an image."""
 
+from collections.abc import Iterable
 from io import BytesIO
 from math import sqrt
 
 import numpy as np
-from PIL import Image, ImageColor, ImageDraw
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from engines.environment import Environment
 from engines.game import Figure, Scene
@@ -16,11 +17,14 @@ from studio.art.look import TILE_PIXELS, look_of, whole_of
 from studio.art.map_art import MapArt, Moment
 from studio.art.shaped_look import look_for
 from studio.art.skins import is_a_skin
+from studio.cost_wording import PracticeMark, practice_marks
 from studio.heatmap import heat_of
+from studio.report.fonts import fonts_for
 
 WIDEST_PIXELS, MOST_PIXELS = 4096, 6_000_000
 USUAL_SIZE = 1100, 560  # a level is enlarged to about this
 PIN_RADIUS = 9
+MARK_PIXELS, LEAST_ZOOM_FOR_MARKS = 16, 4
 
 
 def png(image: Image.Image) -> bytes:
@@ -94,8 +98,27 @@ def _zoom_for(env: Environment, whole: Box, art: MapArt | None) -> int:
     return int(zoom // side * side) or 1 << max(int(zoom).bit_length() - 1, 0)
 
 
+def _draw_practice(picture: Picture, marks: Iterable[PracticeMark]) -> None:
+    """Each is raised until it covers no other."""
+    pen, taken = picture.pen, list[Box]()
+    for mark in marks:
+        font = ImageFont.truetype(fonts_for(frozenset(mark.text))[0].fname, MARK_PIXELS - 4)
+        (left, y), (right, _) = picture.point(mark.left, mark.y), picture.point(mark.right, mark.y)
+        middle, half = (left + right) // 2, round(font.getlength(mark.text) / 2) + 4
+        box = Box(
+            min(left + 1, middle - half), y - MARK_PIXELS // 2, max(right - 1, middle + half), y + MARK_PIXELS // 2
+        )
+        while any(box.meets(it) for it in taken):
+            box = box.moved(0, -MARK_PIXELS - 1)
+        taken.append(box)
+        y = (box.top + box.bottom) // 2
+        pen.line([(left, y + 5), (left, y), (right, y), (right, y + 5)], mark.colour)
+        pen.rounded_rectangle((middle - half, box.top, middle + half, box.bottom), 4, COLOURS["void"])
+        pen.text((middle, y), mark.text, mark.colour, font, "mm")
+
+
 def level_picture(env: Environment, result: ProbeResult, art: MapArt | None = None) -> Image.Image:
-    """With every persona's routes and failures, and the findings' numbers."""
+    """With every persona's routes, failures and practice, and the findings' numbers."""
     whole = whole_of(env)
     zoom = _zoom_for(env, whole, art)
     picture = Picture(env, (whole.width * zoom, whole.height * zoom), zoom, (whole.left, whole.top), art)
@@ -119,6 +142,8 @@ def level_picture(env: Environment, result: ProbeResult, art: MapArt | None = No
         if art:
             pen.rectangle(corners, dimming, (*colour, 255))
         pen.rectangle(corners, (*colour, int(opacity * wash)), (*colour, opacity), 3 * (wash < 1))
+    if zoom >= LEAST_ZOOM_FOR_MARKS:
+        _draw_practice(picture, practice_marks(personas))
     for number, finding in reversed(list(enumerate(result.findings[:MOST_PINS], 1))):
         x, y = picture.point(finding.x + 0.5, finding.y)
         middle = x, max(y - PIN_RADIUS - 2, PIN_RADIUS)

@@ -4,16 +4,18 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from evolution.analysis.metrics import BANDS, grade, metrics_of
 from evolution.analysis.statistics import Z_95
 from evolution.campaign.overview import Campaign, Row
 from evolution.campaign.stored import Stored
 from evolution.campaign.summary import Standing, Summary
 from evolution.probing.scale import word_for
-from evolution.results.model import PersonaResult
+from evolution.results.model import Cost, PersonaResult
 from levels.bands import Bands
 from levels.level import Level
-from studio import wording
+from studio import cost_wording, wording
 from studio.art.colours import VERDICT_TONES
 
 GRADES = {"good": "●", "warning": "◐", "bad": "○"}
@@ -80,6 +82,31 @@ def _level_cells(row: Row, personas: list[str]) -> Iterator[Cell]:
     yield from (_standing(summary.personas.get(name), row.subject.options.bands) for name in personas)
 
 
+def _costs(row: Row) -> dict[str, Cost]:
+    return {name: it.cost for name, it in row.summary.personas.items() if it.cost} if row.summary else {}
+
+
+def _cost(costs: dict[str, Cost], whose: str) -> Cell:
+    """Its help has every persona's."""
+    lines = [
+        "; ".join(filter(None, (f"{name}: {cost_wording.to_finish(it)}", cost_wording.costliest(it))))
+        for name, it in costs.items()
+    ]
+    text = cost_wording.to_finish(costs[whose]) if whose in costs else ""
+    return Cell(text, help="\n".join([cost_wording.COST_HELP, *lines]))
+
+
+def total_cost(campaign: Campaign) -> str:
+    """For each persona that finishes every level."""
+    levels, totals = [_costs(row) for row in campaign.rows], []
+    for name in levels[0] if len(levels) > 1 else ():
+        own = [(it[name].seconds, it[name].deaths) for it in levels if name in it and it[name].seconds]
+        if len(own) == len(levels):
+            seconds, deaths = np.array(own, float).sum(axis=0)
+            totals.append(f"{name} {cost_wording.to_finish(Cost(seconds=seconds, deaths=deaths, costliest=None))}")
+    return f"To finish every level: {'; '.join(totals)}." if totals else ""
+
+
 def advice_on(campaign: Campaign) -> str:
     if any(row.summary is None for row in campaign.rows):
         return ""
@@ -91,7 +118,11 @@ def advice_on(campaign: Campaign) -> str:
 def campaign_sheet(campaign: Campaign) -> Sheet:
     personas = list(dict.fromkeys(it.name for row in campaign.rows for it in row.subject.personas))
     rows = [[Cell(str(number), "dim"), *_level_cells(row, personas)] for number, row in enumerate(campaign.rows, 1)]
-    return Sheet(campaign.title, ["", "Level", "Verdict", "Difficulty", "Rank", *personas], rows, advice_on(campaign))
+    headings = ["", "Level", "Verdict", "Difficulty", "Rank", *personas]
+    if whose := next((name for name in personas if any(name in _costs(row) for row in campaign.rows)), None):
+        headings.append(f"To finish ({whose})")
+        rows = [[*cells, _cost(_costs(row), whose)] for cells, row in zip(rows, campaign.rows, strict=True)]
+    return Sheet(campaign.title, headings, rows, advice_on(campaign))
 
 
 def metrics_sheet(level: Level, personas: list[PersonaResult], bands: Bands) -> Sheet:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
+from evolution.people.tester_files import SUFFIX as PLAYS_SUFFIX
 from studio import widgets
 from studio.art.pictures import sprite_icon
 from studio.campaign.batch_jobs import BatchJobs
@@ -116,6 +117,7 @@ class Window(QMainWindow):
         canvas = Canvas(self.current, results, options, playback, self.replays, self.stamps)
         play_view, side_by_side = PlayView(playback, options, self.messages), SideBySide(results, playback, options)
         play_view.won_from_spawn.connect(self.workspace.store_own_win)
+        play_view.attempted.connect(self.windows.plays.keep)
         self.area = CentralArea(self.current, self.workspace, canvas, play_view, side_by_side)
         self.setCentralWidget(self.area)
 
@@ -148,7 +150,9 @@ class Window(QMainWindow):
         buttons = pick("previous_frame", "next_frame", "take_over", "side_by_side")
         self.area.lay_out(
             StartPage(self.workspace, pick("new_level", "new_project", "open")),
-            LegendBar(current, results, options, pick("heatmap", "per_visit", "routes", "markers", "reachable")),
+            LegendBar(
+                current, results, options, pick("heatmap", "per_visit", "routes", "markers", "practice", "reachable")
+            ),
             Minimap(current, results, options, self.playback, self.area.canvas),
             Transport(self.playback, self._replay_menu, self.commands["pause"], buttons),
         )
@@ -179,7 +183,7 @@ class Window(QMainWindow):
         groups: list[Group] = [
             (LEFT, {"levels": LevelsPanel(current, messages, self.workspace, commands["new_level"])}),
             (LEFT, {"tiles": tiles, "physics": physics}),
-            (RIGHT, {"verdict": VerdictPanel(current, self.replays), "suggest": self.suggestions}),
+            (RIGHT, {"verdict": VerdictPanel(current, self.replays, self.results), "suggest": self.suggestions}),
             (BOTTOM, {"viewport": ViewportPanel(results, self.playback, self.options)}),
             (BOTTOM, details),
         ]
@@ -217,14 +221,20 @@ class Window(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
+        plays = []
         for url in event.mimeData().urls():
-            if url.isLocalFile():
+            if url.isLocalFile() and url.fileName().lower().endswith(PLAYS_SUFFIX):
+                plays.append(Path(url.toLocalFile()))
+            elif url.isLocalFile():
                 self.workspace.open(Path(url.toLocalFile()))
+        if plays:
+            self.windows.show_people().import_files(plays)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         accept_typing()
         event.setAccepted(self.workspace.shut_down())
         if event.isAccepted():
+            self.area.play_view.end()
             self.windows.close()
             self.live_check.stop()
             self.jobs.stop_all()

@@ -182,8 +182,9 @@ def test_results_survive_a_restart_with_each_sections_fitness(designer, preset):
     again.workspace.open(path)
     designer.wait_for(lambda: again.results.outcome)
     fitness = again.dock_layout.panels["fitness"]
-    designer.wait_for(lambda: len(fitness.plot.listDataItems()) == 6)
-    labels = {it.label for one in designer.results.personas for it in one.sections}
+    designer.wait_for(fitness.plot.listDataItems)
+    assert fitness.plot.getAxis("left").labelText == {"quick": "tries that pass", "classic": "fitness"}[preset]
+    labels = {it.label for one in designer.results.personas for it in one.sections if it.curves}
     assert (again.results.outcome.result.digest, fitness.sections.count()) == (
         designer.results.outcome.result.digest,
         len(labels) + 1,

@@ -31,6 +31,8 @@ def add_view_menu(menu: QMenu, commands: Commands, canvas: Canvas, current: Curr
     toggle("per_visit", "Deaths per Visit", "", "percent")
     toggle("routes", "Routes", "", "map-marker-path")
     toggle("markers", "Findings and Timing Windows", "", "map-marker")
+    toggle("practice", "First Try and Practised", "", "school-outline")
+    toggle("camera_frame", "The Game's Camera", "", "crop-free")
     toggle("reachable", "Reachable Area", "", "texture-box")
     toggle("difference", "Difference", "", "compare")
     toggle("arc", "Jump Arc under the Pointer", "J", "vector-curve")

@@ -1,0 +1,82 @@
+"""What a level costs a player, and what practice is worth, in a designer's words."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from evolution.analysis.first_tries import Practised, most_helped, practised_sections
+from evolution.results.model import Cost, CostliestSection, PersonaResult
+from studio.wording import duration, percent
+
+MOST_HOURS = 100  # past this the digits mean nothing
+LEAST_SHARE = 0.02  # of the time to finish; a stretch that costs less is not named
+COST_HELP = (
+    "The time played and the deaths until the first win, on average, for a player who starts again after each "
+    "failure, from the spawn or the last checkpoint touched."
+)
+PRACTICE_HELP = (
+    "The share of tries that pass a section: at the first try, then after practice. "
+    "→ marks a real change, and ≈ one that chance explains."
+)
+
+
+def deaths(count: float) -> str:
+    if count < 0.05:
+        return "almost no deaths" if count else "no deaths"
+    return f"{count:.1f} deaths" if count < 10 else f"{count:,.0f} deaths"
+
+
+def to_finish(cost: Cost) -> str:
+    if cost.seconds is None or cost.deaths is None:
+        return "never finished"
+    if cost.seconds > MOST_HOURS * 3600:
+        return f"over {MOST_HOURS} h"
+    return f"{duration(cost.seconds)}, {deaths(cost.deaths)}"
+
+
+def worth_naming(cost: Cost) -> CostliestSection | None:
+    worst = cost.costliest
+    return worst if worst and (worst.seconds is None or worst.seconds >= LEAST_SHARE * (cost.seconds or 0)) else None
+
+
+def costliest(cost: Cost) -> str:
+    if (worst := worth_naming(cost)) is None:
+        return ""
+    if worst.seconds is None or not cost.seconds:
+        return worst.label
+    return f"{worst.label} ({percent(worst.seconds / cost.seconds)} of the time)"
+
+
+def first_and_practised(section: Practised) -> str:
+    if section.first_try == section.pass_rate:
+        return percent(section.pass_rate)
+    return f"{percent(section.first_try)} {'→' if section.has_changed else '≈'} {percent(section.pass_rate)}"
+
+
+def practice(result: PersonaResult) -> str:
+    """Where it helps most."""
+    if result.persona.first_sight:
+        return "plays at first sight"
+    sections = practised_sections(result)
+    if best := most_helped(sections):
+        return f"{best.label}: {first_and_practised(best)}"
+    return "no clear gain" if sections else ""
+
+
+class PracticeMark(NamedTuple):
+    """A bracket over a section, in tiles."""
+
+    left: float
+    right: float
+    y: float
+    text: str
+    colour: str
+
+
+def practice_marks(personas: Iterable[PersonaResult], clearance: float = 3.0) -> Iterator[PracticeMark]:
+    """For the hard sections, `clearance` tiles above their middles."""
+    for result in personas:
+        for it in practised_sections(result):
+            if it.is_hard:
+                (left, _), (right, _) = sorted((it.entry, it.exit))
+                y = max((it.entry[1] + it.exit[1]) / 2 - clearance, 1)
+                yield PracticeMark(left + 0.5, right + 0.5, y, first_and_practised(it), result.persona.colour)
