@@ -8,11 +8,11 @@ import numpy as np
 
 from levels.errors import InputError
 from levels.fixtures import Fixture
-from levels.level import PART_KINDS, MovingPart, MovingPlatform, Saw, TileShape
+from levels.level import PART_KINDS, MovingPart, MovingPlatform, RouteWaypoint, Saw, TileShape
 from levels.text_grid import Glyphs, check_size
 
 ROWS, COLUMNS = range(2)  # numpy's axes
-_KINDS: tuple[type[MovingPart], ...] = (*PART_KINDS, Fixture, TileShape)
+_KINDS: tuple[type[MovingPart], ...] = (*PART_KINDS, Fixture, TileShape, RouteWaypoint)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +23,7 @@ class Draft:
     saws: tuple[Saw, ...] = ()
     fixtures: tuple[Fixture, ...] = ()
     shapes: tuple[TileShape, ...] = ()
+    waypoints: tuple[RouteWaypoint, ...] = ()
 
     def parts(self, kind: type[MovingPart]) -> tuple[MovingPart, ...]:
         return tuple(getattr(self, kind.key))

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from levels.bands import Bands
 from levels.errors import Note
-from levels.level import PART_KINDS, TOP_LEVEL_SETTINGS, Rulebook, Settings
+from levels.level import PART_KINDS, TOP_LEVEL_SETTINGS, RouteWaypoint, Rulebook, Settings
 from levels.own_tiles import ENEMIES, LEGEND, has_legend
 from levels.project import PROJECT_FILE, Gate, LevelOptions, Project, ProjectOptions
 from levels.typos import could_be, note_on_own_key, notes_on_own_keys
@@ -36,7 +36,11 @@ def homes_beside_sidecar(rulebook: Rulebook) -> dict[str, str]:
 
 def _homes_beside_project(rulebook: Rulebook) -> dict[str, str]:
     homes = {name: f"under '{key}', indented" for key, model in _SECTIONS.items() for name in model.model_fields}
-    return homes | _under_physics(rulebook) | {kind.key: "in the level's own YAML file" for kind in PART_KINDS}
+    return (
+        homes
+        | _under_physics(rulebook)
+        | {kind.key: "in the level's own YAML file" for kind in (*PART_KINDS, RouteWaypoint)}
+    )
 
 
 def _keys_it_lacks(source: YamlFile, rulebook: Rulebook) -> tuple[list[str], list[Note]]:

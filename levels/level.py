@@ -11,16 +11,17 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, model_validator
+from pydantic import Field, model_serializer, model_validator
 
 from levels.legend import Legend, Role, Tiles
-from levels.shapes import Box
+from levels.shapes import Box, Cell
 from levels.text_grid import MOST_TILES_A_SIDE, check_size, rows_of
 from levels.yaml_file import Strict
 
 MOST_PARTS = 1024  # of each kind
 MOST_SHAPES = 100_000
 MOST_VIA_POINTS = 14
+MOST_WAYPOINTS, MOST_PINNED_ROUTES = 100, 9
 LONGEST_TIME_LIMIT = 3600  # seconds
 TOP_LEVEL_SETTINGS = "time_limit", "win"  # which a file holds beside `physics`, not under it
 
@@ -173,6 +174,50 @@ class TileShape(MovingPart):
         return self.with_points(lambda it: (min(max(it[0], box.left), box.right - 1) - box.left, it[1] - box.top))
 
 
+class RouteWaypoint(MovingPart):
+    """A cell that a pinned route must pass. Those of one route are passed in the order in which they are listed."""
+
+    key = "waypoints"
+    noun = "waypoint"
+
+    route: int = Field(1, ge=1, le=MOST_PINNED_ROUTES, description="The number of the pinned route that passes here")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _written_as_one_cell(cls, value: Any) -> Any:
+        if isinstance(value, dict) and "at" in value:
+            return {name: it for name, it in value.items() if name != "at"} | dict.fromkeys(
+                ("start", "end"), value["at"]
+            )
+        if isinstance(value, dict) and "start" in value:
+            return value | {"end": value["start"]}
+        if isinstance(value, cls):
+            return value
+        raise ValueError("write a waypoint as {at: [column, row]}")
+
+    @model_serializer
+    def _as_written(self) -> dict[str, Any]:
+        return {"at": self.cell} | ({"route": self.route} if self.route > 1 else {})
+
+    @property
+    def cell(self) -> Cell:
+        return int(self.start[0]), int(self.start[1])
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return (self.start,)
+
+    @property
+    def bounds(self) -> Box:
+        return Box.between(self.cell, self.cell)
+
+
+def pinned_routes(waypoints: Sequence[RouteWaypoint]) -> dict[int, list[Cell]]:
+    """By their numbers."""
+    numbers = sorted({it.route for it in waypoints})
+    return {number: [it.cell for it in waypoints if it.route == number] for number in numbers}
+
+
 PART_KINDS: tuple[type[MovingPart], ...] = (MovingPlatform, Saw)
 
 
@@ -212,6 +257,7 @@ class Level:
     platforms: tuple[MovingPlatform, ...] = ()
     saws: tuple[Saw, ...] = ()
     shapes: tuple[TileShape, ...] = ()
+    waypoints: tuple[RouteWaypoint, ...] = ()  # they change what a probe tries, and not how the level plays
 
     @property
     def columns(self) -> int:

@@ -180,7 +180,9 @@ class LevelFile:
         """The level as it stands, playable or not. Parts of a kind that the game lacks are left out."""
         whole, kinds = self.given.joined_to(draft), self.rulebook.moving_parts
         platforms, saws = whole.platforms if MovingPlatform in kinds else (), whole.saws if Saw in kinds else ()
-        return Level(self.rulebook, tiles, self.settings(draft.settings), platforms, saws, whole.shapes)
+        return Level(
+            self.rulebook, tiles, self.settings(draft.settings), platforms, saws, whole.shapes, whole.waypoints
+        )
 
     def level(self, draft: Draft | None = None) -> Level:
         """The playable level, as saved or as edited."""

@@ -207,7 +207,7 @@ def own_in(file: LevelFile, draft: Draft) -> Own:
     physics = {name: it for name, it in draft.settings.items() if it != file.link.settings.get(name)}
     spawn = next(iter(places(Role.SPAWN) or ()), None)
     own = Own(spawn=spawn, goal=places(Role.GOAL), physics=physics, platforms=draft.platforms, saws=draft.saws)
-    return own.model_copy(update={"mapping": own_of(file.project, file.path).mapping})
+    return own.model_copy(update={"mapping": own_of(file.project, file.path).mapping, "waypoints": draft.waypoints})
 
 
 def save_own(file: LevelFile, draft: Draft) -> LevelFile:

@@ -8,7 +8,7 @@ from typing import Any
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from levels.draft import Draft
-from levels.level import MovingPart, MovingPlatform, Saw, TileShape
+from levels.level import MovingPart, MovingPlatform, RouteWaypoint, Saw, TileShape
 from levels.yaml_edit import plain
 
 Fields = Callable[[Any], dict[str, Any]]  # a part's keys; one whose value is None is to be absent
@@ -77,6 +77,8 @@ def rewrite(
 
 
 def _own_fields(part: MovingPart) -> dict[str, Any]:
+    if isinstance(part, RouteWaypoint):
+        return part.model_dump() | {"start": None, "end": None}
     if isinstance(part, TileShape):
         return dict(part) | dict.fromkeys(name for name, it in part if it == TileShape.model_fields[name].default)
     if isinstance(part, MovingPlatform):

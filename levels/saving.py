@@ -17,7 +17,7 @@ from levels.file_names import check_new_path, folded, matches, plain_name
 from levels.files import draft_of, write_atomically
 from levels.fixtures import Fixture
 from levels.journal import finish_writing, write_together
-from levels.level import PART_KINDS, TileShape
+from levels.level import PART_KINDS, RouteWaypoint, TileShape
 from levels.level_file import LevelFile, bytes_on_disk, resolve
 from levels.maps.addresses import is_map
 from levels.own_tiles import ENEMIES, LEGEND, OwnTiles, enemies_in, glyphs_in, own_tiles
@@ -57,6 +57,7 @@ def _sidecar(file: LevelFile, draft: Draft, names: Mapping[str, str]) -> bytes |
                 set_dynamics(root, kind, file.draft, draft)
         set_dynamics(root, Fixture, file.draft, draft)
         set_parts(root, TileShape, file.draft, draft)
+        set_parts(root, RouteWaypoint, file.draft, draft)
 
     if not names and draft.has_sidecar_of(file.draft):
         return file.sidecar

@@ -13,7 +13,16 @@ from levels.errors import InputError, Note
 from levels.file_names import find, is_yaml, matches, yaml_names
 from levels.fixtures import Fixture, with_fixtures
 from levels.inheritance import homes_beside_sidecar
-from levels.level import MOST_PARTS, MOST_SHAPES, MovingPlatform, Rulebook, Saw, TileShape
+from levels.level import (
+    MOST_PARTS,
+    MOST_SHAPES,
+    MOST_WAYPOINTS,
+    MovingPlatform,
+    RouteWaypoint,
+    Rulebook,
+    Saw,
+    TileShape,
+)
 from levels.peak_keys import COSMETIC_KEYS
 from levels.project import PROJECT_FILE, LevelOptions, is_project_file
 from levels.text_grid import Glyphs
@@ -25,6 +34,7 @@ class Sidecar(LevelOptions):
     platforms: tuple[MovingPlatform, ...] = Field((), max_length=MOST_PARTS)
     saws: tuple[Saw, ...] = Field((), max_length=MOST_PARTS)
     shapes: tuple[TileShape, ...] = Field((), max_length=MOST_SHAPES)
+    waypoints: tuple[RouteWaypoint, ...] = Field((), max_length=MOST_WAYPOINTS)
 
 
 class Given(Strict):
@@ -82,7 +92,8 @@ def read_sidecar(source: YamlFile | None, glyphs: Glyphs, rulebook: Rulebook) ->
         if peaks := [key for key in source.data if key in COSMETIC_KEYS]:
             text = f"'{peaks[0]}' is ignored. If this level is PEAK's, add 'dialect: peak' to read it as PEAK does."
             notes.append(source.note(peaks[:1], text))
-    return Contents(sidecar, Draft(glyphs, {}, sidecar.platforms, sidecar.saws, shapes=sidecar.shapes), notes)
+    draft = Draft(glyphs, {}, sidecar.platforms, sidecar.saws, shapes=sidecar.shapes, waypoints=sidecar.waypoints)
+    return Contents(sidecar, draft, notes)
 
 
 def check_no_sidecar(map_file: Path) -> None:

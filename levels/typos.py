@@ -9,7 +9,7 @@ from levels.yaml_file import Key, YamlFile
 
 # A key like `date: 3 May` is one letter from `gate`, but what it holds shows that it is no slip.
 _HOLD_KEYS = {"physics", "platforms", "saws", "bands", "mapping", "linked", "gate", "classic", "dynamics"}
-_HOLD_KEYS |= {"legend", "enemies"}
+_HOLD_KEYS |= {"legend", "enemies", "waypoints"}
 _WAY_TO_WIN = re.compile("goal|collect_|defeat_")  # `wind: 3` and `min: easy` are no slips
 _HOLD_ONE_VALUE = {"version", "game", "dialect", "name", "tag"}
 _OFTEN_THE_USERS = {"name"}  # one letter from `game`

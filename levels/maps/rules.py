@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from levels.level import MOST_PARTS, MovingPlatform, Saw
+from levels.level import MOST_PARTS, MOST_WAYPOINTS, MovingPlatform, RouteWaypoint, Saw
 from levels.yaml_file import Strict
 
 IGNORE, UNMAPPED = "ignore", "unmapped"  # the second keeps a thing from taking its layer's rule
@@ -122,6 +122,7 @@ class Own(Strict):
     physics: dict[str, Any] = Field(default_factory=dict)
     platforms: tuple[MovingPlatform, ...] = Field((), max_length=MOST_PARTS)
     saws: tuple[Saw, ...] = Field((), max_length=MOST_PARTS)
+    waypoints: tuple[RouteWaypoint, ...] = Field((), max_length=MOST_WAYPOINTS)
     mapping: Rules = Rules()
 
     def with_rules(self, rules: Rules) -> "Own":

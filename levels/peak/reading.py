@@ -109,7 +109,12 @@ class _Reader:
             )
         self._own = own.model_copy(update={"physics": source.read(_Extras).playprobe_physics or {}})
         self._draft = Draft(
-            self._glyphs, {}, own.platforms or dynamics.platforms, own.saws or dynamics.saws, dynamics.fixtures
+            self._glyphs,
+            {},
+            own.platforms or dynamics.platforms,
+            own.saws or dynamics.saws,
+            dynamics.fixtures,
+            waypoints=own.waypoints,
         )
         known = (*Sidecar.model_fields, *_Extras.model_fields, "dynamics")
         homes = homes_beside_sidecar(self._rulebook)

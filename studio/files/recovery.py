@@ -14,7 +14,7 @@ from evolution.seeds import key_of
 from levels.draft import Draft
 from levels.files import write_atomically
 from levels.fixtures import Fixture
-from levels.level import MovingPlatform, Saw, TileShape
+from levels.level import MovingPlatform, RouteWaypoint, Saw, TileShape
 from levels.own_tiles import glyphs_in
 from levels.sidecar import Given
 from levels.text_grid import glyphs_of, rows_of
@@ -39,10 +39,12 @@ class RecoveryCopy(Strict):
     saws: tuple[Saw, ...] = ()
     fixtures: tuple[Fixture, ...] = ()
     shapes: tuple[TileShape, ...] = ()
+    waypoints: tuple[RouteWaypoint, ...] = ()
 
     @property
     def draft(self) -> Draft:
-        return Draft(glyphs_of(self.rows), self.settings, self.platforms, self.saws, self.fixtures, self.shapes)
+        parts = self.platforms, self.saws, self.fixtures, self.shapes, self.waypoints
+        return Draft(glyphs_of(self.rows), self.settings, *parts)
 
 
 def _lock(folder: Path) -> QLockFile:
@@ -90,6 +92,7 @@ class Recovery:
             saws=draft.saws,
             fixtures=draft.fixtures,
             shapes=draft.shapes,
+            waypoints=draft.waypoints,
         )
         write_atomically(self._folder / f"{document.identity}.json", copy.model_dump_json().encode())
 
