@@ -170,6 +170,14 @@ class Prober(ProbeRequest):
         *_, final = self.stages(env)
         return cast(ProbeResult, final.result)
 
+    def practised(self, env: Environment) -> AnyProbe:
+        """A probe up to its attempts, for a caller that makes its own."""
+        probe = self._begin(env)
+        probe.solution, _ = solve(env, self.preset.solver_steps, self.context, self.store)
+        if probe.is_playable():
+            _learn(probe, [learner for persona in probe.personas for learner in probe.learners(persona)])
+        return probe
+
     def observers(self, env: Environment, result: ProbeResult) -> dict[str, list[Observer]]:
         """For showing what each persona sensed."""
         probe = self._last if self._last and self._last.env is env else self._begin(env)

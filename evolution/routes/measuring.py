@@ -37,7 +37,6 @@ from evolution.routes.evaluator import (
     persona_limits,
     runs_of,
 )
-from evolution.routes.first_sight import sight_of
 from evolution.routes.kernels.attention import Sight
 from evolution.routes.learning import SectionLearner
 from evolution.routes.legs import course_of
@@ -59,6 +58,7 @@ class Ensemble:
     learners: list[list[SectionLearner]]  # [section, learner]
     attempts: range
     seed: int
+    sight: Sight
 
     @cached_property
     def seeds(self) -> NDArray[np.int64]:
@@ -70,9 +70,6 @@ class Ensemble:
             seen[section.scenario.seed] += 1
         return np.array(seeds)
 
-    def sight(self, env: Environment) -> Sight:
-        return sight_of(env, self.divided.route, self.persona)
-
     @cached_property
     def draws(self) -> NDArray[np.int64]:
         """[attempt of this ensemble, section] -> learner, each drawn equally often."""
@@ -82,7 +79,9 @@ class Ensemble:
         )
 
 
-def attempt(env: Environment, ensemble: Ensemble, first: int, stop: Stop) -> tuple[Ensemble, Played]:
+def attempt(
+    env: Environment, ensemble: Ensemble, first: int, stop: Stop, restarts: bool = True
+) -> tuple[Ensemble, Played]:
     """Play up to BATCH_ATTEMPTS of the ensemble's attempts. An episode's `team` is its attempt."""
     divided, game = ensemble.divided, env.route_game
     ends = persona_limits(env, divided.stall_frames)
@@ -94,7 +93,7 @@ def attempt(env: Environment, ensemble: Ensemble, first: int, stop: Stop) -> tup
         ends,
         stop,
         divided.guide,
-        ensemble.sight(env),
+        ensemble.sight,
     )
     genomes = np.array([it.learned.genome for section in ensemble.learners for it in section])
     teams = ensemble.draws + len(ensemble.learners[0]) * np.arange(len(ensemble.learners))
@@ -106,7 +105,7 @@ def attempt(env: Environment, ensemble: Ensemble, first: int, stop: Stop) -> tup
     episodes["team"], rounds = chosen, []
     while len(episodes):
         rounds.append(evaluator.play(players, episodes, logged=True))
-        episodes = episodes[~episodes["won"] & (episodes["last_section"] + 1 < len(entries))]
+        episodes = episodes[~episodes["won"] & (episodes["last_section"] + 1 < len(entries)) & restarts]
         start, section = episodes["start"], episodes["last_section"] + 1
         episodes["node"] = entries[section]
         evaluator.set_down(episodes)

@@ -15,6 +15,7 @@ from evolution.results.observation import Observer
 from evolution.routes import measuring
 from evolution.routes.branches import turns_of
 from evolution.routes.evaluator import Played, habits_of
+from evolution.routes.first_sight import sight_of
 from evolution.routes.learning import SectionLearner
 from evolution.routes.measuring import Ensemble
 from evolution.routes.observers import RouteObserver
@@ -30,7 +31,7 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
 
     def __init__(self, env: Environment, request: ProbeRequest) -> None:
         super().__init__(env, request)
-        self._ensembles: dict[str, list[Ensemble]] = {}
+        self.ensembles: dict[str, list[Ensemble]] = {}
 
     def is_playable(self) -> bool:
         return bool(self.routes)
@@ -47,12 +48,13 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
                 for it in divided.sections
             ]
             attempts = range(turns.index(turn), self.preset.attempts, len(turns) // turns.count(turn))
-            ensembles.append(Ensemble(persona, divided, learners, attempts, seed_of(seed, persona.play)))
-        self._ensembles[persona.name] = ensembles
+            sight = sight_of(self.env, route, persona)
+            ensembles.append(Ensemble(persona, divided, learners, attempts, seed_of(seed, persona.play), sight))
+        self.ensembles[persona.name] = ensembles
         return [learner for ensemble in ensembles for section in ensemble.learners for learner in section]
 
     def batches(self, persona: Persona, _: list[SectionLearner]) -> Iterator[Callable[[], tuple[Ensemble, Played]]]:
-        for ensemble in self._ensembles[persona.name]:
+        for ensemble in self.ensembles[persona.name]:
             for first in range(0, len(ensemble.attempts), measuring.BATCH_ATTEMPTS):
                 yield partial(measuring.attempt, self.env, ensemble, first, self.context.stop)
 
