@@ -102,6 +102,18 @@ def overlook(state: State, camera: Camera, left: float, top: float, is_looking: 
 
 
 @optional_hook
+def is_threatened(state: State) -> bool:
+    """Something harmful is so near that nobody would stand about."""
+    return False
+
+
+@optional_hook
+def is_invisible(state: State, world: World, column: int, row: int) -> bool:
+    """The cell holds something that has not shown itself yet."""
+    return False
+
+
+@optional_hook
 def pilot(
     state: State, world: World, waypoints: Table, guide: Guide, belief: Belief, cockpit: Any, rng: Rng, style: Vector
 ) -> int:

@@ -3,6 +3,7 @@
 from engines.game import Game
 from engines.registry import GAMES
 from evolution.methods.method import Study
+from evolution.people import recovery
 from evolution.registry import method_of
 from evolution.suggest import study
 from evolution.suggest.suggestions import games_with_suggestions
@@ -12,4 +13,8 @@ def all_studies() -> dict[str, tuple[Study, list[Game]]]:
     """Each with the games that it plays."""
     own = {name: (it, [game]) for game in GAMES.values() for name, it in method_of(game).studies.items()}
     help = "How near their targets suggestions land when probed with a new seed"
-    return own | {"suggest": (Study(help, study.study), games_with_suggestions())}
+    hidden = Study("How near calibration comes to the settings of hidden personas", recovery.study)
+    return own | {
+        "suggest": (Study(help, study.study), games_with_suggestions()),
+        "calibration": (hidden, [GAMES[recovery.GAME]]),
+    }

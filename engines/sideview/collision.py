@@ -4,7 +4,7 @@ from math import floor
 
 from engines.compiling import inner
 from engines.records import Table
-from engines.sideview.data import FLOOR, GOAL, HIDDEN, NONE, SHAPE_STEP, SOLID, Body, Cell, SideViewState
+from engines.sideview.data import FLOOR, GOAL, HIDDEN, NONE, SHAPE_STEP, SOLID, Body, Cell, SideViewState, Terrain
 
 SKIN = 1e-6  # a body that touches a tile does not overlap it
 LONGEST_STEP = 0.99  # tiles; collisions look one tile ahead, so a longer move is made in parts
@@ -38,6 +38,10 @@ def traits_at(state: SideViewState, cells: Table, column: int, row: int) -> int:
     if cell.mark != NONE and is_marked(state, int(cell.mark)):
         return int(cell.marked_traits)
     return int(cell.traits)
+
+
+def is_hidden_block(state: SideViewState, world: Terrain, column: int, row: int) -> bool:
+    return traits_at(state, world.cells, column, row) & HIDDEN != 0
 
 
 @inner

@@ -17,7 +17,7 @@ from engines.senses import SenseSettings, directions_of
 from engines.sideview import gait, measurements
 from engines.sideview.buttons import echo_buttons, presser, random_buttons
 from engines.sideview.classic_senses import classic_labels, forward_of, sense_classic
-from engines.sideview.collision import move_across, move_down, move_up
+from engines.sideview.collision import is_hidden_block, move_across, move_down, move_up
 from engines.sideview.contact import set_down
 from engines.sideview.data import FLOOR, HIDDEN, NONE, ON_FOOT, SPRINT, Actor, Body, Home, SideViewState, Terrain
 from engines.sideview.envelope import Help, hero_bounds
@@ -27,7 +27,7 @@ from engines.sideview.movement import run_and_jump
 from engines.sideview.pilot.cockpit import Cockpit, new_cockpit
 from engines.sideview.pilot.flying import fly_the_route
 from engines.sideview.plans import Plan, plans_with
-from engines.sideview.pool import overlook_actors
+from engines.sideview.pool import has_a_threat_near, overlook_actors
 from engines.sideview.route_senses import THREAT_RANGE, THREATS, perceive
 from engines.sideview.scripts import guide_for
 from engines.sideview.survey import Footing, level_walks, standing_places, survey
@@ -88,6 +88,8 @@ def implement_hooks(states: np.dtype[Any], controls: tuple[Control, ...], own: M
         hooks.perceive: perceive,
         hooks.pilot: fly_the_route,
         hooks.overlook: overlook_actors,
+        hooks.is_threatened: has_a_threat_near,
+        hooks.is_invisible: is_hidden_block,
         gait.move: run_and_jump,
         gait.go_across: _cross_tiles,
         gait.go_down: _land_on_tiles,
@@ -100,6 +102,8 @@ def implement_hooks(states: np.dtype[Any], controls: tuple[Control, ...], own: M
 
 class SideViewGame(RouteGame):
     is_side_view, goal_height, has_pilot = True, GOAL_HEIGHT, True
+    # Whether the survey also flies each leap early and late, to judge its risk. Plain jumps need only a formula.
+    tries_slips: bool = True
 
     def invisible_cells(self, world: Terrain) -> Mask:
         return np.asarray(world.cells["traits"] & HIDDEN != 0)
@@ -110,9 +114,6 @@ class SideViewGame(RouteGame):
         cells = world.cells.copy()
         cells["traits"] &= ~HIDDEN
         return world._replace(cells=cells)
-
-    # Whether the survey also flies each leap early and late, to judge its risk. Plain jumps need only a formula.
-    tries_slips: bool = True
 
     @abstractmethod
     def hero_sprite(self, state: Any) -> str: ...

@@ -12,6 +12,7 @@ WAKE_RANGE = 12  # tiles, across and up or down
 SLEEP_RANGE = 16
 MOST_AWAKE = POOL_SIZE - 4  # the rest of the pool is for items and shots
 OUT_OF_SIGHT = float(1 << 20)  # times an actor's y; a power of two, so that dividing by it is exact
+ALARMING_RANGE = 4.0  # tiles
 HIGHEST_OVERLOOKED = 1 / 64  # a y, which that takes below any level
 
 
@@ -115,3 +116,12 @@ def overlook_actors(state: SideViewState, camera: Camera, left: float, top: floa
             body.y = body.y / OUT_OF_SIGHT if body.y >= OUT_OF_SIGHT * HIGHEST_OVERLOOKED else body.y
         elif body.y >= HIGHEST_OVERLOOKED and not shows(camera, left, top, body.x, body.y - body.height / 2):
             body.y *= OUT_OF_SIGHT
+
+
+def has_a_threat_near(state: SideViewState) -> bool:
+    hero = state.hero.body
+    for index in range(state.actor_count):
+        actor = state.actors[index]
+        if actor.harmful and max(abs(actor.body.x - hero.x), abs(actor.body.y - hero.y)) < ALARMING_RANGE:
+            return True
+    return False

@@ -1,6 +1,5 @@
 """A network's shape, and the batches of episodes that it plays."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,31 +8,25 @@ from numpy.typing import NDArray
 
 from engines.environment import Environment
 from engines.episodes import FRAMES_PER_POINT, Episode, Point, Press
-from engines.game import Game
 from engines.hooks import Vector
 from engines.records import Table, concatenated, dtype_of, new, table
 from engines.route import NOWHERE, Guide
 from engines.route_game import RouteGame
 from engines.senses import SenseSettings, sensors_of
-from engines.state import FRAMES_PER_SECOND
 from evolution.algorithms.genetic import Genomes
 from evolution.jobs import NEVER, Stop
 from evolution.results.model import Runs
 from evolution.routes.first_sight import full_knowledge
+from evolution.routes.habits import NOBODY
 from evolution.routes.kernels.attention import Sight
-from evolution.routes.kernels.hands import MOST_FINGERS, Habits
+from evolution.routes.kernels.hands import Habits
 from evolution.routes.kernels.network import LANES, Wiring
 from evolution.routes.kernels.play import Agent, Limits, Log, Players, Scratch, play
-from evolution.settings.personas import FRAMES_PER_MS, Persona
 from evolution.settings.presets import NetworkSettings
 
 ROUTE_HIDDEN = 64
-FINGER_REST_FRAMES = 4  # people manage about 7.7 presses a second
-HESITATION_FRAMES = 24
-SECONDS_A_MINUTE = 60
 RECOVERY_FRAMES = 150  # before a stall
 FULL_EFFORT, MUTANTS_EFFORT = 360, 72  # see `Limits.effort`
-LEAD_IN_ERRORS = 2.0  # so that an early press is nearly always possible
 
 _NO_LOG = Log(table(Press, 0), table(Point, 0), np.zeros(0, np.float32), np.zeros((0, 0), np.float32))
 
@@ -122,13 +115,15 @@ class Evaluator:
         teams = np.arange(len(genomes), dtype=np.int32)[:, None]
         return self.play(self.players(genomes, teams, np.array([seed])), episodes, logged)
 
-    def players(self, genomes: Genomes, teams: NDArray[np.int32], seeds: NDArray[np.int64]) -> Players:
+    def players(
+        self, genomes: Genomes, teams: NDArray[np.int32], seeds: NDArray[np.int64], cohort: Table = NOBODY
+    ) -> Players:
         """`teams` and `seeds` have a column for each section of the waypoints."""
         if genomes.shape[1] != self._architecture.weight_count:
             raise ValueError(f"genomes have {genomes.shape[1]} weights, not {self._architecture.weight_count}")
         padded = np.zeros((len(genomes), genomes.shape[1] + LANES), np.float32)
         padded[:, :-LANES] = genomes
-        return Players(padded, teams, seeds, self._architecture.wiring, self._sensors, self._habits)
+        return Players(padded, teams, seeds, self._architecture.wiring, self._sensors, self._habits, cohort)
 
     def play(self, players: Players, episodes: Table, logged: bool) -> Played:
         log = _NO_LOG
@@ -186,35 +181,6 @@ def joined(parts: list[Played]) -> Played:
     for first, count in (("first_press", "press_count"), ("first_point", "point_count")):
         episodes[first] = episodes[count].cumsum() - episodes[count]
     return Played(episodes, presses, points)
-
-
-def habits_of(persona: Persona, game: Game) -> Habits:
-    error = persona.timing_error_ms * FRAMES_PER_MS
-    fingers = np.zeros(MOST_FINGERS, np.int32)
-    for control in game.controls:
-        fingers[control.finger] |= control.bits
-    return new(
-        Habits,
-        timing_error=error,
-        aim_error=persona.aim_error,
-        lapse_chance=persona.lapse_chance,
-        think_frames=max(round(persona.thinking_ms * FRAMES_PER_MS), 1),
-        lead=math.ceil(LEAD_IN_ERRORS * error),
-        finger_rest=FINGER_REST_FRAMES,
-        hesitation=HESITATION_FRAMES,
-        forbidden=game.bits_of(persona.never),
-        forced=game.bits_of(persona.always),
-        spared=game.bits_of(persona.sparing),
-        leftward=game.bits_of(["left"]),
-        rightward=game.bits_of(["right"]),
-        is_fallible=bool(persona.first_sight or persona.inattention or persona.skill_spread),
-        inattention=persona.inattention / (SECONDS_A_MINUTE * FRAMES_PER_SECOND),
-        absent_frames=max(round(persona.inattention_ms * FRAMES_PER_MS), 1),
-        reaction=round(persona.reaction_ms * FRAMES_PER_MS),
-        skill_spread=persona.skill_spread,
-        finger_count=1 + max(control.finger for control in game.controls),
-        fingers=fingers,
-    )
 
 
 def runs_of(played: Played, route_lengths: NDArray[np.int64] | int) -> Runs:

@@ -12,7 +12,7 @@ from evolution.algorithms.strategy import EvolutionStrategy
 from evolution.methods.probe import Learner
 from evolution.results.model import Exam
 from evolution.results.observation import ReplaySet
-from evolution.routes.evaluator import habits_of
+from evolution.routes.habits import habits_of
 from evolution.routes.observers import RouteObserver, replay_set_of
 from evolution.routes.practice import Evaluation, Practice
 from evolution.routes.pretrained import pretrained_policy

@@ -27,16 +27,8 @@ from evolution.analysis.statistics import (
 from evolution.jobs import Stop
 from evolution.results.model import Cost, PersonaResult, SectionResult
 from evolution.routes.clustering import planned_routes
-from evolution.routes.evaluator import (
-    Architecture,
-    Evaluator,
-    Played,
-    episodes_from,
-    habits_of,
-    joined,
-    persona_limits,
-    runs_of,
-)
+from evolution.routes.evaluator import Architecture, Evaluator, Played, episodes_from, joined, persona_limits, runs_of
+from evolution.routes.habits import cohort_of, habits_of
 from evolution.routes.kernels.attention import Sight
 from evolution.routes.learning import SectionLearner
 from evolution.routes.legs import course_of
@@ -97,7 +89,7 @@ def attempt(
     )
     genomes = np.array([it.learned.genome for section in ensemble.learners for it in section])
     teams = ensemble.draws + len(ensemble.learners[0]) * np.arange(len(ensemble.learners))
-    players = evaluator.players(genomes, teams.astype(np.int32), ensemble.seeds)
+    players = evaluator.players(genomes, teams.astype(np.int32), ensemble.seeds, cohort_of(ensemble.persona, game))
     entries = np.array([section.entry for section in divided.sections])
 
     chosen = np.arange(len(ensemble.attempts))[first : first + BATCH_ATTEMPTS]

@@ -9,7 +9,8 @@ from engines.records import Table
 from engines.state import FRAMES_PER_SECOND
 from evolution.algorithms.genetic import Genomes
 from evolution.jobs import NEVER, Stop
-from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, habits_of, persona_limits
+from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, persona_limits
+from evolution.routes.habits import habits_of
 from evolution.routes.sections import Scenario
 from evolution.settings.personas import Persona
 from levels.legend import Role

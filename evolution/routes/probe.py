@@ -14,8 +14,9 @@ from evolution.results.model import Finding, Jump, PersonaResult, ProbeResult, S
 from evolution.results.observation import Observer
 from evolution.routes import measuring
 from evolution.routes.branches import turns_of
-from evolution.routes.evaluator import Played, habits_of
+from evolution.routes.evaluator import Played
 from evolution.routes.first_sight import sight_of
+from evolution.routes.habits import habits_of
 from evolution.routes.learning import SectionLearner
 from evolution.routes.measuring import Ensemble
 from evolution.routes.observers import RouteObserver

@@ -9,7 +9,8 @@ from engines.environment import Environment
 from engines.route import GAIN_BITS, Survey
 from evolution.jobs import JobContext
 from evolution.results.replay import Replay
-from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, habits_of, persona_limits
+from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, persona_limits
+from evolution.routes.habits import habits_of
 from evolution.routes.planning import RoutePlanner, has_route, with_improvised_moves
 from evolution.routes.pretrained import pretrained_policy
 from evolution.routes.sections import STALL_FRAMES

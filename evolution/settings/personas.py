@@ -15,7 +15,7 @@ from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict, YamlFile
 
 USUAL_PERSONAS = ("novice", "experienced", "speedrunner")
 # They count only once they are changed, since a persona's random numbers and its baselines come from its fields.
-NEWER_FIELDS = "first_sight", "sparing", "reaction_ms", "inattention", "inattention_ms", "skill_spread"
+NEWER_FIELDS = "first_sight", "sparing", "reaction_ms", "inattention", "inattention_ms", "pauses", "skill_spread"
 CONTROL_FIELDS = "never", "always", "sparing"
 FRAMES_PER_MS = FRAMES_PER_SECOND / 1000
 
@@ -57,8 +57,9 @@ class Persona(Strict):
         0, ge=0, le=120, description="Times a minute that it stops deciding, and holds what it holds"
     )
     inattention_ms: float = Field(400, ge=20, le=3000, description="How long that lasts")
+    pauses: float = Field(0, ge=0, le=240, description="Times a minute that it stops to look, where that is safe")
     skill_spread: float = Field(
-        0, ge=0, le=2, description="How much its errors differ between attempts, as people's do"
+        0, ge=0, le=3, description="How much its errors differ between attempts, as people's do"
     )
     classic: ClassicPersona = ClassicPersona()
     games: dict[str, dict[str, Any]] = Field({}, description="By game: the settings that only it has")

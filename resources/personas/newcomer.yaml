@@ -3,13 +3,15 @@ description: Plays at first sight. It knows only what the camera has shown, reac
 colour: "#f0e442"
 first_sight: true
 sparing: [sprint]
-timing_error_ms: 50
-aim_error: 0.4
+aim_error: 0.8
 thinking_ms: 83
-lapse_chance: 0.05
-reaction_ms: 250
-inattention: 10
-inattention_ms: 400
-skill_spread: 0.6
+lapse_chance: 0.1
+reaction_ms: 200
+inattention_ms: 250
 caution: 1.5
 haste: 0.05
+# Fitted to people by `playprobe fit-newcomer`; see docs/newcomer.md.
+timing_error_ms: 45
+inattention: 10
+skill_spread: 2.5
+pauses: 170

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 from engines.outside import FAULTS
-from studio.cli import balancing, commands, experiments, fitting, gate, maps, people, suggesting, training
+from studio.cli import balancing, commands, experiments, fitting, gate, maps, newcomer, people, suggesting, training
 from studio.cli.options import Dialect, GameOption
 from studio.cli.terminal import note, survive_any_encoding
 from studio.startup import open_window
@@ -54,7 +54,7 @@ for _mapping in (maps.inspect, maps.link, maps.convert):
     app.command(rich_help_panel="Tiled and LDtk")(_mapping)
 for _training in (training.train, training.replay, training.history, experiments.experiment, training.score):
     app.command(rich_help_panel="Training")(_training)
-for _chore in (training.study, commands.school, commands.rate, commands.contract):
+for _chore in (training.study, commands.school, commands.rate, newcomer.fit_newcomer, commands.contract):
     app.command(rich_help_panel="For maintainers")(_chore)
 
 

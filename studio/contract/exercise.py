@@ -13,7 +13,8 @@ from engines.route import Survey
 from engines.route_game import RouteGame
 from engines.senses import SenseSettings
 from evolution.routes.classic import ClassicSetup
-from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, habits_of, limits
+from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, limits
+from evolution.routes.habits import habits_of
 from evolution.routes.planning import RoutePlanner, has_route
 from evolution.routes.pretrained import pretrained_policy
 from evolution.seeds import key_of

@@ -9,7 +9,8 @@ from engines.senses import SenseSettings
 from evolution.algorithms.genetic import GeneticSettings, Population
 from evolution.algorithms.strategy import EvolutionStrategy
 from evolution.routes.backprop import Trainable
-from evolution.routes.evaluator import Architecture, habits_of
+from evolution.routes.evaluator import Architecture
+from evolution.routes.habits import habits_of
 from evolution.routes.kernels.hands import Hands, action_now, intend
 from evolution.routes.kernels.network import LANES, forward, tanh
 from evolution.settings.personas import Persona

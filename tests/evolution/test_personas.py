@@ -3,7 +3,7 @@ import pytest
 
 from evolution.probing.persona_files import choose_personas
 from evolution.routes import pretraining
-from evolution.routes.evaluator import habits_of
+from evolution.routes.habits import habits_of
 from evolution.routes.pretrained import untrained_policy
 from evolution.settings.personas import load_persona, save_persona
 from levels.errors import InputError

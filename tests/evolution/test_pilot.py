@@ -7,7 +7,8 @@ from engines.registry import GAMES
 from engines.sideview.data import JUMP
 from engines.state import STALL
 from evolution.results.replay import Replay
-from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, habits_of, persona_limits
+from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, persona_limits
+from evolution.routes.habits import habits_of
 from evolution.routes.planning import RoutePlanner
 from evolution.routes.pretrained import pretrained_policy
 from evolution.routes.sections import STALL_FRAMES

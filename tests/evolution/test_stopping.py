@@ -10,7 +10,8 @@ from engines.route import CHECK
 from engines.sideview import envelope
 from evolution.jobs import NEVER, CancelledError, Stop, threads
 from evolution.registry import method_of
-from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, habits_of, limits
+from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, limits
+from evolution.routes.habits import habits_of
 from evolution.routes.sections import no_waypoints
 from evolution.routes.solver import _bounds
 from evolution.settings.personas import Persona

@@ -20,7 +20,7 @@ ENEMIES = {
 
 
 class _Builder(Builder):
-    enemies = ENEMIES
+    enemies, tries_far_physics = ENEMIES, True
 
     def haunt(self, width: int) -> None:
         if self.chance(0.2):

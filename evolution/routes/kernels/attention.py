@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.camera import Camera, shows, view_at
+from engines.camera import Camera, view_at
 from engines.compiling import inner
+from engines.hooks import NO_ACTION, World, is_invisible, is_threatened
 from engines.records import Int, Record, Table
-from engines.rng import Rng, below, chance, normal
-from engines.route import NOWHERE, Waypoint, cell_of
+from engines.rng import Rng, below, chance
+from engines.route import NOWHERE, WALK, Belief, Waypoint, cell_of
 from engines.state import State
 from evolution.routes.kernels.hands import Habits
 
@@ -18,11 +19,15 @@ BLIND = 1  # its next leap lands where the camera has not been
 SPARES = 2  # its next leap needs none of the controls that the player spares
 FORK = 4  # a way that leads nowhere looks as good from here
 DEAD_END = 8  # and from here it is plain that it does
+UNAWARE = 16  # its next leap lands on a block that begins invisible
 
 WRONG_TURN_CHANCE = 0.5
 LONGEST_WRONG_TURN = 1200  # frames
 LONGEST_GUESS = 50  # frames for which a player who cannot see the ground goes on steering
-LEAST_CLUMSINESS = 0.1
+SHORTEST_PAUSE, PAUSE_RANGE = 12, 60  # frames
+TAKEOFF_ROOM = 3  # tiles from a take-off, within which it has begun its leap
+# A player who sees no way on takes a stroll, jumps on the spot, and looks again.
+LONGEST_STROLL, SEARCH_JUMP_AT, SEARCH_JUMP_ENDS, SEARCH_FRAMES = 36, 44, 68, 120
 
 
 class Sight(NamedTuple):
@@ -39,43 +44,49 @@ class Sight(NamedTuple):
 class Attention(Record):
     left: float  # of the view that it has had time to take in
     top: float
-    last_x: float
-    last_y: float
-    clumsiness: float  # a multiple of its persona's errors
+    seen_x: float  # where it takes itself to be, for that view
+    seen_y: float
     absent_until: Int  # frames
+    pauses_until: Int
     steers_until: Int
+    searched_at: Int
+    stroll_heading: Int
     astray_until: Int
     nearest: Int  # tiles to the end of the way that it is on, at best, since it last turned
+    is_standing: bool
     is_guessing: bool
     is_at_a_fork: bool
 
 
 @inner
-def clumsiness_of(habits: Habits, rng: Rng) -> float:
-    """Nearly log-normal, without `exp`, whose last bits differ between processors."""
-    root = max(1 + habits.skill_spread * normal(rng) / 4, 0.0)
-    return max(root * root * root * root, LEAST_CLUMSINESS)
-
-
-@inner
 def look_round(attention: Attention, habits: Habits, sight: Sight, state: State, rng: Rng) -> None:
-    """Its view is the one from where it was a reaction time ago, at its present speed."""
-    is_first = state.frame == 0
-    x = state.x - (0.0 if is_first else (state.x - attention.last_x) * habits.reaction)
-    y = state.y - (0.0 if is_first else (state.y - attention.last_y) * habits.reaction)
-    attention.left, attention.top = view_at(sight.camera, x, y, sight.columns, sight.rows)
-    attention.last_x, attention.last_y = state.x, state.y
-    if state.frame >= attention.absent_until and chance(rng, habits.inattention * attention.clumsiness):
+    """At a steady speed, its view is the one from where it was a reaction time ago."""
+    share = 1.0 if state.frame == 0 else 1 / (1 + habits.reaction)
+    attention.seen_x += share * (state.x - attention.seen_x)
+    attention.seen_y += share * (state.y - attention.seen_y)
+    attention.left, attention.top = view_at(sight.camera, attention.seen_x, attention.seen_y, sight.columns, sight.rows)
+    if state.frame >= attention.absent_until and chance(rng, habits.inattention):
         attention.absent_until = state.frame + 1 + below(rng, 2 * int(habits.absent_frames))
 
 
 @inner
-def falls_blind(attention: Attention, sight: Sight, state: State, node: int, waypoint: Waypoint, rng: Rng) -> bool:
-    """From a node that it has left, toward ground that it has not yet taken in."""
+def _steering(habits: Habits, heading: int) -> int:
+    return int(habits.rightward if heading > 0 else habits.leftward if heading < 0 else 0)
+
+
+@inner
+def _landing(sight: Sight, node: int, waypoint: Waypoint) -> tuple[int, int]:
+    """The cell of the floor that the next leap lands on."""
     column, row = cell_of(node % ((sight.rows + 1) * sight.columns), sight.columns)
-    x, y = column + waypoint.landing_x + 0.5, row + waypoint.landing_y + 1.0
-    is_falling = sight.marks[node] & BLIND != 0 and state.y > row + waypoint.takeoff_y + 1
-    is_guessing = is_falling and y > attention.top and not shows(sight.camera, attention.left, attention.top, x, y)
+    return column + waypoint.landing_x, row + waypoint.landing_y + 1
+
+
+@inner
+def _falls_blind(attention: Attention, sight: Sight, state: State, node: int, waypoint: Waypoint, rng: Rng) -> bool:
+    """From its take-off, toward ground so far below that it has not yet taken it in."""
+    _, y = _landing(sight, node, waypoint)
+    has_left = not attention.is_standing and abs(waypoint.takeoff_x) <= TAKEOFF_ROOM
+    is_guessing = has_left and sight.marks[node] & BLIND != 0 and y > attention.top + sight.camera.height
     if is_guessing and not attention.is_guessing:
         attention.steers_until = state.frame + below(rng, LONGEST_GUESS)
     attention.is_guessing = is_guessing
@@ -83,9 +94,57 @@ def falls_blind(attention: Attention, sight: Sight, state: State, node: int, way
 
 
 @inner
-def guess(attention: Attention, habits: Habits, intended: int, heading: int, frame: int) -> int:
-    steering = (habits.rightward if heading > 0 else habits.leftward) if frame < attention.steers_until else 0
-    return int(intended & ~(habits.leftward | habits.rightward) | steering)
+def _search(attention: Attention, habits: Habits, waypoints: Table, node: int, frame: int, rng: Rng) -> int:
+    """It keeps to its floor."""
+    if attention.searched_at == 0 or frame >= attention.searched_at + SEARCH_FRAMES:
+        attention.searched_at, attention.steers_until = frame, frame + below(rng, LONGEST_STROLL)
+        attention.stroll_heading = 2 * below(rng, 2) - 1
+    has_floor = True
+    for ahead in range(1, TAKEOFF_ROOM):
+        has_floor &= waypoints[(node + ahead * attention.stroll_heading) % len(waypoints)].rests
+    if frame < attention.steers_until and has_floor:
+        return _steering(habits, int(attention.stroll_heading))
+    return int(habits.jump) if SEARCH_JUMP_AT <= frame - attention.searched_at < SEARCH_JUMP_ENDS else 0
+
+
+@inner
+def _pauses(attention: Attention, habits: Habits, state: State, waypoint: Waypoint, belief: Belief, rng: Rng) -> bool:
+    """Only where standing still is safe, and no run-up is lost."""
+    if state.frame >= attention.pauses_until and chance(rng, habits.pausing):
+        has_room = waypoint.plan == WALK or abs(waypoint.takeoff_x) >= TAKEOFF_ROOM
+        is_unhurried = belief.forbidden & habits.spared == habits.spared and not belief.intended & habits.jump
+        if attention.is_standing and waypoint.rests and not waypoint.is_timed and has_room and is_unhurried:
+            attention.pauses_until = state.frame + SHORTEST_PAUSE + below(rng, PAUSE_RANGE)
+    if state.frame < attention.pauses_until and (is_threatened(state) or not attention.is_standing):
+        attention.pauses_until = 0
+    return bool(state.frame < attention.pauses_until)
+
+
+@inner
+def unplanned_action(
+    attention: Attention,
+    habits: Habits,
+    sight: Sight,
+    state: State,
+    world: World,
+    waypoints: Table,
+    belief: Belief,
+    rng: Rng,
+) -> int:
+    """What it does while its mind is elsewhere, or it cannot see the way, or it stops to look. Else NO_ACTION."""
+    node, frame = int(belief.place), int(state.frame)
+    waypoint = waypoints[node]
+    if frame < attention.absent_until:
+        return int(belief.intended)
+    if len(sight.marks):
+        if _falls_blind(attention, sight, state, node, waypoint, rng):
+            steering = _steering(habits, int(waypoint.leap_heading) * (frame < attention.steers_until))
+            return int(belief.intended & ~(habits.leftward | habits.rightward) | steering)
+        if sight.marks[node] & UNAWARE and not is_threatened(state):
+            x, y = _landing(sight, node, waypoint)
+            if is_invisible(state, world, x, y):
+                return _search(attention, habits, waypoints, node, frame, rng)
+    return 0 if _pauses(attention, habits, state, waypoint, belief, rng) else NO_ACTION
 
 
 @inner

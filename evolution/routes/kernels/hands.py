@@ -20,7 +20,7 @@ class Habits(Record):
     lapse_chance: float
     aim_error: float
     inattention: float  # the chance in each frame that a spell of it begins
-    skill_spread: float
+    pausing: float  # likewise
     absent_frames: Int  # its mean length
     reaction: Int
     think_frames: Int
@@ -32,6 +32,7 @@ class Habits(Record):
     spared: Int
     leftward: Int
     rightward: Int
+    jump: Int
     is_fallible: bool  # beyond the errors of its hands
     finger_count: Int
     fingers: Annotated[list[Int], MOST_FINGERS]
@@ -39,7 +40,6 @@ class Habits(Record):
 
 class Hands(Record):
     rng: Rng
-    extra_error: float  # a share of its persona's
     held: Int
     flips: Annotated[list[Int], QUEUE]  # [frame % QUEUE] -> the bits that change then
     decided_at: Annotated[list[Int], MOST_FINGERS]
@@ -56,7 +56,7 @@ def intend(hands: Hands, belief: Belief, habits: Habits, action: int, frame: int
         changes = (action ^ belief.intended) & habits.fingers[finger]
         if changes and frame >= hands.decided_at[finger]:
             error = habits.timing_error * (LAPSE_FACTOR if chance(hands.rng, habits.lapse_chance) else 1.0)
-            delay = max(floor(habits.lead + error * (1 + hands.extra_error) * normal(hands.rng) + 0.5), 0)
+            delay = max(floor(habits.lead + error * normal(hands.rng) + 0.5), 0)
             due = min(max(frame + delay, int(hands.due_at[finger]) + 1), frame + QUEUE - 1)
             hands.flips[due % QUEUE] ^= changes
             hands.due_at[finger], hands.decided_at[finger] = due, frame + habits.finger_rest

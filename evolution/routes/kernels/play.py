@@ -8,7 +8,21 @@ from numpy.typing import NDArray
 from engines.compiling import entry, inner
 from engines.environment import start_episode
 from engines.episodes import FRAMES_PER_POINT, Episode
-from engines.hooks import NO_ACTION, Vector, World, act, echo, foothold, node_at, overlook, perceive, pilot, sense, step
+from engines.hooks import (
+    NO_ACTION,
+    Vector,
+    World,
+    act,
+    echo,
+    foothold,
+    is_threatened,
+    node_at,
+    overlook,
+    perceive,
+    pilot,
+    sense,
+    step,
+)
 from engines.records import Int, Record, Table, assign
 from engines.rng import below, normal, scramble
 from engines.route import NOWHERE, Belief, Guide
@@ -18,12 +32,10 @@ from evolution.routes.kernels.attention import (
     SPARES,
     Attention,
     Sight,
-    clumsiness_of,
-    falls_blind,
     find_the_way,
-    guess,
     is_astray,
     look_round,
+    unplanned_action,
 )
 from evolution.routes.kernels.hands import Habits, Hands, action_now, foresee, intend
 from evolution.routes.kernels.network import Wiring, forward
@@ -68,7 +80,8 @@ class Players(NamedTuple):
     section_seeds: NDArray[np.int64]
     wiring: Wiring
     sensors: Sensors
-    habits: Habits
+    habits: Habits  # of the one who is playing
+    cohort: Table  # if not empty, the habits of those who take the attempts in turn
 
 
 class Scratch(NamedTuple):
@@ -105,7 +118,7 @@ def _note_progress(node: int, waypoints: Table, agent: Agent, players: Players, 
     agent.genome = players.teams[episode.team, waypoint.section]
     if waypoint.section > episode.last_section:
         _enter_section(agent, players, episode, int(waypoint.section))
-    agent.belief.misjudgement = players.habits.aim_error * (1 + agent.hands.extra_error) * normal(agent.hands.rng)
+    agent.belief.misjudgement = players.habits.aim_error * normal(agent.hands.rng)
     is_nearer = waypoint.remaining < episode.least_remaining
     episode.least_remaining = min(episode.least_remaining, waypoint.remaining)
     return bool(is_nearer)
@@ -114,16 +127,14 @@ def _note_progress(node: int, waypoints: Table, agent: Agent, players: Players, 
 @inner
 def _set_off(waypoints: Table, limits: Limits, agent: Agent, players: Players, episode: Episode) -> None:
     habits, belief, waypoint = players.habits, agent.belief, waypoints[episode.node]
+    if len(players.cohort):
+        assign(habits, players.cohort[episode.start.seed % len(players.cohort)])
     belief.timing_error, belief.lead, belief.forbidden = habits.timing_error, habits.lead, habits.forbidden
     belief.forced, belief.think_frames = habits.forced, habits.think_frames
     belief.place, belief.effort = episode.node, limits.effort // habits.think_frames
     episode.first_remaining = episode.least_remaining = waypoint.remaining
     episode.first_section = waypoint.section
     episode.press_count = episode.point_count = episode.decision_count = 0
-    if habits.is_fallible:  # an attempt is one person's, in every section
-        agent.hands.rng.counter = scramble(episode.start.seed)
-        agent.attention.clumsiness = clumsiness_of(habits, agent.hands.rng)
-        agent.hands.extra_error = agent.attention.clumsiness - 1
     _enter_section(agent, players, episode, int(waypoint.section))
     agent.genome = players.teams[episode.team, waypoint.section]
     agent.next_decision = below(agent.hands.rng, int(habits.hesitation) + 1)
@@ -201,24 +212,25 @@ def _let_pilot_fly(
 
 
 @inner
-def _attends(state: State, waypoints: Table, sight: Sight, habits: Habits, agent: Agent) -> bool:
-    """False in a frame in which a fallible player decides nothing: its mind is elsewhere, or it cannot see."""
-    attention, belief, frame = agent.attention, agent.belief, int(state.frame)
+def _attends(state: State, world: World, waypoints: Table, sight: Sight, habits: Habits, agent: Agent) -> bool:
+    """False in a frame in which a fallible player does not follow its route."""
+    attention, belief, frame, node = agent.attention, agent.belief, int(state.frame), int(agent.belief.place)
     look_round(attention, habits, sight, state, agent.hands.rng)
     if len(sight.marks):
-        spares = sight.marks[belief.place] & SPARES != 0 and not belief.is_stuck
+        spares = sight.marks[node] & SPARES != 0 and not belief.is_stuck
         belief.forbidden = habits.forbidden | habits.spared * spares
-        waypoint = waypoints[belief.place]
-        if falls_blind(attention, sight, state, int(belief.place), waypoint, agent.hands.rng):
-            action = guess(attention, habits, int(belief.intended), int(waypoint.leap_heading), frame)
-            intend(agent.hands, belief, habits, action, frame)
-            return False
-    return bool(frame >= attention.absent_until)
+    action = unplanned_action(attention, habits, sight, state, world, waypoints, belief, agent.hands.rng)
+    if action != NO_ACTION:
+        intend(agent.hands, belief, habits, action, frame)
+        belief.is_piloted = False  # so that the pilot takes stock afresh
+        agent.gained_at += frame < attention.pauses_until
+    return action == NO_ACTION
 
 
 @inner
 def _decide(
     state: State,
+    world: World,
     route: Table,
     guide: Guide,
     sight: Sight,
@@ -230,7 +242,7 @@ def _decide(
 ) -> None:
     agent, is_fallible = scratch.agents[0], players.habits.is_fallible
     attention = agent.attention
-    if is_fallible and not _attends(state, route, sight, players.habits, agent):
+    if is_fallible and not _attends(state, world, route, sight, players.habits, agent):
         return
     waypoints = sight.wrong_way if is_astray(attention, int(state.frame)) else route
     if len(sight.marks):
@@ -320,12 +332,13 @@ def play(
         while state.status == PLAYING:
             if stop[0]:
                 return
-            _decide(state, waypoints, guide, sight, players, limits, scratch, episode, log)
+            _decide(state, world, waypoints, guide, sight, players, limits, scratch, episode, log)
             action = action_now(agent.hands, int(state.frame))
             step(state, world, action)
             place = foothold(state, world)
-            if place == NOWHERE and not agent.has_looked:
-                agent.next_decision = state.frame  # nobody hesitates while falling
+            agent.attention.is_standing = place != NOWHERE
+            if not agent.has_looked and (place == NOWHERE or (players.habits.is_fallible and is_threatened(state))):
+                agent.next_decision = state.frame  # nobody hesitates while falling, or beside an enemy
             node = node_at(state, world, waypoints, guide, place)
             _note_setback(state, waypoints, limits, agent, node)
             is_nearer = _note_progress(node, waypoints, agent, players, episode)
