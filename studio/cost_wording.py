@@ -47,8 +47,6 @@ def costliest(cost: Cost) -> str:
 
 
 def first_and_practised(section: Practised) -> str:
-    if section.first_try == section.pass_rate:
-        return percent(section.pass_rate)
     return f"{percent(section.first_try)} {'→' if section.has_changed else '≈'} {percent(section.pass_rate)}"
 
 

@@ -61,3 +61,16 @@ def exam_curve(learners: Sequence[Sequence[Exam]]) -> NDArray[np.float64]:
         if tries := sum(it.tries for it in latest):
             points.append((generation, sum(it.passes for it in latest) / tries))
     return np.reshape(points, (-1, 2)).T
+
+
+def first_try_of(learners: Sequence[Sequence[Exam]], pass_rate: float) -> float | None:
+    """The mean of two estimates: the first exam, and the practised pass rate less what the exams gained.
+
+    An exam starts from rest, so it can be easier or harder than meeting the section on the way. The second estimate
+    is free of that, but overstates the gain, since the best of several exams was kept.
+    """
+    generations, rates = exam_curve(learners)
+    if not len(rates) or generations[0]:  # no start got as far as the section
+        return None
+    first, gain = rates[0], rates[-1] - rates[0]
+    return float(first + np.clip(pass_rate - gain, 0, 1)) / 2

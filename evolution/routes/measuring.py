@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from engines.environment import Environment
 from engines.records import Table
 from evolution.analysis.deaths import death_spots
+from evolution.analysis.first_tries import first_try_of
 from evolution.analysis.retries import cost_of
 from evolution.analysis.statistics import (
     DECIMALS,
@@ -114,9 +115,7 @@ def _first_try(env: Environment, learners: list[SectionLearner], pass_rate: floa
     """The pass rate before practice. Where practice changed no network, the attempts themselves were first tries."""
     if all(np.array_equal(it.learned.genome, pretrained_policy(env.game)) for it in learners):
         return pass_rate
-    firsts = [it.learned.curve.exams[0] for it in learners]
-    tries = sum(exam.tries for exam in firsts)
-    return sum(exam.passes for exam in firsts) / tries if tries else None
+    return first_try_of([it.learned.curve.exams for it in learners], pass_rate)
 
 
 def _section_results(

@@ -9,6 +9,8 @@ from studio import cost_wording
 from studio.model.results import Highlight, Results
 from studio.widgets import configured, tip
 
+GAP_PIXELS = 6  # before the next persona
+
 
 class CostLine(QLabel):
     """A click points out the costliest stretch."""
@@ -24,7 +26,7 @@ class CostLine(QLabel):
         configured(self, textFormat=Qt.TextFormat.PlainText, wordWrap=True, toolTip=tip(help), enabled=not is_stale)
         self.setProperty("role", "dim")
         self.setText(text)
-        self.setContentsMargins(0, 0, 0, 2)
+        self.setContentsMargins(0, 0, 0, GAP_PIXELS)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._worst:

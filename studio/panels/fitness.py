@@ -23,6 +23,7 @@ from studio.probing.probes import Probes
 from studio.widgets import STRETCH, column, configured, label, row, set_choices, show_text, tip
 
 ALL_SECTIONS = "All sections"
+NUDGE = 0.008  # of the level's length, between personas that share a section
 FITNESS_KEY, SECTIONS_KEY, EXAMS_KEY = "━ best    ╌ mean", "○ first try    ● practised", "○ first try    ● later exams"
 SECTIONS_HELP = "The share of tries that pass each section. Click one to see it on the level, and its generations."
 
@@ -157,10 +158,11 @@ class FitnessPanel(ResultsPanel):
         self.plot.setXRange(min(ends), max(ends))
         self.plot.setLabel("bottom", ("column", "row")[axis])
         self.plot.getAxis("bottom").setTickSpacing()
-        for tint, own in by_persona:
+        for number, (tint, own) in enumerate(by_persona):
             if failed := [it for it in own if min(it.first_try, it.pass_rate) < 1]:
-                practice_plot.plot_sections(self.plot, failed, axis, tint)
-                self._plotted += [(practice_plot.middle_of(it, axis), it) for it in failed]
+                nudge = (number - (len(by_persona) - 1) / 2) * NUDGE * (max(ends) - min(ends))
+                practice_plot.plot_sections(self.plot, failed, axis, tint, nudge)
+                self._plotted += [(practice_plot.middle_of(it, axis) + nudge, it) for it in failed]
 
     def _explain(self, key: str, help: str) -> None:
         self.key.setText(key)

@@ -31,9 +31,10 @@ def show_pass_rates(plot: Plot) -> None:
     plot.setYRange(0, 1, padding=0.08)
 
 
-def plot_sections(plot: Plot, sections: Sequence[Practised], axis: int, tint: str) -> None:
+def plot_sections(plot: Plot, sections: Sequence[Practised], axis: int, tint: str, nudge: float) -> None:
     """A ring for the first try, joined to a dot for the practised one, on a line as long as the section."""
     middles, firsts, lasts = np.array([(middle_of(it, axis), it.first_try, it.pass_rate) for it in sections]).T
+    middles += nudge
     ends = [cell[axis] for it in sections for cell in (it.entry, it.exit)]
     plot.plot(ends, lasts.repeat(2), connect="pairs", pen=pyqtgraph.mkPen(colour(tint, 0.45)))
     rises = np.column_stack([firsts, lasts]).ravel()

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from studio import widgets
+from studio.cost_wording import PRACTICE_HELP
 from studio.editor.canvas import Canvas
 from studio.model.current import Current
 from studio.model.messages import Messages
@@ -32,6 +33,7 @@ def add_view_menu(menu: QMenu, commands: Commands, canvas: Canvas, current: Curr
     toggle("routes", "Routes", "", "map-marker-path")
     toggle("markers", "Findings and Timing Windows", "", "map-marker")
     toggle("practice", "First Try and Practised", "", "school-outline")
+    commands["practice"].setToolTip(widgets.tip(f"First Try and Practised\n{PRACTICE_HELP}"))
     toggle("camera_frame", "The Game's Camera", "", "crop-free")
     toggle("reachable", "Reachable Area", "", "texture-box")
     toggle("difference", "Difference", "", "compare")
