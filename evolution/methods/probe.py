@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from engines.environment import Environment
 from evolution.analysis.findings import explain
 from evolution.jobs import Generation, JobContext
+from evolution.results.coverage import Coverage
 from evolution.results.model import WHOLE_LEVEL, Curve, Finding, Jump, PersonaResult, ProbeResult
 from evolution.results.observation import Observer, ReplaySet
 from evolution.results.replay import Result
@@ -109,6 +110,10 @@ class Probe(ABC, Generic[AnyLearner, Batch]):
 
     @abstractmethod
     def summarise(self, persona: Persona, learners: list[AnyLearner], batches: list[Batch]) -> PersonaResult: ...
+
+    def cover(self, results: Mapping[str, PersonaResult]) -> tuple[Coverage | None, Iterable[Finding]]:
+        """Tries the parts of the level that the attempts left out."""
+        return None, ()
 
     def jumps(self) -> list[Jump]:
         return []

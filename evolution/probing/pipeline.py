@@ -45,7 +45,7 @@ def _method_key(level: Level) -> str:
 
 
 def probe_key(level: Level, personas: list[Persona], preset: Preset, seed: int | None) -> str:
-    return key_of(_method_key(level), [it.model_dump_json() for it in (*personas, preset)], seed)
+    return key_of(_method_key(level), [it.model_dump_json() for it in (*personas, preset)], seed, *level.waypoints)
 
 
 def solve(env: Environment, budget: int, context: JobContext, store: Store) -> tuple[Solution, int]:
@@ -110,12 +110,13 @@ def _play(probe: AnyProbe) -> list[PersonaResult]:
     return _measure(probe, learners)
 
 
-def _explain(probe: AnyProbe, played: list[PersonaResult]) -> ProbeResult:
+def _explain(probe: AnyProbe, played: list[PersonaResult], covers: bool) -> ProbeResult:
     """A persona's win proves a level beatable too, once it has been played back."""
     probe.context.report(Progress("Explaining", 1))
     wins = (it.runs.replay(run) for it in played if (run := it.runs.fastest()) is not None)
     is_won = probe.solution.verdict == "beatable" or any(replay.wins(probe.env) for replay in wins)
     results, jumps = {it.persona.name: it for it in played}, probe.jumps()
+    coverage, findings = probe.cover(results) if covers and is_won else (None, ())
     practised = [it for it in played if not it.persona.first_sight] or played
     difficulties = [it.difficulty for it in practised if it.difficulty is not None]
     return ProbeResult(
@@ -126,7 +127,8 @@ def _explain(probe: AnyProbe, played: list[PersonaResult]) -> ProbeResult:
         solution=probe.solution,
         personas=results,
         jumps=jumps,
-        findings=sorted(probe.findings(results, is_won, jumps), key=lambda finding: -finding.severity),
+        findings=sorted([*probe.findings(results, is_won, jumps), *findings], key=lambda finding: -finding.severity),
+        coverage=coverage,
     )
 
 
@@ -135,11 +137,13 @@ class Prober(ProbeRequest):
     """Probes levels with one choice of personas, preset and seed, and counts the frames that it simulates."""
 
     stores_results: bool = True  # false if the caller does, or nobody will ask again
+    covers: bool = True  # false to skip branches, pickups and side rooms, where only the clear rates matter
     steps: int = field(default=0, init=False)
     _last: AnyProbe | None = field(default=None, init=False, repr=False)
 
     def key(self, env: Environment) -> str:
-        return probe_key(env.level, self.personas, self.preset, self.seed)
+        key = probe_key(env.level, self.personas, self.preset, self.seed)
+        return key if self.covers else key_of(key, self.covers)
 
     def stored(self, env: Environment) -> ProbeResult | None:
         return self.store.get(ProbeResult, [key := self.key(env)]).get(key) if self.stores_results else None
@@ -159,7 +163,7 @@ class Prober(ProbeRequest):
             with self.context.in_background(probe.prepare):
                 probe.solution, steps = solve(env, self.preset.solver_steps, self.context, self.store)
                 yield StageResult("verdict", probe.solution)
-            result = _explain(probe, _play(probe))
+            result = _explain(probe, _play(probe), self.covers)
             self.steps += steps + probe.steps
             self.context.check()
             if self.stores_results:

@@ -12,6 +12,7 @@ from engines.episodes import Episode
 from engines.records import Table
 from engines.route import NOWHERE, cell_of
 from engines.state import FRAMES_PER_SECOND, STALL
+from evolution.results.coverage import Coverage
 from evolution.results.replay import Presses, Replay, Result, stored_as
 from evolution.results.solution import Solution, Verdict
 from evolution.seeds import key_of
@@ -207,6 +208,7 @@ class ProbeResult(Result):
     personas: dict[str, PersonaResult]
     jumps: list[Jump]
     findings: list[Finding]
+    coverage: Coverage | None = None  # None if the method does not try what its attempts leave out
 
     @cached_property
     def digest(self) -> str:
@@ -216,4 +218,5 @@ class ProbeResult(Result):
             for name, result in self.personas.items()
         ]
         found = [(finding.text, finding.x, finding.y) for finding in self.findings]
-        return key_of(self.verdict, self.difficulty, self.solution.visited, played, self.jumps, found)[:16]
+        covered = [self.coverage.model_dump_json()] if self.coverage else []
+        return key_of(self.verdict, self.difficulty, self.solution.visited, played, self.jumps, found, *covered)[:16]

@@ -1,19 +1,24 @@
 """The probe of a `RouteGame`: each persona practises its routes section by section, and then makes fresh attempts."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engines.environment import Environment
-from engines.route import IMPROVISED
+from engines.route import IMPROVISED, Mask
 from evolution.analysis.findings import ABILITY, MOST_OF_A_KIND, NEARBY, NEARLY_ALL, explain, place_in_words
 from evolution.methods.probe import Learned, ProbeRequest
+from evolution.results.coverage import Coverage
 from evolution.results.model import Finding, Jump, PersonaResult, ProbeResult, Singles
 from evolution.results.observation import Observer
 from evolution.routes import measuring
 from evolution.routes.branches import turns_of
+from evolution.routes.coverage.covering import Coverer
+from evolution.routes.coverage.findings import about_coverage
+from evolution.routes.coverage.rooms import played_places
+from evolution.routes.coverage.traveller import Traveller
 from evolution.routes.evaluator import Played
 from evolution.routes.first_sight import sight_of
 from evolution.routes.habits import habits_of
@@ -33,6 +38,7 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
     def __init__(self, env: Environment, request: ProbeRequest) -> None:
         super().__init__(env, request)
         self.ensembles: dict[str, list[Ensemble]] = {}
+        self._played: dict[str, Mask] = {}  # by persona, the places of its attempts
 
     def is_playable(self) -> bool:
         return bool(self.routes)
@@ -62,7 +68,22 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
     def summarise(
         self, persona: Persona, _: list[SectionLearner], batches: list[tuple[Ensemble, Played]]
     ) -> PersonaResult:
+        grid = self.env.grid
+        self._played[persona.name] = np.any([played_places(it.points, grid) for _, it in batches], axis=0)
         return measuring.summarise(self.env, batches, self.context.stop)
+
+    def cover(self, results: Mapping[str, PersonaResult]) -> tuple[Coverage | None, Iterable[Finding]]:
+        if not (self.survey and self.ensembles):
+            return None, ()
+        env, context = self.env, self.context
+        travellers = [
+            Traveller(env, self.survey, self.selections[name], own, context.stop)
+            for name, own in self.ensembles.items()
+        ]
+        coverer = Coverer(env, self.survey, travellers, self.preset.attempts, context)
+        coverage = coverer.cover(results, np.any(list(self._played.values()), axis=0), self.solution.unreachable)
+        self.steps += coverer.steps
+        return coverage, about_coverage(env, coverage)
 
     def findings(self, results: Mapping[str, PersonaResult], is_won: bool, jumps: list[Jump]) -> list[Finding]:
         findings = explain(self.env, self.solution, is_won, results, jumps, self._missing_abilities)

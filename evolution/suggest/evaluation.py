@@ -129,7 +129,7 @@ class EditEvaluator:
             prober = Prober(
                 self.request.personas, SCREENING, self.request.seed, context, self.request.store, stores_results=False
             )
-            return self._evaluation(env, prober.probe(env))
+            return self._evaluation(env, replace(prober, covers=False).probe(env))
 
     def _confirm(self, genome: Genome) -> Evaluation:
         """One that hits the target is probed with another seed too, so that it is not chosen by chance."""

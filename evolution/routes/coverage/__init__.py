@@ -1,0 +1,1 @@
+"""Plays the parts of a level that its plainest route leaves out."""

@@ -1,0 +1,150 @@
+"""Once the personas have made their attempts, tries whatever those left out.
+
+How much is tried follows from the level and the preset, and never from the order in which workers finish.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from engines.environment import Environment
+from engines.route import Mask, Survey
+from evolution.jobs import JobContext
+from evolution.results.coverage import BranchResult, Coverage, Detour, Pickup, PinnedResult, Status, Tried
+from evolution.results.model import PersonaResult
+from evolution.routes.branches import turns_of
+from evolution.routes.coverage import rooms
+from evolution.routes.coverage.detours import Allowance, DetourPlanner
+from evolution.routes.coverage.forks import try_branch
+from evolution.routes.coverage.pickups import Fetcher, on_the_road
+from evolution.routes.coverage.pins import ImpossibleRouteError, pinned_way
+from evolution.routes.coverage.traveller import Journeys, Traveller
+from levels.legend import Role
+from levels.level import pinned_routes
+from levels.shapes import Cell
+
+Item = TypeVar("Item")
+
+# For each of a persona's attempts at the level.
+BRANCH_TRIES, DETOUR_TRIES = 1 / 5, 1 / 2
+DETOUR_TILES = 100  # that the tries at all pickups travel between them, and again those at all side rooms
+MOST_PICKUPS, MOST_ROOMS, MOST_BRANCHES = 2, 1 / 4, 1 / 5
+MOST_IN_A_GROUP = 16
+
+
+def _spread(items: Sequence[Item], most: float) -> list[Item]:
+    """No more than so many, from all over the level."""
+    count = min(len(items), max(int(most), 1))
+    return [items[number * len(items) // count] for number in range(count)]
+
+
+class Coverer:
+    def __init__(
+        self, env: Environment, survey: Survey, travellers: list[Traveller], attempts: int, context: JobContext
+    ) -> None:
+        self._env, self._survey, self._attempts, self._context = env, survey, attempts, context
+        self._travellers = travellers
+        practised = [it for it in travellers if not it.persona.first_sight] or travellers
+        by_skill = sorted(practised, key=lambda it: -it.persona.timing_error_ms)
+        self._planners = [DetourPlanner(it) for it in by_skill]
+        self._played = np.zeros(env.grid.plane, bool)
+        self.steps = 0
+
+    def cover(self, results: Mapping[str, PersonaResult], played: Mask, unreachable: Iterable[Cell]) -> Coverage:
+        """`played` has the places of the personas' own attempts."""
+        self._played |= played
+        branches, pinned = (
+            self._branches(),
+            [self._pinned(*it) for it in pinned_routes(self._env.level.waypoints).items()],
+        )
+        pickups, detours = self._pickups(results, set(unreachable))
+        in_reach = rooms.reachable_places(self._survey, self._env.grid)
+        detours += self._side_rooms(in_reach)
+        return Coverage(
+            branches=branches,
+            pickups=pickups,
+            detours=detours,
+            pinned=pinned,
+            untested=[(x, max(y, 0)) for x, y in rooms.cells_of(in_reach & ~self._played, self._env.grid)],
+            places=int(in_reach.sum()),
+        )
+
+    def _note(self, played: Iterable[Journeys]) -> None:
+        for journeys in played:
+            self.steps += int(journeys.frames.sum())
+            self._played |= rooms.played_places(journeys.points, self._env.grid)
+
+    def _allowance(self, detours: int) -> Allowance:
+        return Allowance(max(int(DETOUR_TRIES * self._attempts), 1), DETOUR_TILES * self._attempts // max(detours, 1))
+
+    def _branches(self) -> list[BranchResult]:
+        tries, found = max(int(BRANCH_TRIES * self._attempts), 1), []
+        due = [
+            (traveller, branch)
+            for traveller in self._travellers * self._survey.has_sections
+            for branch in _spread(
+                sorted(traveller.selection.branches, key=lambda it: it.fork), MOST_BRANCHES * self._attempts
+            )
+        ]
+        for result, played in self._context.map(lambda it: try_branch(*it, tries), due):
+            self._note(played)
+            found += [result] if result else []
+        return found
+
+    def _pinned(self, number: int, cells: list[Cell]) -> PinnedResult:
+        def play(traveller: Traveller) -> Journeys | ImpossibleRouteError:
+            try:
+                return traveller.travel(*pinned_way(traveller, cells), self._attempts)
+            except ImpossibleRouteError as error:
+                return error
+
+        tried: list[Tried] = []
+        outcomes = list(self._context.map(play, self._travellers))
+        for outcome in outcomes:
+            if isinstance(outcome, Journeys):
+                self._note([outcome])
+                tried.append(outcome.summary())
+        if isinstance(error := outcomes[0], ImpossibleRouteError) and not tried:
+            return PinnedResult(number=number, waypoints=cells, problem=str(error), problem_at=error.cell)
+        return PinnedResult(number=number, waypoints=cells, tried=tried)
+
+    def _pickups(
+        self, results: Mapping[str, PersonaResult], unreachable: set[Cell]
+    ) -> tuple[list[Pickup], list[Detour]]:
+        cells, detours, detour_of = self._env.level.cells(Role.PICKUP), list[Detour](), dict[Cell, int]()
+        left, first = set(cells) - unreachable, self._planners[0].traveller
+        left -= (taken := self._on_the_road(results[first.persona.name], first, left))
+        groups = [
+            group[start : start + MOST_IN_A_GROUP]
+            for group in rooms.groups_of(left if self._survey.has_sections else ())
+            for start in range(0, len(group), MOST_IN_A_GROUP)
+        ]
+        groups = _spread(groups, len(groups) * MOST_PICKUPS * self._attempts / max(len(left), 1))
+        allowance = self._allowance(len(groups))
+        for fetcher in self._context.map(lambda it: Fetcher(self._planners, it, allowance), groups):
+            self._note(fetcher.played)
+            for detour, fetched in fetcher.detours:
+                detour_of |= dict.fromkeys(fetched, len(detours))
+                detours.append(detour)
+
+        def status(cell: Cell) -> Status:
+            if cell in detour_of:
+                return "detour"
+            return "on_the_road" if cell in taken else "unreachable" if cell in unreachable else "untested"
+
+        return [Pickup(x=it[0], y=it[1], status=status(it), detour=detour_of.get(it)) for it in sorted(cells)], detours
+
+    def _on_the_road(self, result: PersonaResult, traveller: Traveller, pickups: set[Cell]) -> set[Cell]:
+        return on_the_road(self._env, result.runs, turns_of(len(traveller.selection.routes)), pickups)
+
+    def _side_rooms(self, in_reach: Mask) -> list[Detour]:
+        grid, found = self._env.grid, []
+        is_left = in_reach & ~self._played & self._survey.rests.reshape(-1, grid.plane).any(axis=0)
+        groups = rooms.groups_of(rooms.cells_of(is_left & self._survey.has_sections, grid))
+        due = _spread([it for it in groups if len(it) >= rooms.LEAST_ROOM], MOST_ROOMS * self._attempts)
+        allowance = self._allowance(len(due))
+        for detours, played in self._context.map(lambda it: rooms.visit(self._planners, it, allowance), due):
+            self._note(played)
+            found += detours
+        return found

@@ -1,0 +1,93 @@
+"""Where a player can get to, where runs have been, and a visit to each side room that is left."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from engines.graph import UNREACHED, distances_to
+from engines.records import Table
+from engines.route import Grid, Mask, Survey, place_of
+from evolution.results.coverage import Detour
+from evolution.routes.coverage.detours import Allowance, DetourPlanner, detour_of, is_telling
+from evolution.routes.coverage.traveller import Journeys
+from levels.shapes import Cell
+
+PLAYED_ACROSS = 2  # tiles along a floor from where a run has been
+LEAST_ROOM = 4  # places; a smaller ledge is only shown as untested
+MOST_VISITS = 3  # to one room, each to the farthest place that is left
+GROUP_ACROSS, GROUP_DOWN = 2, 1  # tiles between cells of one group
+
+
+def reachable_places(survey: Survey, grid: Grid) -> Mask:
+    """[place], at any stage, short of winning."""
+    ends, moves = np.full(len(survey.rests), UNREACHED), survey.moves[~survey.moves["wins"]]
+    ends[survey.entrance] = 0
+    is_reached = distances_to(ends, moves["target"], moves["source"], 1) != UNREACHED
+    return np.asarray(is_reached.reshape(-1, grid.plane).any(axis=0))
+
+
+def played_places(points: Table, grid: Grid) -> Mask:
+    """[place]: a run's body was in it or close beside it. A point is the middle of a body, so the row below counts."""
+    played = np.zeros((grid.rows + 2, grid.columns + 2 * PLAYED_ACROSS), bool)
+    x, y = points["x"].clip(0, grid.columns - 1).astype(int), (points["y"] + 1).clip(0, grid.rows).astype(int)
+    played[y, x + PLAYED_ACROSS] = True
+    played[1:] |= played[:-1].copy()
+    spread = [played[:-1, it : it + grid.columns] for it in range(2 * PLAYED_ACROSS + 1)]
+    return np.asarray(np.any(spread, axis=0).ravel())
+
+
+def cells_of(places: Mask, grid: Grid) -> list[Cell]:
+    return [(x, y) for x, y in np.column_stack(grid.cells(np.flatnonzero(places))).tolist()]
+
+
+def groups_of(cells: Iterable[Cell]) -> Iterator[list[Cell]]:
+    """Of cells that lie close together, from left to right."""
+    left = set(cells)
+    steps = [(x, y) for x in range(-GROUP_ACROSS, GROUP_ACROSS + 1) for y in range(-GROUP_DOWN, GROUP_DOWN + 1)]
+    for first in sorted(left):
+        if first in left:
+            left.remove(first)
+            group = [first]
+            for x, y in group:
+                near = left.intersection([(x + across, y + down) for across, down in steps])
+                left -= near
+                group += near
+            yield sorted(group)
+
+
+def visit(
+    planners: Sequence[DetourPlanner], room: list[Cell], allowance: Allowance
+) -> tuple[list[Detour], list[Journeys]]:
+    """By the least skilled persona that gets to its far end."""
+    grid, detours, played = planners[0].traveller.env.grid, list[Detour](), list[Journeys]()
+    is_left = np.zeros(grid.plane, bool)
+    is_left[place_of(*np.transpose(room), grid.columns)] = True
+    for _ in range(MOST_VISITS):
+        found = None
+        for planner in planners:
+            if (move := _farthest_move(planner, is_left)) is not None and (trip := planner.trip(move)):
+                tries, traveller = allowance.tries(trip), planner.traveller
+                played.append(journeys := traveller.travel(trip.way, trip.legs, tries))
+                if journeys.is_clear.any() or (journeys.deaths and not found):
+                    played.append(road := traveller.along(trip.way.road, trip.first, trip.last, tries))
+                    found = detour_of(journeys, road, journeys.stops[0], 0)
+                    is_seen = played_places(journeys.points, grid)
+                    if is_telling(found, road):
+                        break
+        if found is None:
+            break
+        detours.append(found)
+        is_left &= ~is_seen
+        if is_left.sum() < LEAST_ROOM or not found.tried.clear_rate:
+            break
+    return detours, played
+
+
+def _farthest_move(planner: DetourPlanner, places: Mask) -> int | None:
+    """The cheapest move into the place whose detour costs most."""
+    graph = planner.traveller.graph
+    ends = graph.targets % len(places)
+    rows = np.flatnonzero(places[ends] & graph.rests[graph.targets] & (planner.costs != UNREACHED))
+    rows = rows[np.argsort(planner.costs[rows], kind="stable")]
+    firsts = np.unique(ends[rows], return_index=True)[1]
+    return int(rows[firsts.max()]) if len(rows) else None
