@@ -23,7 +23,7 @@ class Leg(NamedTuple):
     pass_rate: float
     seconds: float  # the mean of a try, whether it passes or not
     passing_seconds: float
-    section: int = 0  # its number among those given to `cost_of`
+    section: int | None = None  # its number among those given to `cost_of`
     checkpoint: Hashable = None  # at its start; equal on all routes that pass it
     touch_rate: float = 0.0  # of that checkpoint, which a player can jump over
 
