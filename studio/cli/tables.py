@@ -15,11 +15,12 @@ from evolution.people.summary import People, beside
 from evolution.results.model import ProbeResult
 from evolution.results.solution import Solution
 from levels.shapes import cell_in_words
-from studio import wording
+from studio import coverage_wording, wording
 from studio.report.cost_sheets import cost_sheet
+from studio.report.coverage import coverage_sheet
 from studio.report.sheets import Sheet
 
-MOST_FINDINGS = 8
+MOST_FINDINGS, MOST_WAYS = 8, 10
 VERDICT_STYLES = {"beatable": "bold green", "no-route": "bold red", "unknown": "bold yellow"}
 TONES = {"good": "green", "warning": "yellow", "bad": "red", "dim": "dim"}
 SHOWN_METRICS = ("win_seconds", "deaths_per_generation", "dominant_cause")
@@ -36,6 +37,18 @@ def table(headings: list[str], rows: list[list[str | Text]]) -> Table:
 
 def _verdict(verdict: str) -> Text:
     return Text(wording.VERDICTS[verdict], VERDICT_STYLES[verdict])
+
+
+def _coverage(result: ProbeResult) -> list[RenderableType]:
+    """Of a long list, the pinned routes and the least cleared."""
+    if (coverage := result.coverage) is None:
+        return []
+    entries = coverage_wording.entries(coverage, result.solution.pickup)
+    pinned = sum(len(it.tried) or 1 for it in coverage.pinned)
+    worst = sorted(range(pinned, len(entries)), key=lambda n: it.clear_rate if (it := entries[n].tried) else 0)
+    shown = coverage_sheet(result, entries[:pinned] + [entries[n] for n in sorted(worst[:MOST_WAYS])])
+    more = f" --json lists {len(worst) - MOST_WAYS} more branches and detours." * (len(worst) > MOST_WAYS)
+    return [sheet(shown._replace(note=shown.note + more)) if shown.rows else Text(shown.note)]
 
 
 def probed(
@@ -62,6 +75,7 @@ def probed(
     parts += map(Text, on_people)
     if (costs := cost_sheet(list(result.personas.values()))).rows:
         parts += ["", sheet(costs)]
+    parts += _coverage(result)
     parts += [Text(f" - {finding.text}") for finding in result.findings[:MOST_FINDINGS]]
     if len(result.findings) > MOST_FINDINGS:
         parts.append(Text(f"   and {len(result.findings) - MOST_FINDINGS} smaller findings, which --json lists", "dim"))

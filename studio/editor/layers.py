@@ -13,7 +13,7 @@ from engines.records import Table
 from levels.legend import Tiles
 from levels.level import MovingPart
 from levels.shapes import Box, Cell
-from studio.art import overlays
+from studio.art import coverage_marks, overlays
 from studio.art.camera import Camera
 from studio.art.look import TILE_PIXELS, look_of
 from studio.art.map_art import MapArt, Moment
@@ -150,6 +150,7 @@ class Layers:
                 overlays.draw_jumps(*view, outcome.result.jumps)
             if choices.practice and not analysis.is_stale:
                 draw_practice(*view, results.practice_marks)
+        self._coverage(results)
         if comparison:
             self.changes(map(tuple, np.argwhere(comparison.changed_tiles)[:MOST_OUTLINES, ::-1].tolist()))
         if choices.markers:
@@ -157,6 +158,22 @@ class Layers:
             overlays.draw_pins(self._painter, self._camera, analysis.fresh_findings)
         self._outline(results.highlight.cells, QPen(colour("player"), 2.5))
         self._own_trail()
+
+    def _coverage(self, results: Results) -> None:
+        outcome, choices, view = self._analysis.outcome, self._choices, (self._painter, self._camera, self._seen)
+        if outcome and (coverage := outcome.result.coverage) and not self._analysis.is_stale:
+            if choices.untested:
+                coverage_marks.draw_untested(*view, coverage)
+            pinned = [it for route in coverage.pinned for it in route.tried if it.persona not in results.hidden]
+            others = [
+                it.tried for it in coverage.branches if not it.is_shared and it.tried.persona not in results.hidden
+            ]
+            for tried, width in (*((it, 1) for it in (pinned + others) * choices.routes), (results.highlight.tried, 4)):
+                if tried and (result := outcome.result.personas.get(tried.persona)):
+                    coverage_marks.draw_tried(*view, tried, result.persona.colour, width)
+            if choices.detours:
+                coverage_marks.draw_detours(*view, coverage)
+        coverage_marks.draw_waypoints(self._painter, self._camera, self._document.waypoints)
 
     def changes(self, cells: Iterable[Cell]) -> None:
         self._outline(cells, QPen(colour("good"), 1.5))

@@ -32,6 +32,7 @@ class _Held(NamedTuple):
 class PartTool(Tool):
     kind: ClassVar[type[MovingPart]]
     offset: ClassVar[tuple[float, float]]  # of a new part, from the corner of the cell that is clicked
+    most: ClassVar[int] = MOST_PARTS
 
     _held: _Held | None = None
 
@@ -74,14 +75,18 @@ class PartTool(Tool):
         """Where its points may be."""
         raise NotImplementedError
 
+    def _new_part(self, pointer: Pointer) -> MovingPart:
+        x, y = (max(at + by, 0) for at, by in zip(pointer.cell, self.offset, strict=True))
+        return self.kind(start=(x, y), end=(x, y))
+
     def press(self, pointer: Pointer) -> None:
         super().press(pointer)
         document, handle, gesture, text = pointer.document, self.handle_at(pointer), new_gesture(), "Move"
         is_whole, count = pointer.shift and handle is not None, len(document.parts(self.kind))
-        if handle is None and pointer.is_on_the_level and count < MOST_PARTS:
-            handle, text = Handle(count, 1), "Add"
-            x, y = (max(at + by, 0) for at, by in zip(pointer.cell, self.offset, strict=True))
-            self.put(document, text, count, self.kind(start=(x, y), end=(x, y)), gesture)
+        if handle is None and pointer.is_on_the_level and count < self.most:
+            part = self._new_part(pointer)
+            handle, text = Handle(count, len(part.points) - 1), "Add"
+            self.put(document, text, count, part, gesture)
         self._held = handle and _Held(handle, document.parts(self.kind)[handle.number], is_whole, text, gesture)
 
     def drag(self, pointer: Pointer) -> None:

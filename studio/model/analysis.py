@@ -103,11 +103,17 @@ class Analysis(QObject):
     def outcome(self) -> Outcome | None:
         """The latest probe of this very level, or failing that the latest of all."""
         own = [it for it in self.history if it.fingerprint == self._fingerprint]
-        return next(reversed(own or self.history), None)
+        return next(reversed([it for it in own if self._has_waypoints_of(it)] or own or self.history), None)
+
+    def _has_waypoints_of(self, outcome: Outcome) -> bool:
+        return outcome.draft.waypoints == self.document.waypoints
 
     @property
     def is_stale(self) -> bool:
-        return self.outcome is not None and self.outcome.fingerprint != self._fingerprint
+        outcome = self.outcome
+        return outcome is not None and not (
+            outcome.fingerprint == self._fingerprint and self._has_waypoints_of(outcome)
+        )
 
     @property
     def live(self) -> Solved | None:

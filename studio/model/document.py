@@ -14,7 +14,7 @@ from engines.game import Game
 from levels.draft import Draft
 from levels.fixtures import with_fixtures
 from levels.legend import AIR, STARTS, Role, Tiles
-from levels.level import Level, MovingPart
+from levels.level import Level, MovingPart, RouteWaypoint
 from levels.level_file import LevelFile
 from levels.link import Link
 from levels.maps.addresses import file_of
@@ -70,6 +70,10 @@ class Document(QObject):
     @property
     def look(self) -> Look:
         return shaped_look(self.game, self._draft.shapes, self.file.given.shapes)
+
+    @property
+    def waypoints(self) -> tuple[RouteWaypoint, ...]:
+        return self._draft.waypoints
 
     def parts(self, kind: type[MovingPart]) -> tuple[MovingPart, ...]:
         """Those of its own, which can be edited."""

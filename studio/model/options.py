@@ -18,6 +18,8 @@ class Choices:
     markers: bool = True
     practice: bool = True
     camera_frame: bool = True
+    detours: bool = True
+    untested: bool = True
     reachable: bool = False
     difference: bool = False
     arc: bool = False

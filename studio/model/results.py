@@ -5,6 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from engines.environment import Environment
+from evolution.results.coverage import Tried
 from evolution.results.model import PersonaResult
 from levels.draft import Draft
 from levels.legend import Tiles
@@ -19,6 +20,7 @@ class Highlight(NamedTuple):
     cells: tuple[Cell, ...] = ()
     route: tuple[str, int] | None = None  # a persona, and which of its routes
     turn: int = -1  # which of the failures in the cell is being replayed, if any
+    tried: Tried | None = None  # a branch, detour or pinned route
 
 
 class Proposal(NamedTuple):

@@ -49,7 +49,7 @@ class RoutesPanel(ResultsPanel):
             fill = colour(result.persona.colour, 0.95 if number % 2 == 0 else 0.7)
             edge = pyqtgraph.mkPen(COLOURS["player" if is_chosen else "panel"], width=2)
             self.shares.add_bars(x0=[start], y=[position], width=route.share, height=0.7, brush=fill, pen=edge)
-            if route.share >= LEAST_LABELLED_SHARE or not route.share:
+            if route.share >= LEAST_LABELLED_SHARE or not (route.share or number):
                 text = f"{ascii_uppercase[number]} {wording.percent(route.share)}" if route.share else "no wins"
                 tag = pyqtgraph.TextItem(text, COLOURS["void" if route.share else "dim"], anchor=(0.5, 0.5))
                 tag.setPos(start + (route.share or 1) / 2, position)
@@ -63,6 +63,8 @@ class RoutesPanel(ResultsPanel):
         else:
             self._results.point_out(Highlight(route=key))
             caption = f"route {ascii_uppercase[number]}" if route.share else "farthest attempt"
+            if route.share and route.clear_rate is not None:
+                caption += f", which {wording.percent(route.clear_rate)} clear"
             self._replays.show_run(result, route.run, caption)
 
     def _choose_share(self, share: float, position: float) -> None:

@@ -25,6 +25,7 @@ from levels.level import Level
 from levels.level_file import LevelFile
 from levels.shapes import Cell
 from levels.yaml_file import FORMAT_VERSION
+from studio.report.coverage import branches_json, coverage_json
 from studio.report.people import figures_of
 
 Json = dict[str, Any]
@@ -81,7 +82,7 @@ def _persona(result: PersonaResult, level: Level, bands: Bands) -> Json:
         **_cost(result.cost),
         "deaths": [spot.model_dump() for spot in result.deaths],
         "scores": {name: score.summary for name, score in result.scores.items()},
-        "routes": [route.model_dump(include={"share", "seconds"}) for route in result.routes],
+        "routes": [route.model_dump(include={"share", "seconds", "attempts", "clear_rate"}) for route in result.routes],
         "sections": [
             it.model_dump(include={"entry", "exit", "weight", "pass_rate", "first_try"}) for it in result.sections
         ],
@@ -99,11 +100,15 @@ def probed(path: Path, env: Environment, result: ProbeResult, bands: Bands, peop
         "nearest_shipped": nearest_shipped(env.game, result),
         "skill_gap": skill_gap(result),
         "digest": result.digest,
-        "personas": {name: _persona(one, env.level, bands) for name, one in beside(result, people).personas.items()},
+        "personas": {
+            name: _persona(one, env.level, bands) | {"branches": branches_json(result.coverage, name)}
+            for name, one in beside(result, people).personas.items()
+        },
         "older_plays": next((figures_of(it) for it in people if it.is_older), None),
         "findings": [finding.model_dump(exclude={"replay"}) for finding in result.findings],
         "jumps": [jump.model_dump() | {"ms": jump.ms} for jump in result.jumps],
         **_faults(result.solution),
+        **coverage_json(result.coverage),
         # Apart from the personas, whose metrics are the same on every run.
         "learning_seconds": {name: one.learning_seconds for name, one in result.personas.items()},
     }

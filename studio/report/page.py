@@ -28,6 +28,7 @@ from studio.report import experiment_sheets
 from studio.report.charts import Chart, charts_of, difficulty_chart
 from studio.report.clips import Clip, clip_of_finding, clips_of, script_of
 from studio.report.cost_sheets import cost_sheet, practice_sheet
+from studio.report.coverage import coverage_sheet
 from studio.report.people import people_beside
 from studio.report.pictures import level_picture, png
 from studio.report.scenery import Scenery, art_address, data_address
@@ -94,6 +95,7 @@ def _level(measured: ProbedLevel, with_art: bool) -> dict[str, Any]:
         "findings": findings,
         "more_findings": max(len(result.findings) - MOST_PINS, 0),
         "cost": cost_sheet(list(result.personas.values())),
+        "coverage": coverage_sheet(result),
         "practice": practice_sheet(list(result.personas.values())),
         "metrics": metrics_sheet(
             env.level, [it for it in result.personas.values() if it.attempts], subject.options.bands

@@ -9,8 +9,10 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from engines.environment import Environment
 from engines.game import Figure, Scene
+from evolution.results.coverage import Coverage
 from evolution.results.model import ProbeResult
 from levels.shapes import Box, Cell
+from studio import coverage_wording
 from studio.art.colours import ART_DIMMING, COLOURS, MOST_PINS, heat_rgba, severity_colour
 from studio.art.compositing import LARGEST_PIXEL_ART
 from studio.art.look import TILE_PIXELS, look_of, whole_of
@@ -117,6 +119,22 @@ def _draw_practice(picture: Picture, marks: Iterable[PracticeMark]) -> None:
         pen.text((middle, y), mark.text, mark.colour, font, "mm")
 
 
+def _draw_coverage(picture: Picture, coverage: Coverage) -> None:
+    pen, marks = picture.pen, coverage_wording.marks(coverage)
+    for x, y in (*coverage.untested, *((it.x, it.y) for it in coverage.pickups if it.status == "untested")):
+        pen.line([picture.point(x, y), picture.point(x + 1, y + 1)], COLOURS["text"])
+        pen.line([picture.point(x + 1, y), picture.point(x, y + 1)], COLOURS["text"])
+    for it in coverage.pickups:
+        if it.detour is not None:
+            corners = picture.point(it.x, it.y), picture.point(it.x + 1, it.y + 1)
+            pen.ellipse(corners, outline=COLOURS[marks[it.detour].tone], width=2)
+    for route in coverage.pinned:
+        for number, (x, y) in enumerate(route.waypoints, 1):
+            middle = picture.point(x + 0.5, y + 0.5)
+            pen.regular_polygon((*middle, PIN_RADIUS + 2), 4, 45, COLOURS["accent"], COLOURS["void"])
+            pen.text(middle, str(number), COLOURS["player"], anchor="mm", font_size=11)
+
+
 def level_picture(env: Environment, result: ProbeResult, art: MapArt | None = None) -> Image.Image:
     """With every persona's routes, failures and practice, and the findings' numbers."""
     whole = whole_of(env)
@@ -144,6 +162,8 @@ def level_picture(env: Environment, result: ProbeResult, art: MapArt | None = No
         pen.rectangle(corners, (*colour, int(opacity * wash)), (*colour, opacity), 3 * (wash < 1))
     if zoom >= LEAST_ZOOM_FOR_MARKS:
         _draw_practice(picture, practice_marks(personas))
+    if result.coverage:
+        _draw_coverage(picture, result.coverage)
     for number, finding in reversed(list(enumerate(result.findings[:MOST_PINS], 1))):
         x, y = picture.point(finding.x + 0.5, finding.y)
         middle = x, max(y - PIN_RADIUS - 2, PIN_RADIUS)

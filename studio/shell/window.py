@@ -29,6 +29,7 @@ from studio.model.probe_setup import ProbeSetup
 from studio.model.replays import Replays
 from studio.model.results import Results
 from studio.panels.compare import ComparePanel
+from studio.panels.coverage import CoveragePanel
 from studio.panels.deaths import DeathsPanel
 from studio.panels.fitness import FitnessPanel
 from studio.panels.levels import LevelsPanel
@@ -172,6 +173,7 @@ class Window(QMainWindow):
         details: dict[str, QWidget] = {
             "fitness": FitnessPanel(current, results, self.probes),
             "routes": RoutesPanel(results, self.replays),
+            "coverage": CoveragePanel(results, self.playback),
             "deaths": DeathsPanel(results, self.replays),
             "compare": compare,
             "history": history,

@@ -10,6 +10,7 @@ from studio.editor.part_tools import PlatformTool, SawTool
 from studio.editor.road_tool import RoadTool
 from studio.editor.stamps import Stamps
 from studio.editor.tools import Brush, Eraser, Fill, Line, Picker, Rectangle, Select, Tool
+from studio.editor.waypoint_tool import WaypointTool
 from studio.keys import shortcuts
 from studio.model.analysis import Analysis
 from studio.model.current import Current
@@ -19,7 +20,7 @@ from studio.shell.central_area import CentralArea
 from studio.shell.commands import Commands
 from studio.widgets import configured
 
-TOOLS = Brush, Eraser, Line, Rectangle, Fill, Picker, Select, PlatformTool, SawTool, RoadTool
+TOOLS = Brush, Eraser, Line, Rectangle, Fill, Picker, Select, PlatformTool, SawTool, WaypointTool, RoadTool
 STAMP_SLOTS = range(1, 10)
 
 

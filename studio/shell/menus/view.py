@@ -35,6 +35,8 @@ def add_view_menu(menu: QMenu, commands: Commands, canvas: Canvas, current: Curr
     toggle("practice", "First Try and Practised", "", "school-outline")
     commands["practice"].setToolTip(widgets.tip(f"First Try and Practised\n{PRACTICE_HELP}"))
     toggle("camera_frame", "The Game's Camera", "", "crop-free")
+    toggle("detours", "Pickups and Side Rooms", "", "diamond-stone")
+    toggle("untested", "Untested Places", "", "help-box-outline")
     toggle("reachable", "Reachable Area", "", "texture-box")
     toggle("difference", "Difference", "", "compare")
     toggle("arc", "Jump Arc under the Pointer", "J", "vector-curve")
