@@ -74,12 +74,13 @@ def _legs_measured(
 
 
 def course_of(
-    env: Environment, played: Played, entries: Sequence[int], numbers: Sequence[int], weight: float
+    env: Environment, played: Played, entries: Sequence[int], numbers: Sequence[int], weight: float, is_a_crowd: bool
 ) -> Course:
     """For one route. Each section has its entry, in tiles from the goal, and the number that its legs are given.
 
     A restarted run has its health and time back. So until the first checkpoint, a leg is measured by attempts from the
-    spawn alone if enough of them passed it, which also keeps the cost in step with the clear rate.
+    spawn alone if enough of them passed it, which also keeps the cost in step with the clear rate. In a crowd of
+    mixed skill the restarted runs are the weaker players', so that holds past the checkpoints too.
     """
     episodes, points = played.episodes, played.points
     run_of = np.repeat(np.arange(len(episodes)), episodes["point_count"])
@@ -94,7 +95,7 @@ def course_of(
     is_whole = episodes["first_section"] == 0
     of_all = _legs_measured(episodes, first, last, at, len(starts))
     of_whole = _legs_measured(episodes[is_whole], first[is_whole], last[is_whole], at[is_whole[run_of]], len(starts))
-    is_ample = (of_whole[0] >= AMPLE_PASSES) & (starts > max(checkpoints, default=NOWHERE))
+    is_ample = (of_whole[0] >= AMPLE_PASSES) & (is_a_crowd | (starts > max(checkpoints, default=NOWHERE)))
     sections = np.searchsorted(-np.array(entries[1:]), -starts, side="right")
     legs = []
     for start, section, figures in zip(starts, sections, np.where(is_ample, of_whole, of_all)[1:].T, strict=True):

@@ -159,7 +159,8 @@ def _cost(env: Environment, ensembles: list[Ensemble], played: list[Played], sec
         own, cells = ensemble.divided.sections, env.grid.cells
         entries = ensemble.divided.waypoints["remaining"][[it.entry for it in own]].tolist()
         own_numbers = [numbers[cells(it.entry), cells(it.exit)] for it in own]
-        courses.append(course_of(env, part, entries, own_numbers, len(ensemble.attempts)))
+        is_a_crowd = ensemble.persona.skill_spread > 0
+        courses.append(course_of(env, part, entries, own_numbers, len(ensemble.attempts), is_a_crowd))
     return cost_of(courses, list(distinct.values()))
 
 

@@ -137,3 +137,12 @@ def test_a_probes_cost_is_that_of_players_who_try_again(context, monkeypatch, ga
     errors = totals.std(axis=1) * np.sqrt(1 / count + 1 / novice.attempts)
     assert cost.deaths > 0.2
     assert (abs(totals.mean(axis=1) - (cost.seconds, cost.deaths)) < 3 * errors).all()
+
+
+def test_checkpoints_never_cost_a_crowd_of_mixed_skill_more(context):
+    def cost(between):
+        level = env(course(between.join([GAP * 2] * 3)), game=GAMES["custom"])
+        return prober(context, "newcomer", game=level.game).probe(level).personas["newcomer"].cost
+
+    plain, saved = cost("_"), cost("!")
+    assert (saved.seconds < plain.seconds, saved.deaths < plain.deaths) == (True, True)
