@@ -78,6 +78,10 @@ class Playthrough:
             self.trace = np.concatenate([self.trace, self.env.advance(self._last, action)], dtype=self.trace.dtype)
             self.actions = np.append(self.actions, np.int32(action))
 
+    def twin(self) -> "Playthrough":
+        """For another thread to step through."""
+        return Playthrough(self.env, self.replay, self.name, origin=self.origin)
+
     def so_far(self, frame: int) -> Replay:
         kept = Replay.of(self.actions[:frame], (self.replay.column, self.replay.row))
         return kept.model_copy(

@@ -9,7 +9,6 @@ from engines.state import FRAMES_PER_SECOND
 from evolution.people.plays import Play
 from evolution.people.summary import People
 from evolution.results.model import PersonaResult
-from evolution.results.observation import Observer
 from evolution.results.replay import Replay
 from levels.shapes import Box
 from studio.playthrough import Playthrough
@@ -25,7 +24,7 @@ class PathOnly(Playthrough):
     """A play of which only positions are known. The player moves along them, and the level stands still."""
 
     def __init__(self, env: Environment, play: Play, name: str, colour: str, caption: str) -> None:
-        note = "recorded positions only" if play.path else "only its end was recorded"
+        note = "path only" if play.path else "end only"
         caption = f"{caption}, {note}" if caption else note
         super().__init__(env, Replay.of(np.zeros(0, np.int32), env.spawn), name, colour, caption)
         seconds, x, y = play.points.T.astype(float) if play.path else np.array([[0], [play.x], [play.y]])
@@ -53,6 +52,9 @@ class PathOnly(Playthrough):
     def ending(self) -> str:
         return self._play.cause or ENDINGS[self._play.outcome]
 
+    def twin(self) -> Playthrough:
+        return PathOnly(self.env, self._play, self.name, self.colour, "")
+
     def seek(self, frame: int) -> None:
         self.frame = min(frame, self.frames)
         self.states["x"], self.states["y"] = (self.trace[it][max(self.frame - 1, 0)] for it in "xy")
@@ -78,15 +80,11 @@ def _replay_of(play: Play, env: Environment) -> Replay | None:
     return replay if np.hypot(end["x"] - play.x, end["y"] - play.y) < SAME_END else None
 
 
-def playthrough_of(
-    env: Environment, result: PersonaResult, run: int, caption: str = "", observers: list[Observer] | None = None
-) -> Playthrough:
+def playthrough_of(env: Environment, result: PersonaResult, run: int, caption: str = "") -> Playthrough:
     """`env` is the level that the bots played."""
     name, colour = result.persona.name, result.persona.colour
     if not isinstance(result, People):
-        replay = result.runs.replay(run)
-        observer = observers[replay.seed % len(observers)] if observers else None
-        return Playthrough(env, replay, name, colour, caption, observer)
+        return Playthrough(env, result.runs.replay(run), name, colour, caption)
     if own := _replay_of(play := result.runs.plays[run], result.env):
         return Playthrough(result.env, own, name, colour, caption)
     return PathOnly(result.env, play, name, colour, caption)

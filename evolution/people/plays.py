@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from engines.environment import Environment
 from engines.state import FRAMES_PER_SECOND, LOST, WON
+from evolution.batches.subjects import Subject
 from evolution.results.replay import Replay
 from levels.errors import InputError
 from levels.level import Level
@@ -37,6 +38,11 @@ class PlayedLevel(NamedTuple):
     @classmethod
     def of(cls, file: LevelFile, level: Level | None = None) -> "PlayedLevel":
         return cls(file.path, file.project, level or file.level(), file.link)
+
+    @classmethod
+    def of_subject(cls, subject: Subject) -> "PlayedLevel":
+        path = subject.path if subject.belongings else None
+        return cls(path, subject.project, subject.level, subject.link)
 
 
 class Play(NamedTuple):

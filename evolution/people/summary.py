@@ -13,12 +13,11 @@ from engines.episodes import Episode, Point, Press
 from engines.records import table
 from engines.route import NOWHERE
 from engines.state import FIRST_OWN_CAUSE, FRAMES_PER_SECOND, STALL
-from evolution.analysis.retries import cost_of_whole_attempts
 from evolution.analysis.statistics import wilson
 from evolution.people.plays import Play, PlayedLevel
 from evolution.people.progress import Course, resampled
 from evolution.people.store import Group, PlayStore
-from evolution.results.model import DeathSpot, PersonaResult, Route, Runs
+from evolution.results.model import Cost, DeathSpot, PersonaResult, ProbeResult, Route, Runs
 from evolution.routes.clustering import find_routes
 from evolution.settings.personas import Persona
 from levels.legend import Role
@@ -66,6 +65,7 @@ class People(PersonaResult):
 
     runs: PlayedRuns
     env: Environment  # the level on which it is shown
+    course: Course
     is_older: bool
     groups: SkipValidation[Sequence[Group]]
 
@@ -134,10 +134,19 @@ def _routes(env: Environment, runs: PlayedRuns, course: Course) -> list[Route]:
     return [it.model_copy(update={"run": int(chosen[it.run])}) for it in find_routes(env.level, sample, points)]
 
 
+def _cost(runs: PlayedRuns) -> Cost | None:
+    """All the time played and all the failures, for each win. Restarts from a checkpoint count too."""
+    frames, wins = runs.episodes["frames"], int(runs.episodes["won"].sum())
+    if not frames.all():
+        return None
+    seconds, deaths = float(frames.sum()) / FRAMES_PER_SECOND, len(frames) - wins
+    return Cost(seconds=seconds / wins if wins else None, deaths=deaths / wins if wins else None, costliest=None)
+
+
 def summarise(env: Environment, who: str, plays: Sequence[Play], groups: Sequence[Group] = ()) -> People:
     (runs, course), is_older = _runs(env, plays), plays[0].version != env.level.fingerprint
     whole = runs.episodes[runs.is_whole]
-    rate, is_timed = float(whole["won"].mean()) if len(whole) else 0.0, bool(runs.episodes["frames"].all())
+    rate = float(whole["won"].mean()) if len(whole) else 0.0
     return People(
         persona=PERSONAS[who].model_copy(update={"name": who + OLDER * is_older}),
         attempts=len(whole),
@@ -149,8 +158,9 @@ def summarise(env: Environment, who: str, plays: Sequence[Play], groups: Sequenc
         sections=[],
         runs=runs,
         learning_seconds=0,
-        cost=cost_of_whole_attempts(runs) if is_timed and len(whole) else None,
+        cost=_cost(runs),
         env=env,
+        course=course,
         is_older=is_older,
         groups=groups,
     )
@@ -184,3 +194,9 @@ def named_apart(people: Sequence[People], taken: Sequence[str]) -> list[People]:
         return one.model_copy(update={"persona": one.persona.model_copy(update={"name": f"real {one.persona.name}"})})
 
     return [renamed(it) if it.persona.name in taken else it for it in people]
+
+
+def beside(result: ProbeResult, people: Sequence[People]) -> ProbeResult:
+    """Only for showing: with those who played the level as it is, as one more persona."""
+    shown = named_apart([it for it in people if it.attempts and not it.is_older], list(result.personas))
+    return result.model_copy(update={"personas": result.personas | {it.persona.name: it for it in shown}})

@@ -73,7 +73,7 @@ def export_to(
     def write_replay(playthrough: Playthrough, context: JobContext) -> None:
         env, (file, _) = playthrough.env, selection.edited[selection.sources[0]]
         with replacing(path) as gif:
-            clip = Clip(Playthrough(env, playthrough.replay, "", origin=playthrough.origin))
+            clip = Clip(playthrough.twin())
             write_gif(clip, gif, context.check, art_of(file.link, env.game) if with_art else None)
 
     def then(_: None) -> None:

@@ -46,6 +46,7 @@ from studio.cli.session import Loaded, batch, load, load_one, session
 from studio.cli.terminal import note, show
 from studio.contract import CHECKED_KERNELS
 from studio.report import documents
+from studio.report.people import people_beside
 
 
 def _games(levels: Iterable[Loaded]) -> list[Game]:
@@ -73,11 +74,12 @@ def probe(
         for number, result in runner.do(tasks, "Probing"):
             subject, env = subjects[number], loaded[number].env()
             history.note(subject, tasks[number].key, Summary.of(subject.level, result))
+            people, on_people = people_beside(subject, env)
             reports[number] = (
-                documents.probed(subject.path, env, result, subject.options.bands)
+                documents.probed(subject.path, env, result, subject.options.bands, people)
                 | documents.about(loaded[number].file)
                 if as_json
-                else tables.probed(subject.path, env, result, subject.unmapped)
+                else tables.probed(subject.path, env, result, subject.unmapped, people, on_people)
             )
         seconds = time.perf_counter() - began
     if history.fault:

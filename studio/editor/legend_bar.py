@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QAction, QLinearGradient, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSlider, QToolButton, QWidget
 
 from evolution.registry import method_of
 from studio.art.overlays import heat_colour
@@ -15,6 +15,7 @@ from studio.model.results import Results
 from studio.widgets import STRETCH, action_button, clear, configured, label, menu_text, row, text_button, tip
 
 SCALE_SIZE = 56, 8
+LEAST_CHIP_PIXELS = 28  # many personas must not widen the window
 
 
 class _Scale(QWidget):
@@ -55,8 +56,8 @@ class LegendBar(QWidget):
 
     def _refresh(self) -> None:
         current, results, choices = self._current, self._results, self._options.now
-        personas = results.outcome.result.personas if results.outcome else {}
-        names = [(name, it.persona.colour) for name, it in personas.items()]
+        personas = current.analysis.shown(frozenset()) if current.analysis else []
+        names = [(it.persona.name, it.persona.colour) for it in personas]
         if names != self._names:
             self._names = names
             clear(self._chips)
@@ -66,7 +67,7 @@ class LegendBar(QWidget):
         is_difference = bool(choices.difference and current.analysis and current.analysis.comparison)
         self._scale.shows_difference = is_difference
         words, is_own = method_of(current.game).words, any(one.heat is not None for one in results.personas)
-        top = f"{most:.2g} per attempt" if is_own else f"{most:.0%} of visits" if choices.per_visit else f"{most:g}"
+        top = f"{most:.2g} per attempt" if is_own else f"{most:.0%} of visits" if choices.per_visit else f"{most:.0f}"
         self._least.setText("fewer" if is_difference else f"{words.heat}: 0")
         self._most.setText("more deaths" if is_difference else top)
         for part in (self._least, self._scale, self._most):
@@ -77,6 +78,8 @@ class LegendBar(QWidget):
     def _chip(self, name: str, tint: str) -> QToolButton:
         options = self._options
         chip = text_button(menu_text(name), toolTip=tip(f"Show or hide {name} in the overlays and plots"))
+        chip.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        chip.setMinimumWidth(LEAST_CHIP_PIXELS)
 
         def set_icon() -> None:
             chip.setIcon(

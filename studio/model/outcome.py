@@ -55,7 +55,3 @@ class Outcome:
 
     def shown(self, hidden: frozenset[str]) -> list[PersonaResult]:
         return [one for name, one in self.result.personas.items() if name not in hidden and one.attempts]
-
-    def failures_at(self, result: PersonaResult, x: int, y: int) -> NDArray[np.int64]:
-        columns, rows = result.runs.end_cells(self.env.level.columns, self.env.level.rows)
-        return np.flatnonzero(~result.runs.episodes["won"] & (columns == x) & (rows == y))

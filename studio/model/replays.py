@@ -3,10 +3,14 @@
 import itertools
 from collections.abc import Sequence
 
+import numpy as np
+
+from engines.environment import Environment
 from engines.game import Game
 from engines.route_game import RouteGame
 from engines.senses import SenseSettings
 from engines.state import FRAMES_PER_SECOND
+from evolution.people.summary import People
 from evolution.registry import method_of
 from evolution.results.model import ATTEMPTS, Finding, PersonaResult
 from evolution.results.replay import Replay
@@ -18,6 +22,7 @@ from studio.model.outcome import Outcome
 from studio.model.playback import Playback
 from studio.model.results import Highlight, Results
 from studio.playthrough import SOLVER, Playthrough
+from studio.recorded_runs import PathOnly, playthrough_of
 
 LEAD_IN_FRAMES = 2 * FRAMES_PER_SECOND  # a failure is shown from this long before it
 RANDOM_FRAMES = 30 * FRAMES_PER_SECOND
@@ -30,6 +35,11 @@ def _playthrough(outcome: Outcome, result: PersonaResult, replay: Replay, captio
     return Playthrough(outcome.env, replay, persona.name, persona.colour, caption, observer)
 
 
+def _failures_at(env: Environment, result: PersonaResult, x: int, y: int) -> list[int]:
+    columns, rows = result.runs.end_cells(env.level.columns, env.level.rows)
+    return list(np.flatnonzero(~result.runs.episodes["won"] & (columns == x) & (rows == y)).tolist())
+
+
 class Replays:
     def __init__(self, results: Results, playback: Playback, messages: Messages) -> None:
         self._results, self._playback, self._messages = results, playback, messages
@@ -37,17 +47,22 @@ class Replays:
 
     def show_attempts(self, kind: str = "typical") -> None:
         """One for each persona. The one that lasts longest leads, so the canvas has someone to follow."""
-        if outcome := self._results.outcome:
+        if env := self._results.env:
             runs, caption = [(it, ATTEMPTS[kind](it.runs)) for it in self._results.personas], ATTEMPT_CAPTIONS[kind]
-            shown = [_playthrough(outcome, it, it.runs.replay(run), caption) for it, run in runs if run is not None]
-            self._playback.load(sorted(shown, key=lambda it: -it.frames))
+            shown = [self._run(env, it, run, caption) for it, run in runs if run is not None]
+            self._playback.load(sorted(shown, key=lambda it: (isinstance(it, PathOnly), -it.frames)))
             if runs and not shown:
                 self._messages.status("No persona won this level.")
 
     def show_run(self, result: PersonaResult, run: int, caption: str, frame: int | None = 0) -> None:
         """With no frame, from just before its end."""
-        if outcome := self._results.outcome:
-            self._show(_playthrough(outcome, result, result.runs.replay(run), caption), frame)
+        if env := self._results.env:
+            self._show(self._run(env, result, run, caption), frame)
+
+    def _run(self, env: Environment, result: PersonaResult, run: int, caption: str) -> Playthrough:
+        if isinstance(result, People) or (outcome := self._results.outcome) is None:
+            return playthrough_of(env, result, run, caption)
+        return _playthrough(outcome, result, result.runs.replay(run), caption)
 
     def _show(self, playthrough: Playthrough, frame: int | None = 0) -> None:
         self._playback.load([playthrough], playthrough.frame_before_the_end(LEAD_IN_FRAMES) if frame is None else frame)
@@ -72,8 +87,8 @@ class Replays:
             self._results.point_out(Highlight((cell,), turn=turn))
 
     def show_failure_at(self, x: int, y: int) -> None:
-        outcome, personas = self._results.outcome, self._results.personas
-        runs = [(it, int(run)) for it in personas for run in outcome.failures_at(it, x, y)] if outcome else []
+        env, personas = self._results.env, self._results.personas
+        runs = [(it, run) for it in personas for run in _failures_at(env, it, x, y)] if env else []
         self._show_next_at((x, y), [(*it, f"failure {n} of {len(runs)} here", None) for n, it in enumerate(runs, 1)])
 
     def show_heat_at(self, game: Game, x: int, y: int) -> None:

@@ -43,9 +43,9 @@ class DeathsPanel(ResultsPanel):
             totals[spot.cause] += spot.count
         self._causes = [cause for cause, _ in totals.most_common(MOST_CAUSES)]
         self.causes.name_rows(self._causes)
-        if not (outcome := self._results.outcome):
+        if not (env := self._results.env):
             return
-        level = outcome.env.level
+        level = env.level
         self._axis, length = ("x", level.columns) if level.columns >= level.rows else ("y", level.rows)
         self._bar_tiles = ceil(length / MOST_BARS)
         self.places.setLabel("bottom", "column" if self._axis == "x" else "row")
@@ -57,6 +57,7 @@ class DeathsPanel(ResultsPanel):
             style = {"brush": result.persona.colour, "pen": pyqtgraph.mkPen(None)}
             if counts:
                 heights = np.bincount([self._bar_of(spot) for spot in result.deaths], counts, len(starts))
+                heights = heights[: len(starts)]  # people may have played a longer level than was probed
                 widths = np.array(
                     [sum(spot.count for spot in result.deaths if spot.cause == cause) for cause in self._causes]
                 )

@@ -44,4 +44,4 @@ class ResultsPanel(LazyPanel):
         self._results = results
 
     def inputs(self) -> object:
-        return self._results.outcome, self._results.hidden
+        return self._results.sources, self._results.hidden

@@ -27,11 +27,11 @@ class MetricsPanel(ResultsPanel):
         return super().inputs(), self._bands
 
     def refresh(self) -> None:
-        outcome, personas = self._results.outcome, self._results.personas
+        env, personas = self._results.env, self._results.personas
         self.table.clear()
         self.table.setColumnCount(len(personas) + 1)
         self.table.setHeaderLabels(["", *(it.persona.name for it in personas)])
-        for cells in metrics_sheet(outcome.env.level, personas, self._bands).rows if outcome else ():
+        for cells in metrics_sheet(env.level, personas, self._bands).rows if env else ():
             item = QTreeWidgetItem(self.table, [it.text for it in cells])
             for position, cell in enumerate(cells):
                 item.setToolTip(position, tip(cells[0].help))

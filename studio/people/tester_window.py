@@ -51,7 +51,9 @@ class TesterWindow(QStackedWidget):
         self.addWidget(self.view)
         self.view.attempted.connect(self._keep)
         self.view.left.connect(self._go_on)
-        self.view.gamepads.changed.connect(lambda pressed: self._play() if pressed and self._is_waiting else None)
+        self.view.gamepads.changed.connect(
+            lambda pressed: self._play() if "A" in pressed and self._is_waiting else None
+        )
         self._loading.changed.connect(self._show_card)
         self._prepare()
 
@@ -81,7 +83,7 @@ class TesterWindow(QStackedWidget):
             self.prompt.setText(f"{counted(self._output.count)} recorded. Please send back {self._output.path.name}.")
         else:
             self.heading.setText(f"Level {self.number + 1} of {len(self._files)}")
-            self.prompt.setText(f"{wording.progress(progress)}…" if progress else "Press Space, or a gamepad's button.")
+            self.prompt.setText(f"{wording.progress(progress)}…" if progress else "Press Space, or A on a gamepad.")
         self._small_print.setText(f"{kept}\nIt holds nothing about you or this computer, and nothing is sent anywhere.")
 
     def _play(self) -> None:

@@ -133,11 +133,7 @@ class PeopleWindow(SecondaryWindow):
                 subjects, faults = selection.read(context)
                 if not subjects:
                     raise faults[0] if faults else InputError("There is no level", "Open a level or a project.")
-                paths = (it.path if it.path.is_absolute() else None for it in subjects)
-                levels = [
-                    PlayedLevel(at, it.project, it.level, it.link) for at, it in zip(paths, subjects, strict=True)
-                ]
-                return work(levels, context)
+                return work([PlayedLevel.of_subject(it) for it in subjects], context)
             except InputError as error:
                 return error
 

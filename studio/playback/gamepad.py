@@ -21,12 +21,26 @@ _SDL_SETTINGS = {
 }
 # SDL's names. A, B, X and Y are the lower, right, left and upper button of any pad.
 _BUTTONS = {
-    "A": "A", "B": "B", "X": "X", "Y": "Y", "LB": "LEFTSHOULDER", "RB": "RIGHTSHOULDER",
-    AGAIN: "START", LEAVE: "BACK", "Left": "DPAD_LEFT", "Right": "DPAD_RIGHT", "Up": "DPAD_UP", "Down": "DPAD_DOWN",
+    "A": "A",
+    "B": "B",
+    "X": "X",
+    "Y": "Y",
+    "LB": "LEFTSHOULDER",
+    "RB": "RIGHTSHOULDER",
+    AGAIN: "START",
+    LEAVE: "BACK",
+    "Left": "DPAD_LEFT",
+    "Right": "DPAD_RIGHT",
+    "Up": "DPAD_UP",
+    "Down": "DPAD_DOWN",
 }
 _AXES = {
-    "Left": ("LEFTX", -1), "Right": ("LEFTX", 1), "Up": ("LEFTY", -1), "Down": ("LEFTY", 1),
-    "LT": ("TRIGGERLEFT", 1), "RT": ("TRIGGERRIGHT", 1),
+    "Left": ("LEFTX", -1),
+    "Right": ("LEFTX", 1),
+    "Up": ("LEFTY", -1),
+    "Down": ("LEFTY", 1),
+    "LT": ("TRIGGERLEFT", 1),
+    "RT": ("TRIGGERRIGHT", 1),
 }
 _BY_NAME = {
     "jump": ("A",),

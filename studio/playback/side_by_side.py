@@ -14,7 +14,6 @@ from studio.art.pictures import overview
 from studio.art.shaped_look import look_for
 from studio.art.theme import colour
 from studio.model.options import Options
-from studio.model.outcome import Outcome
 from studio.model.playback import Playback
 from studio.model.results import Results
 from studio.playback.pane import Pane, draw_result
@@ -22,6 +21,7 @@ from studio.widgets import STRETCH, Panel, clear, column, label, row, tip
 
 VIEW_TILES = 14, 13
 MAP_HEIGHTS = 40, 170
+MOST_WIDE_COLUMNS = 4  # with more, a name and its clear rate take a line each
 SHOWN_METRICS = ("win_seconds", "dominant_cause", "strategies")
 
 
@@ -74,13 +74,13 @@ class SideBySide(QWidget):
     def arrange(self) -> None:
         clear(self._row)
         self.panes = {}
-        if outcome := self._results.outcome:
+        if env := self._results.env:
             for result in self._results.personas:
-                self._row.addWidget(self._column(outcome, result), 1)
+                self._row.addWidget(self._column(env, result), 1)
         self._assign_replays()
 
-    def _column(self, outcome: Outcome, result: PersonaResult) -> QWidget:
-        name, metrics = result.persona.name, metrics_of(result, outcome.env.level)._asdict()
+    def _column(self, env: Environment, result: PersonaResult) -> QWidget:
+        name, metrics = result.persona.name, metrics_of(result, env.level)._asdict()
         self.panes[name] = pane = Pane(self._playback, self._options, VIEW_TILES, result)
         title, rate = label(name, "heading"), label(f"{wording.percent(result.clear_rate)} clear", "heading")
         title.setStyleSheet(f"color: {result.persona.colour}")
@@ -89,8 +89,11 @@ class SideBySide(QWidget):
         summary = label("   ·   ".join(f"{metric.label}: {metric.show(value)}" for metric, value in shown), "dim")
         summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         summary.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        panel, minimap = Panel(), _Map(self._playback, self._options, outcome.env, pane, result)
-        heading = row(title, STRETCH, rate, label(f"({wording.interval(result.interval)})", "dim"), spacing=6)
+        panel, minimap = Panel(), _Map(self._playback, self._options, env, pane, result)
+        figures = rate, label(f"({wording.interval(result.interval)})", "dim")
+        is_narrow = len(self._results.personas) > MOST_WIDE_COLUMNS
+        heading = column(title, row(*figures, STRETCH)) if is_narrow else row(title, STRETCH, *figures, spacing=6)
+        panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         panel.setLayout(column(heading, pane, minimap, summary, margin=8, spacing=8, grows=pane))
         return panel
 

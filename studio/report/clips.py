@@ -15,6 +15,7 @@ from studio.art.colours import COLOURS
 from studio.art.look import TILE_PIXELS, look_of, whole_of
 from studio.art.map_art import MapArt
 from studio.playthrough import SOLVER, Playthrough
+from studio.recorded_runs import playthrough_of
 from studio.report.pictures import Picture
 from studio.report.scenery import Scenery
 
@@ -73,9 +74,9 @@ def clip_of_finding(env: Environment, result: ProbeResult, finding: Finding) -> 
 
 def clips_of(env: Environment, result: ProbeResult) -> Iterator[Clip]:
     """Each persona's typical attempt, and the solver's run."""
-    for name, one in result.personas.items():
+    for one in result.personas.values():
         if one.attempts:
-            yield Clip(Playthrough(env, one.runs.replay(one.runs.typical()), name, one.persona.colour))
+            yield Clip(playthrough_of(env, one, one.runs.typical()))
     if result.solution.replay:
         yield Clip(Playthrough(env, result.solution.replay, SOLVER))
 

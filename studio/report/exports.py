@@ -13,6 +13,7 @@ from evolution.batches.runner import TaskRunner
 from evolution.batches.subjects import Subject
 from evolution.campaign.overview import Campaign, ProbedLevel, measured
 from evolution.experiments.arms import Experiment
+from evolution.people.summary import beside
 from evolution.probing.persona_files import usual_of
 from evolution.results.model import ATTEMPTS
 from evolution.training.planning import folder_name
@@ -26,6 +27,7 @@ from studio.report.charts import charts_of, difficulty_chart
 from studio.report.clips import Clip, write_gif
 from studio.report.episodes import COLUMNS, episode_rows
 from studio.report.page import write_page
+from studio.report.people import people_beside
 from studio.report.pictures import level_picture, png
 
 PAGES = ".html", ".htm"
@@ -89,7 +91,8 @@ def _art(level: ProbedLevel, with_art: bool) -> MapArt | None:
 
 
 def _picture(level: ProbedLevel, with_art: bool) -> bytes:
-    return png(level_picture(level.env, level.result, _art(level, with_art)))
+    people, _ = people_beside(level.subject, level.env)
+    return png(level_picture(level.env, beside(level.result, people), _art(level, with_art)))
 
 
 def _picture_paths(folder: Path, names: Iterable[str]) -> Iterator[Path]:
@@ -147,7 +150,9 @@ def export(
             write_gif(_clip(level, attempt), file, runner.context.check, _art(level, with_art))
         else:
             probed = [
-                documents.probed(Path(it.name + it.path.suffix), env, result, it.options.bands)
+                documents.probed(
+                    Path(it.name + it.path.suffix), env, result, it.options.bands, people_beside(it, env)[0]
+                )
                 for it, env, result in levels
             ]
             file.write(

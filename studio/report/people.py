@@ -1,14 +1,17 @@
 """People's plays in words, tables and JSON, for the window, the command line and the report alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from engines.environment import Environment
+from evolution.batches.subjects import Subject
 from evolution.people.importing import Imported
 from evolution.people.level_names import name_of
 from evolution.people.plays import PlayedLevel
 from evolution.people.store import Import
-from evolution.people.summary import OLDER, PEOPLE, YOU, People
+from evolution.people.summary import OLDER, PEOPLE, YOU, People, people_of
+from levels.errors import InputError
 from studio import wording
 from studio.report.sheets import Cell, Sheet
 
@@ -20,20 +23,27 @@ def counted(count: int, noun: str = "play") -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def sentences(people: Sequence[People]) -> Iterator[str]:
-    for it in people:
-        rate = f"cleared {wording.clear_rate(it)} of {counted(it.attempts)}"
-        if it.attempts:
-            yield f"On an older version, people {rate}. These are left out here." if it.is_older else f"People {rate}."
+def people_beside(subject: Subject, env: Environment) -> tuple[list[People], list[str]]:
+    """Those whose plays were imported, and a sentence on each. Plays that cannot be read hold up no probe."""
+    try:
+        people = people_of(PlayedLevel.of_subject(subject), env)
+    except InputError as error:
+        return [], [f"People are left out: {wording.problem(error)}"]
+    return people, [_sentence(it) for it in people if it.attempts]
 
 
-def standing(one: People) -> Json:
+def _sentence(one: People) -> str:
+    rate = f"cleared {wording.clear_rate(one)} of {counted(one.attempts)}"
+    return f"On an older version, people {rate}. Those are not shown." if one.is_older else f"People {rate}."
+
+
+def figures_of(one: People) -> Json:
     restarts = len(one.runs.episodes) - one.attempts
     return {"attempts": one.attempts, "restarts": restarts, "clear_rate": one.clear_rate, "interval": one.interval}
 
 
 def level_document(played: PlayedLevel, people: Sequence[People]) -> Json:
-    named = {it.persona.name: standing(it) | {"deaths": [spot.model_dump() for spot in it.deaths]} for it in people}
+    named = {it.persona.name: figures_of(it) | {"deaths": [spot.model_dump() for spot in it.deaths]} for it in people}
     return {"path": str(played.path), **{key: named.get(name) for key, name in KINDS.items()}}
 
 

@@ -24,7 +24,7 @@ TOOLBAR_GROUPS = (
     ("undo", "redo"),
     tuple(tool.id for tool in TOOLS),
     ("collision_view", "grid", "arc", "fit"),
-    ("suggest", "campaign", "training"),
+    ("suggest", "campaign", "training", "people"),
 )
 
 

@@ -1,4 +1,4 @@
-"""Opens the campaign and training windows, stored runs and exports."""
+"""Opens the campaign, training and people windows, stored runs and exports."""
 
 from pathlib import Path
 
@@ -21,6 +21,8 @@ from studio.model.current import Current
 from studio.model.messages import Messages
 from studio.model.options import Options
 from studio.model.probe_setup import ProbeSetup
+from studio.people.keeper import PlayKeeper
+from studio.people.window import PeopleWindow
 from studio.playthrough import Playthrough
 from studio.shell.advanced import edit_advanced
 from studio.training.window import TrainingWindow
@@ -43,6 +45,8 @@ class SecondaryWindows:
         self.campaign_actions: list[QAction] = []  # the commands that the campaign window repeats
         self.training: TrainingWindow | None = None
         self.campaign: CampaignWindow | None = None
+        self.people: PeopleWindow | None = None
+        self.plays = PlayKeeper(current, messages, batch_jobs.jobs)
 
     @property
     def _in_front(self) -> QWidget:
@@ -82,6 +86,13 @@ class SecondaryWindows:
         bring_to_front(self.training)
         return self.training
 
+    def show_people(self) -> PeopleWindow:
+        if self.people is None:
+            self.people = PeopleWindow(self._window, self._current, self._workspace, self._batch_jobs, self.plays)
+        self.people.refresh()
+        bring_to_front(self.people)
+        return self.people
+
     def _open_untitled(self, file: LevelFile) -> None:
         self._workspace.open_untitled(file)
         bring_to_front(self._window)
@@ -108,6 +119,6 @@ class SecondaryWindows:
                 self.show_campaign(1).experiments.present(RunHistory().read(Experiment, run.entry.number))
 
     def close(self) -> None:
-        for window in (self.training, self.campaign):
+        for window in (self.training, self.campaign, self.people):
             if window:
                 window.close()

@@ -70,5 +70,7 @@ def add_long_jobs(menu: QMenu, commands: Commands, windows: SecondaryWindows, su
     add("stored_runs", "Stored Runs…", "", partial(windows.show_campaign, 2))
     help = "Evolve players, or levels against them, and watch every generation."
     add("training", "Training…", "F9", windows.show_training, "dna", help)
+    help = "Import the plays of testers or of your real game, and fit a persona to them."
+    add("people", "People…", "", windows.show_people, "account-group-outline", help)
     add("advanced", "Advanced…", "", windows.edit_advanced)
     windows.campaign_actions = commands.pick("advanced", "report")
