@@ -98,8 +98,9 @@ def course_of(
     is_ample = (of_whole[0] >= AMPLE_PASSES) & (is_a_crowd | (starts > max(checkpoints, default=NOWHERE)))
     sections = np.searchsorted(-np.array(entries[1:]), -starts, side="right")
     legs = []
-    for start, section, figures in zip(starts, sections, np.where(is_ample, of_whole, of_all)[1:].T, strict=True):
-        leg = Leg(*figures, section=numbers[section])
+    measured = np.where(is_ample, of_whole, of_all).T
+    for start, section, (_, pass_rate, seconds, passing_seconds) in zip(starts, sections, measured, strict=True):
+        leg = Leg(pass_rate, seconds, passing_seconds, numbers[section])
         if saves := checkpoints.get(start):
             leg = leg._replace(checkpoint=saves.identity, touch_rate=saves.touch_rate)
         legs.append(leg)

@@ -131,6 +131,7 @@ class Ownership:
         boxes = _cells_under(self.areas[is_scenery], tiles.shape)
         sprite = np.array([numbers[it] for it in sprites])[self._group[is_scenery]]
         is_terrain = (tiles != AIR) & ~self._legend.where(tiles, *ITEMS, Role.GOAL)
+        is_terrain &= tiles != self._legend.codes.get("hidden_block", AIR)  # or in play it would leave a hole
         shows_terrain = 2 * np.bincount(sprite, _counts_in(boxes, is_terrain)) >= np.bincount(sprite, _sizes(boxes))
         ours = np.where(tiles == AIR, Ours.NONE, Ours.FULL).astype(np.uint8)
         ours[is_terrain & _union(boxes, tiles.shape)] = Ours.FAINT

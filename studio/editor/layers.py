@@ -18,11 +18,11 @@ from studio.art.camera import Camera
 from studio.art.look import TILE_PIXELS, look_of
 from studio.art.map_art import MapArt, Moment
 from studio.art.pictures import image_of, paint_sky, sprite_image
-from studio.art.practice_marks import draw_practice
 from studio.art.skins import is_a_skin
 from studio.art.theme import colour
 from studio.editor.camera_frame import draw_camera
 from studio.editor.part_pictures import draw_parts
+from studio.editor.practice_marks import draw_practice
 from studio.model.analysis import Analysis
 from studio.model.edits import Patch
 from studio.model.options import Choices

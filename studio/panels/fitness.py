@@ -173,7 +173,8 @@ class FitnessPanel(ResultsPanel):
 
         def pixels_away(plotted: tuple[float, Practised]) -> float:
             middle, section = plotted
-            nearest_rate = np.clip(rate, *sorted((section.first_try, section.pass_rate)))
+            least, most = sorted((section.first_try, section.pass_rate))
+            nearest_rate = min(max(rate, least), most)
             return float(np.hypot((middle - place) / across, (nearest_rate - rate) / up))
 
         if self._plotted:

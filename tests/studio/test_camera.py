@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from studio.playback.screen import PlayerScreen
-from tests.building import course, put
+from engines.registry import GAMES
+from studio.playback.screen import PlayerScreen, visible_tiles
+from tests.building import course, env, put
 
 LONG = course("_" * 60)
 
@@ -51,3 +52,32 @@ def test_a_hidden_block_shows_once_it_is_hit(designer):
     assert np.ptp(rows) + 1 >= screen.camera.zoom
     assert (screen.camera.left, screen.camera.top) == (0, 0)
     assert screen.camera.zoom == pytest.approx(min(screen.width() / 16, screen.height() / 12), abs=1)
+
+
+def test_a_hidden_block_leaves_no_hole_in_water():
+    pool = "#{0}{0}{0}#  #{0}{1}{0}#  #P.G#  #####"
+    water = GAMES["custom"].legend.tiles[GAMES["custom"].legend.codes["water"]].glyph
+    hidden, plain = (env(pool.format(water, it), game=GAMES["custom"]) for it in ("I", water))
+    assert np.array_equal(visible_tiles(hidden), plain.level.tiles)
+
+
+def marked(designer):
+    """The tile positions of the pixels that the View toggle changes."""
+    shown = designer.pixels()
+    designer.window.commands["camera_frame"].trigger()
+    rows, columns = np.nonzero((designer.pixels() != shown).any(axis=2))
+    designer.window.commands["camera_frame"].trigger()
+    view = designer.canvas.camera
+    return view.left + columns / view.zoom, view.top + rows / view.zoom
+
+
+def test_the_canvas_frames_the_pointers_screen_and_follows_the_physics_panel(designer):
+    designer.open(LONG, sidecar=camera(camera_width=20, camera_height=10))
+    designer.hover(40, 9)
+    x, y = marked(designer)
+    assert (x.min(), x.max(), y.min(), y.max()) == pytest.approx((30.5, 50.5, 4.5, 14.5), abs=0.4)
+    designer.panel("physics").form.changed.emit("camera", "rooms")
+    designer.hover(45, 5)
+    x, y = marked(designer)
+    assert set(x[(y > 12) & (y < 17)].round()) == {20, 40, 60, 80}
+    assert set(y[(x > 44) & (x < 56)].round()) == {0, 10}

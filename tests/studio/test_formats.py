@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from engines.registry import GAMES
+from levels.level_file import open_level
 from tests.levels.format_files import cart, ogmo_kind, ogmo_layer, ogmo_level, ogmo_project
 
 pytestmark = pytest.mark.usefixtures("warm")
@@ -62,6 +64,19 @@ def test_it_is_reloaded_when_its_editor_saves_it(designer, tmp_path, monkeypatch
     assert designer.rows[-2:] == [".P............G.", "#" * 16]
     save(tmp_path, files(True))
     designer.wait_for(lambda: designer.rows[-2] == ".P...#........G.")
+
+
+def test_a_cart_has_pico_8s_screen_unless_the_project_sets_another(run, tmp_path):
+    def screen():
+        settings = open_level(tmp_path / "a.p8/map", GAMES).level().settings
+        return settings.camera_width, settings.camera_height
+
+    save(tmp_path, {"a.p8": cart(walls(False), flags={1: 1})})
+    run("link", "a.p8", "--game", "mario", "--spawn", "1,14", "--goal", "14,14")
+    assert screen() == (16, 16)
+    with (tmp_path / "playprobe.yaml").open("a") as project:
+        project.write("physics: {camera_height: 15}\n")
+    assert screen() == (16, 15)
 
 
 def test_a_format_that_we_do_not_read_is_named_everywhere(run, designer, tmp_path, monkeypatch):

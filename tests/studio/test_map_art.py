@@ -152,7 +152,7 @@ class Mapped:
     """A map of 8 by 4 tiles, whose classes are named for our tiles."""
 
     def __init__(self, folder, *layers):
-        names = "ground", "coin", "spawn", "walker", "brick", "spikes", "moving_platform"
+        names = "ground", "coin", "spawn", "walker", "brick", "spikes", "moving_platform", "hidden_block"
         classes = ", ".join(f"{it}: {it}" for it in names)
         (folder / "playprobe.yaml").write_text(f"game: mario\nmapping: {{classes: {{{classes}}}}}\n")
         level = MapLevel(folder / "m.tmx", Box(0, 0, 8, 4), list(layers), background="#102030")
@@ -186,6 +186,15 @@ def test_terrain_without_art_is_shown_by_the_scenery_on_it_and_not_by_a_backdrop
     assert [it.cell(1, 3), it.cell(6, 3), it.cell(6, 2)] == [GREEN, None, BLUE]
     it.tiles[3, 1] = 0
     assert [it.cell(1, 3), it.cell(2, 3)] == [SKY, GREEN]
+
+
+@pytest.mark.parametrize("marker", [art([WHITE]), None])
+def test_a_hidden_block_that_is_left_out_leaves_the_scenery_behind_it(tmp_path, marker):
+    scenery = sprites(art([BLUE]), 0, 0, 8, 4), sprites(art([GREEN]), 1, 1)
+    blocks = cells(marker, [(1, 1), (5, 1)], "hidden_block")
+    it = Mapped(tmp_path, Layer("Art", "art", [], [], scenery=scenery), tiles(floor(art([RED])), blocks))
+    it.tiles[1] = 0
+    assert [it.cell(1, 1, changed=[]), it.cell(5, 1, changed=[])] == [GREEN, BLUE]
 
 
 def test_what_plays_and_has_lost_its_image_is_in_our_sprites(tmp_path):
