@@ -17,7 +17,8 @@ from levels.file_names import natural_order
 from levels.level import LONGEST_TIME_LIMIT
 from levels.portable import PortableLevel
 
-LATEST_FIRST_ROW = 1  # seconds; a path that begins later is timed by a clock that runs on between attempts
+ONE_CLOCK = 0.85  # the share of attempts that begin after the last has ended, if the time runs on between them
+FEWEST_TO_JUDGE = 10  # attempts of one row each; fewer may grow longer by chance
 POINT_BYTES = 12
 
 
@@ -91,6 +92,16 @@ def read_log(data: bytes, path: Path, levels: Sequence[PlayedLevel], units: LogU
     return reading
 
 
+def _runs_on(firsts: NDArray[np.float64], lasts: NDArray[np.float64]) -> bool:
+    """Whether attempts with these times, in the file's order, were timed by one clock."""
+    is_known = np.isfinite(firsts + lasts)
+    firsts, lasts = firsts[is_known], lasts[is_known]
+    if len(firsts) and np.median(firsts) > LONGEST_TIME_LIMIT:
+        return True
+    is_enough = len(firsts) >= FEWEST_TO_JUDGE or (len(firsts) > 1 and (lasts > firsts).all())
+    return bool(is_enough and np.mean(firsts[1:] > lasts[:-1]) > ONE_CLOCK)
+
+
 def _add_entries(
     reading: Reading,
     rows: Rows,
@@ -102,9 +113,10 @@ def _add_entries(
     """`points` has the seconds, x and y of the rows in `order`."""
     firsts = np.flatnonzero(np.diff(rows.attempt[order], prepend=-1))
     counts = np.diff(firsts, append=len(order))
-    began = np.where((counts > 1) & (points[firsts, 0] > LATEST_FIRST_ROW), points[firsts, 0], 0)
-    points[:, 0] -= began.repeat(counts)
     lasts = firsts + counts - 1
+    if _runs_on(points[firsts, 0], points[lasts, 0]):
+        points[:, 0] -= np.where(counts > 1, points[firsts, 0], np.nan).repeat(counts)
+        reading.notes.append("Its time runs on between attempts, so each is timed from its first row.")
     points[(points[lasts, 0] > LONGEST_TIME_LIMIT).repeat(counts), 0] = np.nan
     paths, ends = points.astype("<f4").tobytes(), order[lasts]
     versions, names = _versions(rows, levels, reading), [name_of(it) for it in levels]

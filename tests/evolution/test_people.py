@@ -161,6 +161,13 @@ def test_an_outcome_may_fill_every_row_of_its_attempt(project):
     assert (found.clear_rate, metrics.win_seconds, found.cost) == (0.5, None, None)
 
 
+@pytest.mark.parametrize(("times", "seconds"), [((4, 9, 5, 7), [9, 7]), ((40, 49, 55, 62), [9, 7])])
+def test_time_may_count_from_the_attempts_start_or_run_on(project, times, seconds):
+    log = "level,attempt,time,x,y,outcome\na,1,{},2,9,\na,1,{},12,18,died\na,2,{},2,9,\na,2,{},22,9,won\n"
+    bring(project, log.format(*times))
+    assert [it[4] for it in ends(project)[0]] == seconds
+
+
 def test_limits_refuse(project, monkeypatch):
     for module, limit, words in ((log_rows, "MOST_PLAYS", "over 2 plays"), (log_rows, "MOST_ROWS", "over 2 rows")):
         monkeypatch.setattr(module, limit, 2)

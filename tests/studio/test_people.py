@@ -128,7 +128,7 @@ def test_the_studio_imports_and_shows_people_beside_the_bots(designer, project, 
     shown.seek(shown.frames)
     assert (names(designer)[-1], shown.position, shown.has_won) == ("people", (22.25, 9.5), True)
     assert designer.window.width() == 1366
-    window.imports.selectAll()
+    window.imports.setCurrentIndex(window.imports.model().index(0, 0))
     asked.answers.append("Forget them")
     window.buttons["forget"].click()
     designer.wait_for(lambda: "people" not in names(designer))
