@@ -11,7 +11,7 @@ from studio.wording import percent
 HIGH_RISK, SOME_RISK = 0.25, 0.05
 PICKUP_WORDS = {
     "on_the_road": "on the road",
-    "detour": "off it",
+    "detour": "off the road",
     "unreachable": "out of reach",
     "untested": "untested",
 }

@@ -132,8 +132,8 @@ def combinations_of(branches: Sequence[Branch]) -> list[list[Branch]]:
 def by_way_of(plain: PlannedRoute, branches: Sequence[Branch]) -> PlannedRoute:
     """Elsewhere it does as the plain route does, so the two share their sections there."""
     preferred, grid = plain.next_move.copy(), plain.grid
-    is_plain = near_to(plain.path, grid)
     for branch in branches:
+        is_plain = near_to(np.delete(plain.path, slice(branch.fork, branch.join)), grid)
         is_own = np.resize(near_to(plain.moves[branch.steps], grid) & ~is_plain, len(preferred))
         preferred[is_own] = branch.plan.next_move[is_own]
     steps, done = [], 0

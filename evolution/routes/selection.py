@@ -3,7 +3,10 @@
 The survey knows neither enemies nor the player. Without this, a poor choice of route would show as difficulty.
 """
 
+import math
+import sys
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +40,8 @@ LEAST_FAILURES = 3  # fewer may be chance
 RISK_PER_HALVING = 200  # in the survey's tenths of a tile
 UNTRIED_COST = 100_000
 FORESIGHT = 0.25  # the share of a leap's measured risk that puts a persona off a whole branch
-LEAST_ODDS = 1 / 3  # of passing a branch, beside the plain way's. Below that a persona learns to keep off it
+# Of passing a branch unpractised, beside the plain way's. Below them it is far beyond a persona.
+LEAST_ODDS, LEAST_ODDS_AT_FIRST_SIGHT = 1 / 8, 1 / 3
 
 
 class Selection(NamedTuple):
@@ -90,7 +94,9 @@ class RouteSelector:
         routes = [plain, *(by_way_of(plain, it) for it in combinations)]
         branches = [replace(it, is_shared=any(it in own for own in combinations)) for it in likely]
         if self._survey.has_sections:
-            branches += find_branches(self._env.level, plain, self._route, ANY_PENALTY, likely)
+            branches += find_branches(
+                self._env.level, plain, partial(self._route, foresight=FORESIGHT), ANY_PENALTY, likely
+            )
         costs = self._planner.costs(0, self._extra_risks)
         return Selection([self._with_lifts_handed_over(it) for it in routes], branches, costs)
 
@@ -102,22 +108,21 @@ class RouteSelector:
 
     def _manageable(self, plain: PlannedRoute, branches: list[Branch]) -> list[Branch]:
         """Without those that are far longer than the plain way, or far beyond the persona."""
-        combinations, is_fine = combinations_of([it for it in branches if is_direct(plain, it)]), {}
-        usual = self._divided(plain) if combinations else None
+        if not (combinations := combinations_of([it for it in branches if is_direct(plain, it)])):
+            return []
+        usual, odds = self._divided(plain), dict[Branch, float]()
         for own in combinations:
-            assert usual
             course = self._divided(by_way_of(plain, own))
-            for branch in own:
-                if branch not in is_fine:
-                    is_fine[branch] = self._odds(course, branch) >= LEAST_ODDS * self._odds(usual, branch)
-        return [it for it in branches if is_fine.get(it)]
+            odds |= {it: self._odds(course, it) / self._odds(usual, it) for it in own if it not in odds}
+        least = LEAST_ODDS_AT_FIRST_SIGHT if self._persona.first_sight else LEAST_ODDS
+        return [it for it in branches if odds.get(it, 0) >= least]
 
     def _odds(self, course: SectionedRoute, branch: Branch) -> float:
         """Of passing the sections between a branch's two ends, unpractised."""
         sections = course.waypoints["section"]
         last = len(course.sections) if branch.plan.moves["wins"][branch.steps[-1]] else sections[branch.join_node]
         own = course.sections[sections[branch.fork_node] : last + 1]
-        return float(np.prod([(sum(self._tries(it.scenario).won) + 1) / (TRIES + 1) for it in own]))
+        return math.prod((sum(self._tries(it.scenario).won) + 1) / (TRIES + 1) for it in own) or sys.float_info.min
 
     def _with_lifts_handed_over(self, route: PlannedRoute) -> PlannedRoute:
         """To the pilot, in each section where it fails at most half as often as the unpractised network."""

@@ -165,10 +165,7 @@ class Layers:
             if choices.untested:
                 coverage_marks.draw_untested(*view, coverage)
             pinned = [it for route in coverage.pinned for it in route.tried if it.persona not in results.hidden]
-            others = [
-                it.tried for it in coverage.branches if not it.is_shared and it.tried.persona not in results.hidden
-            ]
-            for tried, width in (*((it, 1) for it in (pinned + others) * choices.routes), (results.highlight.tried, 4)):
+            for tried, width in (*((it, 1) for it in pinned if choices.routes), (results.highlight.tried, 4)):
                 if tried and (result := outcome.result.personas.get(tried.persona)):
                     coverage_marks.draw_tried(*view, tried, result.persona.colour, width)
             if choices.detours:

@@ -29,8 +29,8 @@ Item = TypeVar("Item")
 # For each of a persona's attempts at the level.
 BRANCH_TRIES, DETOUR_TRIES = 1 / 5, 1 / 2
 DETOUR_TILES = 100  # that the tries at all pickups travel between them, and again those at all side rooms
-MOST_PICKUPS, MOST_ROOMS, MOST_BRANCHES = 2, 1 / 4, 1 / 5
-MOST_IN_A_GROUP = 16
+MOST_PICKUPS, MOST_ROOMS, MOST_BRANCHES = 3, 1 / 4, 1 / 5
+MOST_IN_A_GROUP, USUAL_HAUL = 16, 4  # pickups; the second is what one detour tends to fetch
 
 
 def _spread(items: Sequence[Item], most: float) -> list[Item]:
@@ -121,7 +121,7 @@ class Coverer:
             for start in range(0, len(group), MOST_IN_A_GROUP)
         ]
         groups = _spread(groups, len(groups) * MOST_PICKUPS * self._attempts / max(len(left), 1))
-        allowance = self._allowance(len(groups))
+        allowance = self._allowance(sum(-(-len(it) // USUAL_HAUL) for it in groups))
         for fetcher in self._context.map(lambda it: Fetcher(self._planners, it, allowance), groups):
             self._note(fetcher.played)
             for detour, fetched in fetcher.detours:

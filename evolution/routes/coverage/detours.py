@@ -66,6 +66,11 @@ class DetourPlanner:
             (costs >= UNABLE_COST) | graph.moves["wins"] | (graph.sources == graph.targets), UNREACHED, costs
         )
 
+    @cached_property
+    def rich_moves(self) -> Integers:
+        """Those within a detour that touch a pickup."""
+        return np.flatnonzero((self.traveller.graph.moves["pickups"] > 0) & (self.costs != UNREACHED))
+
     def trip(self, move: int, is_exact: bool = False) -> Trip | None:
         graph, road = self.traveller.graph, self._roads[int(np.argmin(self._costs_by_road[:, move]))]
         out = [*graph.follow(road.out.next_move, int(graph.sources[move]), backward=True), move]

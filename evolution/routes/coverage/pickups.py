@@ -10,7 +10,6 @@ from itertools import islice
 import numpy as np
 
 from engines.environment import Environment
-from engines.graph import UNREACHED
 from engines.route import WALK
 from evolution.results.coverage import Detour
 from evolution.results.model import Runs
@@ -31,7 +30,8 @@ MISS_COST = 40  # for each tile across from a leap's middle
 def taken_in(env: Environment, replays: Iterable[Replay], pickups: set[Cell]) -> set[Cell]:
     columns, taken = [x for x, _ in pickups], set()
     for replay in replays:
-        changed = env.game.scene(replay.end(env)[0], env.world, min(columns), max(columns) + 1).changed
+        end = replay.end(env)
+        changed = env.game.scene(end[0], env.world, min(columns), max(columns) + 1).changed if end["pickups"] else []
         taken |= {(x, y) for x, y, sprite in changed if (x, y) in pickups and sprite == "air"}
     return taken
 
@@ -50,8 +50,7 @@ def on_the_road(env: Environment, runs: Runs, turns: Sequence[int], pickups: set
 
 def _trips_to(planner: DetourPlanner, cell: Cell) -> Iterator[Trip]:
     """The likeliest first: a step into its cell, or else a leap that passes under or through it."""
-    graph = planner.traveller.graph
-    rows = np.flatnonzero((graph.moves["pickups"] > 0) & (planner.costs != UNREACHED))
+    graph, rows = planner.traveller.graph, planner.rich_moves
     (x, y), (to_x, to_y) = graph.grid.cells(graph.sources[rows]), graph.grid.cells(graph.targets[rows])
     is_leap, ends_in_it = graph.moves["plan"][rows] != WALK, (to_x == cell[0]) & (to_y == cell[1])
     passes = (np.minimum(x, to_x) - 1 <= cell[0]) & (cell[0] <= np.maximum(x, to_x) + 1)
@@ -77,8 +76,7 @@ class Fetcher:
         self.played: list[Journeys] = []
         # The highest and farthest first, since the way to one of those takes others too.
         middle, graph = np.mean(group, axis=0), planners[0].traveller.graph
-        rows = np.flatnonzero((graph.moves["pickups"] > 0) & (graph.moves["plan"] == WALK))
-        rows = rows[planners[0].costs[rows] != UNREACHED]
+        rows = planners[0].rich_moves[graph.moves["plan"][planners[0].rich_moves] == WALK]
         walked_to = zip(*(it.tolist() for it in graph.grid.cells(graph.targets[rows])), strict=True)
         costs = dict(zip(walked_to, planners[0].costs[rows].tolist(), strict=True))
         for cell in sorted(group, key=lambda it: (it[1], -costs.get(it, 0), abs(it[0] - middle[0]), it[0])):

@@ -15,8 +15,10 @@ from levels.shapes import Cell
 
 
 class ImpossibleRouteError(Exception):
-    def __init__(self, index: int, cell: Cell, problem: str) -> None:
-        super().__init__(f"waypoint {index + 1}, at column {cell[0]}, row {cell[1]}, {problem}")
+    def __init__(self, index: int | None, cell: Cell, problem: str) -> None:
+        """`index` is that of the waypoint at fault, if one is."""
+        where = "it" if index is None else f"waypoint {index + 1}, at column {cell[0]}, row {cell[1]},"
+        super().__init__(f"{where} {problem}")
         self.cell = cell
 
 
@@ -70,6 +72,5 @@ def pinned_way(traveller: Traveller, cells: Sequence[Cell]) -> tuple[Way, list[L
         node = int(graph.sources[stages[0][0]]) if stages[0] else node
     way = Way(road, np.concatenate(stages).astype(np.int64), tuple(accumulate(map(len, stages[:-1]))))
     if (legs := traveller.legs(way)) is None:
-        problem = "ends a route that doubles back where a probe cannot set a player down"
-        raise ImpossibleRouteError(len(cells) - 1, cells[-1], problem)
+        raise ImpossibleRouteError(None, cells[0], "doubles back where a probe cannot restart a player")
     return way, legs

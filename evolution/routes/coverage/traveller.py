@@ -30,6 +30,7 @@ from levels.legend import Role
 from levels.shapes import Cell
 
 MARGIN_STEPS = 3  # of road before and after whatever is tried
+FROM_THE_SPAWN = 12  # steps, within which a try may as well begin as an attempt does
 START_BERTH, TURN_BERTH = 2, 1  # tiles from an enemy to where a player is set down
 PASSING_ACROSS, PASSING_ABOVE, PASSING_BELOW = 1.5, 4.0, 1.5  # tiles from a stop; a player may jump over it
 CLOCK_STRIDE = 7919  # frames between the moments at which tries begin
@@ -139,7 +140,9 @@ class Traveller:
     def margins(self, road: PlannedRoute, leaves: int, joins: int) -> tuple[int, int]:
         """The steps of a road at which to begin and end, for trying something between these two."""
         starts = np.flatnonzero(self._can_start[road.path["source"][: max(leaves - MARGIN_STEPS + 1, 0)]])
-        return int(starts.max(initial=0)), min(max(leaves, joins) + MARGIN_STEPS, len(road.steps))
+        return int(starts[starts >= FROM_THE_SPAWN].max(initial=0)), min(
+            max(leaves, joins) + MARGIN_STEPS, len(road.steps)
+        )
 
     def legs(self, way: Way) -> list[Leg] | None:
         return legs_of(self.graph, way, self._can_turn, self.env.route_game.has_pilot)
