@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from evolution.analysis.first_tries import Practised, most_helped, practised_sections
-from evolution.results.model import Cost, CostliestSection, PersonaResult
+from evolution.results.model import WHOLE_LEVEL, Cost, CostliestSection, PersonaResult
 from studio.wording import duration, percent
 
 MOST_HOURS = 100  # past this the digits mean nothing
+FEW_DEATHS = 0.05
 LEAST_SHARE = 0.02  # of the time to finish; a stretch that costs less is not named
 COST_HELP = (
     "The time played and the deaths until the first win, on average, for a player who starts again after each "
@@ -20,7 +21,7 @@ PRACTICE_HELP = (
 
 
 def deaths(count: float) -> str:
-    if count < 0.05:
+    if count < FEW_DEATHS:
         return "almost no deaths" if count else "no deaths"
     return f"{count:.1f} deaths" if count < 10 else f"{count:,.0f} deaths"
 
@@ -34,7 +35,7 @@ def to_finish(cost: Cost) -> str:
 
 
 def worth_naming(cost: Cost) -> CostliestSection | None:
-    worst = cost.costliest
+    worst = None if cost.deaths is not None and cost.deaths < FEW_DEATHS else cost.costliest
     return worst if worst and (worst.seconds is None or worst.seconds >= LEAST_SHARE * (cost.seconds or 0)) else None
 
 
@@ -74,7 +75,7 @@ def practice_marks(personas: Iterable[PersonaResult], clearance: float = 3.0) ->
     """For the hard sections, `clearance` tiles above their middles."""
     for result in personas:
         for it in practised_sections(result):
-            if it.is_hard:
+            if it.is_hard and it.label != WHOLE_LEVEL:
                 (left, _), (right, _) = sorted((it.entry, it.exit))
                 y = max((it.entry[1] + it.exit[1]) / 2 - clearance, 1)
                 yield PracticeMark(left + 0.5, right + 0.5, y, first_and_practised(it), result.persona.colour)

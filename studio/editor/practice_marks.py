@@ -11,14 +11,13 @@ from studio.art.camera import Camera
 from studio.art.theme import colour
 from studio.cost_wording import PracticeMark
 
-LEAST_ZOOM = 4  # pixels to a tile; farther out the tags would bury the level
 TICK_PIXELS = 5
 
 
 def draw_practice(painter: QPainter, camera: Camera, seen: Box, marks: Iterable[PracticeMark]) -> None:
     """Marks that would overlap are stacked."""
     taken: list[QRectF] = []
-    for mark in marks if camera.zoom >= LEAST_ZOOM else ():
+    for mark in marks if camera.zoom >= overlays.LEAST_ZOOM_FOR_TEXT else ():
         if mark.right < seen.left or mark.left > seen.right:
             continue
         span = camera.rect(mark.left, mark.y, mark.right - mark.left, 0)

@@ -106,11 +106,14 @@ class FitnessPanel(ResultsPanel):
         ]
         notes = [f"{name} plays at first sight, so it has no practice." for name in unpractised]
         self.plot.clear()
+        self.plot.getAxis("bottom").setTicks(None)
         self._plotted = []
         if not (any(it.exams for it in learners) if learners else unpractised):
             self._plot_fitness(by_persona, colours)
-        elif self._is_live or chosen != ALL_SECTIONS or all(it.section == WHOLE_LEVEL for it in learners):
+        elif self._is_live or chosen != ALL_SECTIONS:
             self._plot_exams(by_persona, colours)
+        elif all(it.section == WHOLE_LEVEL for it in learners):
+            self._plot_by_persona()
         else:
             self._plot_along_the_level()
             notes += ["No first try failed."] * (not self._plotted)
@@ -145,6 +148,17 @@ class FitnessPanel(ResultsPanel):
             practice_plot.plot_exams(
                 self.plot, [it.exams for it in own if it.section in failed or not failed], colours[name]
             )
+
+    def _plot_by_persona(self) -> None:
+        """For a level that is practised whole."""
+        self._explain(SECTIONS_KEY, "The share of tries that finish the level.")
+        practice_plot.show_pass_rates(self.plot)
+        shown = [(it.persona, own) for it in self._results.personas if (own := practised_sections(it))]
+        self.plot.setXRange(-0.5, max(len(shown), 1) - 0.5)
+        self.plot.setLabel("bottom", "persona")
+        self.plot.getAxis("bottom").setTicks([[(number, it.name) for number, (it, _) in enumerate(shown)]])
+        for number, (persona, own) in enumerate(shown):
+            practice_plot.plot_changes(self.plot, [number] * len(own), own, persona.colour)
 
     def _plot_along_the_level(self) -> None:
         """Without the sections that every try passed."""

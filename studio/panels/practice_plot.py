@@ -26,21 +26,25 @@ def middle_of(section: Practised, axis: int) -> float:
 
 
 def show_pass_rates(plot: Plot) -> None:
-    plot.setLabel("left", "tries that pass")
+    plot.setLabel("left", "pass rate")
     plot.getAxis("left").setTicks([PASS_RATE_TICKS])
     plot.setYRange(0, 1, padding=0.08)
 
 
 def plot_sections(plot: Plot, sections: Sequence[Practised], axis: int, tint: str, nudge: float) -> None:
-    """A ring for the first try, joined to a dot for the practised one, on a line as long as the section."""
-    middles, firsts, lasts = np.array([(middle_of(it, axis), it.first_try, it.pass_rate) for it in sections]).T
-    middles += nudge
-    ends = [cell[axis] for it in sections for cell in (it.entry, it.exit)]
-    plot.plot(ends, lasts.repeat(2), connect="pairs", pen=pyqtgraph.mkPen(colour(tint, 0.45)))
+    """Each on a line as long as it is."""
+    ends, rates = np.array([(cell[axis], it.pass_rate) for it in sections for cell in (it.entry, it.exit)]).T
+    plot.plot(ends, rates, connect="pairs", pen=pyqtgraph.mkPen(colour(tint, 0.45)))
+    plot_changes(plot, [middle_of(it, axis) + nudge for it in sections], sections, tint)
+
+
+def plot_changes(plot: Plot, places: Sequence[float], sections: Sequence[Practised], tint: str) -> None:
+    """A ring for the first try, joined to a dot for the practised one."""
+    firsts, lasts = np.array([(it.first_try, it.pass_rate) for it in sections]).T
     rises = np.column_stack([firsts, lasts]).ravel()
-    plot.plot(middles.repeat(2), rises, connect="pairs", pen=pyqtgraph.mkPen(tint, width=2))
+    plot.plot(np.repeat(places, 2), rises, connect="pairs", pen=pyqtgraph.mkPen(tint, width=2))
     for rates, fill in ((firsts, COLOURS["panel"]), (lasts, tint)):
-        plot.plot(middles, rates, pen=None, symbol="o", symbolSize=DOT_PIXELS, symbolPen=tint, symbolBrush=fill)
+        plot.plot(places, rates, pen=None, symbol="o", symbolSize=DOT_PIXELS, symbolPen=tint, symbolBrush=fill)
 
 
 def plot_exams(plot: Plot, learners: Sequence[Sequence[Exam]], tint: str) -> None:

@@ -183,7 +183,7 @@ def test_results_survive_a_restart_with_each_sections_fitness(designer, preset):
     designer.wait_for(lambda: again.results.outcome)
     fitness = again.dock_layout.panels["fitness"]
     designer.wait_for(fitness.plot.listDataItems)
-    assert fitness.plot.getAxis("left").labelText == {"quick": "tries that pass", "classic": "fitness"}[preset]
+    assert fitness.plot.getAxis("left").labelText == {"quick": "pass rate", "classic": "fitness"}[preset]
     labels = {it.label for one in designer.results.personas for it in one.sections if it.curves}
     assert (again.results.outcome.result.digest, fitness.sections.count()) == (
         designer.results.outcome.result.digest,

@@ -46,7 +46,7 @@ def test_names_stay_text_and_findings_and_experiments_are_shown(run, page, proje
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator("h1")).to_have_text("</title></script><b>game (mario)")
     expect(page.locator(".campaign td a")).to_have_text([MARKUP, "a", "c"])
-    expect(page.locator(".campaign th").last).to_have_text('"><i>odd')
+    expect(page.locator(".campaign th").nth(-2)).to_have_text('"><i>odd')
     expect(page.locator(".experiment h2")).to_have_text(["GA sweep (<u>tag)", "Sensor ablation (<u>tag)"])
     assert (page.locator("b, i, u").count(), page.locator(".chart").count()) == (0, 4)
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
