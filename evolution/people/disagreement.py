@@ -50,6 +50,9 @@ class _Spans(NamedTuple):
         failed = np.where(episodes["won"], np.inf, course.along(cells + 0.5))
         return cls(np.minimum(np.where(runs.is_whole, 0, course.along(starts)), failed), failed, cells)
 
+    def only(self, is_kept: NDArray[np.bool_]) -> "_Spans":
+        return _Spans(self.began[is_kept], self.failed[is_kept], self.cells[is_kept])
+
     def within(self, low: float, high: float) -> NDArray[np.bool_]:
         return (self.failed >= low) & (self.failed <= high)
 
@@ -75,6 +78,8 @@ def disagreements(people: People, bot: PersonaResult) -> list[Disagreement]:
     has_way = bot.routes and bot.routes[0].share
     course = Course(bot.routes[0].points.reshape(-1, 2)) if has_way else people.course
     sides = [_Spans.of(it.runs, course, level.columns, level.rows) for it in (people, bot)]
+    if bot.persona.skill_spread:  # its restarts would bring weak players to where only the good ones get
+        sides[1] = sides[1].only(bot.runs.is_whole)
     heat = np.zeros(int(course.length) + 1)
     for side in sides:
         heat += np.bincount(side.failed[np.isfinite(side.failed)].astype(int), minlength=len(heat)) / len(side.failed)

@@ -32,7 +32,7 @@ def _versions(rows: Rows, levels: Sequence[PlayedLevel], reading: Reading) -> di
     labels: dict[int, set[str]] = {}
     for it in rows.attempts:
         labels.setdefault(it.level, set()).add(it.version)
-    versions = {}
+    versions: dict[tuple[int, str], str] = {}
     for number, own in labels.items():
         level, newest = levels[number].level, max(own, key=lambda it: natural_order(Path(f"v{it}.")))
         versions |= {(number, it): level.fingerprint if it == newest else f"game {it}" for it in own}
@@ -65,7 +65,7 @@ def _ended_once(rows: Rows, order: NDArray[np.int64], reading: Reading) -> NDArr
         elif attempt[firsts[number]] not in rows.damaged:
             remedy = "Write won, died or quit in its last row."
             reading.reject(int(line[lasts[number]]), f"attempt {name} has no outcome", remedy)
-    return order[is_good.repeat(counts)]
+    return np.compress(is_good.repeat(counts), order)
 
 
 def _without_repeats(rows: Rows, order: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -73,7 +73,7 @@ def _without_repeats(rows: Rows, order: NDArray[np.int64]) -> NDArray[np.int64]:
     is_same = np.ones(len(order) - 1, bool)
     for column in (rows.attempt, rows.ending, rows.x, rows.y, np.nan_to_num(rows.seconds)):
         is_same &= np.diff(column[order]) == 0
-    return order[np.append(True, ~is_same | (rows.ending[order[1:]] == NO_ENDING))]
+    return np.compress(np.append(True, ~is_same | (rows.ending[order[1:]] == NO_ENDING)), order)
 
 
 def read_log(data: bytes, path: Path, levels: Sequence[PlayedLevel], units: LogUnits, context: JobContext) -> Reading:
@@ -126,6 +126,6 @@ def _add_entries(
         attempt, ending = rows.attempts[own], rows.endings[kind]
         path = paths[first * POINT_BYTES : (first + count) * POINT_BYTES] if count > 1 else b""
         version = versions[attempt.level, attempt.version]
-        play = Play(version, *ending, x, y, None if math.isnan(seconds) else seconds, path=path)
+        play = Play(version, ending.outcome, ending.cause, x, y, None if math.isnan(seconds) else seconds, path=path)
         identity = _digest("\0".join((names[attempt.level], *attempt[1:])))
         reading.entries.append(Entry(attempt.level, play, identity, f"{ending.outcome} {raw_x:.1f} {raw_y:.1f}"))

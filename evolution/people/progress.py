@@ -9,12 +9,13 @@ Points = NDArray[np.floating[Any]]  # [point, 2] of x and y
 
 STRIDE = 4  # tiles; a course ignores any smaller hop or hesitation
 SPACING = 0.5  # tiles between the points of a resampled path
+MOST_POINTS = 20_000
 
 
 def resampled(points: Points) -> tuple[Points, NDArray[np.float64]]:
     """Evenly spaced, and how far along the path each is."""
     along = np.append(0, np.hypot(*np.diff(points, axis=0).T).cumsum())
-    even = np.linspace(0, along[-1], int(along[-1] / SPACING) + 2)
+    even = np.linspace(0, along[-1], min(int(along[-1] / SPACING) + 2, MOST_POINTS))
     return np.column_stack([np.interp(even, along, axis) for axis in points.T]), even
 
 

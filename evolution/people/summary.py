@@ -93,7 +93,7 @@ def _runs(env: Environment, plays: Sequence[Play]) -> tuple[PlayedRuns, Course]:
     episodes["pickups"] = [UNKNOWN if it.pickups is None else it.pickups for it in plays]
     episodes["first_section"] = [not it.is_from_spawn for it in plays]
     course, restarts = _course(env, plays, ends), np.flatnonzero(episodes["first_section"])
-    starts = np.reshape([plays[it].points[0, 1:] if plays[it].path else ends[it] for it in restarts], (-1, 2))
+    starts = np.reshape([plays[it].points[0, 1:] if plays[it].path else ends[it] for it in restarts.tolist()], (-1, 2))
     episodes["start"]["column"], episodes["start"]["row"] = env.spawn
     episodes["start"]["column"][restarts], episodes["start"]["row"][restarts] = starts.T
     began_at = np.zeros(len(plays), np.float32)
@@ -125,7 +125,7 @@ def _routes(env: Environment, runs: PlayedRuns, course: Course) -> list[Route]:
     if not len(chosen) and (runs.episodes["won"][runs.is_whole].any() or not runs.has_path[runs.best()]):
         return []
     chosen = chosen[:: -(-len(chosen) // MOST_ROUTE_PLAYS)] if len(chosen) else np.array([runs.best()])
-    paths, episodes = [resampled(runs.plays[it].points[:, 1:])[0] for it in chosen], runs.episodes[chosen]
+    paths, episodes = [resampled(runs.plays[it].points[:, 1:])[0] for it in chosen.tolist()], runs.episodes[chosen]
     episodes["point_count"] = [len(it) for it in paths]
     episodes["first_point"] = episodes["point_count"].cumsum() - episodes["point_count"]
     points = table(Point, len(joined := np.concatenate(paths)))

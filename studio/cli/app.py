@@ -49,7 +49,8 @@ for _whole in (balancing.campaign, balancing.export, gate.check, balancing.runs)
     app.command(rich_help_panel="A whole game")(_whole)
 app.command(rich_help_panel="People")(people.play)
 app.command("import", rich_help_panel="People")(people.import_files)
-app.command(rich_help_panel="People")(people.plays)
+for _with_plays in (people.plays, people.calibrate):
+    app.command(rich_help_panel="People")(_with_plays)
 for _mapping in (maps.inspect, maps.link, maps.convert):
     app.command(rich_help_panel="Tiled and LDtk")(_mapping)
 for _training in (training.train, training.replay, training.history, experiments.experiment, training.score):

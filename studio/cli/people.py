@@ -1,4 +1,4 @@
-"""The commands for people's plays: recording them, importing them and listing them."""
+"""The commands for people's plays: recording, importing and listing them, and fitting a persona to them."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -11,6 +11,7 @@ from typer import Argument, Exit, Option
 from engines.environment import Environment
 from evolution.people.importing import import_plays
 from evolution.people.log_positions import LogUnits
+from evolution.people.own_persona import NAME, TooFewPlays, fit_own_persona
 from evolution.people.plays import PlayedLevel
 from evolution.people.store import PlayStore
 from evolution.people.summary import PEOPLE, YOU, people_of
@@ -20,9 +21,10 @@ from levels.errors import InputError
 from levels.maps.addresses import file_of
 from levels.saving import is_shipped
 from studio.cli import tables
-from studio.cli.options import AsJson, Dialect, GameOption, report
+from studio.cli.options import AsJson, Dialect, Force, GameOption, Seed, Workers, report
 from studio.cli.session import load, read, session
 from studio.cli.terminal import tell
+from studio.report import calibrations
 from studio.report import people as words
 from studio.startup import open_tester_window
 
@@ -68,7 +70,7 @@ def import_files(
     as_json: AsJson = False,
 ) -> None:
     """Add testers' plays, or those logged by your real game, to a project."""
-    levels, units = played_levels(project, game, dialect), LogUnits(tile_size, y and ("up" if y is Way.up else "down"))
+    levels, units = played_levels(project, game, dialect), LogUnits(tile_size, y.value if y else None)
     with session((), 1, 1) as work:
         imported = import_plays(files, levels, units, work.context)
     lines = (Text(line) for it in imported for line in words.import_lines(it))
@@ -104,3 +106,26 @@ def plays(
     document = {"levels": [words.level_document(*it) for it in found], "imports": [it._asdict() for it in imports]}
     sheets = [words.levels_sheet(found), *[words.imports_sheet(imports)] * bool(imports)]
     report(as_json, document, *map(tables.sheet, sheets))
+
+
+def calibrate(
+    project: ProjectArgument,
+    name: Annotated[str, Option(help="The persona to save.")] = NAME,
+    own: Annotated[bool, Option("--own", help="Count your own attempts in the studio too.")] = False,
+    force: Force = False,
+    seed: Seed = None,
+    workers: Workers = None,
+    game: GameOption = None,
+    dialect: Dialect = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fit a persona to the project's plays, test it on plays left out, and list where people and bots disagree."""
+    levels = played_levels(project, game, dialect)
+    with session((), 1, workers) as work:
+        found = fit_own_persona(levels, work.context, own, name, force, seed or 0)
+    if isinstance(found, TooFewPlays):
+        report(as_json, calibrations.document(found), Text(calibrations.too_few(found, "add --own")))
+        return
+    words_first = Text(calibrations.conclusion(found), "bold"), *map(Text, calibrations.remarks(found)), Text()
+    sheets = calibrations.rates_sheet(found), calibrations.places_sheet(found)
+    report(as_json, calibrations.document(found), *words_first, *map(tables.sheet, sheets))

@@ -36,7 +36,7 @@ class TesterWindow(QStackedWidget):
         configured(self, windowTitle=title, focusPolicy=Qt.FocusPolicy.StrongFocus).resize(*FIRST_SIZE)
         self._files, self._output, self.number = files, output, 0
         self._unsaved: list[tuple[PlayedLevel, Play]] = []
-        self._current, self._jobs = Current(), Jobs(lambda text, _: widgets.ask(self, text, "Close"))
+        self._current, self._jobs = Current(), Jobs(self._complain)
         self._loading, self.playback = JobSlot(self._jobs), Playback(self._current.art)
         no_settings = QSettings("", QSettings.Format.IniFormat)  # the studio's would bring its overlays
         self.view = PlayView(self.playback, Options(no_settings), Messages(), "skip this level")
@@ -65,6 +65,9 @@ class TesterWindow(QStackedWidget):
     def _is_waiting(self) -> bool:
         document = self._current.document
         return not self._is_over and self.currentWidget() is self._card and bool(document and is_warm(document.game))
+
+    def _complain(self, text: str, details: str = "") -> None:
+        widgets.ask(self, text, "Close", details=details)
 
     def _prepare(self) -> None:
         self.setCurrentWidget(self._card)
@@ -107,7 +110,7 @@ class TesterWindow(QStackedWidget):
         except InputError as error:
             if len(self._unsaved) == 1:
                 self.playback.run(False)
-                widgets.ask(self, f"Your plays are not being recorded. {error}", "Close")
+                self._complain(f"Your plays are not being recorded. {error}")
                 self.playback.run(True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,11 +1,12 @@
-"""People's plays of the whole project: what there is, and importing more."""
+"""People's plays of the whole project: what there is, importing more, and fitting a persona to them."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
-from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QPlainTextEdit, QProgressBar, QWidget
 
 from engines.environment import Environment
 from evolution.batches.subjects import ProbeOptions
@@ -13,6 +14,7 @@ from evolution.jobs import JobContext, usable_cores
 from evolution.people.importing import Imported, import_plays
 from evolution.people.log_positions import LogUnits
 from evolution.people.log_rows import HEADER
+from evolution.people.own_persona import OwnPersona, TooFewPlays, fit_own_persona
 from evolution.people.plays import PlayedLevel
 from evolution.people.store import Import, PlayStore
 from evolution.people.summary import PEOPLE, YOU, people_of
@@ -26,7 +28,9 @@ from studio.files.workspace import Workspace
 from studio.forms import Form, accept_typing
 from studio.jobs import JobSlot
 from studio.model.current import Current
+from studio.people.calibration_view import CalibrationView
 from studio.people.keeper import PlayKeeper
+from studio.report import calibrations
 from studio.report import people as words
 from studio.report.sheets import Sheet
 from studio.widgets import (
@@ -46,6 +50,7 @@ HOW = (
     "Send a tester your project, and have them run: playprobe play PROJECT\n"
     f"Import the {SUFFIX} file that they send back, or a CSV file from your real game with the columns {HEADER}."
 )
+CALIBRATE_HELP = "Fit a persona to these plays, save it in the project, and list where people and bots disagree."
 DETECTED = "down, but check"
 
 Work = Callable[[list[PlayedLevel], JobContext], Any]
@@ -80,7 +85,7 @@ class PeopleWindow(SecondaryWindow):
         self, parent: QWidget, current: Current, workspace: Workspace, batch_jobs: BatchJobs, keeper: PlayKeeper
     ) -> None:
         super().__init__(parent, "People")
-        self.resize(980, 640)
+        self.resize(1040, 720)
         self._current, self._workspace, self._batch_jobs, self._keeper = current, workspace, batch_jobs, keeper
         self.working, self.listing = JobSlot(batch_jobs.jobs), JobSlot(batch_jobs.jobs)
         self._shown: _Overview | None = None
@@ -89,7 +94,9 @@ class PeopleWindow(SecondaryWindow):
         self.log = configured(QPlainTextEdit(HOW), readOnly=True)
         self.fault, self._activity = label(role="banner", wraps=True), label(role="dim")
         self._bar, self._cancel = configured(QProgressBar(), textVisible=False), button("Cancel", self.working.cancel)
+        self.calibration, self.with_own = CalibrationView(), QCheckBox("Count my own attempts")
         self.buttons = {
+            "calibrate": button("Calibrate", self.calibrate),
             "import": button("Import Plays…", self._choose_files, "primary"),
             "forget": button("Forget This Import", self._forget_import),
             "forget_own": button("Forget My Attempts", self._forget_own),
@@ -104,11 +111,14 @@ class PeopleWindow(SecondaryWindow):
 
     def _lay_out(self) -> None:
         buttons = self.buttons
-        top = row(buttons["import"], self.units, STRETCH, spacing=12)
+        top = row(buttons["import"], self.units, STRETCH, self.with_own, buttons["calibrate"], spacing=12)
         left = column(self.levels, row(buttons["forget_own"], STRETCH))
         tables = shared(row(left, column(self.imports, row(buttons["forget"], STRETCH)), spacing=10), 2, 1)
         progress = row(self._activity, self._bar, self._cancel, grows=self._bar)
-        self.setLayout(shared(column(top, progress, self.fault, tables, self.log, margin=12, spacing=8), 0, 0, 0, 3, 2))
+        parts = top, progress, self.fault, tables, self.log, self.calibration
+        self.setLayout(shared(column(*parts, margin=12, spacing=8), 0, 0, 0, 3, 2, 4))
+        buttons["calibrate"].setToolTip(widgets.tip(CALIBRATE_HELP))
+        self.calibration.hide()
         self.fault.hide()
 
     def _show_progress(self) -> None:
@@ -172,16 +182,31 @@ class PeopleWindow(SecondaryWindow):
         units = LogUnits(told["tile_size"] or None, None if told["y_grows"] == DETECTED else told["y_grows"])
 
         def show(imported: list[Imported]) -> None:
-            self.log.setPlainText("\n".join(line for it in imported for line in words.import_lines(it)))
+            self._say("\n".join(line for it in imported for line in words.import_lines(it)))
 
         if self.working.job:
             show_text(self.fault, "Another job is under way. Let it finish, or cancel it.")
         elif paths:
             self._run(self.working, lambda levels, job: import_plays(paths, levels, units, job), show, is_as_saved=True)
 
+    def _say(self, text: str) -> None:
+        self.log.setPlainText(text)
+        self.calibration.hide()
+        self.log.show()
+
+    def calibrate(self) -> None:
+        def show(found: OwnPersona | TooFewPlays) -> None:
+            if isinstance(found, TooFewPlays):
+                self._say(f"{calibrations.too_few(found, f'tick “{self.with_own.text()}”')}\n\n{HOW}")
+            else:
+                self.log.hide()
+                self.calibration.present(found)
+
+        self._run(self.working, partial(fit_own_persona, with_own=self.with_own.isChecked()), show)
+
     def _forget(self, question: str, work: Work) -> None:
         if widgets.ask(self, question, "Forget them", "Cancel") != "Cancel":
-            self._run(self.working, work, lambda _: self.log.setPlainText(HOW))
+            self._run(self.working, work, lambda _: self._say(HOW))
 
     def _forget_import(self) -> None:
         if (shown := self._shown) and (rows := self.imports.chosen_rows):

@@ -47,6 +47,10 @@ def level_document(played: PlayedLevel, people: Sequence[People]) -> Json:
     return {"path": str(played.path), **{key: named.get(name) for key, name in KINDS.items()}}
 
 
+def title_of(played: PlayedLevel) -> str:
+    return wording.title_of(Path(name_of(played)).stem) or "Untitled"
+
+
 def _rate(one: People | None) -> Cell:
     if one is None or not one.attempts:
         return Cell("")
@@ -60,8 +64,7 @@ def levels_sheet(levels: Sequence[tuple[PlayedLevel, Sequence[People]]]) -> Shee
     names, rows = [it for it in KINDS.values() if it in found] or [PEOPLE], []
     for played, people in levels:
         named = {it.persona.name: it for it in people}
-        title = wording.title_of(Path(name_of(played)).stem) or "Untitled"
-        rows.append([Cell(title), *(_rate(named.get(it)) for it in names)])
+        rows.append([Cell(title_of(played)), *(_rate(named.get(it)) for it in names)])
     note = "Clear rates have 95% intervals, and count the plays from the spawn." if found else "There are no plays yet."
     return Sheet("", ["Level", *names], rows, note)
 

@@ -10,8 +10,10 @@ from engines.registry import find_game
 from evolution.batches.subjects import Subject
 from evolution.campaign.stored import Stored, summary_of
 from evolution.experiments.arms import Experiment
+from evolution.people.plays import PlayedLevel
 from evolution.results.history import RunHistory
 from levels.level_file import LevelFile
+from levels.shapes import Cell
 from studio.campaign import exporting
 from studio.campaign.batch_jobs import BatchJobs
 from studio.campaign.exporting import Export
@@ -21,6 +23,7 @@ from studio.model.current import Current
 from studio.model.messages import Messages
 from studio.model.options import Options
 from studio.model.probe_setup import ProbeSetup
+from studio.model.results import Highlight, Results
 from studio.people.keeper import PlayKeeper
 from studio.people.window import PeopleWindow
 from studio.playthrough import Playthrough
@@ -39,9 +42,11 @@ class SecondaryWindows:
         workspace: Workspace,
         batch_jobs: BatchJobs,
         settings: QSettings,
+        results: Results,
     ) -> None:
         self._window, self._current, self._setup, self._messages = window, current, setup, messages
         self._workspace, self._batch_jobs, self._settings = workspace, batch_jobs, settings
+        self._results = results
         self.campaign_actions: list[QAction] = []  # the commands that the campaign window repeats
         self.training: TrainingWindow | None = None
         self.campaign: CampaignWindow | None = None
@@ -89,9 +94,14 @@ class SecondaryWindows:
     def show_people(self) -> PeopleWindow:
         if self.people is None:
             self.people = PeopleWindow(self._window, self._current, self._workspace, self._batch_jobs, self.plays)
+            self.people.calibration.place_chosen.connect(self._show_place)
         self.people.refresh()
         bring_to_front(self.people)
         return self.people
+
+    def _show_place(self, played: PlayedLevel, cell: Cell) -> None:
+        self._open_level(played)
+        self._results.point_out(Highlight((cell,)))
 
     def _open_untitled(self, file: LevelFile) -> None:
         self._workspace.open_untitled(file)
@@ -100,12 +110,12 @@ class SecondaryWindows:
     def show_run(self, folder: Path, generation: int | None = None) -> None:
         self.show_training().open_run(folder, generation)
 
-    def _open_level(self, subject: Subject) -> None:
+    def _open_level(self, subject: Subject | PlayedLevel) -> None:
         project = subject.project
         entry = project and next((it for it in project.entries if project.path_of(it) == subject.path), None)
         if project and entry:
             self._workspace.open_entry(project, entry)
-        elif subject.path.is_absolute():
+        elif subject.path and subject.path.is_absolute():
             self._workspace.open(subject.path)
         bring_to_front(self._window)
 

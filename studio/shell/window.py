@@ -111,7 +111,9 @@ class Window(QMainWindow):
         workspace.changed.connect(lambda: self.probes.keep_only(workspace.analyses.values()))
         self.live_check = LiveCheck(current, self.options, self.probes, self.loader)
         self.batch_jobs = BatchJobs(current, setup, messages, workspace, self.jobs)
-        self.windows = SecondaryWindows(self, current, setup, messages, workspace, self.batch_jobs, self.settings)
+        self.windows: SecondaryWindows = SecondaryWindows(
+            self, current, setup, messages, workspace, self.batch_jobs, self.settings, self.results
+        )
 
     def _create_pages(self) -> None:
         results, playback, options = self.results, self.playback, self.options

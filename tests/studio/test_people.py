@@ -132,3 +132,36 @@ def test_the_studio_imports_and_shows_people_beside_the_bots(designer, project, 
     asked.answers.append("Forget them")
     window.buttons["forget"].click()
     designer.wait_for(lambda: "people" not in names(designer))
+
+
+def test_too_few_plays_get_that_answer_and_no_fit(project, run):
+    (project / "log.csv").write_text(LOG)
+    run("import", str(project), str(project / "log.csv"))
+    status, out, _ = run("calibrate", str(project))
+    assert (status, "Too few plays to fit a persona: there are 4" in out) == (0, True)
+    assert not (project / "personas").exists()
+    (project / "personas").mkdir()
+    (project / "personas" / "calibrated.yaml").write_text("aim_error: 1\n")
+    status, _, errors = run("calibrate", str(project))
+    assert (status, "this persona is your own" in errors) == (2, True)
+
+
+def test_the_button_fits_a_persona_and_leads_to_where_people_differ(designer, project):
+    def died_on_flat_ground(level, count):
+        return "".join(f"{level},{n},{'8.5,9.5,died' if n % 2 else '22.5,9.5,won'}\n" for n in range(count))
+
+    (project / "log.csv").write_text(
+        f"level,attempt,x,y,outcome\n{died_on_flat_ground('c', 40)}{died_on_flat_ground('a', 20)}"
+    )
+    designer.workspace.open(project)
+    window = designer.window.windows.show_people()
+    window.import_files([project / "log.csv"])
+    designer.wait_for(lambda: not window.working.job)
+    designer.drag((5, 2))
+    window.buttons["calibrate"].click()
+    designer.wait_for(lambda: not window.working.job)
+    found, places = window.calibration.found, window.calibration.places
+    assert (found.plays, found.older, "calibrated" in designer.window.setup.persona_files) == (60, 20, True)
+    assert [[it.text for it in row[:3]] for row in places.sheet.rows] == [["c", "column 8, row 9", "50% (20 of 40)"]]
+    places.clicked.emit(places.model().index(0, 0))
+    assert (designer.document.name, designer.results.highlight.cells) == ("c", ((8, 9),))
