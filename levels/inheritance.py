@@ -36,11 +36,8 @@ def homes_beside_sidecar(rulebook: Rulebook) -> dict[str, str]:
 
 def _homes_beside_project(rulebook: Rulebook) -> dict[str, str]:
     homes = {name: f"under '{key}', indented" for key, model in _SECTIONS.items() for name in model.model_fields}
-    return (
-        homes
-        | _under_physics(rulebook)
-        | {kind.key: "in the level's own YAML file" for kind in (*PART_KINDS, RouteWaypoint)}
-    )
+    parts = [kind.key for kind in PART_KINDS] + [RouteWaypoint.key]
+    return homes | _under_physics(rulebook) | dict.fromkeys(parts, "in the level's own YAML file")
 
 
 def _keys_it_lacks(source: YamlFile, rulebook: Rulebook) -> tuple[list[str], list[Note]]:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from evolution.results.coverage import BranchResult, Coverage, Detour, PinnedResult, Tried
+from evolution.results.coverage import BranchResult, Coverage, Detour, PinnedResult, Status, Tried
 from levels.shapes import Cell
 from studio.wording import percent
 
 HIGH_RISK, SOME_RISK = 0.25, 0.05
-PICKUP_WORDS = {
+PICKUP_WORDS: dict[Status, str] = {
     "on_the_road": "on the road",
     "detour": "off the road",
     "unreachable": "out of reach",

@@ -13,9 +13,9 @@ from evolution.experiments.running import keep, run_experiment
 from evolution.jobs import JobContext
 from evolution.training.planning import runs_folder
 from studio.campaign.batch_jobs import BatchJobs
-from studio.campaign.sheet_view import SheetView
 from studio.jobs import Job
 from studio.model.probe_setup import ProbeSetup
+from studio.panels.sheet_view import SheetView
 from studio.report.experiment_sheets import TITLES, sheets_of, title_of
 from studio.widgets import STRETCH, button, clear, column, label, row, scrolling
 

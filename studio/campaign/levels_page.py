@@ -17,12 +17,12 @@ from levels.project import Entry, Project, levels_in
 from levels.saving import editable, save_entries
 from studio.art.theme import colour
 from studio.campaign.batch_jobs import BatchJobs
-from studio.campaign.sheet_view import SheetView
 from studio.jobs import JobSlot
 from studio.model.current import Current
 from studio.model.messages import Messages
 from studio.model.probe_setup import ProbeSetup
 from studio.panels.plots import Plot
+from studio.panels.sheet_view import SheetView
 from studio.report.sheets import CAMPAIGN_KEY, MARK_HELP, campaign_sheet, total_cost
 from studio.widgets import STRETCH, button, column, configured, label, row, set_choices, shared, show_text
 

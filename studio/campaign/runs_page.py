@@ -7,10 +7,10 @@ from evolution.campaign.summary import Summary
 from evolution.jobs import JobContext
 from levels.errors import InputError
 from studio import widgets
-from studio.campaign.sheet_view import SheetView
 from studio.jobs import Job, Jobs, JobSlot
 from studio.model.current import Current
 from studio.panels.lazy import LazyPanel
+from studio.panels.sheet_view import SheetView
 from studio.report.sheets import runs_sheet
 from studio.widgets import button, column, label, row
 

@@ -13,13 +13,14 @@ from engines.records import Table
 from levels.legend import Tiles
 from levels.level import MovingPart
 from levels.shapes import Box, Cell
-from studio.art import coverage_marks, overlays
+from studio.art import overlays
 from studio.art.camera import Camera
 from studio.art.look import TILE_PIXELS, look_of
 from studio.art.map_art import MapArt, Moment
 from studio.art.pictures import image_of, paint_sky, sprite_image
 from studio.art.skins import is_a_skin
 from studio.art.theme import colour
+from studio.editor import coverage_marks
 from studio.editor.camera_frame import draw_camera
 from studio.editor.part_pictures import draw_parts
 from studio.editor.practice_marks import draw_practice

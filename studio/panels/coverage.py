@@ -5,11 +5,11 @@ from PySide6.QtCore import QModelIndex
 from evolution.results.coverage import Tried
 from evolution.results.replay import Replay
 from studio import coverage_wording
-from studio.campaign.sheet_view import SheetView
 from studio.model.playback import Playback
 from studio.model.replays import LEAD_IN_FRAMES
 from studio.model.results import Highlight, Results
 from studio.panels.lazy import ResultsPanel
+from studio.panels.sheet_view import SheetView
 from studio.playthrough import Playthrough
 from studio.report.coverage import coverage_sheet
 from studio.report.sheets import Sheet

@@ -4,7 +4,7 @@ from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QWidget
 
 from evolution.people.own_persona import OwnPersona
-from studio.campaign.sheet_view import SheetView
+from studio.panels.sheet_view import SheetView
 from studio.report import calibrations
 from studio.widgets import column, label, row, shared
 

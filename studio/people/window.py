@@ -23,11 +23,11 @@ from levels.errors import InputError
 from levels.yaml_file import Strict
 from studio import widgets, wording
 from studio.campaign.batch_jobs import BatchJobs
-from studio.campaign.sheet_view import SheetView
 from studio.files.workspace import Workspace
 from studio.forms import Form, accept_typing
 from studio.jobs import JobSlot
 from studio.model.current import Current
+from studio.panels.sheet_view import SheetView
 from studio.people.calibration_view import CalibrationView
 from studio.people.keeper import PlayKeeper
 from studio.report import calibrations

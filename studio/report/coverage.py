@@ -35,7 +35,9 @@ def _pickup(coverage: Coverage, pickup: Pickup) -> Json:
 
 
 def branches_json(coverage: Coverage | None, persona: str) -> list[Json] | None:
-    return coverage and [
+    if coverage is None:
+        return None
+    return [
         {"fork": _cell(it.fork), "join": _cell(it.join), "side": it.side, "in_clear_rate": it.is_shared}
         | _figures(it.tried)
         | {"plain": _figures(it.plain)}

@@ -43,7 +43,7 @@ def on_the_road(env: Environment, runs: Runs, turns: Sequence[int], pickups: set
         own = [it for it in range(int(attempts.max()) + 1) if turns[it % len(turns)] == route][:SAMPLED_ATTEMPTS]
         counts: Counter[Cell] = Counter()
         for attempt in own:
-            counts.update(taken_in(env, map(runs.replay, np.flatnonzero(attempts == attempt)), pickups))
+            counts.update(taken_in(env, map(runs.replay, np.flatnonzero(attempts == attempt).tolist()), pickups))
         found |= {cell for cell, count in counts.items() if count >= ON_THE_ROAD * len(own)}
     return found
 

@@ -61,7 +61,7 @@ def visit(
     """By the least skilled persona that gets to its far end."""
     grid, detours, played = planners[0].traveller.env.grid, list[Detour](), list[Journeys]()
     is_left = np.zeros(grid.plane, bool)
-    is_left[place_of(*np.transpose(room), grid.columns)] = True
+    is_left[[place_of(x, y, grid.columns) for x, y in room]] = True
     for _ in range(MOST_VISITS):
         found = None
         for planner in planners:

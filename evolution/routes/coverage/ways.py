@@ -77,7 +77,7 @@ class Way:
 
     def cell_at(self, stop: int) -> Cell:
         node = self.road.moves["target"][self.steps[stop - 1]] if stop else self.road.moves["source"][self.steps[0]]
-        return self.road.grid.cells(int(node))  # type: ignore[no-any-return]
+        return self.road.grid.cells(int(node))
 
 
 class Leg(NamedTuple):
@@ -89,7 +89,7 @@ def _stages_of_legs(graph: Graph, way: Way) -> Iterator[list[tuple[int, int]]]:
     """A stage is the steps from one stop to the next. A leg takes in stages until one would revisit a node."""
     stages: list[tuple[int, int]] = []
     for first, last in pairwise(sorted({0, *way.stops, len(way.steps)})):
-        passed = graph.sources[way.steps[stages[0][0] : first]] if stages else []
+        passed = graph.sources[way.steps[stages[0][0] if stages else first : first]]
         if np.isin(graph.targets[way.steps[first:last]], passed).any():
             yield stages
             stages = []
