@@ -13,6 +13,7 @@ from engines.episodes import Episode, Point, Press
 from engines.records import table
 from engines.route import NOWHERE
 from engines.state import FIRST_OWN_CAUSE, FRAMES_PER_SECOND, STALL
+from evolution.analysis.metrics import Metrics, grade
 from evolution.analysis.statistics import wilson
 from evolution.people.plays import Play, PlayedLevel
 from evolution.people.progress import Course, resampled
@@ -20,6 +21,7 @@ from evolution.people.store import Group, PlayStore
 from evolution.results.model import Cost, DeathSpot, PersonaResult, ProbeResult, Route, Runs
 from evolution.routes.clustering import find_routes
 from evolution.settings.personas import Persona
+from levels.bands import Bands
 from levels.legend import Role
 
 PEOPLE, YOU, OLDER = "people", "you", " (older version)"
@@ -185,6 +187,13 @@ def people_of(played: PlayedLevel, env: Environment, who: str = PEOPLE, known: S
         elif own and (plays := store.plays(own)):
             found.append(summarise(env, who, plays, own))
     return found
+
+
+def known_grades(result: PersonaResult, metrics: Metrics, bands: Bands) -> dict[str, str]:
+    """Without the bands that need the times or the paths of wins, if a real game's log has none."""
+    needs = {"challenge": metrics.win_seconds, "diversity": metrics.strategies}
+    unknown = [band for band, it in needs.items() if it is None and isinstance(result, People) and result.clear_rate]
+    return {band: word for band, word in grade(metrics, bands).items() if band not in unknown}
 
 
 def named_apart(people: Sequence[People], taken: Sequence[str]) -> list[People]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from operator import methodcaller
 from typing import Annotated
 
 import numpy as np
@@ -152,11 +153,7 @@ class Runs(Result):
         return np.asarray(np.where(self.episodes["won"], 1 + 1 / self.episodes["frames"], self.got_to))
 
 
-ATTEMPTS: dict[str, Callable[[Runs], int | None]] = {
-    "typical": Runs.typical,
-    "best": Runs.best,
-    "fastest": Runs.fastest,
-}
+ATTEMPTS: dict[str, Callable[[Runs], int | None]] = {it: methodcaller(it) for it in ("typical", "best", "fastest")}
 
 
 class PersonaResult(Result):

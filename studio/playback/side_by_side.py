@@ -87,6 +87,7 @@ class SideBySide(QWidget):
         rate.setToolTip(tip(wording.CLEAR_RATE_HELP))
         shown = [(wording.METRICS[key], metrics[key]) for key in SHOWN_METRICS if metrics[key] is not None]
         summary = label("   ·   ".join(f"{metric.label}: {metric.show(value)}" for metric, value in shown), "dim")
+        summary.setWordWrap(True)
         summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         summary.setAlignment(Qt.AlignmentFlag.AlignCenter)
         panel, minimap = Panel(), _Map(self._playback, self._options, env, pane, result)

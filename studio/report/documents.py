@@ -16,7 +16,7 @@ from evolution.campaign.stored import Stored
 from evolution.campaign.summary import Summary
 from evolution.experiments.arms import Experiment, first_win_delay, win_rate_gain
 from evolution.experiments.sweep import recommendation
-from evolution.people.summary import People, beside
+from evolution.people.summary import People, beside, known_grades
 from evolution.probing.scale import nearest_shipped, word_for
 from evolution.results.model import Cost, PersonaResult, ProbeResult
 from evolution.results.solution import Solution
@@ -82,12 +82,15 @@ def _persona(result: PersonaResult, level: Level, bands: Bands) -> Json:
         **_cost(result.cost),
         "deaths": [spot.model_dump() for spot in result.deaths],
         "scores": {name: score.summary for name, score in result.scores.items()},
-        "routes": [route.model_dump(include={"share", "seconds", "attempts", "clear_rate"}) for route in result.routes],
+        "routes": [
+            it.model_dump(include={"share", "attempts", "clear_rate"}) | {"seconds": it.seconds or None}
+            for it in result.routes
+        ],
         "sections": [
             it.model_dump(include={"entry", "exit", "weight", "pass_rate", "first_try"}) for it in result.sections
         ],
         "metrics": {name: value for name, value in metrics._asdict().items() if name != "learning_seconds"},
-        "bands": grade(metrics, bands),
+        "bands": known_grades(result, metrics, bands),
     }
 
 

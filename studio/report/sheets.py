@@ -11,6 +11,7 @@ from evolution.analysis.statistics import Z_95
 from evolution.campaign.overview import Campaign, Row
 from evolution.campaign.stored import Stored
 from evolution.campaign.summary import Standing, Summary
+from evolution.people.summary import known_grades
 from evolution.probing.scale import word_for
 from evolution.results.model import Cost, PersonaResult
 from levels.bands import Bands
@@ -131,12 +132,11 @@ def metrics_sheet(level: Level, personas: list[PersonaResult], bands: Bands) -> 
     for name in dict.fromkeys(name for it in personas for name in it.scores):
         scores = (Cell(wording.score(it.scores[name]) if name in it.scores else "–") for it in personas)
         rows.append([Cell(name, help="The average of the attempts, and their standard deviation."), *scores])
+    grades = [known_grades(*pair, bands) for pair in zip(personas, metrics, strict=True)]
     for band, names in BANDS.items():
         targets = ", ".join("{} {:g} to {:g}".format(it.replace("_", " "), *getattr(bands, it)) for it in names)
         help = f"{wording.BAND_HELP[band]}. Good if both are in range: {targets}. Probe > Target Bands changes them."
-        rows.append(
-            [Cell(band.capitalize(), help=help), *(Cell(word := grade(it, bands)[band], word) for it in metrics)]
-        )
+        rows.append([Cell(band.capitalize(), help=help), *(Cell(it.get(band, "–"), it.get(band, "")) for it in grades)])
     for key, metric in wording.METRICS.items():
         values = (Cell("–" if (value := getattr(it, key)) is None else metric.show(value)) for it in metrics)
         rows.append([Cell(metric.label, help=metric.help), *values])

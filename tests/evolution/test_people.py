@@ -17,9 +17,11 @@ from evolution.people.importing import import_plays
 from evolution.people.log_positions import LogUnits
 from evolution.people.plays import Play, PlayedLevel, play_of
 from evolution.people.store import PlayStore
-from evolution.people.summary import PEOPLE, YOU, people_of, summarise
+from evolution.people.summary import PEOPLE, YOU, known_grades, people_of, summarise
 from evolution.people.tester_files import TesterFile
+from evolution.results.model import ATTEMPTS
 from evolution.results.replay import Replay
+from levels.bands import Bands
 from levels.errors import InputError
 from levels.level_file import open_levels
 from tests.building import course, put
@@ -159,6 +161,7 @@ def test_an_outcome_may_fill_every_row_of_its_attempt(project):
     assert [it.points[:, 1].tolist() for it in found.runs.plays] == [[2, 12], [2, 9, 22]]
     metrics = metrics_of(found, found.env.level)
     assert (found.clear_rate, metrics.win_seconds, found.cost) == (0.5, None, None)
+    assert list(known_grades(found, metrics, Bands())) == ["punishment", "diversity"]
 
 
 @pytest.mark.parametrize(("times", "seconds"), [((4, 9, 5, 7), [9, 7]), ((40, 49, 55, 62), [9, 7])])
@@ -184,6 +187,12 @@ def test_people_have_a_clear_rate_deaths_and_a_cost(project):
     assert (found.attempts, found.clear_rate, found.interval) == (4, 0.25, pytest.approx((0.0456, 0.6994), abs=1e-3))
     assert [tuple(dict(it).values()) for it in found.deaths] == [(12, 18, "pit", 2, 3), (5, 9, "quit", 1, 4)]
     assert (found.cost.seconds, found.cost.deaths, found.difficulty) == (8, 3, None)
+
+
+def test_a_play_with_a_path_is_watched_before_any_without(project):
+    bring(project, "level,attempt,x,y,outcome\na,1,22,9,won\na,2,22,9,won\na,3,2,9,\na,3,5,9,died\n")
+    (found,) = people(levels_of(project)[0])
+    assert (ATTEMPTS["typical"](found.runs), ATTEMPTS["best"](found.runs)) == (2, 2)
 
 
 def test_two_roads_are_two_routes(project):

@@ -104,6 +104,7 @@ def test_people_are_one_more_persona_and_change_no_verdict(project, answer, run,
     (after,) = answer(*words)["levels"]
     people = after["personas"].pop("people")
     assert (after, people["attempts"], people["deaths"][0]["count"]) == (before, 3, 2)
+    assert (people["routes"][0]["seconds"], people["seconds_to_finish"]) == (3.5, 7)
     assert run("report", *map(str, words[1:]), "-o", "page.html")[0] == 0
     assert "People cleared 33% (6–79) of 3 plays." in (project.parent / "page.html").read_text("utf-8")
     (project / "a.txt").write_text(course("____"))
