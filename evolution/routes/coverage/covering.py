@@ -48,7 +48,7 @@ class Coverer:
         practised = [it for it in travellers if not it.persona.first_sight] or travellers
         by_skill = sorted(practised, key=lambda it: -it.persona.timing_error_ms)
         self._planners = [DetourPlanner(it) for it in by_skill]
-        self._played = np.zeros(env.grid.plane, bool)
+        self._played = rooms.by_the_goal(env.level, env.grid)
         self.steps = 0
 
     def cover(self, results: Mapping[str, PersonaResult], played: Mask, unreachable: Iterable[Cell]) -> Coverage:

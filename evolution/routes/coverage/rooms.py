@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from engines.episodes import Point
 from engines.graph import UNREACHED, distances_to
-from engines.records import Table
+from engines.records import Table, table
 from engines.route import Grid, Mask, Survey, place_of
 from evolution.results.coverage import Detour
 from evolution.routes.coverage.detours import Allowance, DetourPlanner, detour_of, is_telling
 from evolution.routes.coverage.traveller import Journeys
+from levels.legend import Role
+from levels.level import Level
 from levels.shapes import Cell
 
 PLAYED_ACROSS = 2  # tiles along a floor from where a run has been
@@ -24,6 +27,13 @@ def reachable_places(survey: Survey, grid: Grid) -> Mask:
     ends[survey.entrance] = 0
     is_reached = distances_to(ends, moves["target"], moves["source"], 1) != UNREACHED
     return np.asarray(is_reached.reshape(-1, grid.plane).any(axis=0))
+
+
+def by_the_goal(level: Level, grid: Grid) -> Mask:
+    """[place]: beside a goal, where nobody would stay to look round."""
+    points = table(Point, len(goals := level.cells(Role.GOAL)))
+    points["x"], points["y"] = np.reshape(goals, (-1, 2)).T
+    return played_places(points, grid)
 
 
 def played_places(points: Table, grid: Grid) -> Mask:
