@@ -12,7 +12,7 @@ ROWS, COLUMNS = 34, 180
 HIGHEST_FLOOR, LOWEST_FLOOR = 18, 30
 LAST_FEATURE_BY = 64
 NEAR_PHYSICS_SHARE, FAR_PHYSICS_SHARE = 0.25, 0.35
-QUICKEST_RISE = 0.22  # seconds
+QUICKEST_RISE = 0.25  # seconds, within the speed that a spring may have
 _SPREADS = {"time_to_apex": 0.25, "acceleration": 0.5, "air_control": 0.4, "friction": 0.5, "skid": 0.5}
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.spatial import KDTree
-from scipy.stats import qmc
+from scipy.stats import qmc, trim_mean
 
 from engines.environment import Environment
 from engines.records import Table
@@ -32,11 +32,19 @@ PLAYS_PER_ATTEMPT, LEAST_ATTEMPTS, MOST_ATTEMPTS = 3, 12, 120  # by each variant
 TEST_ATTEMPTS = 240
 STRETCH_TILES = 12
 LEAST_TIMED_WINS, MOST_PAUSES = 5, 240
+TRIMMED = 0.1  # of winning times at each end, since people leave the keyboard
 SUREST = 0.99  # so that one surprise cannot decide a loss
 STANDARD_ERRORS = 1.64  # by which a gain must exceed chance
 SECOND_SEARCH = 0.5  # of each range, around what the first one found
 # Each step's name, and where it ends on the progress bar.
-STEPS = {"Finding routes": 0.25, "Timing": 0.3, "Fitting": 0.55, "Refining": 0.8, "Testing on plays left out": 1.0}
+STEPS = {
+    "Finding routes": 0.25,
+    "Timing": 0.3,
+    "Fitting": 0.5,
+    "Refining": 0.7,
+    "Timing again": 0.75,
+    "Testing on plays left out": 1.0,
+}
 
 
 class Range(NamedTuple):
@@ -156,24 +164,24 @@ class _Fit:
     def _clear_rate(self, case: _Case, persona: Persona) -> float:
         return float(self._attempts(case, persona, TEST_ATTEMPTS)["won"].mean()) if case.simulation.ensembles else 0.0
 
-    def _paced(self) -> Persona:
+    def _paced(self, step: str, base: Persona) -> Persona:
         """With the pauses at which it wins in people's time, which grows in step with them."""
 
         def seconds(case: _Case) -> Floats:
             """Summed over people's wins: theirs, the bots' with no pauses and with the most, and the count."""
             theirs = case.plays.seconds[case.plays.won & np.isfinite(case.plays.seconds)]
-            variants = (self._start.model_copy(update={"pauses": it}) for it in (0, MOST_PAUSES) if len(theirs))
+            variants = (base.model_copy(update={"pauses": it}) for it in (0, MOST_PAUSES) if len(theirs))
             frames = [it["frames"][it["won"]] for it in (self._attempts(case, it, MOST_ATTEMPTS) for it in variants)]
             if not min(map(len, frames), default=0):
                 return np.zeros(4)
-            bots = [np.median(it) / FRAMES_PER_SECOND for it in frames]
-            return np.asarray(np.multiply([np.median(theirs), *bots, 1], len(theirs)), float)
+            bots = [trim_mean(it, TRIMMED) / FRAMES_PER_SECOND for it in frames]
+            return np.asarray(np.multiply([trim_mean(theirs, TRIMMED), *bots, 1], len(theirs)), float)
 
-        theirs, quickest, slowest, wins = np.sum(self._each("Timing", seconds, self._playable), axis=0)
+        theirs, quickest, slowest, wins = np.sum(self._each(step, seconds, self._playable), axis=0)
         if wins < LEAST_TIMED_WINS or slowest <= quickest:
-            return self._start
+            return base
         pauses = np.interp(theirs, [quickest, slowest], [0, MOST_PAUSES])
-        return self._start.model_copy(update={"pauses": float(round(pauses, -1))})
+        return base.model_copy(update={"pauses": float(round(pauses, -1))})
 
     def _search(self, step: str, base: Persona, middle: Floats, reach: float) -> Callable[[int | None], Floats]:
         """Tries variants in a box. Returns what gives the likeliest position there, without one fold's plays."""
@@ -200,12 +208,12 @@ class _Fit:
         return likeliest
 
     def calibration(self) -> Calibration:
-        base = self._paced()
+        base = self._paced("Timing", self._start)
         likeliest = self._search("Fitting", base, np.zeros(len(FITTED)), 1)
         # The second search is placed by all the plays, so the folds do without it.
         by_fold = [_at(base, likeliest(fold)) for fold in range(FOLDS)]
         middle = np.clip(likeliest(None), SECOND_SEARCH - 1, 1 - SECOND_SEARCH)
-        persona = _at(base, self._search("Refining", base, middle, SECOND_SEARCH)(None))
+        persona = self._paced("Timing again", _at(base, self._search("Refining", base, middle, SECOND_SEARCH)(None)))
 
         def test(case: _Case) -> tuple[Floats, Floats, float]:
             rates = [self._clear_rate(case, it) if fold in case.folds else 0 for fold, it in enumerate(by_fold)]
