@@ -106,7 +106,10 @@ def wake_nearby(state: SideViewState, world: Terrain) -> None:
             continue
         if state.actor_count < MOST_AWAKE or _make_room(state, world.homes, _range_to_home(hero, home)):
             flip_mark(state, int(home.mark))
-            add_actor(state, world, int(home.kind), home.column + 0.5, home.row + 1.0).home = index
+            actor = add_actor(state, world, int(home.kind), home.column + 0.5, home.row + 1.0)
+            actor.home = index
+            if 0 <= actor.body.x - hero.x < world.motion.enemy_turn_range:
+                actor.facing = 1
 
 
 def overlook_actors(state: SideViewState, camera: Camera, left: float, top: float, is_looking: bool) -> None:

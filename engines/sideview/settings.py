@@ -46,6 +46,9 @@ class MovementSettings(Settings):
     )
     body_width: float = Field(0.75, ge=0.25, le=1, description="Tiles")
     body_height: float = Field(0.9, ge=0.25, le=3, description="Tiles")
+    enemy_turn_range: float = Field(
+        0, ge=0, le=16, description="Tiles to the player's right within which an enemy that wakes walks away"
+    )
     camera: Literal["following", "rooms"] = Field(
         "following", description="It follows the player, or jumps a screen at a time"
     )
@@ -144,6 +147,7 @@ class Motion(Record):
     jump_bonus: float  # the most that running adds to a jump's speed
     ice_grip: float
     belt_speed: float
+    enemy_turn_range: float
     coyote_frames: Int
     buffer_frames: Int
     abilities: Int  # that the hero starts with
@@ -178,6 +182,7 @@ def motion_of(settings: MovementSettings) -> Motion:
         easing=settings.easing,
         half_width=settings.body_width / 2,
         height=settings.body_height,
+        enemy_turn_range=settings.enemy_turn_range,
         coyote_frames=round(settings.coyote_time * FRAMES_PER_SECOND),
         buffer_frames=round(settings.jump_buffer * FRAMES_PER_SECOND),
     )

@@ -31,6 +31,10 @@ from evolution.routes.unfairness import unfair_places
 from evolution.seeds import seed_of
 from evolution.settings.personas import Persona
 
+GOOD_HANDS = {"timing_error_ms": 25, "thinking_ms": 50, "aim_error": 0.3, "lapse_chance": 0.02} | dict.fromkeys(
+    ("inattention", "pauses", "skill_spread"), 0
+)
+
 
 class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
     learned_type = Learned[Singles]
@@ -39,6 +43,10 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
         super().__init__(env, request)
         self.ensembles: dict[str, list[Ensemble]] = {}
         self._played: dict[str, Mask] = {}  # by persona, the places of its attempts
+
+    def as_planner(self, persona: Persona) -> Persona:
+        """At first sight nobody has learned which leaps they fail. Tries only weed out what good hands cannot do."""
+        return persona.model_copy(update=GOOD_HANDS) if persona.first_sight else persona
 
     def is_playable(self) -> bool:
         return bool(self.routes)

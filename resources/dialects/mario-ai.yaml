@@ -48,6 +48,7 @@ games:
       coyote_time: 0.017
       body_width: 0.5
       body_height: 0.75
+      enemy_turn_range: 1.01
     variants:
       - {glyph: "*", tile: stone, under: "*", reach: 2}  # only the top of a stack fires
       - {glyph: "T", tile: pipe, under: "tT", unless_beside: "tT"}  # a plant needs the mouth of a pipe two tiles wide
