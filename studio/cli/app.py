@@ -55,8 +55,9 @@ for _mapping in (maps.inspect, maps.link, maps.convert):
     app.command(rich_help_panel="Tiled and LDtk")(_mapping)
 for _training in (training.train, training.replay, training.history, experiments.experiment, training.score):
     app.command(rich_help_panel="Training")(_training)
-for _chore in (training.study, commands.school, commands.rate, newcomer.fit_newcomer, commands.contract):
+for _chore in (training.study, commands.school, commands.rate, commands.contract):
     app.command(rich_help_panel="For maintainers")(_chore)
+app.command("fit-newcomer", rich_help_panel="For maintainers")(newcomer.fit_newcomer)
 
 
 def _with_default_command(words: list[str]) -> list[str]:
