@@ -11,7 +11,7 @@ inattention_ms: 250
 caution: 1.5
 haste: 0.05
 # Fitted to people by `playprobe fit-newcomer`; see docs/newcomer.md.
-timing_error_ms: 45
-inattention: 10
-skill_spread: 2.5
-pauses: 170
+timing_error_ms: 42
+inattention: 3
+skill_spread: 1.5
+pauses: 220
