@@ -6,8 +6,6 @@ How much is tried follows from the level and the preset, and never from the orde
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
-import numpy as np
-
 from engines.environment import Environment
 from engines.route import Mask, Survey
 from evolution.jobs import JobContext
