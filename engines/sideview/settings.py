@@ -13,7 +13,7 @@ from levels.level import Settings
 
 TOP_SPEED = 55.0  # tiles a second
 CAMERA_SETTINGS = "camera", "camera_width", "camera_height"
-NEWER_SETTINGS = "easing", "fall_easing", *CAMERA_SETTINGS
+NEWER_SETTINGS = "easing", "fall_easing", "enemy_turn_range", *CAMERA_SETTINGS
 
 
 class MovementSettings(Settings):

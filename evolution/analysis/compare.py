@@ -172,7 +172,7 @@ def _traps_not_in(traps: list[list[Cell]], others: list[list[Cell]]) -> list[Cel
 
 def compare(before: Probed, after: Probed) -> Comparison:
     """Both must have been probed with the same personas, preset and seed."""
-    alignment, names = Alignment(before.level, after.level), list(after.result.personas)
+    alignment, names = Alignment(before.level, after.level), list(after.result.rated)
     was, now = (probed.result.verdict == "beatable" for probed in (before, after))
     difference = np.zeros(after.level.tiles.shape)
     old_traps = [[alignment.cell(*cell) for cell in trap.cells] for trap in before.result.solution.traps]
@@ -196,11 +196,11 @@ def compare(before: Probed, after: Probed) -> Comparison:
     np.subtract.at(difference, np.ix_(alignment.rows, alignment.columns), _death_map(before, names))
     difference += _death_map(after, names)
     game = cast(Game, after.level.rulebook)
-    shifts = {name: _shift(game, before.result.personas[name], after.result.personas[name]) for name in names}
-    amounts, errors = np.array(list(shifts.values())).T
+    shifts = {name: _shift(game, before.result.personas[name], it) for name, it in after.result.personas.items()}
+    amounts, errors = np.array([shifts[name] for name in names]).T
     shift = Shift(float(amounts.mean()), math.sqrt((errors * errors).sum()) / len(names))
     is_real = shift.exceeds(LEAST_CHANGE) or any(
-        one.exceeds(LEAST_PERSONA_CHANGE) and one.amount * shift.amount > 0 for one in shifts.values()
+        one.exceeds(LEAST_PERSONA_CHANGE) and one.amount * shift.amount > 0 for one in map(shifts.__getitem__, names)
     )
     if not is_real:
         return comparison("none", shift, shifts, [])

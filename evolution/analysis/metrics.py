@@ -111,7 +111,7 @@ def metrics_of(result: PersonaResult, level: Level) -> Metrics:
 
 def skill_gap(result: ProbeResult) -> float:
     """The best persona's clear rate less the worst's."""
-    rates = [one.clear_rate for one in result.personas.values()]
+    rates = [one.clear_rate for one in result.rated.values()]
     return max(rates) - min(rates)
 
 

@@ -44,8 +44,8 @@ class Standing(Result):
 
 def error_of(result: ProbeResult) -> float:
     """The standard error of its difficulty."""
-    variance = sum(it.weight * it.variance for one in result.personas.values() for it in one.sections)
-    return round(math.sqrt(variance) / len(result.personas), DECIMALS)
+    variance = sum(it.weight * it.variance for one in result.rated.values() for it in one.sections)
+    return round(math.sqrt(variance) / len(result.rated), DECIMALS)
 
 
 class Summary(Result):

@@ -18,6 +18,7 @@ from evolution.results.model import ProbeResult
 from evolution.results.replay import Replay
 from evolution.results.solution import Solution
 from evolution.seeds import key_of
+from evolution.settings.personas import rated_personas
 from evolution.settings.presets import PRESETS
 from evolution.warm_up import warm_up
 from levels.link import on_unmapped
@@ -63,7 +64,7 @@ class _Found(NamedTuple):
 
 
 def _method(subject: Subject) -> str:
-    plays = sorted((persona.play, repr(persona.games)) for persona in subject.personas)
+    plays = sorted((persona.play, repr(persona.games)) for persona in rated_personas(subject.personas))
     return key_of(plays, subject.preset.model_dump_json())[:KEY_LENGTH]
 
 

@@ -239,5 +239,5 @@ def _at(base: Persona, position: Floats) -> Persona:
 def calibrate(start: Persona, observed: Sequence[Observed], context: JobContext, seed: int = 0) -> Calibration:
     if (count := sum(len(it.won) for it in observed)) < LEAST_PLAYS:
         fault = f"too few plays to fit a persona: there are {count}, and it takes {LEAST_PLAYS}"
-        raise InputError(fault, "Collect more plays of the levels as they are now.")
+        raise InputError(fault, "Collect more plays.")
     return _Fit(start, observed, context, seed).calibration()

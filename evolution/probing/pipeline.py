@@ -20,7 +20,7 @@ from evolution.results.observation import Observer
 from evolution.results.solution import Solution
 from evolution.results.store import Store
 from evolution.seeds import key_of
-from evolution.settings.personas import Persona
+from evolution.settings.personas import Persona, rated_personas
 from evolution.settings.presets import Preset
 from levels.level import Level
 
@@ -117,8 +117,8 @@ def _explain(probe: AnyProbe, played: list[PersonaResult], covers: bool) -> Prob
     is_won = probe.solution.verdict == "beatable" or any(replay.wins(probe.env) for replay in wins)
     results, jumps = {it.persona.name: it for it in played}, probe.jumps()
     coverage, findings = probe.cover(results) if covers and is_won else (None, ())
-    practised = [it for it in played if not it.persona.first_sight] or played
-    difficulties = [it.difficulty for it in practised if it.difficulty is not None]
+    rated = rated_personas(probe.personas)
+    difficulties = [it.difficulty for it in played if it.difficulty is not None and it.persona in rated]
     return ProbeResult(
         preset=probe.preset.name,
         seed=probe.seed,

@@ -36,7 +36,6 @@ def save_ratings(game: Game, difficulties: dict[str, float]) -> None:
 def nearest_shipped(game: Game, result: ProbeResult) -> str | None:
     """None unless the result was measured as the shipped levels were."""
     difficulty, known = result.difficulty, ratings(game)
-    practised = {name for name, it in result.personas.items() if not it.persona.first_sight}
-    if difficulty is None or result.preset == "classic" or practised != set(method_of(game).usual_personas):
+    if difficulty is None or result.preset == "classic" or set(result.rated) != set(method_of(game).usual_personas):
         return None
     return min(known, key=lambda name: abs(known[name] - difficulty), default=None)

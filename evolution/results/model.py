@@ -17,7 +17,7 @@ from evolution.results.coverage import Coverage
 from evolution.results.replay import Presses, Replay, Result, stored_as
 from evolution.results.solution import Solution, Verdict
 from evolution.seeds import key_of
-from evolution.settings.personas import Persona
+from evolution.settings.personas import Persona, rated_personas
 from levels.shapes import Cell
 
 Singles = Annotated[NDArray[np.float32], *stored_as(np.float32)]
@@ -206,6 +206,12 @@ class ProbeResult(Result):
     jumps: list[Jump]
     findings: list[Finding]
     coverage: Coverage | None = None  # None if the method does not try what its attempts leave out
+
+    @property
+    def rated(self) -> dict[str, PersonaResult]:
+        """Those that its difficulty counts."""
+        rated = rated_personas([it.persona for it in self.personas.values()])
+        return {name: it for name, it in self.personas.items() if it.persona in rated}
 
     @cached_property
     def digest(self) -> str:

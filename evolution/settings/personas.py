@@ -1,5 +1,6 @@
 """Personas: kinds of player, each a YAML file."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -78,6 +79,11 @@ class Persona(Strict):
 
     def style(self, game: Game, model: type[Style]) -> Style:
         return model.model_validate(self.games.get(game.name, {}))
+
+
+def rated_personas(personas: Sequence[Persona]) -> list[Persona]:
+    """Those that a level's difficulty counts."""
+    return [it for it in personas if not it.first_sight] or list(personas)
 
 
 def load_persona(path: Path) -> Persona:

@@ -49,7 +49,9 @@ def test_a_hidden_persona_is_recovered_from_its_plays(context):
     levels = [env(course(it)) for it in ("_______  " * 4, "_____     " * 3, "    _    _    _")]
     observed = [plays_by(NEWCOMER.model_copy(update=settings), it, 400, 1, context) for it in levels]
     found = calibrate(NEWCOMER, observed, context)
-    assert found.fitted == pytest.approx(settings, rel=0.4, abs=0.5)
+    for name, scale in FITTED.items():
+        assert scale.position(found.fitted[name]) == pytest.approx(scale.position(settings[name]), abs=0.35), name
+    assert found.fitted["pauses"] == pytest.approx(settings["pauses"], abs=20)
     assert found.is_better and found.loss < found.shipped_loss
     assert found.clear_rates == pytest.approx([it.won.mean() for it in observed], abs=0.1)
 

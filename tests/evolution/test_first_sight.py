@@ -62,8 +62,8 @@ def test_an_invisible_block_is_blamed_where_it_spoils_a_jump_and_not_elsewhere(c
     text = course("____", "    ")
     played, findings = probe(context, env(put(text, 16, SKY - 3, "II")))
     assert {it.kind for it in findings} == {"hidden_block"} and "knocks" in findings[0].text
-    assert played.clear_rate < 0.5
-    assert not probe(context, env(put(text, 5, SKY - 4, "I")))[1]
+    unspoilt, findings = probe(context, env(put(text, 5, SKY - 4, "I")))
+    assert not findings and played.clear_rate < unspoilt.clear_rate - 0.2
 
 
 def test_a_threat_is_late_only_if_the_camera_shows_it_late(context):

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from evolution.registry import method_of
-from evolution.settings.personas import load_persona
+from evolution.settings.personas import USUAL_PERSONAS, load_persona
 from evolution.settings.presets import PRESETS
 from studio.probing.live_check import SETTLE_MS
 from studio.shell.window import Window
@@ -43,7 +43,7 @@ def test_paint_probe_see_watch_and_close_in_mid_probe(designer, asked):
     designer.probe()
     playback, novice = designer.playback, designer.results.outcome.result.personas["novice"]
     assert 0 < novice.clear_rate < 1
-    assert [playthrough.caption for playthrough in playback.playthroughs] == ["typical attempt"] * 3
+    assert [playthrough.caption for playthrough in playback.playthroughs] == ["typical attempt"] * 4
     panes = designer.window.dock_layout.panels["viewport"].panes
     designer.qtbot.wait(20)
     before, start = [designer.pixels(it) for it in (designer.canvas, *panes)], playback.lead.position
@@ -198,7 +198,7 @@ def test_findings_hot_cells_and_plots_lead_to_the_place_and_its_replay(designer)
     results, playback = designer.results, designer.playback
     designer.click_item(designer.panel("verdict").findings, 0)
     assert (playback.lead.name, playback.lead.ending[:3], 12 <= results.highlight.cells[0][0] <= 16) == (
-        "novice",
+        "newcomer",
         "pit",
         True,
     )
@@ -255,8 +255,8 @@ def test_one_key_fills_the_window_with_the_personas(designer):
     designer.press("F7")
     columns = designer.window.area.side_by_side
     designer.wait_for(lambda: columns.width() == designer.window.width())
-    assert [pane.playthrough.name for pane in columns.panes.values()] == ["novice", "experienced", "speedrunner"]
-    assert sum(label.text().endswith("clear") for label in columns.findChildren(QLabel)) == 3
+    assert [pane.playthrough.name for pane in columns.panes.values()] == ["newcomer", *USUAL_PERSONAS]
+    assert sum(label.text().endswith("clear") for label in columns.findChildren(QLabel)) == 4
     assert np.ptp(designer.pixels(columns)) > 200
     designer.press("F7")
     assert designer.window.dock_layout.docks["verdict"].isVisible()
@@ -278,7 +278,7 @@ def test_a_duplicated_persona_plays_and_its_name_stays_text(designer):
     designer.probe()
     assert designer.results.outcome.result.personas["R&D"].persona.timing_error_ms == 120
     designer.window.personas.fill()
-    assert "&lt;b&gt;bold" in designer.window.personas.actions()[4].toolTip()
+    assert "&lt;b&gt;bold" in designer.window.personas.actions()[5].toolTip()
     assert all(
         it.textFormat() == Qt.TextFormat.PlainText for it in designer.window.findChildren(QLabel) if "R&D" in it.text()
     )
