@@ -24,7 +24,8 @@ CHANGES = {
 }
 
 DIFFICULTY_HELP = (
-    "Difficulty for bots, averaged over the personas. Each point halves the chance of finishing without a failure. "
+    "Difficulty for bots, averaged over the personas that practise. "
+    "Each point halves the chance of finishing without a failure. "
     "Each section is measured on its own, so the number keeps rising even when nobody clears the level."
 )
 CLEAR_RATE_HELP = (

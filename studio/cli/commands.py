@@ -173,7 +173,7 @@ def rate(game: Annotated[str, Option()], workers: Workers = None) -> None:
     rules = find_game(game)
     loaded, difficulties = load([rules.campaign], None, None), {}
     with session([rules], len(loaded), workers) as work:
-        prober = Prober(choose_personas(rules), PRESETS["standard"], None, work.context, Store())
+        prober = Prober(choose_personas(rules), PRESETS["standard"], None, work.context, Store(), covers=False)
         for level in loaded:
             work.begin(level.path.name)
             if (difficulty := prober.probe(level.env()).difficulty) is None:

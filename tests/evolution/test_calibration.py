@@ -57,7 +57,7 @@ def test_a_hidden_persona_is_recovered_from_its_plays(context):
 
 
 def test_too_few_plays_get_no_fit(context):
-    with pytest.raises(InputError, match="too few plays .* there are 49"):
+    with pytest.raises(InputError, match=r"too few plays .* there are 49"):
         calibrate(NEWCOMER, [losses(env(course()), 49)], context)
     with pytest.raises(InputError, match="that the bots can finish"):
         calibrate(NEWCOMER, [losses(env(course(" " * 30)), 80)], context)

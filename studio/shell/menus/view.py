@@ -58,6 +58,6 @@ def add_help_menu(menu: QMenu, commands: Commands, window: QWidget) -> None:
     def search() -> None:
         CommandPalette(window, commands.actions.values()).open()
 
-    about = f"Playprobe {version('playprobe')}\n\nIts results are for bots with human limits, unless you import people's plays."
+    about = f"Playprobe {version('playprobe')}\n\nIts personas are bots with human limits."
     commands.add(menu, "find_command", "Find a Command…", "Ctrl+Shift+P", search, "magnify")
     commands.add(menu, "about", "About Playprobe", "", lambda: widgets.ask(window, about, "Close"))
