@@ -11,8 +11,7 @@ from levels.level import Level, MovingPlatform, Rulebook, Saw, Settings
 ROWS, COLUMNS = 34, 180
 HIGHEST_FLOOR, LOWEST_FLOOR = 18, 30
 LAST_FEATURE_BY = 64
-NEAR_PHYSICS_SHARE, FAR_PHYSICS_SHARE = 0.25, 0.35
-QUICKEST_RISE = 0.25  # seconds, within the speed that a spring may have
+OTHER_PHYSICS_SHARE = 0.25
 _SPREADS = {"time_to_apex": 0.25, "acceleration": 0.5, "air_control": 0.4, "friction": 0.5, "skid": 0.5}
 
 
@@ -22,7 +21,6 @@ class Builder:
     reach: ClassVar[float] = 1  # of the game's jump, against one that clears 10 tiles across and 4 up
     rise: ClassVar[float] = 1
     enemies: ClassVar[Mapping[str, float]] = {}  # with how common each is
-    tries_far_physics: ClassVar[bool] = False
     crowdings: ClassVar[tuple[float, ...]] = (0, 0.04, 0.08, 0.14, 0.22)
 
     def __init__(self, rulebook: Rulebook, random: np.random.Generator) -> None:
@@ -175,7 +173,7 @@ class Builder:
         else:
             self.put("goal", self.x - 2, self.floor - self.between(1, self.high(4)))
 
-    def _near_physics(self, settings: Settings) -> Settings:
+    def _other_physics(self, settings: Settings) -> Settings:
         uniform, usual = self.random.uniform, cast(MovementSettings, settings)
         values = {name: getattr(usual, name) * uniform(1 - by, 1 + by) for name, by in _SPREADS.items()}
         pace = uniform(0.75, 1.25)
@@ -188,33 +186,6 @@ class Builder:
         }
         return type(usual).model_validate({**dict(usual), **values})
 
-    def _far_physics(self, settings: Settings) -> Settings:
-        """As in other people's games: faster, snappier, less forgiving, and with speed that is lost in the air."""
-        uniform, near = self.random.uniform, cast(MovementSettings, self._near_physics(settings))
-        tempo, grip, easing = uniform(0.9, 1.6), uniform(0.7, 1.6), float(self.chance(0.4))
-        values = {name: getattr(near, name) * tempo for name in ("walk_speed", "run_speed", "fall_cap")}
-        values |= {name: getattr(near, name) * tempo * grip for name in ("acceleration", "friction", "skid")}
-        values |= {
-            "time_to_apex": max(near.time_to_apex / tempo, QUICKEST_RISE),
-            "air_control": uniform(0.6, 1.1),
-            "air_friction": values["friction"] * uniform(0, 1.1),
-            "easing": easing,
-            "fall_easing": easing * self.chance(0.5),
-            "coyote_time": near.coyote_time * self.chance(0.5),
-            "jump_buffer": uniform(0, 0.12) * self.chance(0.5),
-            "body_width": near.body_width * uniform(0.6, 1),
-            "body_height": near.body_height * uniform(0.8, 1),
-        }
-        return type(near).model_validate({**dict(near), **values})
-
-    def _some_physics(self, usual: Settings) -> Settings:
-        draw = self.random.random()
-        if draw < NEAR_PHYSICS_SHARE:
-            return self._near_physics(usual)
-        if draw < NEAR_PHYSICS_SHARE + FAR_PHYSICS_SHARE * self.tries_far_physics:
-            return self._far_physics(usual)
-        return usual
-
     def level(self, features: Mapping[Callable[[Any], None], float], usual: Settings) -> Level:
         """`features` are methods, with how common each is."""
         self.put("spawn", 1, self.floor - 1)
@@ -224,5 +195,5 @@ class Builder:
             list(features)[self.random.choice(len(features), p=weights / weights.sum())](self)
         self.x = min(self.x, COLUMNS - 40)
         self.finish()
-        settings = self._some_physics(usual)
+        settings = self._other_physics(usual) if self.chance(OTHER_PHYSICS_SHARE) else usual
         return Level(self.rulebook, self.tiles, settings, tuple(self.platforms), tuple(self.saws)).trimmed()

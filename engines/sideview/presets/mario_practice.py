@@ -20,7 +20,7 @@ ENEMIES = {
 
 
 class _Builder(Builder):
-    enemies, tries_far_physics = ENEMIES, True
+    enemies = ENEMIES
 
     def haunt(self, width: int) -> None:
         if self.chance(0.2):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.camera import Camera, view_at
-from engines.compiling import inner
+from engines.compiling import inner, outlined
 from engines.hooks import NO_ACTION, World, is_invisible, is_threatened
 from engines.records import Int, Record, Table
 from engines.rng import Rng, below, chance
@@ -152,7 +152,7 @@ def is_astray(attention: Attention, frame: int) -> bool:
     return bool(frame < attention.astray_until)
 
 
-@inner
+@outlined
 def find_the_way(
     attention: Attention, sight: Sight, waypoints: Table, node: int, is_new: bool, frame: int, rng: Rng
 ) -> bool:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.compiling import entry, inner
+from engines.compiling import entry, inner, outlined
 from engines.environment import start_episode
 from engines.episodes import FRAMES_PER_POINT, Episode
 from engines.hooks import (
@@ -211,7 +211,7 @@ def _let_pilot_fly(
         intend(agent.hands, belief, players.habits, action, frame)
 
 
-@inner
+@outlined
 def _attends(state: State, world: World, waypoints: Table, sight: Sight, habits: Habits, agent: Agent) -> bool:
     """False in a frame in which a fallible player does not follow its route."""
     attention, belief, frame, node = agent.attention, agent.belief, int(state.frame), int(agent.belief.place)
@@ -225,6 +225,12 @@ def _attends(state: State, world: World, waypoints: Table, sight: Sight, habits:
         belief.is_piloted = False  # so that the pilot takes stock afresh
         agent.gained_at += frame < attention.pauses_until
     return action == NO_ACTION
+
+
+@outlined
+def _overlook(state: State, sight: Sight, attention: Attention, is_looking: bool) -> None:
+    if len(sight.marks):
+        overlook(state, sight.camera, attention.left, attention.top, is_looking)
 
 
 @inner
@@ -245,14 +251,14 @@ def _decide(
     if is_fallible and not _attends(state, world, route, sight, players.habits, agent):
         return
     waypoints = sight.wrong_way if is_astray(attention, int(state.frame)) else route
-    if len(sight.marks):
-        overlook(state, sight.camera, attention.left, attention.top, True)
+    if is_fallible:
+        _overlook(state, sight, attention, True)
     if limits.effort:
         _let_pilot_fly(state, sight.world, waypoints, guide, players, limits, scratch)
     if players.wiring.sets_style or not agent.belief.is_piloted:
         _think(state, sight.world, waypoints, players, scratch, episode, log)
-    if len(sight.marks):
-        overlook(state, sight.camera, attention.left, attention.top, False)
+    if is_fallible:
+        _overlook(state, sight, attention, False)
 
 
 @inner
