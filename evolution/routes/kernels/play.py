@@ -169,21 +169,20 @@ def _explore(wiring: Wiring, scratch: Scratch, episode: Episode, log: Log) -> No
 
 
 @inner
-def _think(
-    state: State, world: World, waypoints: Table, players: Players, scratch: Scratch, episode: Episode, log: Log
-) -> None:
-    """Look and run the network, if it is time to. Its outputs press buttons, unless they are the pilot's style."""
-    wiring, habits, agent, frame = players.wiring, players.habits, scratch.agents[0], int(state.frame)
+def _is_time_to_look(agent: Agent, habits: Habits, frame: int) -> bool:
     looks = frame >= agent.next_decision
     if looks:
         agent.next_decision, agent.has_looked = frame + habits.think_frames, True
-        if wiring.knows_route:
-            foresee(agent.hands, agent.belief, frame)
-            agent.belief.idle = frame - agent.gained_at
-            agent.heading = perceive(state, world, waypoints, agent.belief, scratch.inputs)
-        else:
-            sense(state, world, players.sensors, scratch.inputs)
-    if looks or wiring.inputs > wiring.senses:
+    return bool(looks)
+
+
+@inner
+def _think(
+    state: State, world: World, looked: bool, players: Players, scratch: Scratch, episode: Episode, log: Log
+) -> None:
+    """Run the network, if it has anything new. Its outputs press buttons, unless they are the pilot's style."""
+    wiring, habits, agent, frame = players.wiring, players.habits, scratch.agents[0], int(state.frame)
+    if looked or wiring.inputs > wiring.senses:
         forward(wiring, players.genomes[agent.genome], scratch.inputs, scratch.hidden, scratch.outputs)
         if len(log.noise):
             _explore(wiring, scratch, episode, log)
@@ -192,6 +191,28 @@ def _think(
             intend(agent.hands, agent.belief, habits, int(chosen & ~agent.belief.forbidden | habits.forced), frame)
             if wiring.echoes:
                 echo(state, chosen, scratch.inputs, int(wiring.senses))
+
+
+@inner
+def _react(state: State, world: World, players: Players, scratch: Scratch, episode: Episode, log: Log) -> None:
+    """As a player who knows no route."""
+    looks = _is_time_to_look(scratch.agents[0], players.habits, int(state.frame))
+    if looks:
+        sense(state, world, players.sensors, scratch.inputs)
+    _think(state, world, looks, players, scratch, episode, log)
+
+
+@inner
+def _follow_route(
+    state: State, world: World, waypoints: Table, players: Players, scratch: Scratch, episode: Episode, log: Log
+) -> None:
+    agent, frame = scratch.agents[0], int(state.frame)
+    looks = _is_time_to_look(agent, players.habits, frame)
+    if looks:
+        foresee(agent.hands, agent.belief, frame)
+        agent.belief.idle = frame - agent.gained_at
+        agent.heading = perceive(state, world, waypoints, agent.belief, scratch.inputs)
+    _think(state, world, looks, players, scratch, episode, log)
 
 
 @inner
@@ -256,7 +277,7 @@ def _decide(
     if limits.effort:
         _let_pilot_fly(state, sight.world, waypoints, guide, players, limits, scratch)
     if players.wiring.sets_style or not agent.belief.is_piloted:
-        _think(state, sight.world, waypoints, players, scratch, episode, log)
+        _follow_route(state, sight.world, waypoints, players, scratch, episode, log)
     if is_fallible:
         _overlook(state, sight, attention, False)
 
@@ -338,7 +359,10 @@ def play(
         while state.status == PLAYING:
             if stop[0]:
                 return
-            _decide(state, world, waypoints, guide, sight, players, limits, scratch, episode, log)
+            if players.wiring.knows_route:
+                _decide(state, world, waypoints, guide, sight, players, limits, scratch, episode, log)
+            else:
+                _react(state, world, players, scratch, episode, log)
             action = action_now(agent.hands, int(state.frame))
             step(state, world, action)
             place = foothold(state, world)
