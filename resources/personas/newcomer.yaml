@@ -11,7 +11,7 @@ inattention_ms: 250
 caution: 1.5
 haste: 0.05
 # Fitted to people by `playprobe fit-newcomer`; see docs/newcomer.md.
-timing_error_ms: 42
-inattention: 3
-skill_spread: 1.5
+timing_error_ms: 25
+inattention: 13
+skill_spread: 1.4
 pauses: 220
