@@ -3,27 +3,22 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.camera import Camera, view_at
+from engines.camera import view_at
 from engines.environment import Environment
 from engines.graph import UNREACHED, Integers, distances_to
-from engines.records import Table, new, table
+from engines.records import Table, table
 from engines.route import NOWHERE, WALK, Mask, Survey, Waypoint
 from evolution.routes.kernels.attention import BLIND, DEAD_END, FORK, SPARES, TAKEOFF_ROOM, UNAWARE, Sight
 from evolution.routes.planning import PlannedRoute, RoutePlanner, offsets
+from evolution.routes.visibility import WHOLE_LEVEL, camera_of, floors_of, lands_off_screen
 from evolution.settings.personas import Persona
 
-WHOLE_LEVEL = new(Camera, width=1e6, height=1e6)
 LEAST_LURE = 6  # tiles by which a dead end is nearer the goal than the fork to it
 NEAR = 3  # tiles from a fork or a dead end that count as being there
 
 
 def full_knowledge(env: Environment) -> Sight:
     return Sight(env.world, WHOLE_LEVEL, np.zeros(0, np.uint8), table(Waypoint, 0), env.grid.columns, env.grid.rows)
-
-
-def camera_of(env: Environment) -> Camera:
-    camera: Camera | None = env.level.settings.screen
-    return WHOLE_LEVEL if camera is None else camera
 
 
 def first_seen(env: Environment, route: PlannedRoute) -> Integers:
@@ -51,7 +46,7 @@ def is_blind(env: Environment, route: PlannedRoute, leaps: Table, seen: Integers
     """[leap]: the floor that it lands on has not been on screen by its take-off."""
     x, y = env.grid.cells(leaps["target"])
     is_unseen = seen[np.clip(y, 0, len(seen) - 1), x] < route.waypoints["remaining"][leaps["source"]]
-    return np.asarray(is_unseen & ~leaps["is_instant"] & (leaps["plan"] != WALK))
+    return np.asarray(is_unseen & lands_off_screen(env, leaps, floors_of(route.moves, len(route.rests))))
 
 
 def _dead_ends(env: Environment, route: PlannedRoute, seen: Integers) -> list[tuple[int, int]]:

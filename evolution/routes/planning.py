@@ -14,6 +14,7 @@ from engines.graph import UNREACHED, Integers, distances_to
 from engines.records import Table, concatenated, table
 from engines.route import HORIZON, IMPROVISED, NOWHERE, WALK, Grid, Mask, Move, Survey, Waypoint, place_of
 from evolution.results.replay import Replay
+from evolution.routes.visibility import floors_of, lands_off_screen
 from evolution.settings.personas import Persona
 
 TILE_COST = 10
@@ -22,6 +23,7 @@ PICKUP_WORTH = 100  # to a persona with all the greed that there is
 IMPROVISED_RISK = 3000
 UNABLE_COST = 1_000_000  # for a move that needs a control which the persona never uses
 HABIT_COST = 60
+BLIND_COST = 600  # at first sight, for a leap whose landing is off screen
 LEAST_PACE = 0.5
 
 HEIGHT_BIASES = 0.0, 0.06, -0.06  # plain, high and low: the share by which a tile costs more for each row down
@@ -168,6 +170,8 @@ class RoutePlanner:
         always = env.game.bits_of(persona.always)
         self._rest += HABIT_COST * ((moves["script"] > 0) & (moves["plan"] != WALK) & (~moves["needs"] & always != 0))
         self._rest += HABIT_COST * (moves["needs"] & env.game.bits_of(persona.sparing) != 0)
+        if persona.first_sight:
+            self._rest += BLIND_COST * lands_off_screen(env, moves, floors_of(moves, len(survey.rests)))
         if persona.first_sight and (invisible := env.route_game.invisible_cells(env.world)) is not None:
             x, y = self._grid.cells(moves["target"])
             self.unable += UNABLE_COST * invisible[np.minimum(y + 1, len(invisible) - 1), x]

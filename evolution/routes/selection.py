@@ -31,6 +31,7 @@ from evolution.routes.planning import PlannedRoute, RoutePlanner
 from evolution.routes.practice import Practice
 from evolution.routes.pretrained import pretrained_policy
 from evolution.routes.sections import Scenario, Section, SectionedRoute, divide
+from evolution.routes.visibility import floors_of
 from evolution.seeds import key_of
 from evolution.settings.personas import Persona
 
@@ -59,9 +60,7 @@ class Tries(Result):
 
 def _crossings(survey: Survey) -> Integers:
     """[move] -> a number shared by the leaps between the same two floors with the same controls."""
-    moves, starts_a_floor = survey.moves, np.ones(len(survey.rests), bool)
-    starts_a_floor[moves["target"][(moves["plan"] == WALK) & (moves["target"] == moves["source"] + 1)]] = False
-    floors = starts_a_floor.cumsum()
+    moves, floors = survey.moves, floors_of(survey.moves, len(survey.rests))
     pairs = np.unique(floors[moves["source"]] * (len(floors) + 1) + floors[moves["target"]], return_inverse=True)[1]
     return np.unique(pairs << 32 | moves["needs"], return_inverse=True)[1]
 

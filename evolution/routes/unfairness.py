@@ -15,8 +15,9 @@ from engines.state import FRAMES_PER_SECOND, LOST, STALL, TIMEOUT
 from evolution.analysis.findings import LEAST_DEATHS, MOST_OF_A_KIND, NEARBY, place_in_words
 from evolution.results.model import Finding, PersonaResult, Runs
 from evolution.results.replay import Replay
-from evolution.routes.first_sight import camera_of, first_seen, is_blind
+from evolution.routes.first_sight import first_seen, is_blind
 from evolution.routes.planning import PlannedRoute
+from evolution.routes.visibility import camera_of
 from levels.legend import AIR
 from levels.shapes import Cell
 
@@ -101,10 +102,10 @@ def _hidden_blocks(env: Environment, route: PlannedRoute, runs: Runs) -> Iterato
             yield Finding(kind="hidden_block", severity=UNFAIR, text=text, x=x, y=y, replay=next(iter(victims), None))
 
 
-def _came_unseen(env: Environment, replay: Replay) -> bool:
-    """Nothing that could have been its killer was on screen a warning time before its death."""
+def _came_unseen(env: Environment, replay: Replay, spared: int) -> bool:
+    """Nothing that could have been its killer showed a warning time before its death, and it was not hurrying."""
     camera, states, actions = camera_of(env), replay.start(env), replay.actions
-    if len(actions) <= WARNING_FRAMES:
+    if len(actions) <= WARNING_FRAMES or (actions[-2 * WARNING_FRAMES :] & spared).any():
         return False
 
     def threats() -> list[Figure]:
@@ -123,12 +124,14 @@ def _came_unseen(env: Environment, replay: Replay) -> bool:
 
 
 def _late_threats(env: Environment, result: PersonaResult) -> Iterator[Finding]:
-    runs, deaths = result.runs, _deaths(result.runs)
+    runs, deaths, spared = result.runs, _deaths(result.runs), env.game.bits_of(result.persona.sparing)
     deaths = deaths[[not env.game.causes[it].follows_a_leap for it in runs.episodes["cause"][deaths]]]
     spots = np.column_stack([runs.episodes[name][deaths] // (2 * NEARBY) for name in "xy"])
     for spot in np.unique(spots, axis=0):
         alike = deaths[(spots == spot).all(axis=1)][:MOST_REPLAYED]
-        late = [int(it) for it in alike if len(alike) >= LEAST_DEATHS and _came_unseen(env, runs.replay(int(it)))]
+        if len(alike) < LEAST_DEATHS:
+            continue
+        late = [it for it in alike.tolist() if _came_unseen(env, runs.replay(it), spared)]
         if len(late) >= max(LEAST_DEATHS, len(alike) / 2):
             x, y = (int(runs.episodes[name][late[0]]) for name in "xy")
             warning = WARNING_FRAMES / FRAMES_PER_SECOND

@@ -3,8 +3,8 @@ description: Plays at first sight. It knows only what the camera has shown, reac
 colour: "#f0e442"
 first_sight: true
 sparing: [sprint]
-aim_error: 0.8
-thinking_ms: 83
+aim_error: 0.5
+thinking_ms: 50
 lapse_chance: 0.1
 reaction_ms: 200
 inattention_ms: 250

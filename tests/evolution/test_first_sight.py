@@ -49,6 +49,11 @@ def test_a_harmless_drop_raises_nothing(context):
     assert played.clear_rate == 1 and not findings
 
 
+def test_a_jump_is_blind_only_if_no_part_of_its_floor_shows(context):
+    wide, narrow = (probe(context, env(course(" " * it), camera_width=12))[1] for it in (8, 4))
+    assert [it.kind for it in wide] == ["blind_jump"] and not narrow
+
+
 def test_a_needed_invisible_block_is_named_and_seldom_found(context):
     text = course("____", "666")
     played, (finding,) = probe(context, env(put(text, 13, SKY - 4, "I")))
