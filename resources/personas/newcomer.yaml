@@ -12,6 +12,6 @@ caution: 1.5
 haste: 0.05
 # Fitted to people by `playprobe fit-newcomer`; see docs/newcomer.md.
 timing_error_ms: 25
-inattention: 13
-skill_spread: 1.4
+inattention: 32
+skill_spread: 1.2
 pauses: 220
