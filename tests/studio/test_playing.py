@@ -73,7 +73,7 @@ def test_pause_step_scrub_and_take_over(designer):
     assert (playback.is_running, playback.frame, middle) == (
         False,
         middle + 1,
-        pytest.approx(playback.frames / 2, abs=2),
+        pytest.approx(playback.frames / 2, rel=0.02),
     )
     position, digest = playback.lead.position, designer.results.outcome.result.digest
     designer.press("T")

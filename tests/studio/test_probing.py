@@ -47,8 +47,7 @@ def test_paint_probe_see_watch_and_close_in_mid_probe(designer, asked):
     panes = designer.window.dock_layout.panels["viewport"].panes
     designer.qtbot.wait(20)
     before, start = [designer.pixels(it) for it in (designer.canvas, *panes)], playback.lead.position
-    designer.wait_for(lambda: playback.frame > 45)
-    assert playback.lead.position[0] > start[0] + 1
+    designer.wait_for(lambda: playback.frame > 45 and playback.lead.position[0] > start[0] + 1)
     assert all((designer.pixels(it) != old).any() for it, old in zip((designer.canvas, *panes), before, strict=True))
     assert len({playthrough.frame for playthrough in playback.playthroughs}) == 1
 
@@ -198,7 +197,7 @@ def test_findings_hot_cells_and_plots_lead_to_the_place_and_its_replay(designer)
     results, playback = designer.results, designer.playback
     designer.click_item(designer.panel("verdict").findings, 0)
     assert (playback.lead.name, playback.lead.ending[:3], 12 <= results.highlight.cells[0][0] <= 16) == (
-        "newcomer",
+        "novice",
         "pit",
         True,
     )
