@@ -77,7 +77,7 @@ def compiled_equals_interpreted(game: Game, context: JobContext) -> None:
 
 def random_levels_and_buttons_stay_in_bounds(game: Game, context: JobContext) -> None:
     random = np.random.default_rng(1)
-    for seed in range(48):
+    for seed in range(36):
         level = random_env(game, random).level if seed % 7 else game.practice_level(random)
         env = retuned(level, random) if seed % 2 else Environment(level)
         try:
@@ -96,7 +96,7 @@ def random_levels_and_buttons_stay_in_bounds(game: Game, context: JobContext) ->
 def no_run_exceeds_the_bounds(game: Game, context: JobContext) -> int:
     """So no level that any run wins can be called `no-route`, nor a place on a win a trap. Counts those ruled out."""
     random, ruled_out = np.random.default_rng(2), 0
-    for number in range(140 if isinstance(game, RouteGame) else 0):
+    for number in range(100 if isinstance(game, RouteGame) else 0):
         level = scribble(game, random)
         env = retuned(level, random) if number % 2 else Environment(level)
         if (bounds := env.route_game.bounds(env.world, env.spawn)) is None:

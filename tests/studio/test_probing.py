@@ -213,7 +213,7 @@ def test_findings_hot_cells_and_plots_lead_to_the_place_and_its_replay(designer)
     assert set(results.highlight.cells) == {
         (it.x, it.y) for one in results.personas for it in one.deaths if it.cause == "pit"
     }
-    click_plot(designer.panel("routes").shares, 0.1, 1)
+    click_plot(designer.panel("routes").shares, 0.1, 2)
     assert (results.highlight.route, playback.lead.name, playback.lead.has_won) == (
         ("experienced", 0),
         "experienced",
