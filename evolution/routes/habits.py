@@ -1,9 +1,9 @@
 """A persona in the kernels' units, and the people of different skill that it stands for."""
 
 import math
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtri
 
 from engines.game import Game
 from engines.records import Table, new, table
@@ -23,6 +23,9 @@ SKILL_STEP, BOLDNESS_STEP = 0.6180339887498949, 0.41421356237309503
 UNSPARING_SHARE = 1 / 3  # of people, who use every control freely
 MOST_CLUMSINESS = 16.0
 NOBODY = table(Habits, 0)
+DEVIATIONS = np.array(
+    [NormalDist().inv_cdf((0.5 + SKILL_STEP * it) % 1) for it in range(COHORT)]
+)  # of each one's skill
 
 
 def habits_of(persona: Persona, game: Game) -> Habits:
@@ -59,9 +62,8 @@ def cohort_of(persona: Persona, game: Game) -> Table:
     """Clumsiness is log-normal. Lapses grow in step with it, and errors and thinking time with its square root."""
     if not persona.skill_spread:
         return NOBODY
-    quantiles = (0.5 + SKILL_STEP * np.arange(COHORT)) % 1
     # Rounded, since the last bits of `exp` differ between processors.
-    clumsiness = np.minimum(np.exp(persona.skill_spread * ndtri(quantiles)).round(3), MOST_CLUMSINESS)
+    clumsiness = np.minimum(np.exp(persona.skill_spread * DEVIATIONS).round(3), MOST_CLUMSINESS)
     cohort, slowness = table(Habits, COHORT), np.sqrt(clumsiness)
     cohort[:] = habits_of(persona, game)
     cohort["spared"] *= BOLDNESS_STEP * np.arange(1, COHORT + 1) % 1 >= UNSPARING_SHARE

@@ -7,8 +7,6 @@ import numpy as np
 from typer import Argument
 
 from engines.registry import GAMES
-from evolution.people.arena import read_arena
-from evolution.people.calibration import FITTED, calibrate
 from evolution.probing.persona_files import NEWCOMER
 from evolution.settings.personas import load_persona, save_persona
 from resources import RESOURCES
@@ -23,6 +21,9 @@ def fit_newcomer(
     workers: Workers = None,
 ) -> None:
     """For a maintainer: fit newcomer to PCG Arena's plays, and replace the shipped file."""
+    from evolution.people.arena import read_arena
+    from evolution.people.calibration import FITTED, calibrate  # scipy is slow to load
+
     path, observed = RESOURCES / "personas" / f"{NEWCOMER}.yaml", read_arena(folder)
     # From the middle of each range, so that no fold learns of its own plays from an earlier fit.
     start = load_persona(path).model_copy(update={name: scale.value(0) for name, scale in FITTED.items()})
