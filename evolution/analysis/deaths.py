@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.environment import Environment
+from engines.records import Table
+from engines.state import STALL, TIMEOUT
 from evolution.jobs import NEVER, Stop
 from evolution.results.model import DeathSpot, Runs
 
@@ -28,3 +30,8 @@ def death_spots(env: Environment, runs: Runs, stop: Stop = NEVER, from_spawn_onl
         name, visits = env.game.causes[cause].name, visits_to(runs, np.array(group), from_spawn_only)
         spots.append(DeathSpot(x=column, y=row, cause=name, count=len(group), visits=visits))
     return spots
+
+
+def has_died(episodes: Table) -> NDArray[np.bool_]:
+    """Getting stuck and running out of time are failures, but no deaths."""
+    return np.asarray(~episodes["won"] & ~np.isin(episodes["cause"], (STALL, TIMEOUT)))

@@ -11,7 +11,7 @@ from levels.errors import InputError
 from levels.level import Settings
 from levels.level_file import LevelFile
 from levels.maps.addresses import file_of
-from levels.yaml_file import Strict
+from levels.yaml_file import Strict, within_limits
 
 DIGITS = 6  # significant ones, of a converted number
 GODOT_SCENE = ".tscn"
@@ -154,8 +154,7 @@ def settings_from(typed: Mapping[str, float], units: Units, settings: Settings) 
     }
     for name, number in (("fall_gravity", "falling_gravity"), ("air_control", "air_acceleration")):
         if number not in typed:  # then it gives way to the one that was
-            least, most = limits_of(model, name)
-            ours[name] = min(max(ours[name], least), most)
+            ours[name] = within_limits(model, name, ours[name])
     if ours["run_speed"] < ours["walk_speed"] and "walk_speed" in typed and "run_speed" not in typed:
         ours["run_speed"], typed = ours["walk_speed"], {**typed, "run_speed": typed["walk_speed"]}
     changed = [name for name in model.model_fields if name in CONVERTED and _MADE_FROM.get(name, {name}) & set(typed)]

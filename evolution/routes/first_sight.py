@@ -10,7 +10,7 @@ from engines.records import Table, table
 from engines.route import NOWHERE, WALK, Mask, Survey, Waypoint
 from evolution.routes.kernels.attention import BLIND, DEAD_END, FORK, SPARES, TAKEOFF_ROOM, UNAWARE, Sight
 from evolution.routes.planning import PlannedRoute, RoutePlanner, offsets
-from evolution.routes.visibility import WHOLE_LEVEL, camera_of, floors_of, lands_off_screen
+from evolution.routes.visibility import WHOLE_LEVEL, camera_of, floors_of, lands_off_screen, lands_on_an_invisible_block
 from evolution.settings.personas import Persona
 
 LEAST_LURE = 6  # tiles by which a dead end is nearer the goal than the fork to it
@@ -81,11 +81,10 @@ def _marks_and_wrong_way(env: Environment, route: PlannedRoute, persona: Persona
     marks = np.full(len(route.rests), SPARES, np.uint8)
     marks[nodes[leaps["needs"] & env.game.bits_of(persona.sparing) != 0]] = 0
     marks[nodes[is_blind(env, route, leaps, seen)]] |= BLIND
-    (x, y), (_, takeoff_y) = env.grid.cells(leaps["target"]), env.grid.cells(leaps["source"])
+    (_, y), (_, takeoff_y) = env.grid.cells(leaps["target"]), env.grid.cells(leaps["source"])
     marks[nodes[(marks[nodes] & BLIND != 0) & (y - takeoff_y > camera_of(env).height / 2)]] |= SPARES
-    if (invisible := env.route_game.invisible_cells(env.world)) is not None:
-        is_near = abs(route.waypoints["takeoff_x"][nodes]) <= TAKEOFF_ROOM
-        marks[nodes[is_near & invisible[np.minimum(y + 1, len(invisible) - 1), x]]] |= UNAWARE
+    is_near = abs(route.waypoints["takeoff_x"][nodes]) <= TAKEOFF_ROOM
+    marks[nodes[is_near & lands_on_an_invisible_block(env, leaps)]] |= UNAWARE
     if not (found := _dead_ends(env, route, seen)):
         return marks, route.waypoints
     ends, forks = map(list, zip(*found, strict=True))

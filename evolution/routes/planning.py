@@ -14,7 +14,7 @@ from engines.graph import UNREACHED, Integers, distances_to
 from engines.records import Table, concatenated, table
 from engines.route import HORIZON, IMPROVISED, NOWHERE, WALK, Grid, Mask, Move, Survey, Waypoint, place_of
 from evolution.results.replay import Replay
-from evolution.routes.visibility import floors_of, lands_off_screen
+from evolution.routes.visibility import floors_of, lands_off_screen, lands_on_an_invisible_block
 from evolution.settings.personas import Persona
 
 TILE_COST = 10
@@ -172,9 +172,7 @@ class RoutePlanner:
         self._rest += HABIT_COST * (moves["needs"] & env.game.bits_of(persona.sparing) != 0)
         if persona.first_sight:
             self._rest += BLIND_COST * lands_off_screen(env, moves, floors_of(moves, len(survey.rests)))
-        if persona.first_sight and (invisible := env.route_game.invisible_cells(env.world)) is not None:
-            x, y = self._grid.cells(moves["target"])
-            self.unable += UNABLE_COST * invisible[np.minimum(y + 1, len(invisible) - 1), x]
+            self.unable += UNABLE_COST * lands_on_an_invisible_block(env, moves)
         self._pace = max(env.route_game.pace(env.world, forbidden), LEAST_PACE)
         lower_end = np.maximum(*(self._grid.cells(moves[end])[1] for end in ("source", "target")))
         self._depth = np.clip(lower_end - env.spawn[1], -BIAS_ROWS, BIAS_ROWS)

@@ -11,7 +11,8 @@ from engines.environment import Environment
 from engines.game import Figure
 from engines.graph import Integers
 from engines.route import NOWHERE, Move
-from engines.state import FRAMES_PER_SECOND, LOST, STALL, TIMEOUT
+from engines.state import FRAMES_PER_SECOND, LOST
+from evolution.analysis.deaths import has_died
 from evolution.analysis.findings import LEAST_DEATHS, MOST_OF_A_KIND, NEARBY, place_in_words
 from evolution.results.model import Finding, PersonaResult, Runs
 from evolution.results.replay import Replay
@@ -74,7 +75,7 @@ def _needed_blocks(env: Environment, route: PlannedRoute, hidden: list[Cell]) ->
 
 
 def _deaths(runs: Runs) -> Integers:
-    return np.flatnonzero(~runs.episodes["won"] & ~np.isin(runs.episodes["cause"], (STALL, TIMEOUT)))
+    return np.flatnonzero(has_died(runs.episodes))
 
 
 def _hits(env: Environment, replay: Replay, cell: Cell) -> bool:

@@ -1,4 +1,4 @@
-"""Which leaps land on a floor that is off screen from their take-off."""
+"""Which leaps land on a floor that is off screen from their take-off, or invisible."""
 
 import numpy as np
 
@@ -33,3 +33,10 @@ def lands_off_screen(env: Environment, leaps: Table, floors: Integers) -> Mask:
     left, top = lefts[x], tops[y.clip(0)]
     shows = (last + 1 > left) & (first < left + camera.width) & (top <= row + 1) & (row + 1 <= top + camera.height)
     return np.asarray(~shows & (leaps["plan"] != WALK) & ~leaps["is_instant"])
+
+
+def lands_on_an_invisible_block(env: Environment, moves: Table) -> Mask:
+    if (invisible := env.route_game.invisible_cells(env.world)) is None:
+        return np.zeros(len(moves), bool)
+    x, y = env.grid.cells(moves["target"])
+    return np.asarray(invisible[np.minimum(y + 1, len(invisible) - 1), x])

@@ -18,6 +18,7 @@ from evolution.routes.coverage.forks import try_branch
 from evolution.routes.coverage.pickups import Fetcher, on_the_road
 from evolution.routes.coverage.pins import ImpossibleRouteError, pinned_way
 from evolution.routes.coverage.traveller import Journeys, Traveller
+from evolution.settings.personas import rated_personas
 from levels.legend import Role
 from levels.level import pinned_routes
 from levels.shapes import Cell
@@ -43,8 +44,8 @@ class Coverer:
     ) -> None:
         self._env, self._survey, self._attempts, self._context = env, survey, attempts, context
         self._travellers = travellers
-        practised = [it for it in travellers if not it.persona.first_sight] or travellers
-        by_skill = sorted(practised, key=lambda it: -it.persona.timing_error_ms)
+        rated = rated_personas([it.persona for it in travellers])
+        by_skill = sorted((it for it in travellers if it.persona in rated), key=lambda it: -it.persona.timing_error_ms)
         self._planners = [DetourPlanner(it) for it in by_skill]
         self._played = rooms.by_the_goal(env.level, env.grid)
         self.steps = 0

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from engines.environment import Environment
 from engines.records import Table, concatenated
 from engines.route import Mask, Survey
-from engines.state import FRAMES_PER_SECOND, STALL, TIMEOUT
+from engines.state import FRAMES_PER_SECOND
+from evolution.analysis.deaths import has_died
 from evolution.analysis.statistics import DECIMALS, wilson
 from evolution.jobs import Stop
 from evolution.results.coverage import Tried
@@ -81,7 +82,7 @@ class Journeys:
 
     @property
     def deaths(self) -> int:
-        return int(np.count_nonzero(~self.episodes["won"] & ~np.isin(self.episodes["cause"], (STALL, TIMEOUT))))
+        return int(np.count_nonzero(has_died(self.episodes)))
 
     def replays(self, number: int) -> list[Replay]:
         """One for each leg that this try played."""
