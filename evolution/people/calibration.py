@@ -1,6 +1,6 @@
 """Fits a few of a persona's settings to people's plays, and tests the fit on plays that were left out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -31,7 +31,7 @@ VARIANTS = 32
 PLAYS_PER_ATTEMPT, LEAST_ATTEMPTS, MOST_ATTEMPTS = 3, 12, 120  # by each variant, on a level
 TEST_ATTEMPTS = 240
 STRETCH_TILES = 12
-LEAST_TIMED_WINS, MOST_PAUSES = 5, 240
+LEAST_TIMED_WINS, PAUSES_TRIED = 5, (0, 30, 90)
 TRIMMED = 0.1  # of winning times at each end, since people leave the keyboard
 SUREST = 0.99  # so that one surprise cannot decide a loss
 STANDARD_ERRORS = 1.64  # by which a gain must exceed chance
@@ -130,8 +130,11 @@ def _losses(won: NDArray[np.bool_], chances: Floats) -> Floats:
 
 
 class _Fit:
-    def __init__(self, start: Persona, observed: Sequence[Observed], context: JobContext, seed: int) -> None:
+    def __init__(
+        self, start: Persona, observed: Sequence[Observed], context: JobContext, seed: int, kept: Collection[str]
+    ) -> None:
         self._start, self._context = start, context
+        self._ranges = {name: scale for name, scale in FITTED.items() if name not in kept}
         self._random = np.random.default_rng(seed)
         simulations = self._each("Finding routes", self._simulation, observed)
         seeds = self._random.integers(1 << 16, size=len(observed)).tolist()
@@ -158,6 +161,10 @@ class _Fit:
         order = self._random.permutation(len(observed))
         return [np.full(len(it.won), turn % FOLDS) for it, turn in zip(observed, order, strict=True)]
 
+    def _at(self, base: Persona, position: Floats) -> Persona:
+        values = {name: scale.value(at) for (name, scale), at in zip(self._ranges.items(), position, strict=True)}
+        return base.model_copy(update=values)
+
     def _attempts(self, case: _Case, persona: Persona, count: int, turn: int = 0) -> Table:
         return case.simulation.attempts(persona, count, case.seed + turn, self._context.stop)
 
@@ -165,28 +172,28 @@ class _Fit:
         return float(self._attempts(case, persona, TEST_ATTEMPTS)["won"].mean()) if case.simulation.ensembles else 0.0
 
     def _paced(self, step: str, base: Persona) -> Persona:
-        """With the pauses at which it wins in people's time, which grows in step with them."""
+        """With the pauses at which it wins in people's time, which grows with them."""
 
         def seconds(case: _Case) -> Floats:
-            """Summed over people's wins: theirs, the bots' with no pauses and with the most, and the count."""
+            """Summed over people's wins: theirs, the bots' with each of PAUSES_TRIED, and the count."""
             theirs = case.plays.seconds[case.plays.won & np.isfinite(case.plays.seconds)]
-            variants = (base.model_copy(update={"pauses": it}) for it in (0, MOST_PAUSES) if len(theirs))
+            variants = (base.model_copy(update={"pauses": it}) for it in PAUSES_TRIED if len(theirs))
             frames = [it["frames"][it["won"]] for it in (self._attempts(case, it, MOST_ATTEMPTS) for it in variants)]
             if not min(map(len, frames), default=0):
-                return np.zeros(4)
+                return np.zeros(len(PAUSES_TRIED) + 2)
             bots = [trim_mean(it, TRIMMED) / FRAMES_PER_SECOND for it in frames]
             return np.asarray(np.multiply([trim_mean(theirs, TRIMMED), *bots, 1], len(theirs)), float)
 
-        theirs, quickest, slowest, wins = np.sum(self._each(step, seconds, self._playable), axis=0)
-        if wins < LEAST_TIMED_WINS or slowest <= quickest:
+        theirs, *bots, wins = np.sum(self._each(step, seconds, self._playable), axis=0)
+        if wins < LEAST_TIMED_WINS or bots[-1] <= bots[0]:
             return base
-        pauses = np.interp(theirs, [quickest, slowest], [0, MOST_PAUSES])
-        return base.model_copy(update={"pauses": float(round(pauses, -1))})
+        pauses = np.interp(theirs, np.maximum.accumulate(bots), PAUSES_TRIED)
+        return base.model_copy(update={"pauses": float(round(pauses))})
 
     def _search(self, step: str, base: Persona, middle: Floats, reach: float) -> Callable[[int | None], Floats]:
         """Tries variants in a box. Returns what gives the likeliest position there, without one fold's plays."""
-        variants = 2 * qmc.Sobol(len(FITTED), seed=self._random).random(VARIANTS) - 1
-        personas = [_at(base, middle + reach * it) for it in variants]
+        variants = 2 * qmc.Sobol(len(self._ranges), seed=self._random).random(VARIANTS) - 1
+        personas = [self._at(base, middle + reach * it) for it in variants]
 
         def play(case: _Case) -> Tally:
             count = int(np.clip(len(case.folds) // PLAYS_PER_ATTEMPT, LEAST_ATTEMPTS, MOST_ATTEMPTS))
@@ -194,7 +201,7 @@ class _Fit:
 
         firsts = np.cumsum([0, *(it.stretch_count for it in self._playable[:-1])])
         hazards = Hazards(variants, end_to_end(self._each(step, play, self._playable)), firsts)
-        usual = np.array([scale.position(getattr(base, name)) for name, scale in FITTED.items()])
+        usual = np.array([scale.position(getattr(base, name)) for name, scale in self._ranges.items()])
 
         def likeliest(without_fold: int | None) -> Floats:
             plays = end_to_end([it.of_people(without_fold) for it in self._playable])
@@ -209,11 +216,13 @@ class _Fit:
 
     def calibration(self) -> Calibration:
         base = self._paced("Timing", self._start)
-        likeliest = self._search("Fitting", base, np.zeros(len(FITTED)), 1)
+        likeliest = self._search("Fitting", base, np.zeros(len(self._ranges)), 1)
         # The second search is placed by all the plays, so the folds do without it.
-        by_fold = [_at(base, likeliest(fold)) for fold in range(FOLDS)]
+        by_fold = [self._at(base, likeliest(fold)) for fold in range(FOLDS)]
         middle = np.clip(likeliest(None), SECOND_SEARCH - 1, 1 - SECOND_SEARCH)
-        persona = self._paced("Timing again", _at(base, self._search("Refining", base, middle, SECOND_SEARCH)(None)))
+        persona = self._paced(
+            "Timing again", self._at(base, self._search("Refining", base, middle, SECOND_SEARCH)(None))
+        )
 
         def test(case: _Case) -> tuple[Floats, Floats, float]:
             rates = [self._clear_rate(case, it) if fold in case.folds else 0 for fold, it in enumerate(by_fold)]
@@ -227,17 +236,15 @@ class _Fit:
             _losses(won, it) for it in (np.concatenate(left_out), np.concatenate(shipped), constants[folds])
         )
         is_better = bool((theirs - own).mean() > STANDARD_ERRORS * (theirs - own).std() / np.sqrt(len(won)))
-        fitted = {name: getattr(persona, name) for name in (*FITTED, "pauses")}
+        fitted = {name: getattr(persona, name) for name in (*self._ranges, "pauses")}
         return Calibration(persona, fitted, own.mean(), theirs.mean(), constant.mean(), is_better, list(rates))
 
 
-def _at(base: Persona, position: Floats) -> Persona:
-    values = {name: scale.value(at) for (name, scale), at in zip(FITTED.items(), position, strict=True)}
-    return base.model_copy(update=values)
-
-
-def calibrate(start: Persona, observed: Sequence[Observed], context: JobContext, seed: int = 0) -> Calibration:
+def calibrate(
+    start: Persona, observed: Sequence[Observed], context: JobContext, seed: int = 0, kept: Collection[str] = ()
+) -> Calibration:
+    """The settings in `kept` stay as they are in `start`."""
     if (count := sum(len(it.won) for it in observed)) < LEAST_PLAYS:
         fault = f"too few plays to fit a persona: there are {count}, and it takes {LEAST_PLAYS}"
         raise InputError(fault, "Collect more plays.")
-    return _Fit(start, observed, context, seed).calibration()
+    return _Fit(start, observed, context, seed, kept).calibration()

@@ -18,9 +18,9 @@ from levels.project import level_paths
 GAME = "mario"
 PLAYS = 200  # of each level
 HIDDEN = (
-    {"timing_error_ms": 25, "inattention": 2, "skill_spread": 0.5, "pauses": 30},
-    {"timing_error_ms": 30, "inattention": 40, "skill_spread": 1.2, "pauses": 200},
-    {"timing_error_ms": 100, "inattention": 5, "skill_spread": 1.5, "pauses": 90},
+    {"timing_error_ms": 25, "inattention": 2, "skill_spread": 0.5, "pauses": 10},
+    {"timing_error_ms": 30, "inattention": 40, "skill_spread": 1.2, "pauses": 50},
+    {"timing_error_ms": 100, "inattention": 5, "skill_spread": 1.5, "pauses": 25},
 )
 
 

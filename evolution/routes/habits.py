@@ -52,7 +52,7 @@ def habits_of(persona: Persona, game: Game) -> Habits:
         inattention=persona.inattention / FRAMES_A_MINUTE,
         absent_frames=max(round(persona.inattention_ms * FRAMES_PER_MS), 1),
         reaction=round(persona.reaction_ms * FRAMES_PER_MS),
-        pausing=persona.pauses / FRAMES_A_MINUTE,
+        pausing=persona.pauses * FRAMES_PER_SECOND / FRAMES_A_MINUTE,
         finger_count=1 + max(control.finger for control in game.controls),
         fingers=fingers,
     )

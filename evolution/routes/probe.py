@@ -30,6 +30,7 @@ from evolution.routes.sections import divide
 from evolution.routes.unfairness import unfair_places
 from evolution.seeds import seed_of
 from evolution.settings.personas import Persona
+from evolution.settings.presets import attempts_of
 
 GOOD_HANDS = {"timing_error_ms": 25, "thinking_ms": 50, "aim_error": 0.3, "lapse_chance": 0.02} | dict.fromkeys(
     ("inattention", "pauses", "skill_spread"), 0
@@ -62,7 +63,7 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
                 [SectionLearner(self, persona, number, seed, it.label, scenario=it.scenario) for number in numbers]
                 for it in divided.sections
             ]
-            attempts = range(turns.index(turn), self.preset.attempts, len(turns) // turns.count(turn))
+            attempts = range(turns.index(turn), attempts_of(persona, self.preset), len(turns) // turns.count(turn))
             sight = sight_of(self.env, route, persona)
             ensembles.append(Ensemble(persona, divided, learners, attempts, seed_of(seed, persona.play), sight))
         self.ensembles[persona.name] = ensembles

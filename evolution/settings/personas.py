@@ -58,7 +58,7 @@ class Persona(Strict):
         0, ge=0, le=120, description="Times a minute that it stops deciding, and holds what it holds"
     )
     inattention_ms: float = Field(400, ge=20, le=3000, description="How long that lasts")
-    pauses: float = Field(0, ge=0, le=240, description="Times a minute that it stops to look, where that is safe")
+    pauses: float = Field(0, ge=0, le=90, description="Seconds that it stops to look at leaps, for a minute of moving")
     skill_spread: float = Field(
         0, ge=0, le=3, description="How much its errors differ between attempts, as people's do"
     )

@@ -15,6 +15,9 @@ from studio.cli.options import Workers
 from studio.cli.session import session
 from studio.cli.terminal import show
 
+# With one to three plays of a level, a late press cannot be told from a lapse.
+KEPT = ("timing_error_ms",)
+
 
 def fit_newcomer(
     folder: Annotated[Path, Argument(help="With plays.csv, runs.csv and levels.", show_default=False)],
@@ -26,10 +29,10 @@ def fit_newcomer(
 
     path, observed = RESOURCES / "personas" / f"{NEWCOMER}.yaml", read_arena(folder)
     # From the middle of each range, so that no fold learns of its own plays from an earlier fit.
-    start = load_persona(path).model_copy(update={name: scale.value(0) for name, scale in FITTED.items()})
+    start = load_persona(path).model_copy(update={it: FITTED[it].value(0) for it in FITTED if it not in KEPT})
     with session([GAMES["mario"]], 1, workers) as work:
         work.begin(NEWCOMER)
-        found = calibrate(start, observed, work.context)
+        found = calibrate(start, observed, work.context, kept=KEPT)
     save_persona(path, found.persona)
     plays, wins = np.array([(len(it.won), it.won.sum()) for it in observed]).T
     rows: list[Any] = [

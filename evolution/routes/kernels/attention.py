@@ -24,7 +24,9 @@ UNAWARE = 16  # its next leap lands on a block that begins invisible
 WRONG_TURN_CHANCE = 0.5
 LONGEST_WRONG_TURN = 1200  # frames
 LONGEST_GUESS = 50  # frames for which a player who cannot see the ground goes on steering
-SHORTEST_PAUSE, PAUSE_RANGE = 12, 60  # frames
+SHORTEST_PAUSE, LONGEST_PAUSE = 12, 180  # frames
+PAUSE_CHANCE = 0.2  # in each frame in which one is due, so that players stop at different places
+ALERT_FRAMES = 120  # nobody's mind wanders as a level begins
 TAKEOFF_ROOM = 3  # tiles from a take-off, within which it has begun its leap
 # A player who sees no way on takes a stroll, jumps on the spot, and looks again.
 LONGEST_STROLL, SEARCH_JUMP_AT, SEARCH_JUMP_ENDS, SEARCH_FRAMES = 36, 44, 68, 120
@@ -46,6 +48,8 @@ class Attention(Record):
     top: float
     seen_x: float  # where it takes itself to be, for that view
     seen_y: float
+    pause_due: float  # frames, earned by moving
+    looked_at: Int  # the landing of the leap that it last stopped for, as a node
     absent_until: Int  # frames
     pauses_until: Int
     steers_until: Int
@@ -65,7 +69,7 @@ def look_round(attention: Attention, habits: Habits, sight: Sight, state: State,
     attention.seen_x += share * (state.x - attention.seen_x)
     attention.seen_y += share * (state.y - attention.seen_y)
     attention.left, attention.top = view_at(sight.camera, attention.seen_x, attention.seen_y, sight.columns, sight.rows)
-    if state.frame >= attention.absent_until and chance(rng, habits.inattention):
+    if state.frame >= max(attention.absent_until, ALERT_FRAMES) and chance(rng, habits.inattention):
         attention.absent_until = state.frame + 1 + below(rng, 2 * int(habits.absent_frames))
 
 
@@ -108,13 +112,26 @@ def _search(attention: Attention, habits: Habits, waypoints: Table, node: int, f
 
 
 @inner
-def _pauses(attention: Attention, habits: Habits, state: State, waypoint: Waypoint, belief: Belief, rng: Rng) -> bool:
-    """Only where standing still is safe, and no run-up is lost."""
-    if state.frame >= attention.pauses_until and chance(rng, habits.pausing):
-        has_room = waypoint.plan == WALK or abs(waypoint.takeoff_x) >= TAKEOFF_ROOM
-        is_unhurried = belief.forbidden & habits.spared == habits.spared and not belief.intended & habits.jump
-        if attention.is_standing and waypoint.rests and not waypoint.is_timed and has_room and is_unhurried:
-            attention.pauses_until = state.frame + SHORTEST_PAUSE + below(rng, PAUSE_RANGE)
+def _may_pause(attention: Attention, habits: Habits, waypoint: Waypoint, belief: Belief) -> bool:
+    """With a leap ahead to look at, where standing still is safe and no run-up is lost."""
+    has_room = waypoint.plan != WALK and abs(waypoint.takeoff_x) >= TAKEOFF_ROOM
+    is_unhurried = belief.forbidden & habits.spared == habits.spared and not belief.intended & habits.jump
+    return bool(attention.is_standing and waypoint.rests and not waypoint.is_timed and has_room and is_unhurried)
+
+
+@inner
+def _pauses(
+    attention: Attention, habits: Habits, sight: Sight, state: State, waypoint: Waypoint, belief: Belief, rng: Rng
+) -> bool:
+    """At most once for each leap, and for a time that is in proportion to its moving."""
+    if state.frame < attention.pauses_until:
+        attention.pause_due -= 1
+    else:
+        attention.pause_due = min(attention.pause_due + habits.pausing, LONGEST_PAUSE)
+        landing = belief.place + waypoint.landing_y * sight.columns + waypoint.landing_x
+        is_due = attention.pause_due >= SHORTEST_PAUSE and landing != attention.looked_at
+        if is_due and _may_pause(attention, habits, waypoint, belief) and chance(rng, PAUSE_CHANCE):
+            attention.pauses_until, attention.looked_at = state.frame + int(attention.pause_due), landing
     if state.frame < attention.pauses_until and (is_threatened(state) or not attention.is_standing):
         attention.pauses_until = 0
     return bool(state.frame < attention.pauses_until)
@@ -144,7 +161,7 @@ def unplanned_action(
             x, y = _landing(sight, node, waypoint)
             if is_invisible(state, world, x, y):
                 return _search(attention, habits, waypoints, node, frame, rng)
-    return 0 if _pauses(attention, habits, state, waypoint, belief, rng) else NO_ACTION
+    return 0 if _pauses(attention, habits, sight, state, waypoint, belief, rng) else NO_ACTION
 
 
 @inner

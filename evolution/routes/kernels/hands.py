@@ -20,7 +20,7 @@ class Habits(Record):
     lapse_chance: float
     aim_error: float
     inattention: float  # the chance in each frame that a spell of it begins
-    pausing: float  # likewise
+    pausing: float  # frames of standing still that each frame of moving earns
     absent_frames: Int  # its mean length
     reaction: Int
     think_frames: Int
