@@ -1,29 +1,27 @@
 """The answer at a glance: can it be finished, how hard is it for whom, and what to look at."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPen, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
 from evolution.analysis.metrics import skill_gap
 from evolution.people.summary import People
-from evolution.results.model import Finding, PersonaResult
+from evolution.results.model import PersonaResult
 from evolution.warm_up import is_warm
 from studio import wording
 from studio.art import overlays
-from studio.art.colours import COLOURS, MOST_PINS
-from studio.art.pictures import untinted_icon
+from studio.art.colours import COLOURS
 from studio.art.theme import VERDICT_COLOURS, colour
 from studio.model.analysis import Analysis
 from studio.model.current import Current
-from studio.model.replays import Replays
 from studio.model.results import Results
 from studio.panels.compare import CHANGE_COLOURS
 from studio.panels.cost_line import CostLine
+from studio.panels.findings import FindingsPanel
 from studio.panels.notes import NotesList
-from studio.widgets import Panel, clear, column, label, plain_list, show_text, tip
+from studio.widgets import Panel, clear, column, label, show_text, tip
 
 BAR_HEIGHT = 5
-BADGE_PIXELS = 40
 
 
 class RateBar(QWidget):
@@ -52,43 +50,22 @@ class RateBar(QWidget):
             overlays.draw_rate(painter, bar, result.clear_rate, *result.interval, result.persona.colour)
 
 
-def _badge(number: int, finding: Finding) -> QIcon:
-    pixmap = QPixmap(BADGE_PIXELS, BADGE_PIXELS)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        margin, text = (1, str(number)) if number <= MOST_PINS else (BADGE_PIXELS // 3, "")
-        box = QRectF(pixmap.rect()).adjusted(margin, margin, -margin, -margin)
-        overlays.draw_pin(painter, box, finding, text, QPen(Qt.PenStyle.NoPen))
-    return untinted_icon(pixmap)
-
-
 class VerdictPanel(Panel):
-    def __init__(self, current: Current, replays: Replays, results: Results) -> None:
+    def __init__(self, current: Current, results: Results, findings: FindingsPanel) -> None:
         super().__init__()
         self._results = results
-        self._current, self._replays, self._shown, self._listed = current, replays, object(), list[Finding]()
+        self._current, self._shown, self.findings = current, object(), findings
         self.verdict = label(role="heading")
         self.difficulty = label(wraps=True)
         self.change = label(wraps=True)
         self.note = label(role="dim", wraps=True)
         self._gap = label(role="dim")
-        self._heading = label(role="dim")
         self.difficulty.setToolTip(tip(wording.DIFFICULTY_HELP))
         self._gap.setToolTip(tip(wording.SKILL_GAP_HELP))
         self._bars, self.not_simulated = column(spacing=2), NotesList()
-        self.findings = plain_list(objectName="findings", wordWrap=True, textElideMode=Qt.TextElideMode.ElideNone)
-        self.findings.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-
-        self.findings.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.findings.itemClicked.connect(self._watch)
         summary = self.verdict, self.difficulty, self.change, self.note, self.not_simulated
-        self.setLayout(column(*summary, self._bars, self._gap, self._heading, self.findings, margin=10, spacing=5))
+        self.setLayout(column(*summary, self._bars, self._gap, findings, margin=10, spacing=5, grows=findings))
         current.analysed.connect(self._refresh)
-
-    def _watch(self, item: QListWidgetItem) -> None:
-        if self._current.analysis:
-            self._replays.show_finding(self._current.analysis, self._listed[self.findings.row(item)])
 
     def _refresh(self) -> None:
         if (analysis := self._current.analysis) is None:
@@ -120,22 +97,6 @@ class VerdictPanel(Panel):
                     self._bars.addWidget(CostLine(result.cost, self._results, is_stale))
         if analysis.env or analysis.problem:  # not at each cell of a stroke
             self.not_simulated.show_notes(analysis.notes)
-        self._list_findings(analysis)
-
-    def _list_findings(self, analysis: Analysis) -> None:
-        """Until the solver has any, those of a stale probe stay, greyed out."""
-        fresh, outcome = analysis.fresh_findings, analysis.outcome
-        findings, is_stale = fresh or (outcome.result.findings if outcome else []), analysis.is_stale and not fresh
-        if list(map(id, findings)) != list(map(id, self._listed)):
-            self._listed = findings
-            self.findings.clear()
-            for number, finding in enumerate(findings, 1):
-                QListWidgetItem(_badge(number, finding), wording.capitalised(finding.text), self.findings)
-        self.findings.setEnabled(not is_stale)
-        is_clean = outcome and not is_stale
-        self._heading.setText(
-            "Findings (click to watch)" if findings else "No trouble spots found." if is_clean else ""
-        )
 
 
 def _note(analysis: Analysis) -> str:

@@ -31,6 +31,7 @@ from studio.model.results import Results
 from studio.panels.compare import ComparePanel
 from studio.panels.coverage import CoveragePanel
 from studio.panels.deaths import DeathsPanel
+from studio.panels.findings import FindingsPanel
 from studio.panels.fitness import FitnessPanel
 from studio.panels.levels import LevelsPanel
 from studio.panels.metrics import MetricsPanel
@@ -164,6 +165,7 @@ class Window(QMainWindow):
         """A panel's id, capitalised, is its title. Its place here is its place in a new layout."""
         current, results, messages, commands = self.current, self.results, self.messages, self.commands
         self.suggestions = SuggestPanel(current, self.setup, results, messages, self.jobs)
+        self.findings = FindingsPanel(current, self.replays)
         compare, history = (
             ComparePanel(current, commands.pick("pin", "difference", "restore")),
             RunsPage(self.jobs, current),
@@ -187,7 +189,7 @@ class Window(QMainWindow):
         groups: list[Group] = [
             (LEFT, {"levels": LevelsPanel(current, messages, self.workspace, commands["new_level"])}),
             (LEFT, {"tiles": tiles, "physics": physics}),
-            (RIGHT, {"verdict": VerdictPanel(current, self.replays, self.results), "suggest": self.suggestions}),
+            (RIGHT, {"verdict": VerdictPanel(current, results, self.findings), "suggest": self.suggestions}),
             (BOTTOM, {"viewport": ViewportPanel(results, self.playback, self.options)}),
             (BOTTOM, details),
         ]

@@ -76,7 +76,7 @@ def test_the_verdict_follows_each_stroke_and_marks_the_probe_stale(designer):
     designer.drag((15, 9), (15, 0))
     assert "Stale" in verdict.note.text()
     designer.wait_for(lambda: verdict.verdict.text() == "No route")
-    assert "as far as column 14" in verdict.findings.item(0).text()
+    assert "as far as column 14" in verdict.findings.findings.item(0).text()
     designer.press("Ctrl+Z")
     designer.wait_for(lambda: verdict.verdict.text() == "Beatable")
     assert not designer.analysis.is_stale
