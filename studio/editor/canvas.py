@@ -248,4 +248,5 @@ class Canvas(LevelView):
                 if box:
                     layers.marquee(box)
             layers.game_camera(pointer.cell if pointer and pointer.is_on_the_level else None)
+            layers.labels.draw()
             layers.ruler()

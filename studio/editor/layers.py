@@ -15,6 +15,7 @@ from levels.level import MovingPart
 from levels.shapes import Box, Cell
 from studio.art import overlays
 from studio.art.camera import Camera
+from studio.art.labels import Labels
 from studio.art.look import TILE_PIXELS, look_of
 from studio.art.map_art import MapArt, Moment
 from studio.art.pictures import image_of, paint_sky, sprite_image
@@ -51,6 +52,7 @@ class Layers:
         self._seen = camera.seen(size)
         self._box = self._seen.within(self._document.bounds.right, self._document.bounds.bottom)
         self._art = None if choices.collision_view else playback.art()
+        self.labels = Labels(painter, QRectF(QPointF(), size))  # every tag and pin goes through it
 
     def level(self, proposal: Proposal | None, edited_kind: type[MovingPart] | None) -> None:
         painter, camera, document, lead = self._painter, self._camera, self._document, self._playback.lead
