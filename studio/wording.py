@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from engines.game import Game
 from evolution.analysis.compare import Comparison
+from evolution.analysis.effects import DistantEffect
 from evolution.campaign.summary import Standing
 from evolution.jobs import Progress
 from evolution.methods.trainer import Member
@@ -21,6 +22,12 @@ CHANGES = {
     "easier": "Easier",
     "broken": "Broken",
     "fixed": "Fixed",
+}
+REASONS = {
+    "builds_up": "time and health carry over",
+    "enemy": "the edit changed an enemy, and enemies move about",
+    "route": "they now take another way",
+    "arrival": "the edit changes when and how they arrive",
 }
 
 DIFFICULTY_HELP = (
@@ -157,12 +164,20 @@ def effect(before: ProbeResult, suggestion: Suggestion) -> str:
     return f"{name} {percent(before.personas[name].clear_rate)} → {rate}{miss}"
 
 
+def distant_effect(comparison: Comparison, effect: DistantEffect) -> str:
+    who = f"{'more' if comparison.change == 'harder' else 'fewer'} players {effect.cause.phrase}"
+    return f"Column {effect.cell[0]} is {effect.columns_away} from the edit, but {who} there: {REASONS[effect.reason]}"
+
+
 def change(comparison: Comparison) -> str:
-    text = CHANGES[comparison.change]
-    if comparison.shift:
-        text += f": difficulty {comparison.shift.amount:+.2f} ± {2 * comparison.shift.error:.2f}"
+    text, name = CHANGES[comparison.change], comparison.only_for
+    if shift := comparison.personas[name] if name else comparison.shift:
+        whose = f" for {name} alone: its" if name else ":"
+        text += f"{whose} difficulty {shift.amount:+.2f} ± {2 * shift.error:.2f}"
     if comparison.where:
         text += f", at column {comparison.where[0][0]}"
+    if comparison.distant and comparison.distant[0].cell == comparison.where[0]:
+        text += f". {distant_effect(comparison, comparison.distant[0])}"
     if not comparison.is_proved:
         text += " (in one version no win was found, but one may exist)"
     for words, traps in (("New trap at", comparison.new_traps), ("Trap removed at", comparison.gone_traps)):

@@ -1,19 +1,18 @@
-"""Did an edit help? Sections that it did not touch cancel exactly, so only the others' noise counts."""
+"""Did an edit help? The change is after less before, and counts if chance does not explain it."""
 
 import math
 from collections import defaultdict
-from difflib import SequenceMatcher
 from functools import partial
-from itertools import takewhile
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.game import Game
-from evolution.results.model import PersonaResult, ProbeResult, SectionResult
-from levels.legend import AIR, Tiles
-from levels.level import Level
+from evolution.analysis.alignment import Alignment
+from evolution.analysis.effects import EDIT_REACH, DistantEffect, at_the_edit, death_map, distant_effect, peaks_of
+from evolution.analysis.effects import Probed as Probed
+from evolution.analysis.statistics import DECIMALS
+from evolution.results.model import PersonaResult, SectionResult
 from levels.shapes import Cell
 
 Change = Literal["none", "harder", "easier", "broken", "fixed"]
@@ -21,15 +20,7 @@ Change = Literal["none", "harder", "easier", "broken", "fixed"]
 STANDARD_ERRORS = 3.0
 LEAST_CHANGE = 0.08  # of difficulty: about one clear in twenty
 LEAST_PERSONA_CHANGE = 0.2
-SPOT_REACH = 2  # columns
-MOST_SPOTS, LEAST_SPOT_SHARE = 5, 0.2
 SECTION_REACH = 6
-EDIT_REACH = 8
-
-
-class Probed(NamedTuple):
-    level: Level
-    result: ProbeResult
 
 
 class Shift(NamedTuple):
@@ -52,47 +43,8 @@ class Comparison(NamedTuple):
     new_traps: list[Cell]
     gone_traps: list[Cell]
     is_proved: bool  # false if a level only has no known win
-
-
-def _common_start(one: list[bytes], other: list[bytes]) -> int:
-    return len(list(takewhile(bool, map(bytes.__eq__, one, other))))
-
-
-def _matches(before: Tiles, after: Tiles) -> NDArray[np.int64]:
-    """For each row of `before`, the row of `after` that it became."""
-    if len(before) == len(after):
-        return np.arange(len(before))
-    old, new = ([row.tobytes().strip(bytes([AIR])) for row in tiles] for tiles in (before, after))
-    # Most edits are in one place. Matching only what lies between the equal ends is quick, and never slips a repeat.
-    head = _common_start(old, new)
-    tail = _common_start(old[head:][::-1], new[head:][::-1])
-    became = np.arange(len(old))
-    became[len(old) - tail :] += len(new) - len(old)
-    middles = old[head : len(old) - tail], new[head : len(new) - tail]
-    for _, first, last, new_first, new_last in SequenceMatcher(None, *middles).get_opcodes():
-        moved = np.minimum(np.arange(last - first) + new_first, max(new_last - 1, new_first))
-        became[head + first : head + last] = head + moved
-    return np.minimum(became, len(after) - 1)
-
-
-class Alignment:
-    """Where the cells of an earlier level are in a later one, allowing for inserted and deleted rows and columns."""
-
-    def __init__(self, before: Level, after: Level) -> None:
-        self.columns = _matches(before.tiles.T, after.tiles.T)
-        self.rows = _matches(
-            before.tiles[:, np.searchsorted(self.columns, np.unique(self.columns))],
-            after.tiles[:, np.unique(self.columns)],
-        )
-        moved = np.full(after.tiles.shape, AIR, np.uint8)
-        moved[np.ix_(self.rows, self.columns)] = before.tiles
-        self.changed_tiles: NDArray[np.bool_] = moved != after.tiles
-        # Empty columns that came or went change no tile, but are an edit all the same.
-        is_seam = np.bincount(self.columns, minlength=after.columns) != 1
-        self.changed_tiles[:, is_seam & ~self.changed_tiles.any(axis=0)] = True
-
-    def cell(self, x: int, y: int) -> Cell:
-        return int(self.columns[x]), int(self.rows[max(y, 0)])
+    only_for: str | None = None  # a persona that difficulty does not count, if the change is real for it alone
+    distant: tuple[DistantEffect, ...] = ()  # the places in `where` that are far from the edit
 
 
 def _unmatched(own: PersonaResult, other: PersonaResult) -> list[tuple[SectionResult, float]]:
@@ -109,48 +61,29 @@ def _unmatched(own: PersonaResult, other: PersonaResult) -> list[tuple[SectionRe
     return left
 
 
-def _shift(game: Game, before: PersonaResult, after: PersonaResult) -> Shift:
+def _edited_shift(before: PersonaResult, after: PersonaResult) -> Shift:
+    """Of the sections that differ. The others cancel, and so add no noise."""
     gone, new = _unmatched(before, after), _unmatched(after, before)
     amount = sum(weight * it.difficulty for it, weight in new) - sum(weight * it.difficulty for it, weight in gone)
-    local = Shift(amount, math.sqrt(sum(weight * it.variance for it, weight in gone + new)))
-    # Time and health are spent over the whole level, so equal sections can still fare differently.
-    variance = sum(it.weight * it.variance for it in before.sections + after.sections)
-    whole = Shift((after.difficulty or 0) - (before.difficulty or 0), math.sqrt(variance))
-    lasting = {cause.name for cause in game.causes if cause.builds_up}
-    return whole if any(spot.cause in lasting for spot in before.deaths + after.deaths) else local
+    return Shift(amount, math.sqrt(sum(weight * it.variance for it, weight in gone + new)))
 
 
-def _death_map(probed: Probed, names: list[str]) -> NDArray[np.float64]:
-    deaths = np.zeros(probed.level.tiles.shape)
-    for name in names:
-        result = probed.result.personas[name]
-        trips = max(int(result.runs.is_whole.sum()), 1)
-        for spot in result.deaths:
-            deaths[spot.y, spot.x] += spot.count / trips / len(names)
-    return deaths
+def _whole_shift(before: PersonaResult, after: PersonaResult) -> Shift:
+    """Equal sections can fare differently, since enemies move and time and health carry over."""
+    old, new = ({(it.key, it.pass_rate) for it in own.sections} for own in (before, after))
+    differing = [it for it in before.sections + after.sections if (it.key, it.pass_rate) not in old & new]
+    amount = round((after.difficulty or 0) - (before.difficulty or 0), DECIMALS)
+    return Shift(amount, math.sqrt(sum(it.weight * it.variance for it in differing)))
 
 
-def _peaks(excess: NDArray[np.float64]) -> list[Cell]:
-    """The cells at the heart of the largest excesses."""
-    window = np.ones(2 * SPOT_REACH + 1)
-    by_column = np.convolve(excess.sum(axis=0), window)[SPOT_REACH:-SPOT_REACH]
-    least, cells = max(by_column.max() * LEAST_SPOT_SHARE, 0), list[Cell]()
-    while len(cells) < MOST_SPOTS and by_column.max() > least:
-        middle = int(np.argmax(by_column))
-        first = max(middle - SPOT_REACH, 0)
-        near = excess[:, first : middle + SPOT_REACH + 1]
-        y, x = np.unravel_index(np.argmax(near), near.shape)
-        cells.append((first + int(x), int(y)))
-        by_column[max(middle - 2 * SPOT_REACH, 0) : middle + 2 * SPOT_REACH + 1] = 0
-    return cells
+def _mean(shifts: list[Shift]) -> Shift:
+    amounts, errors = np.array(shifts).T
+    return Shift(round(float(amounts.mean()), DECIMALS), math.sqrt((errors * errors).sum()) / len(shifts))
 
 
-def _at_the_edit(cell: Cell, changed: NDArray[np.bool_], reach: float) -> Cell:
-    """The changed tile nearest to where its effect shows, if one is within reach."""
-    cells = np.argwhere(changed)[:, ::-1]
-    across, down = abs(cells - cell).T
-    nearest = cells[np.argsort(2 * across + down, kind="stable")[:1]].tolist()
-    return next(((x, y) for x, y in nearest if abs(x - cell[0]) <= reach), cell)
+def _is_real(shifts: list[Shift], direction: float, least: float = LEAST_CHANGE) -> bool:
+    tests = [(_mean(shifts), least), *((it, LEAST_PERSONA_CHANGE) for it in shifts)]
+    return any(it.exceeds(bound) and it.amount * direction > 0 for it, bound in tests)
 
 
 def _touched_columns(before: Probed, after: Probed, alignment: Alignment, names: list[str]) -> NDArray[np.bool_]:
@@ -190,21 +123,27 @@ def compare(before: Probed, after: Probed) -> Comparison:
         blocked = after if was else before
         x, y = blocked.result.solution.farthest or (0, 0)
         end = (x, y) if was else alignment.cell(x, y)
-        where = list(dict.fromkeys([_at_the_edit(end, alignment.changed_tiles, math.inf), end]))
+        where = list(dict.fromkeys([at_the_edit(end, alignment.changed_tiles, math.inf), end]))
         return comparison(change, None, {}, where if was or now else [])
 
-    np.subtract.at(difference, np.ix_(alignment.rows, alignment.columns), _death_map(before, names))
-    difference += _death_map(after, names)
-    game = cast(Game, after.level.rulebook)
-    shifts = {name: _shift(game, before.result.personas[name], it) for name, it in after.result.personas.items()}
-    amounts, errors = np.array([shifts[name] for name in names]).T
-    shift = Shift(float(amounts.mean()), math.sqrt((errors * errors).sum()) / len(names))
-    is_real = shift.exceeds(LEAST_CHANGE) or any(
-        one.exceeds(LEAST_PERSONA_CHANGE) and one.amount * shift.amount > 0 for one in map(shifts.__getitem__, names)
-    )
-    if not is_real:
+    pairs = {name: (before.result.personas[name], it) for name, it in after.result.personas.items()}
+    shifts = {name: _whole_shift(*pair) for name, pair in pairs.items()}
+    shift, judged, only_for, direction = _mean([shifts[name] for name in names]), names, None, 0.0
+    for group in (names, *([name] for name in pairs if name not in names)):
+        whole, edited = [shifts[name] for name in group], [_edited_shift(*pairs[name]) for name in group]
+        amount, least = _mean(whole).amount, LEAST_CHANGE if group is names else LEAST_PERSONA_CHANGE
+        if (is_everywhere := _is_real(whole, amount, least)) or _is_real(edited, amount, least):
+            judged, only_for, direction = group, None if group is names else group[0], amount
+            break
+    np.subtract.at(difference, np.ix_(alignment.rows, alignment.columns), death_map(before, judged))
+    difference += death_map(after, judged)
+    if not direction:
         return comparison("none", shift, shifts, [])
-    peaks = _peaks(difference * np.sign(shift.amount) * _touched_columns(before, after, alignment, names))
-    where = list(dict.fromkeys(_at_the_edit(peak, alignment.changed_tiles, EDIT_REACH) for peak in peaks))
-    change = "harder" if shift.amount > 0 else "easier"
-    return comparison(change, shift, shifts, where)
+    counts = is_everywhere or _touched_columns(before, after, alignment, judged)
+    changed = alignment.changed_tiles
+    where = list(
+        dict.fromkeys(at_the_edit(it, changed, EDIT_REACH) for it in peaks_of(difference * direction * counts))
+    )
+    far = [(x, y) for x, y in where if changed.any() and not changed[y, x]]
+    distant = tuple(distant_effect(before, after, alignment, judged, it, direction > 0) for it in far)
+    return comparison("harder" if direction > 0 else "easier", shift, shifts, where, only_for=only_for, distant=distant)

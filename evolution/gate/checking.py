@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from engines.environment import Environment
-from evolution.analysis.compare import Alignment
+from evolution.analysis.alignment import Alignment
 from evolution.analysis.statistics import Z_95
 from evolution.batches.runner import TaskRunner
 from evolution.batches.subjects import Subject

@@ -112,7 +112,12 @@ def compared(comparison: Comparison, before: Probed, after: Probed) -> Renderabl
         rows.append(
             [name, *(f"{wording.percent(one.clear_rate)} ({wording.interval(one.interval)})" for one in results)]
         )
-    return Group(Text(wording.change(comparison), "bold"), table(["", "Before", "After"], rows))
+    if comparison.shift:
+        rows.append(["Difficulty", *(f"{it.result.difficulty:.2f}" for it in (before, after))])
+    notes = [
+        Text(wording.distant_effect(comparison, it)) for it in comparison.distant if it.cell != comparison.where[0]
+    ]
+    return Group(Text(wording.change(comparison), "bold"), *notes, table(["", "Before", "After"], rows))
 
 
 def sheet(source: Sheet) -> RenderableType:

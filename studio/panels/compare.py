@@ -16,9 +16,10 @@ from studio.model.outcome import Outcome
 from studio.panels.lazy import LazyPanel
 from studio.widgets import NO_FOCUS, action_button, button, clear, column, configured, label, row, tip
 
+PLACES = 3
 CHANGE_COLOURS = {"none": "text", "harder": "more", "easier": "fewer", "broken": "bad", "fixed": "good"}
 CHANGE_HELP = (
-    "Only the parts of the level that the edit touched are compared. A change is reported when it is too large "
+    "The figure is the difficulty after the edit, less that before it. It counts as a change when it is too large "
     "to be chance (three standard errors) and large enough to notice. The ± is two standard errors."
 )
 
@@ -36,7 +37,7 @@ class ComparePanel(LazyPanel):
         self.headline, self._places = label(wraps=True), row()
         self.headline.setToolTip(tip(CHANGE_HELP))
         self._rates = configured(QTreeWidget(), rootIsDecorated=False, focusPolicy=NO_FOCUS)
-        self._rates.setHeaderLabels(["", "Before", "After", "Difficulty"])
+        self._rates.setHeaderLabels(["", "Before", "After", "Change in difficulty"])
         self._rates.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self._rates.setMinimumHeight(30)
         self._choices: list[Outcome | None] = []
@@ -64,7 +65,9 @@ class ComparePanel(LazyPanel):
         tint = CHANGE_COLOURS[comparison.change] if comparison else "dim"
         self.headline.setStyleSheet(f"color: {COLOURS[tint]}; font-weight: {600 if comparison else 400}")
         if before and after and comparison:
-            self.headline.setText(wording.change(comparison) + " (before your latest edit)" * analysis.is_stale)
+            others = [it for it in comparison.distant if it.cell in comparison.where[1:PLACES]]
+            lines = [wording.change(comparison) + " (before your latest edit)" * analysis.is_stale]
+            self.headline.setText("\n".join([*lines, *(wording.distant_effect(comparison, it) for it in others)]))
             self._fill(before, after, comparison)
         elif before and after and before is not after:
             self.headline.setText("These two probes cannot be compared: their preset, personas or selection differ.")
@@ -72,7 +75,7 @@ class ComparePanel(LazyPanel):
             self.headline.setText("Probe, edit, and probe again to see whether the edit helped, and where.")
 
     def _fill(self, before: Outcome, after: Outcome, comparison: Comparison) -> None:
-        for cell in comparison.where[:3]:
+        for cell in comparison.where[:PLACES]:
             go = button(f"Go to column {cell[0]}", partial(self.place_chosen.emit, cell))
             self._places.addWidget(configured(go, focusPolicy=NO_FOCUS))
         for name, now in after.result.personas.items():
@@ -82,6 +85,9 @@ class ComparePanel(LazyPanel):
                 self._rates, [name, *rates, f"{shift.amount:+.2f} ± {2 * shift.error:.2f}" if shift else ""]
             )
             item.setForeground(0, colour(now.persona.colour))
+        if shift := comparison.shift:
+            scores = (f"{it.result.difficulty:.2f}" for it in (before, after))
+            QTreeWidgetItem(self._rates, ["Difficulty", *scores, f"{shift.amount:+.2f} ± {2 * shift.error:.2f}"])
 
 
 def _describe(outcome: Outcome | None) -> str:

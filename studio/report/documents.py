@@ -124,7 +124,11 @@ def compared(comparison: Comparison, before: Probed, after: Probed) -> Json:
 
     return {
         "change": comparison.change,
+        "only_for": comparison.only_for,
         "where": _cells(comparison.where),
+        "distant": [
+            {"x": it.cell[0], "y": it.cell[1], "cause": it.cause.name, "reason": it.reason} for it in comparison.distant
+        ],
         "new_traps": _cells(comparison.new_traps),
         "gone_traps": _cells(comparison.gone_traps),
         "difficulty_change": comparison.shift._asdict() if comparison.shift else None,

@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from evolution.analysis.compare import Probed, compare
-from tests.building import course, env, prober, put
+from evolution.probing.persona_files import choose_personas
+from studio import wording
+from tests.building import MARIO, course, env, prober, put
 
 FLAT = "_" * 14
 
@@ -31,7 +35,7 @@ def test_a_harmless_edit_is_no_change(context, after):
 )
 def test_a_real_change_is_named_and_located(context, before, after, change):
     comparison = compared(context, gaps(before), gaps(after))
-    assert comparison.change == change
+    assert comparison.change == change and not comparison.distant
     assert 27 <= comparison.where[0][0] <= 38
 
 
@@ -48,3 +52,30 @@ def test_a_tighter_time_limit_is_harder_though_no_tile_changed(context):
 def test_a_new_trap_is_reported_though_nobody_falls_in(context):
     assert compared(context, gaps("__"), gaps("vv")).new_traps == [(30, 17)]
     assert compared(context, gaps("vv"), gaps("__")).gone_traps == [(30, 17)]
+
+
+def test_the_change_is_after_less_before(context):
+    before, after = (Probed(it.level, prober(context).probe(it)) for it in (env(gaps("  ")), env(gaps("     "))))
+    assert compare(before, after).shift.amount == pytest.approx(
+        after.result.difficulty - before.result.difficulty, abs=1e-5
+    )
+
+
+def test_a_place_far_from_the_edit_is_explained(context):
+    """Hurdles near the spawn cost time, which runs out near the goal."""
+    before, after = course("_" * 60), course("_" * 4, "4__" * 4, "_" * 44)
+    comparison = compare(
+        *(Probed(it.level, prober(context).probe(it)) for it in (env(t, time_limit=13) for t in (before, after)))
+    )
+    assert comparison.change == "harder" and comparison.distant[0].reason == "builds_up"
+    assert "from the edit, but more players run out of time there" in wording.change(comparison)
+
+
+def test_a_change_for_first_time_players_alone_is_named(context):
+    wall = ["." * 8] * 5 + [".P......"] + ["#" * 8] * 23
+    floors = "." * 30, "^^^^^^..^^^..^^^^^^^^........."
+    texts = ["\n".join([*(row + "." * 30 + "G" for row in wall), f"{'#' * 8}{it}G", "#" * 39]) for it in floors]
+    probing = replace(prober(context), personas=choose_personas(MARIO, ["newcomer", "speedrunner"]))
+    comparison = compare(*(Probed(it.level, probing.probe(it)) for it in map(env, texts)))
+    assert (comparison.change, comparison.only_for) == ("harder", "newcomer")
+    assert wording.change(comparison).startswith("Harder for newcomer alone")

@@ -102,10 +102,11 @@ def test_it_sprints_only_for_a_gap_that_needs_it(context):
     assert sprints(course(" " * 8)) and not sprints(course("  "))
 
 
-def test_pauses_cost_time_and_no_lives(context):
-    level = env(course("_" * 30, "  ", "_" * 30))
-    (brisk, _), (slow, _) = (probe(context, level, pauses=it) for it in (0, 120))
-    assert slow.runs.episodes["frames"].mean() > 1.5 * brisk.runs.episodes["frames"].mean()
+@pytest.mark.parametrize(("pit", "least", "most"), [("  ", 100, 200), ("__", -5, 5)])
+def test_a_pause_costs_no_life_and_at_most_three_seconds_for_a_leap(context, pit, least, most):
+    level = env(course("_" * 30, pit, "_" * 30))
+    (brisk, _), (slow, _) = (probe(context, level, pauses=it) for it in (0, 90))
+    assert least < slow.runs.episodes["frames"].mean() - brisk.runs.episodes["frames"].mean() < most
     assert slow.clear_rate > 0.95
 
 
