@@ -1,7 +1,5 @@
 """The level gate, for a game's continuous integration."""
 
-import os
-import unicodedata
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
@@ -12,44 +10,27 @@ from typer import Argument, Exit, Option
 
 from evolution.batches.subjects import ProbeOptions, Subject
 from evolution.gate import checking
-from evolution.gate.baseline import BASELINE_FILE, BASELINE_STEM, BaselineEntry, read_baseline, write_baseline
+from evolution.gate.baseline import BASELINE_FILE, read_baseline, write_baseline
 from evolution.gate.checking import LevelCheck, Remark
+from evolution.gate.names import baseline_in, home_of, name_in, names_in, respelt, without_files
 from levels.coverage import left_out
 from levels.errors import InputError
-from levels.file_names import as_spelt, check_new_path, find, folded, yaml_names
+from levels.file_names import as_spelt, check_new_path
 from levels.map_drift import idle_rules
-from levels.maps.addresses import file_of
 from levels.peak.config import configs_at
-from levels.project import Project, is_project_file
+from levels.project import is_project_file
 from studio.cli import tables
 from studio.cli.options import AsJson, Dialect, GameOption, Personas, PresetOption, Scheduler, Workers, report
 from studio.cli.session import Loaded, batch, read, whole_project
 from studio.report import documents
 
 REGRESSION = 1
-REPEAT = ", listing "
 STYLES = {"ok": "green", "warning": "yellow", "unknown": "magenta", "failed": "bold red"}
-
-
-def _home(path: Path, project: Project | None) -> Path:
-    """A project has one baseline, whichever of its levels are checked."""
-    return project.folder if project else path if path.is_dir() else file_of(path).parent
-
-
-def _name(path: Path, home: Path) -> str:
-    name = Path(os.path.relpath(path.parent.resolve(), home.resolve()), path.name).as_posix()
-    return unicodedata.normalize("NFC", name)
-
-
-def _respelt(entries: dict[str, BaselineEntry], names: Iterable[str]) -> dict[str, BaselineEntry]:
-    """A level is the same in another case, as it is on Windows."""
-    spellings = {folded(name): name for name in names if name not in entries}
-    return {spellings.get(folded(name), name): entry for name, entry in entries.items()}
 
 
 def _on_the_rest(path: Path, levels: list[Loaded], home: Path) -> Iterator[LevelCheck]:
     for level, why in left_out(path, [it.path for it in levels]).items():
-        yield LevelCheck(_name(level, home), None, [Remark("warning", "unchecked", f"Not checked: {why}")])
+        yield LevelCheck(name_in(home, level), None, [Remark("warning", "unchecked", f"Not checked: {why}")])
     if (project := whole_project(path, levels[0].file)) and (texts := idle_rules(project)):
         yield LevelCheck(project.source.path.name, None, [Remark("warning", "project", text) for text in texts])
 
@@ -60,16 +41,6 @@ def _merged(outcomes: Iterable[LevelCheck]) -> list[LevelCheck]:
     for outcome in outcomes:
         rows.setdefault(outcome.name, outcome._replace(remarks=[])).remarks.extend(outcome.remarks)
     return list(rows.values())
-
-
-def _named(levels: list[Loaded], home: Path) -> dict[str, Loaded]:
-    """By path from the home. A PEAK config can list one file several times."""
-    named, seen = {}, Counter[str]()
-    for level in levels:
-        name = _name(level.path, home)
-        seen[name] += 1
-        named[name if seen[name] == 1 else f"{name}{REPEAT}{seen[name]}"] = level
-    return named
 
 
 def _sorted_out(
@@ -125,22 +96,20 @@ def check(
 ) -> None:
     """Fail, with status 1, if a level can no longer be shown beatable, has a new trap, or has something unmapped."""
     loaded = read([path := as_spelt(Path(), path)], game, dialect)
-    home = _home(path, loaded[0].file.project)
-    file = as_spelt(Path(), baseline) if baseline else find(home, *yaml_names(BASELINE_STEM)) or home / BASELINE_FILE
-    levels = _named(loaded, home)
+    home = home_of(path, loaded[0].file.project)
+    file = as_spelt(Path(), baseline) if baseline else baseline_in(home)
+    levels = dict(zip(names_in(home, (it.path for it in loaded)), loaded, strict=True))
     check_new_path(file)
     if not (update or file.exists()):
         raise InputError("there is no baseline", "Write one with --update, and commit it.", file)
     is_folder = path.is_dir() and path.resolve() == home.resolve()
     is_whole = (is_folder or is_project_file(path)) and not configs_at(path)  # PEAK's configs share a folder
-    entries = _respelt(read_baseline(file, is_replaced=update and is_whole), levels) if file.exists() else {}
+    entries = respelt(read_baseline(file, is_replaced=update and is_whole), levels) if file.exists() else {}
     subjects, broken = _sorted_out(levels, ProbeOptions(persona or (), preset), () if update else entries)
     with batch(workers, scheduler) as runner:
         outcomes = checking.check(runner, subjects, entries, update) + broken
     others = [name for name in entries if name not in levels]
-    outcomes += checking.gone(
-        others if is_whole else [name for name in others if not file_of(home / name.partition(REPEAT)[0]).exists()]
-    )
+    outcomes += checking.gone(others if is_whole else without_files(home, others))
     if update:
         now = entries | {outcome.name: outcome.entry for outcome in outcomes}
         write_baseline(file, {name: entry for name, entry in now.items() if entry})
