@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import cached_property
 from operator import methodcaller
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from engines.episodes import Episode
-from engines.records import Table
+from engines.records import Int, Record, Single, Table, table
 from engines.route import NOWHERE, cell_of
 from engines.state import FRAMES_PER_SECOND, STALL
 from evolution.results.coverage import Coverage
@@ -23,6 +23,7 @@ from levels.shapes import Cell
 Singles = Annotated[NDArray[np.float32], *stored_as(np.float32)]
 
 WHOLE_LEVEL = "whole level"  # the label of a level's only section
+MISTAKES = ("early", "late", "short", "long", "hit")
 
 
 class Exam(Result):
@@ -156,6 +157,19 @@ class Runs(Result):
 ATTEMPTS: dict[str, Callable[[Runs], int | None]] = {it: methodcaller(it) for it in ("typical", "best", "fastest")}
 
 
+class Miss(Record):
+    """A run whose failure is a jump's fault."""
+
+    run: Int
+    jump: Int  # its index in the result's `jumps`
+    mistake: Int  # its index in MISTAKES
+    margin: Single  # tiles; NaN if the mistake has no size
+    column: Int  # from which it took off
+    row: Int
+    first_frame: Int  # of the flight
+    last_frame: Int
+
+
 class PersonaResult(Result):
     persona: Persona
     attempts: int
@@ -171,19 +185,57 @@ class PersonaResult(Result):
     scores: dict[str, Score] = {}
     heat: list[HeatSpot] | None = None  # None if the heatmap shows the deaths
     genomes: JsonValue = None  # of its learners, if its method needs them to show how it thinks
+    misses: Annotated[Table, *stored_as(Miss)] = Field(default_factory=lambda: table(Miss, 0))
 
 
-class Jump(Result):
-    """A leap whose timing is tight."""
+class Window(Result):
+    """The frames in a row on which a jump can be started, at one gait."""
 
-    takeoff: Cell
-    landing: Cell
+    gait: Literal["walk", "sprint"]
     frames: int
-    needs: tuple[str, ...]  # the controls held for it
 
     @property
     def ms(self) -> int:
         return round(self.frames * 1000 / FRAMES_PER_SECOND)
+
+
+class Jump(Result):
+    """A leap whose timing is tight, or that players fail. Leaps over one gap from one floor are one jump."""
+
+    takeoff: Cell
+    landing: Cell
+    needs: tuple[str, ...]  # the controls held for it
+    windows: list[Window] = []  # only those that are tight, walking first
+    is_sprint_only: bool = False
+    takeoff_floor: tuple[int, int]  # the first and last columns
+    landing_floor: tuple[int, int]
+    failures: int = 0  # of all personas, restarts included
+    mistakes: dict[str, int] = {}  # by name in MISTAKES; they sum to `failures`
+    margins: dict[str, float] = {}  # by mistake, its median size in tiles
+
+    @property
+    def frames(self) -> int | None:
+        return self.windows[0].frames if self.windows else None
+
+    @property
+    def ms(self) -> int | None:
+        return self.windows[0].ms if self.windows else None
+
+
+class Share(Result):
+    """What one finding costs one persona. A run is an attempt from the spawn, or its restart after a failure."""
+
+    persona: str
+    failures: int  # runs that it ended
+    stalls: int  # those of them that got stuck or ran out of time, and so are no deaths
+    visits: int  # runs that got there
+    restarts: int  # those of them that did not begin at the spawn
+    attempts_ended: int  # over all findings, these add up to the attempts that failed
+    attempts: int
+
+    @property
+    def rate(self) -> float:
+        return self.failures / self.visits
 
 
 class Finding(Result):
@@ -194,6 +246,11 @@ class Finding(Result):
     y: int
     persona: str | None = None
     replay: Replay | None = None
+    cause: str | None = None  # the name of its failures' commonest cause
+    jump: Jump | None = None  # that is to blame. The finding is then at its take-off
+    shares: list[Share] = []  # the worst first
+    cells: list[Cell] = []  # where its failures ended, the commonest first
+    is_minor: bool = False  # shown only on request. Such findings come last
 
 
 class ProbeResult(Result):
@@ -206,6 +263,10 @@ class ProbeResult(Result):
     jumps: list[Jump]
     findings: list[Finding]
     coverage: Coverage | None = None  # None if the method does not try what its attempts leave out
+
+    @property
+    def main_findings(self) -> list[Finding]:
+        return [it for it in self.findings if not it.is_minor]
 
     @property
     def rated(self) -> dict[str, PersonaResult]:

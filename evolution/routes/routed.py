@@ -5,7 +5,7 @@ from functools import partial
 
 from engines.route import WALK, Move, Survey
 from evolution.methods.probe import AnyLearner, Batch, Probe
-from evolution.results.model import Jump
+from evolution.results.model import Jump, Window
 from evolution.routes.branches import most_routes
 from evolution.routes.planning import PlannedRoute
 from evolution.routes.rehearsal import completed
@@ -78,7 +78,14 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
         windows = self.context.map(partial(env.route_game.timing_window, env.world), leaps.values())
         place = env.grid.cells
         return [
-            Jump(takeoff=place(source), landing=place(target), frames=frames, needs=env.game.names_of(needs))
+            Jump(
+                takeoff=place(source),
+                landing=place(target),
+                needs=(names := env.game.names_of(needs)),
+                windows=[Window(gait="sprint" if "sprint" in names else "walk", frames=frames)],
+                takeoff_floor=(place(source)[0],) * 2,
+                landing_floor=(place(target)[0],) * 2,
+            )
             for (source, target, needs), frames in sorted(zip(leaps, windows, strict=True))
             if frames is not None
         ]
