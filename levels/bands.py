@@ -39,13 +39,13 @@ def _from_percent(band: Band) -> Band:
 
 
 _Share = Annotated[float, BeforeValidator(_from_percent_sign)]
-_Shares = Annotated[tuple[_Share, _Share], AfterValidator(_from_percent)]
+Shares = Annotated[tuple[_Share, _Share], AfterValidator(_from_percent)]
 
 
 class Bands(Strict):
-    completion: Annotated[_Shares, _meeting(0, 1)] = (0.4, 1.0)
+    completion: Annotated[Shares, _meeting(0, 1)] = (0.4, 1.0)
     win_seconds: Annotated[Band, _meeting(0.01, LONGEST_TIME_LIMIT)] = (4, 90)
     deaths_per_run: Annotated[Band, _meeting(0)] = (0, 1.5)
-    death_spread: Annotated[_Shares, _meeting(0, 1)] = (0.15, 0.9)
+    death_spread: Annotated[Shares, _meeting(0, 1)] = (0.15, 0.9)
     strategies: Annotated[Band, _meeting(1, MOST_ROUTES, is_whole=True)] = (1, 3)
-    dominant_share: Annotated[_Shares, _meeting(0.001, 1)] = (0.3, 0.9)
+    dominant_share: Annotated[Shares, _meeting(0.001, 1)] = (0.3, 0.9)

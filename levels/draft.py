@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from levels.bands import Band
 from levels.errors import InputError
 from levels.fixtures import Fixture
+from levels.intent import ANNOTATION_KINDS, INTENT_KEYS, CanvasNote, IntendedFinding, Region
 from levels.level import PART_KINDS, MovingPart, MovingPlatform, RouteWaypoint, Saw, TileShape
 from levels.text_grid import Glyphs, check_size
 
 ROWS, COLUMNS = range(2)  # numpy's axes
-_KINDS: tuple[type[MovingPart], ...] = (*PART_KINDS, Fixture, TileShape, RouteWaypoint)
+_PROBED_KINDS: tuple[type[MovingPart], ...] = (*PART_KINDS, Fixture, TileShape, RouteWaypoint)
+_KINDS = *_PROBED_KINDS, *ANNOTATION_KINDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,14 @@ class Draft:
     fixtures: tuple[Fixture, ...] = ()
     shapes: tuple[TileShape, ...] = ()
     waypoints: tuple[RouteWaypoint, ...] = ()
+    targets: Mapping[str, Band] = field(default_factory=dict)  # likewise only its own
+    regions: tuple[Region, ...] = ()
+    canvas_notes: tuple[CanvasNote, ...] = ()
+    intended: tuple[IntendedFinding, ...] = ()
+
+    def with_intent_of(self, source: object) -> "Draft":
+        """That of another draft, a sidecar, or anything else that has a sidecar's keys."""
+        return replace(self, **intent_keys_of(source))
 
     def parts(self, kind: type[MovingPart]) -> tuple[MovingPart, ...]:
         return tuple(getattr(self, kind.key))
@@ -41,7 +52,14 @@ class Draft:
         return self.has_sidecar_of(other) and self._has_glyphs_of(other)
 
     def has_sidecar_of(self, other: "Draft") -> bool:
-        return self.settings == other.settings and all(self.parts(kind) == other.parts(kind) for kind in _KINDS)
+        return self._has_rules_of(other) and intent_keys_of(self) == intent_keys_of(other)
+
+    def probes_like(self, other: "Draft") -> bool:
+        """They differ in nothing but their intent."""
+        return self._has_rules_of(other) and self._has_glyphs_of(other)
+
+    def _has_rules_of(self, other: "Draft") -> bool:
+        return self.settings == other.settings and all(self.parts(it) == other.parts(it) for it in _PROBED_KINDS)
 
     def _has_glyphs_of(self, other: "Draft") -> bool:
         """As numbers, which numpy compares far faster than text."""
@@ -49,13 +67,14 @@ class Draft:
 
     def merged(self, base: "Draft", theirs: "Draft") -> "Draft":
         """What this draft changed from `base`, and everything else as in `theirs`."""
-        own = {name: self.settings.get(name) for name in {**base.settings, **self.settings}}
-        settings = {**theirs.settings, **{name: it for name, it in own.items() if it != base.settings.get(name)}}
         draft = Draft(
             theirs.glyphs if self._has_glyphs_of(base) else self.glyphs,
-            {name: value for name, value in settings.items() if value is not None},
+            _merged(self.settings, base.settings, theirs.settings),
+            targets=_merged(self.targets, base.targets, theirs.targets),
         )
-        for kind in _KINDS:
+        for kind in ANNOTATION_KINDS:
+            draft = draft.with_parts(kind, _joined(self.parts(kind), base.parts(kind), theirs.parts(kind)))
+        for kind in _PROBED_KINDS:
             draft = draft.with_parts(kind, (theirs if self.parts(kind) == base.parts(kind) else self).parts(kind))
         return draft
 
@@ -90,17 +109,21 @@ class Draft:
         return draft
 
     def _with_parts_shifted(self, axis: int, at: int, change: int) -> "Draft":
-        coordinate = 1 - axis
-
-        def moved(point: tuple[float, float]) -> tuple[float, float]:
-            value = point[coordinate] if point[coordinate] < at else round(max(point[coordinate] + change, at), 9)
-            return (point[0], value) if coordinate else (value, point[1])
-
-        def is_deleted(part: MovingPart) -> bool:
-            return all(at <= point[coordinate] < at - change for point in part.points)
-
         draft = self
         for kind in _KINDS:
-            kept = (part for part in self.parts(kind) if not is_deleted(part))
-            draft = draft.with_parts(kind, (part.with_points(moved) for part in kept))
+            draft = draft.with_parts(kind, filter(None, (it.shifted(1 - axis, at, change) for it in self.parts(kind))))
         return draft
+
+
+def intent_keys_of(source: object) -> dict[str, Any]:
+    return {key: getattr(source, key) for key in INTENT_KEYS}
+
+
+def _merged(mine: Mapping[str, Any], base: Mapping[str, Any], theirs: Mapping[str, Any]) -> dict[str, Any]:
+    changes = {name: mine.get(name) for name in {**base, **mine} if mine.get(name) != base.get(name)}
+    return {name: value for name, value in {**theirs, **changes}.items() if value is not None}
+
+
+def _joined(mine: tuple[Any, ...], base: tuple[Any, ...], theirs: tuple[Any, ...]) -> list[Any]:
+    """Annotations have no order, so both sides keep what they have added and removed."""
+    return [it for it in mine if it in theirs or it not in base] + [it for it in theirs if it not in (*base, *mine)]

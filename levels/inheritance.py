@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from levels.bands import Bands
 from levels.errors import Note
+from levels.intent import ANNOTATION_KINDS
 from levels.level import PART_KINDS, TOP_LEVEL_SETTINGS, RouteWaypoint, Rulebook, Settings
 from levels.own_tiles import ENEMIES, LEGEND, has_legend
 from levels.project import PROJECT_FILE, Gate, LevelOptions, Project, ProjectOptions
@@ -36,7 +37,7 @@ def homes_beside_sidecar(rulebook: Rulebook) -> dict[str, str]:
 
 def _homes_beside_project(rulebook: Rulebook) -> dict[str, str]:
     homes = {name: f"under '{key}', indented" for key, model in _SECTIONS.items() for name in model.model_fields}
-    parts = [kind.key for kind in PART_KINDS] + [RouteWaypoint.key]
+    parts = [kind.key for kind in (*PART_KINDS, RouteWaypoint, *ANNOTATION_KINDS)]
     return homes | _under_physics(rulebook) | dict.fromkeys(parts, "in the level's own YAML file")
 
 

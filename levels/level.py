@@ -78,6 +78,15 @@ class MovingPart(Strict):
         # Rounding hides the last bits, which depend on where it was.
         return self.with_points(lambda point: (round(point[0] + dx, 9), round(point[1] + dy, 9)))
 
+    def shifted(self, coordinate: int, at: int, change: int) -> Self | None:
+        """After columns (coordinate 0) or rows (1) have come before `at`, or gone from there. None if it went too."""
+
+        def moved(point: Point) -> Point:
+            value = point[coordinate] if point[coordinate] < at else round(max(point[coordinate] + change, at), 9)
+            return (point[0], value) if coordinate else (value, point[1])
+
+        return None if all(at <= it[coordinate] < at - change for it in self.points) else self.with_points(moved)
+
 
 class MovingPlatform(MovingPart):
     """Its positions are those of its top left corner."""
@@ -174,13 +183,8 @@ class TileShape(MovingPart):
         return self.with_points(lambda it: (min(max(it[0], box.left), box.right - 1) - box.left, it[1] - box.top))
 
 
-class RouteWaypoint(MovingPart):
-    """A cell that a pinned route must pass. Those of one route are passed in the order in which they are listed."""
-
-    key = "waypoints"
-    noun = "waypoint"
-
-    route: int = Field(1, ge=1, le=MOST_PINNED_ROUTES, description="The number of the pinned route that passes here")
+class CellPart(MovingPart):
+    """It stays in one cell, which a file gives as `at`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -193,11 +197,13 @@ class RouteWaypoint(MovingPart):
             return value | {"end": value["start"]}
         if isinstance(value, cls):
             return value
-        raise ValueError("write a waypoint as {at: [column, row]}")
+        raise ValueError(f"write a {cls.noun} as {{at: [column, row]}}")
 
     @model_serializer
     def _as_written(self) -> dict[str, Any]:
-        return {"at": self.cell} | ({"route": self.route} if self.route > 1 else {})
+        fields = type(self).model_fields
+        own = {name: it for name, it in self if name not in MovingPart.model_fields and it != fields[name].default}
+        return {"at": self.cell} | own
 
     @property
     def cell(self) -> Cell:
@@ -210,6 +216,15 @@ class RouteWaypoint(MovingPart):
     @property
     def bounds(self) -> Box:
         return Box.between(self.cell, self.cell)
+
+
+class RouteWaypoint(CellPart):
+    """A cell that a pinned route must pass. Those of one route are passed in the order in which they are listed."""
+
+    key = "waypoints"
+    noun = "waypoint"
+
+    route: int = Field(1, ge=1, le=MOST_PINNED_ROUTES, description="The number of the pinned route that passes here")
 
 
 def pinned_routes(waypoints: Sequence[RouteWaypoint]) -> dict[int, list[Cell]]:

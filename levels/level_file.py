@@ -19,6 +19,7 @@ from levels.file_names import as_spelt, find, listing_once
 from levels.files import read_bytes
 from levels.fixtures import with_fixtures
 from levels.inheritance import layered_settings, project_layers, sidecar_layer
+from levels.intent import Intent, Targets, overriding
 from levels.journal import finish_writing
 from levels.legend import AIR, STARTS, Role, Tiles
 from levels.level import Level, MovingPlatform, Rulebook, Saw, Settings
@@ -151,6 +152,16 @@ class LevelFile:
             return self.rulebook.settings.model_validate({**self.inherited_settings, **own})
         except ValidationError as error:
             raise InputError(*explain(error, self.rulebook.settings)[1:], self.path) from error
+
+    @property
+    def project_targets(self) -> Targets:
+        return self.project.options.targets if self.project else {}
+
+    def intent(self, draft: Draft | None = None) -> Intent:
+        """As saved or as edited."""
+        draft = draft or self.draft
+        targets = overriding(self.project_targets, draft.targets)
+        return Intent(targets, draft.regions, draft.canvas_notes, draft.intended)
 
     def tiles(self, draft: Draft) -> Tiles:
         """With all that the YAML files place and the dialect implies."""

@@ -189,4 +189,4 @@ def linked(
     notes = [Note(it, level.path) for it in (*misplaced, *on_unmapped(composed.unmapped), *guesses, *remarks)]
     things = {thing for layer in level.layers for thing in layer.counts}
     link = Link(composed, tuple(dict.fromkeys(level.sources)), frozenset(things), settings, level, guesses, misplaced)
-    return Linked(own_tiles, link, draft, given, notes + key_notes)
+    return Linked(own_tiles, link, draft.with_intent_of(own), given, notes + key_notes)

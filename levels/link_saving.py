@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ruamel.yaml.comments import CommentedMap
 
 from levels.discovery import possible_levels
-from levels.draft import Draft
+from levels.draft import Draft, intent_keys_of
 from levels.errors import InputError
 from levels.file_names import listing_once
 from levels.files import reporting_failure, write_atomically
@@ -207,7 +207,8 @@ def own_in(file: LevelFile, draft: Draft) -> Own:
     physics = {name: it for name, it in draft.settings.items() if it != file.link.settings.get(name)}
     spawn = next(iter(places(Role.SPAWN) or ()), None)
     own = Own(spawn=spawn, goal=places(Role.GOAL), physics=physics, platforms=draft.platforms, saws=draft.saws)
-    return own.model_copy(update={"mapping": own_of(file.project, file.path).mapping, "waypoints": draft.waypoints})
+    kept = {"mapping": own_of(file.project, file.path).mapping, "waypoints": draft.waypoints}
+    return own.model_copy(update=kept | intent_keys_of(draft))
 
 
 def save_own(file: LevelFile, draft: Draft) -> LevelFile:

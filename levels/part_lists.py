@@ -8,7 +8,9 @@ from typing import Any
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from levels.draft import Draft
-from levels.level import MovingPart, MovingPlatform, RouteWaypoint, Saw, TileShape
+from levels.errors import InputError
+from levels.intent import ANNOTATION_KINDS, INTENT_KEYS, TARGETS, is_intent
+from levels.level import CellPart, MovingPart, MovingPlatform, Saw, TileShape
 from levels.yaml_edit import plain
 
 Fields = Callable[[Any], dict[str, Any]]  # a part's keys; one whose value is None is to be absent
@@ -77,7 +79,7 @@ def rewrite(
 
 
 def _own_fields(part: MovingPart) -> dict[str, Any]:
-    if isinstance(part, RouteWaypoint):
+    if isinstance(part, CellPart):
         return part.model_dump() | {"start": None, "end": None}
     if isinstance(part, TileShape):
         return dict(part) | dict.fromkeys(name for name, it in part if it == TileShape.model_fields[name].default)
@@ -94,3 +96,16 @@ def set_parts(root: CommentedMap, kind: type[MovingPart], before: Draft, draft: 
         rewrite(listed, range(len(listed)), before.parts(kind), draft.parts(kind), _own_fields)
         if not listed:
             del root[kind.key]
+
+
+def set_intent(root: CommentedMap, before: Draft, draft: Draft) -> None:
+    for key in INTENT_KEYS:
+        if getattr(before, key) != getattr(draft, key) and root.get(key) and not is_intent(key, root[key]):
+            raise InputError(f"'{key}' is needed, and is a key of your own in the sidecar", "Give yours another name.")
+    for kind in ANNOTATION_KINDS:
+        set_parts(root, kind, before, draft)
+    if before.targets != draft.targets:
+        targets = root[TARGETS] = root.get(TARGETS) or CommentedMap()
+        _update(targets, dict(before.targets), dict(draft.targets))
+        if not targets:
+            del root[TARGETS]

@@ -13,6 +13,7 @@ from levels.discovery import maps_in, text_levels_in
 from levels.errors import InputError
 from levels.file_names import as_spelt, find, folded, is_yaml, listing_once, natural_order, yaml_names
 from levels.files import read_bytes
+from levels.intent import Targets, without_own_keys
 from levels.level import TOP_LEVEL_SETTINGS, Rulebook
 from levels.maps.addresses import file_of, has_levels, map_at
 from levels.maps.reading import identities_in, levels_of
@@ -40,6 +41,12 @@ class LevelOptions(BaseModel):
     win: Any = None
     enemies: Any = None
     legend: Any = None
+    targets: Targets = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_own_keys(cls, values: Any) -> Any:
+        return without_own_keys(values)
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -16,12 +16,13 @@ from levels.errors import InputError
 from levels.file_names import check_new_path, folded, matches, plain_name
 from levels.files import draft_of, write_atomically
 from levels.fixtures import Fixture
+from levels.intent import overriding
 from levels.journal import finish_writing, write_together
 from levels.level import PART_KINDS, RouteWaypoint, TileShape
 from levels.level_file import LevelFile, bytes_on_disk, resolve
 from levels.maps.addresses import is_map
 from levels.own_tiles import ENEMIES, LEGEND, OwnTiles, enemies_in, glyphs_in, own_tiles
-from levels.part_lists import set_parts
+from levels.part_lists import set_intent, set_parts
 from levels.peak.config import Listing, find_listing, is_config
 from levels.peak.dynamics import set_dynamics
 from levels.peak_keys import OUR_PHYSICS
@@ -58,6 +59,7 @@ def _sidecar(file: LevelFile, draft: Draft, names: Mapping[str, str]) -> bytes |
         set_dynamics(root, Fixture, file.draft, draft)
         set_parts(root, TileShape, file.draft, draft)
         set_parts(root, RouteWaypoint, file.draft, draft)
+        set_intent(root, file.draft, draft)
 
     if not names and draft.has_sidecar_of(file.draft):
         return file.sidecar
@@ -122,6 +124,8 @@ def save_level(file: LevelFile, draft: Draft, path: Path) -> LevelFile:
     names = {key: name for key, name, other in zip(("game", "dialect"), own, implied, strict=True) if name != other}
     if not is_in_place:
         draft = file.given.absorbed_by(draft, file.dialect).inheriting(_settings_to_carry(file, draft, there))
+        left_behind = {name: it for name, it in file.project_targets.items() if there.targets.get(name) != it}
+        draft = replace(draft, targets=overriding(left_behind, draft.targets))
     elif file.sidecar is not None or draft.has_sidecar_of(file.draft):
         names = {}
     text, sidecar = TextGrid(file.text.to_bytes(draft.glyphs), path), _sidecar(file, draft, names)

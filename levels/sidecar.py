@@ -13,6 +13,7 @@ from levels.errors import InputError, Note
 from levels.file_names import find, is_yaml, matches, yaml_names
 from levels.fixtures import Fixture, with_fixtures
 from levels.inheritance import homes_beside_sidecar
+from levels.intent import IntentKeys
 from levels.level import (
     MOST_PARTS,
     MOST_SHAPES,
@@ -30,7 +31,7 @@ from levels.typos import notes_on_own_keys
 from levels.yaml_file import Strict, YamlFile
 
 
-class Sidecar(LevelOptions):
+class Sidecar(LevelOptions, IntentKeys):
     platforms: tuple[MovingPlatform, ...] = Field((), max_length=MOST_PARTS)
     saws: tuple[Saw, ...] = Field((), max_length=MOST_PARTS)
     shapes: tuple[TileShape, ...] = Field((), max_length=MOST_SHAPES)
@@ -93,7 +94,7 @@ def read_sidecar(source: YamlFile | None, glyphs: Glyphs, rulebook: Rulebook) ->
             text = f"'{peaks[0]}' is ignored. If this level is PEAK's, add 'dialect: peak' to read it as PEAK does."
             notes.append(source.note(peaks[:1], text))
     draft = Draft(glyphs, {}, sidecar.platforms, sidecar.saws, shapes=sidecar.shapes, waypoints=sidecar.waypoints)
-    return Contents(sidecar, draft, notes)
+    return Contents(sidecar, draft.with_intent_of(sidecar), notes)
 
 
 def check_no_sidecar(map_file: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from levels.errors import Note
+from levels.intent import INTENT_KEYS, is_intent
 from levels.yaml_file import Key, YamlFile
 
 # A key like `date: 3 May` is one letter from `gate`, but what it holds shows that it is no slip.
@@ -34,6 +35,8 @@ def _holds_keys(value: Any) -> bool:
 def could_be(name: str, value: Any) -> bool:
     if name == "win":
         return isinstance(value, str) and bool(_WAY_TO_WIN.match(value))
+    if name in INTENT_KEYS:
+        return is_intent(name, value)
     if name in _HOLD_KEYS:
         return _holds_keys(value) or value is None or (isinstance(value, str) and bool(re.search("[a-z][:=]", value)))
     return name not in _HOLD_ONE_VALUE or not isinstance(value, list | dict)
@@ -54,6 +57,7 @@ def notes_on_own_keys(
 ) -> list[Note]:
     """Checks a file's top-level keys. `homes` says where each key belongs that we read in some other place."""
     misplaced = {_bare(name): name for name in homes if name not in known}
+    known = [it for it in known if it not in INTENT_KEYS or it not in source.data or is_intent(it, source.data[it])]
     others = {key: value for key, value in source.data.items() if key not in known and key not in quiet}
     for key, value in others.items():
         if (name := misplaced.get(_bare(key))) and could_be(name, value):

@@ -88,7 +88,8 @@ class _TextLoader(yaml.BaseLoader):
                     raise yaml.MarkedYAMLError(problem="'<<' needs keys to merge", problem_mark=node.start_mark)
                 mapping = other | mapping
         bare = [key.value for key, value in node.value if node.flow_style and value.value == "" and not value.style]
-        return {key: value for key, value in mapping.items() if value not in _NULLS} | dict.fromkeys(bare)
+        quoted = {key.value for key, value in node.value if getattr(value, "style", None) and value.value}
+        return {key: it for key, it in mapping.items() if it not in _NULLS or key in quoted} | dict.fromkeys(bare)
 
 
 class YamlFile:

@@ -9,9 +9,12 @@ from typing import Any, NamedTuple, cast
 from engines.game import Game
 from evolution.batches.tasks import ProbeTask
 from evolution.probing.persona_files import choose_personas
+from evolution.probing.target_personas import checked_intent
 from evolution.settings.knobs import Knobs
 from evolution.settings.personas import Persona
 from evolution.settings.presets import Classic, Preset, find_preset
+from levels.draft import Draft
+from levels.intent import Intent
 from levels.level import Level
 from levels.level_file import LevelFile
 from levels.link import Link, on_unmapped
@@ -39,6 +42,7 @@ class Subject(NamedTuple):
     belongings: set[Path]  # the files that it came from
     name: str
     link: Link | None = None  # to its map, whose art its pictures show
+    intent: Intent = Intent()
 
     @property
     def game(self) -> Game:
@@ -94,7 +98,8 @@ class ProbeOptions:
     every_seed: bool = False  # of the knobs, whatever the preset
     _chosen: dict[object, tuple[list[Persona], Preset, Sequence[int | None]]] = field(default_factory=dict, init=False)
 
-    def subject(self, path: Path, file: LevelFile, level: Level) -> Subject:
+    def subject(self, path: Path, file: LevelFile, level: Level, draft: Draft | None = None) -> Subject:
+        """Give the `draft` of a level that has been edited."""
         game, project = cast(Game, level.rulebook), file.project
         if (key := (game, project and project.source.path)) not in self._chosen:
             preset, seeds = self._method(game, project)
@@ -102,7 +107,10 @@ class ProbeOptions:
         tag = (project.options.tag if project else "") if self.tag is None else self.tag
         notes = list(dict.fromkeys(note.text for note in file.notes_on(file.draft)))
         chosen = self._chosen[key]
-        return Subject(path, level, *chosen, tag, project, notes, file.unmapped, file.belongings, path.stem, file.link)
+        intent = checked_intent(file, draft, chosen[0])
+        return Subject(
+            path, level, *chosen, tag, project, notes, file.unmapped, file.belongings, path.stem, file.link, intent
+        )
 
     def _method(self, game: Game, project: Project | None) -> tuple[Preset, Sequence[int | None]]:
         """A classic probe takes all its seeds at once."""

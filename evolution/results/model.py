@@ -251,6 +251,8 @@ class Finding(Result):
     shares: list[Share] = []  # the worst first
     cells: list[Cell] = []  # where its failures ended, the commonest first
     is_minor: bool = False  # shown only on request. Such findings come last
+    region: str | None = None  # this and the next come from the designer's intent, after the probe
+    is_intended: bool = False
 
 
 class ProbeResult(Result):

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from levels.intent import IntentKeys
 from levels.level import MOST_PARTS, MOST_WAYPOINTS, MovingPlatform, RouteWaypoint, Saw
 from levels.yaml_file import Strict
 
@@ -112,7 +113,7 @@ class Rules(Strict):
         return rule.target if (rule := self.layer_rule(name)) else None
 
 
-class Own(Strict):
+class Own(Strict, IntentKeys):
     """What we add to one level of a map. Spawn and goal are in the map's own tiles, and replace its own."""
 
     iid: str | None = None  # by which it is found again once its editor has renamed it

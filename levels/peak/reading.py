@@ -115,7 +115,7 @@ class _Reader:
             own.saws or dynamics.saws,
             dynamics.fixtures,
             waypoints=own.waypoints,
-        )
+        ).with_intent_of(own)
         known = (*Sidecar.model_fields, *_Extras.model_fields, "dynamics")
         homes = homes_beside_sidecar(self._rulebook)
         self._notes += dynamics.notes + notes_on_own_keys(source, known, homes, COSMETIC_KEYS)

@@ -46,7 +46,7 @@ class Selection(NamedTuple):
                     level = file.level(draft)
                     if builds:
                         Environment(level)
-                    subjects.append(self.probe_options.subject(path, file, level))
+                    subjects.append(self.probe_options.subject(path, file, level, draft))
                 except InputError as fault:
                     fault.path = fault.path or path
                     faults.append(fault)

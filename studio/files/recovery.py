@@ -11,9 +11,10 @@ from pydantic import ValidationError
 from PySide6.QtCore import QLockFile
 
 from evolution.seeds import key_of
-from levels.draft import Draft
+from levels.draft import Draft, intent_keys_of
 from levels.files import write_atomically
 from levels.fixtures import Fixture
+from levels.intent import IntentKeys
 from levels.level import MovingPlatform, RouteWaypoint, Saw, TileShape
 from levels.own_tiles import glyphs_in
 from levels.sidecar import Given
@@ -22,7 +23,7 @@ from levels.yaml_file import FORMAT_VERSION, FormatVersion, Strict
 from studio.model.document import Document
 
 
-class RecoveryCopy(Strict):
+class RecoveryCopy(Strict, IntentKeys):
     version: FormatVersion = FORMAT_VERSION
     name: str
     path: Path | None
@@ -44,7 +45,7 @@ class RecoveryCopy(Strict):
     @property
     def draft(self) -> Draft:
         parts = self.platforms, self.saws, self.fixtures, self.shapes, self.waypoints
-        return Draft(glyphs_of(self.rows), self.settings, *parts)
+        return Draft(glyphs_of(self.rows), self.settings, *parts).with_intent_of(self)
 
 
 def _lock(folder: Path) -> QLockFile:
@@ -93,6 +94,7 @@ class Recovery:
             fixtures=draft.fixtures,
             shapes=draft.shapes,
             waypoints=draft.waypoints,
+            **intent_keys_of(draft),
         )
         write_atomically(self._folder / f"{document.identity}.json", copy.model_dump_json().encode())
 

@@ -181,6 +181,7 @@ class Workspace(QObject):
         self.analyses[document] = Analysis(document)
         self.undo_group.addStack(document.undo_stack)
         document.edited.connect(self._note_an_edit)
+        document.annotated.connect(self._note_an_edit)
         self._outside.rewatch()
         return document
 

@@ -1,5 +1,6 @@
 """What is known about one open level. It lives as long as the level's document does."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,9 @@ from PySide6.QtCore import QObject, Signal
 from engines.environment import Environment
 from engines.records import Table
 from evolution.analysis.compare import Comparison, compare
+from evolution.analysis.intent import Reviewed, marked, reviewed_findings, with_intent
 from evolution.people.summary import People, named_apart
+from evolution.probing.target_personas import checked_intent
 from evolution.results.model import Finding, PersonaResult
 from evolution.results.replay import Replay
 from levels.errors import InputError, Note
@@ -38,8 +41,11 @@ class Analysis(QObject):
         self.people: list[People] = []  # who played it, also in older versions
         self._notes: list[Note] | None = None
         self._compared: tuple[Outcome, Outcome, Comparison] | None = None
+        self._reviewed: tuple[object, Reviewed] | None = None
+        self._live_findings: tuple[object, list[Finding]] = None, []
         self._heat: tuple[object, dict[Cell, float]] = None, {}
         document.edited.connect(self._invalidate)
+        document.annotated.connect(self.changed)
         document.respelt.connect(self._forget_probes)
 
     def _forget_probes(self) -> None:
@@ -130,11 +136,39 @@ class Analysis(QObject):
         return next((verdict for verdict in ("beatable", "no-route", "unknown") if verdict in verdicts), None)
 
     @property
+    def reviewed(self) -> Reviewed | None:
+        """The result of `outcome`, with the designer's intent as it now is."""
+        if (outcome := self.outcome) is None:
+            return None
+        document, intent = self.document, self.document.intent
+        if outcome.draft.glyphs.shape != document.tiles.shape and self.is_stale:  # its regions have since moved
+            intent = document.file.intent(outcome.draft)._replace(targets=intent.targets)
+        if self._reviewed is None or self._reviewed[0] != (outcome, intent):
+            targets = intent.targets
+            with suppress(InputError):  # a probe will tell of it
+                playing = [it.persona for it in outcome.result.personas.values()]
+                targets = checked_intent(document.file, document.draft(), playing).targets
+            applied = intent._replace(targets={} if outcome.stretch else targets)
+            self._reviewed = (outcome, intent), with_intent(outcome.result, applied, outcome.env)
+        return self._reviewed[1]
+
+    def mark(self, finding: Finding, is_intended: bool) -> None:
+        """Marks or unmarks one of `fresh_findings`, as an undo step."""
+        if self.env and any(it is finding for it in self.fresh_findings):
+            draft = marked(self.document.draft(), finding, self.fresh_findings, self.env, is_intended)
+            self.document.change("Mark as intended" if is_intended else "Unmark as intended", draft)
+
+    @property
     def fresh_findings(self) -> list[Finding]:
         """The probe's if it is of the level as it is now, or else the solver's, which come moments after an edit."""
-        if self.outcome and not self.is_stale:
-            return self.outcome.result.findings
-        return self.live.findings(is_won=self.verdict == "beatable") if self.live else []
+        if not self.is_stale and (reviewed := self.reviewed):
+            return reviewed.findings
+        if (live := self.live) is None:
+            return []
+        is_won, intent = self.verdict == "beatable", self.document.intent
+        if self._live_findings[0] != (key := (live, is_won, intent)):
+            self._live_findings = key, reviewed_findings(live.findings(is_won), intent, live.env)
+        return self._live_findings[1]
 
     @property
     def baseline(self) -> Outcome | None:

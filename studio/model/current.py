@@ -13,8 +13,9 @@ from studio.model.document import Document
 
 class Current(QObject):
     switched = Signal()
-    # These four repeat the signals of whichever level is in front.
+    # These five repeat the signals of whichever level is in front.
     edited = Signal()
+    annotated = Signal()
     selected = Signal()
     analysed = Signal()
     redrawn = Signal()
@@ -55,6 +56,7 @@ class Current(QObject):
             return []
         return [
             (it.document.edited, self.edited),
+            (it.document.annotated, self.annotated),
             (it.document.selected, self.selected),
             (it.document.retiled, self.switched),
             (it.document.redrawn, self.redrawn),

@@ -13,6 +13,7 @@ from PySide6.QtGui import QUndoStack
 from engines.game import Game
 from levels.draft import Draft
 from levels.fixtures import with_fixtures
+from levels.intent import Intent
 from levels.legend import AIR, STARTS, Role, Tiles
 from levels.level import Level, MovingPart, RouteWaypoint
 from levels.level_file import LevelFile
@@ -27,6 +28,7 @@ from studio.model.edits import NO_GESTURE, Edit, Patch, Written
 
 class Document(QObject):
     edited = Signal()  # at every change, also in the middle of a stroke
+    annotated = Signal()  # in place of `edited`, when only the designer's intent has changed
     selected = Signal()
     redrawn = Signal()  # its map's art may have changed, and nothing that plays
     retiled = Signal()  # its game's tiles, or their characters, have changed
@@ -39,7 +41,7 @@ class Document(QObject):
         self.undo_stack = QUndoStack(self)
         self.revision = 0
         self.selection: Box | None = None
-        self._draft: Draft
+        self._draft = file.draft
         self.adopt(file.draft)
 
     @property
@@ -74,6 +76,10 @@ class Document(QObject):
     @property
     def waypoints(self) -> tuple[RouteWaypoint, ...]:
         return self._draft.waypoints
+
+    @property
+    def intent(self) -> Intent:
+        return self.file.intent(self._draft)
 
     def parts(self, kind: type[MovingPart]) -> tuple[MovingPart, ...]:
         """Those of its own, which can be edited."""
@@ -167,6 +173,11 @@ class Document(QObject):
 
     def adopt(self, draft: Draft) -> None:
         """Replace everything, outside the undo stack."""
+        if draft.probes_like(self._draft) and not draft.has_sidecar_of(self._draft):
+            self._draft = self._draft.with_intent_of(draft)
+            self.revision += 1
+            self.annotated.emit()
+            return
         self._draft = replace(draft, glyphs=draft.glyphs.copy())
         self.tiles = self.file.tiles(draft)
         self.select(self.selection)

@@ -70,7 +70,8 @@ class Replays:
     def show_finding(self, analysis: Analysis, finding: Finding) -> None:
         """One of the probe's findings, or of the solver's."""
         outcome = analysis.outcome
-        source = outcome if outcome and any(it is finding for it in outcome.result.findings) else analysis.live
+        reviewed = analysis.reviewed
+        source = outcome if reviewed and any(it is finding for it in reviewed.findings) else analysis.live
         self._playback.stop()
         if finding.replay and isinstance(source, Outcome) and finding.persona:
             self._show(_playthrough(source, source.result.personas[finding.persona], finding.replay, "a failure"), None)

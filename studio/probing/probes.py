@@ -81,8 +81,9 @@ class Probes(QObject):
         return any(it.task.env is env and it.task.stretch is None for it in self._running.values())
 
     def task_for(self, document: Document, env: Environment, stretch: Box | None = None) -> ProbeTask:
-        subject = self._setup.probe_options().subject(document.path or Path(), document.file, env.level)
-        return ProbeTask(subject, document.draft(), env, self._loader.load(document.game), stretch)
+        draft = document.draft()
+        subject = self._setup.probe_options().subject(document.path or Path(), document.file, env.level, draft)
+        return ProbeTask(subject, draft, env, self._loader.load(document.game), stretch)
 
     def start(self, stretch: Box | None = None, is_watched: bool = False, shows_replay: bool = True) -> bool:
         """Probes the level in front. False if it cannot."""
