@@ -1,15 +1,48 @@
 """What is recorded of an episode, which is one player's try from a start to an end."""
 
 from engines.environment import Start
-from engines.records import Int, Record, Single
+from engines.records import Int, Record, Short, Single
 
 FRAMES_PER_POINT = 4
+
+
+class Takeoff(Record):
+    """The last moment on a foothold, what the route asked of the player there, and how the flight from it went."""
+
+    x: Single  # the player's centre
+    y: Single
+    highest_y: Single
+    aim_y: Single  # of a player who stands on the planned landing
+    reach_x: Single  # where it was last that high, or else where it was highest
+    press_x: Single  # where it pressed jump, if `has_pressed`
+    frame: Int
+    landed_at: Int  # the frame, or 0
+    hurt_at: Int  # the last frame, until the flight ended, in which its harm rose
+    place: Int
+    remaining: Int
+    origin_x: Short  # the planned take-off and landing, as offsets from the place
+    origin_y: Short
+    landing_x: Short
+    landing_y: Short
+    plan: Short
+    heading: Short
+    is_scripted: bool
+    is_leap: bool  # the route has a leap from here, or not far on. If not, the planned fields mean nothing
+    is_on_route: bool
+    has_pressed: bool
+    is_missed: bool  # it came down too low and off the route, and has not got back since
+
+
+class Takeoffs(Record):
+    last: Takeoff
+    earlier: Takeoff  # a missed one if there is one, and otherwise that of the last flight that landed
 
 
 class Episode(Record):
     """The caller fills in `start`, `node` and `team`; the kernel that plays it does the rest."""
 
     start: Start
+    takeoffs: Takeoffs  # only of a logged episode of a route game
     advance: float  # the best reached
     harm: float
     x: float  # at the end

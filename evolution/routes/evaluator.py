@@ -10,7 +10,7 @@ from engines.environment import Environment
 from engines.episodes import FRAMES_PER_POINT, Episode, Point, Press
 from engines.hooks import Vector
 from engines.records import Table, concatenated, dtype_of, new, table
-from engines.route import NOWHERE, Guide
+from engines.route import NOWHERE, Guide, Mask
 from engines.route_game import RouteGame
 from engines.senses import SenseSettings, sensors_of
 from evolution.algorithms.genetic import Genomes
@@ -28,7 +28,8 @@ ROUTE_HIDDEN = 64
 RECOVERY_FRAMES = 150  # before a stall
 FULL_EFFORT, MUTANTS_EFFORT = 360, 72  # see `Limits.effort`
 
-_NO_LOG = Log(table(Press, 0), table(Point, 0), np.zeros(0, np.float32), np.zeros((0, 0), np.float32))
+_ANY_FLOOR = np.zeros(0, bool)
+_NO_LOG = Log(table(Press, 0), table(Point, 0), np.zeros(0, np.float32), np.zeros((0, 0), np.float32), _ANY_FLOOR)
 
 
 @dataclass(frozen=True)
@@ -125,12 +126,12 @@ class Evaluator:
         padded[:, :-LANES] = genomes
         return Players(padded, teams, seeds, self._architecture.wiring, self._sensors, self._habits, cohort)
 
-    def play(self, players: Players, episodes: Table, logged: bool) -> Played:
+    def play(self, players: Players, episodes: Table, logged: bool, route_floors: Mask = _ANY_FLOOR) -> Played:
         log = _NO_LOG
         if logged:
             rows = self._most_frames(episodes)
             points = np.empty(rows // FRAMES_PER_POINT + 2 * len(episodes), dtype_of(Point))
-            log = log._replace(presses=np.empty(rows, dtype_of(Press)), points=points)
+            log = log._replace(presses=np.empty(rows, dtype_of(Press)), points=points, route_floors=route_floors)
         self._run(players, episodes, log)
         presses = log.presses[: episodes["press_count"].sum()]
         points = log.points[: episodes["point_count"].sum()]

@@ -97,7 +97,7 @@ def attempt(
     episodes = episodes_from(env.starts(np.array(ensemble.attempts)[chosen]), divided.route.entrance)
     episodes["team"], rounds = chosen, []
     while len(episodes):
-        rounds.append(evaluator.play(players, episodes, logged=True))
+        rounds.append(evaluator.play(players, episodes, logged=True, route_floors=divided.route.floors))
         episodes = episodes[~episodes["won"] & (episodes["last_section"] + 1 < len(entries)) & restarts]
         start, section = episodes["start"], episodes["last_section"] + 1
         episodes["node"] = entries[section]

@@ -53,6 +53,12 @@ class PlannedRoute:
         return self.moves[self.steps]
 
     @cached_property
+    def floors(self) -> Mask:
+        """[node]: on a floor that the path touches."""
+        floors = floors_of(self.moves, len(self.next_move))
+        return np.isin(floors, floors[self.path["source"]])
+
+    @cached_property
     def waypoints(self) -> Table:
         """[node] -> Waypoint, all in section 0."""
         places = np.flatnonzero(self.next_move != NOWHERE)

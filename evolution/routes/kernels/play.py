@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from engines.compiling import entry, inner, outlined
 from engines.environment import start_episode
-from engines.episodes import FRAMES_PER_POINT, Episode
+from engines.episodes import FRAMES_PER_POINT, Episode, Takeoffs
 from engines.hooks import (
     NO_ACTION,
     Vector,
@@ -25,7 +25,7 @@ from engines.hooks import (
 )
 from engines.records import Int, Record, Table, assign
 from engines.rng import below, normal, scramble
-from engines.route import NOWHERE, Belief, Guide
+from engines.route import NOWHERE, Belief, Guide, Mask
 from engines.senses import Sensors
 from engines.state import PLAYING, STALL, TIMEOUT, WON, State, lose
 from evolution.routes.kernels.attention import (
@@ -39,6 +39,7 @@ from evolution.routes.kernels.attention import (
 )
 from evolution.routes.kernels.hands import Habits, Hands, action_now, foresee, intend
 from evolution.routes.kernels.network import Wiring, forward
+from evolution.routes.kernels.takeoffs import note_flight, note_footing
 
 LEAST_ADVANCE = 1.0  # a smaller gain does not put off a stall
 SETBACK_TILES = 5  # lost in one move
@@ -63,6 +64,7 @@ class Agent(Record):
     belief: Belief
     hands: Hands
     attention: Attention
+    takeoffs: Takeoffs
     advance_at_gain: float
     genome: Int
     gained_at: Int
@@ -99,6 +101,7 @@ class Log(NamedTuple):
     points: Table
     noise: Vector  # if any, one drawn at random is added to each output, so that the player explores
     decisions: NDArray[np.float32]  # and each decision gets a row: its senses, its outputs, the work left, the harm
+    route_floors: Mask  # [node]: on a floor of the planned path. If empty, every node counts
 
 
 @inner
@@ -152,6 +155,20 @@ def _log_frame(state: State, action: int, agent: Agent, episode: Episode, log: L
         point = log.points[episode.first_point + episode.point_count]
         point.x, point.y, point.remaining = state.x, state.y, episode.least_remaining
         episode.point_count += 1
+
+
+@inner
+def _log_takeoff(
+    state: State, waypoints: Table, agent: Agent, episode: Episode, log: Log, place: int, node: int, presses_jump: bool
+) -> None:
+    if state.harm > episode.harm:
+        agent.takeoffs.last.hurt_at = state.frame
+    if place == NOWHERE or state.status != PLAYING:
+        note_flight(agent.takeoffs.last, state, presses_jump)
+    else:
+        is_known = node != NOWHERE
+        is_on_route = is_known and (len(log.route_floors) == 0 or bool(log.route_floors[node]))
+        note_footing(agent.takeoffs, state, place, waypoints[max(node, 0)], is_known, is_on_route)
 
 
 @inner
@@ -326,6 +343,7 @@ def _record_end(state: State, agent: Agent, limits: Limits, episode: Episode) ->
     episode.x, episode.y = state.x, state.y
     episode.node, episode.place = agent.belief.place, agent.belief.place % limits.plane
     episode.pickups, episode.kills, episode.crowded = state.pickups, state.kills, state.crowded
+    assign(episode.takeoffs, agent.takeoffs)
 
 
 @entry
@@ -376,6 +394,9 @@ def play(
                 is_nearer |= find_the_way(
                     agent.attention, sight, waypoints, node, is_nearer, int(state.frame), agent.hands.rng
                 )
+            if len(log.points):
+                presses_jump = action & ~agent.logged_action & players.habits.jump != 0
+                _log_takeoff(state, waypoints, agent, episode, log, place, node, presses_jump)
             _judge(state, agent, limits, episode, place, is_nearer)
             if len(log.points):
                 _log_frame(state, action, agent, episode, log)
