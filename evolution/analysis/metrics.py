@@ -15,6 +15,7 @@ from levels.level import Level
 
 SPREAD_BINS = 10
 PEAKS_GENERATION = 10  # episodes
+FEW_DEATHS = 0.1  # for each run; so few punish nobody, however they are spread
 
 
 class Metrics(NamedTuple):
@@ -127,8 +128,8 @@ def grade(metrics: Metrics, bands: Bands) -> dict[str, str]:
 
     def is_in_range(name: str) -> bool:
         value, (least, most) = getattr(metrics, name), getattr(bands, name)
-        if value is None:
-            return name == "death_spread" and metrics.deaths_per_run == 0  # no deaths are not bunched deaths
-        return bool(least <= value <= most)
+        if name == "death_spread" and metrics.deaths_per_run is not None and metrics.deaths_per_run < FEW_DEATHS:
+            return True
+        return value is not None and bool(least <= value <= most)
 
     return {band: ("bad", "warning", "good")[sum(map(is_in_range, names))] for band, names in BANDS.items()}

@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engines.environment import Environment
+from evolution.analysis.targets import TargetCheck, check_targets
 from evolution.batches.runner import TaskRunner
 from evolution.batches.subjects import Subject
 from evolution.campaign.curve import Place, Rating, places_of, suggested_order
 from evolution.campaign.summary import PROBE, Summary, pooled
 from evolution.jobs import Progress, seconds_left
+from evolution.people.plays import PlayedLevel
+from evolution.people.rates import PeoplesRate, peoples_rate
 from evolution.results.history import RunHistory
 from evolution.results.model import ProbeResult
 from evolution.results.store import Store, stamped
@@ -25,6 +28,11 @@ class Row(NamedTuple):
     subject: Subject
     summary: Summary | None  # None until it is probed
     place: Place | None
+    people: PeoplesRate | None = None
+
+    @property
+    def targets(self) -> list[TargetCheck]:
+        return check_targets(self.subject.intent.targets, self.summary.personas) if self.summary else []
 
 
 class Campaign(NamedTuple):
@@ -125,6 +133,9 @@ def campaigns_of(subjects: Sequence[Subject], summaries: Sequence[Summary | None
     for (title, _), group in groupby(zip(subjects, summaries, strict=True), lambda pair: _home_of(pair[0])):
         pairs = list(group)
         points = [Rating(it.difficulty, it.error) if it and it.difficulty is not None else None for _, it in pairs]
-        rows = [Row(*pair, place) for pair, place in zip(pairs, places_of(points), strict=True)]
+        rows = [
+            Row(subject, summary, place, peoples_rate(PlayedLevel.of_subject(subject)))
+            for (subject, summary), place in zip(pairs, places_of(points), strict=True)
+        ]
         campaigns.append(Campaign(title, rows, suggested_order(points)))
     return campaigns

@@ -22,7 +22,7 @@ from levels.yaml_file import Strict, YamlFile, versions_up_to
 
 BASELINE_STEM = "playprobe-baseline"
 BASELINE_FILE = f"{BASELINE_STEM}.yaml"
-VERSION = 2  # 1 has no `unmapped` or `caveats`
+VERSION = 2  # 1 has no `unmapped`, `caveats` or `rates`
 MOST_BYTES, MOST_UNPACKED_BYTES = 32 * MEGABYTE, 4 * MEGABYTE
 HEADING = "# Written by `playprobe check --update`. Commit it with the levels.\n"
 NUMBER = np.dtype("<i4")
@@ -98,6 +98,14 @@ class Caveat(Strict):
     where: Cell | None = None
 
 
+class Rate(Strict):
+    """Of a persona that has a target. It is kept, since an unchanged level is not probed."""
+
+    play: str  # a key of how the persona plays
+    clear_rate: float
+    interval: tuple[float, float]
+
+
 class BaselineEntry(Strict):
     """One level, as it was accepted."""
 
@@ -110,6 +118,7 @@ class BaselineEntry(Strict):
     traps: Traps | None = None
     unmapped: dict[str, int] = {}  # how many there were of each thing in its map that has no rule
     caveats: list[Caveat] | None = None  # None if they were not recorded
+    rates: dict[str, Rate] = {}  # by persona
 
 
 class _File(Strict):

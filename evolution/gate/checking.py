@@ -8,13 +8,16 @@ from typing import Literal, NamedTuple
 
 from engines.environment import Environment
 from evolution.analysis.alignment import Alignment
+from evolution.analysis.intent import named_by, region_at, reviewed_findings
 from evolution.analysis.statistics import Z_95
+from evolution.analysis.targets import TargetStatus
 from evolution.batches.runner import TaskRunner
 from evolution.batches.subjects import Subject
 from evolution.batches.tasks import SolveTask
 from evolution.campaign.summary import error_of
-from evolution.gate.baseline import BaselineEntry, Caveat, Traps, Win
-from evolution.results.model import ProbeResult
+from evolution.gate.baseline import BaselineEntry, Caveat, Rate, Traps, Win
+from evolution.gate.targets import checked_targets, has_every_rate, rates_in
+from evolution.results.model import Finding, ProbeResult
 from evolution.results.replay import Replay
 from evolution.results.solution import Solution
 from evolution.seeds import key_of
@@ -32,6 +35,7 @@ STATUSES: tuple[Status, ...] = "ok", "warning", "unknown", "failed"
 LEAST_DRIFT = 0.15  # of difficulty: about one clear in ten
 LONG_SEARCH = PRESETS["thorough"].solver_steps
 KEY_LENGTH, DECIMALS = 16, 3
+OF_A_TARGET: dict[TargetStatus, Status] = {"met": "ok", "near": "warning", "unplayed": "warning", "missed": "failed"}
 CROWDED_WIN = "Too many enemies are near at once during the win: the farthest wait their turn"
 
 
@@ -61,6 +65,7 @@ class _Found(NamedTuple):
     error: float
     win: Win | None
     caveats: list[Caveat]
+    rates: dict[str, Rate]
 
 
 def _method(subject: Subject) -> str:
@@ -105,6 +110,7 @@ def _entry(subject: Subject, found: _Found) -> BaselineEntry:
         traps=Traps.of(subject.level.tiles, traps) if traps else None,
         unmapped=_unmapped(subject),
         caveats=_caveats(subject, found),
+        rates=found.rates,
     )
 
 
@@ -130,14 +136,24 @@ def _on_the_verdict(
         yield Remark("ok", "fixed", "Can now be beaten")
 
 
+def _intended(subject: Subject, kind: str, cells: list[Cell]) -> set[Cell]:
+    """Those of the findings of one kind, at these cells, that the designer has marked."""
+    if not (cells and subject.intent.marks):
+        return set()
+    findings = [Finding(kind=kind, severity=0, text="", x=x, y=y) for x, y in cells]
+    reviewed = reviewed_findings(findings, subject.intent, Environment(subject.level))
+    return {(it.x, it.y) for it in reviewed if it.is_intended}
+
+
 def _on_traps(subject: Subject, old: BaselineEntry | None, solution: Solution) -> Iterator[Remark]:
     known: set[Cell] = set()
     if old and old.traps:
         tiles, cells = old.traps.unpacked()
         alignment = Alignment(replace(subject.level, tiles=tiles), subject.level)
         known = {alignment.cell(*cell) for cell in cells}
+    intended = _intended(subject, "trap", [(it.x, it.y) for it in solution.traps])
     for trap in solution.traps:
-        if known.isdisjoint(trap.cells):
+        if known.isdisjoint(trap.cells) and (trap.x, trap.y) not in intended:
             yield Remark("failed", "trap", "New trap: a player can live here, and never win", (trap.x, trap.y))
 
 
@@ -168,10 +184,21 @@ def _on_unmapped(subject: Subject, old: BaselineEntry | None) -> Iterator[Remark
 
 def _qualifications(subject: Subject, old: BaselineEntry | None, new: BaselineEntry) -> list[Remark]:
     """Whether or not the level has changed."""
-    crowds = [Remark("warning", "crowd", it.text, it.where) for it in new.caveats or ()]
+    intended = _intended(subject, "crowd", [it.where for it in new.caveats or () if it.where])
+    crowds = [Remark("warning", "crowd", it.text, it.where) for it in new.caveats or () if it.where not in intended]
     notes = [Remark("ok", "note", text) for text in subject.notes if text not in subject.unmapped]
     guesses = [Remark("warning", "guess", text) for text in subject.guesses]
-    return [*_on_unmapped(subject, old), *guesses, *crowds, *notes]
+    targets = [Remark(OF_A_TARGET[it.status], "target", it.text) for it in checked_targets(subject, new.rates)]
+    return [*targets, *_on_unmapped(subject, old), *guesses, *crowds, *notes]
+
+
+def _in_regions(subject: Subject, outcome: LevelCheck) -> LevelCheck:
+    if not subject.intent.regions:
+        return outcome
+    env = Environment(subject.level)
+    regions = (region_at(subject.intent, it.where, env) if it.where else None for it in outcome.remarks)
+    pairs = zip(outcome.remarks, regions, strict=True)
+    return outcome._replace(remarks=[it._replace(text=named_by(region, it.text)) for it, region in pairs])
 
 
 def _remarks(subject: Subject, old: BaselineEntry | None, new: BaselineEntry, solution: Solution) -> list[Remark]:
@@ -189,14 +216,15 @@ def check(
         if (old := entries.get(name)) and old.win and old.win.holds(Environment(subject.level)):
             held[name] = old.win
             is_unchanged = (old.level, old.method) == (subject.level.fingerprint[:KEY_LENGTH], _method(subject))
-            if is_unchanged and old.caveats is not None and not is_update:
+            if is_unchanged and old.caveats is not None and has_every_rate(subject, old) and not is_update:
                 outcomes[name] = LevelCheck(name, old, _qualifications(subject, old, old), was_replayed=True)
 
     due, found = [name for name in subjects if name not in outcomes], {}
     for number, result in runner.do([subjects[name].tasks[0] for name in due], "Probing"):
         win = held.get(due[number]) or ((replay := _win_in(result)) and Win.of(replay)) or None
         crowds = [Caveat(text=it.text, where=(it.x, it.y)) for it in result.findings if it.kind == "crowd"]
-        found[due[number]] = _Found(result.solution, result.difficulty, error_of(result), win, crowds)
+        rates = rates_in(subjects[due[number]], result)
+        found[due[number]] = _Found(result.solution, result.difficulty, error_of(result), win, crowds, rates)
 
     doubtful = [name for name in due if not found[name].win and found[name].solution.verdict == "unknown"]
     searches = [SolveTask(PortableLevel.of(subjects[name].level), LONG_SEARCH) for name in doubtful]
@@ -209,7 +237,7 @@ def check(
         remarks = _remarks(subjects[name], entries.get(name), entry, found[name].solution)
         remarks += _qualifications(subjects[name], entry if is_update else entries.get(name), entry)
         outcomes[name] = LevelCheck(name, entry, remarks, name in held)
-    return [outcomes[name] for name in subjects]
+    return [_in_regions(subject, outcomes[name]) for name, subject in subjects.items()]
 
 
 def gone(names: list[str]) -> list[LevelCheck]:

@@ -122,6 +122,14 @@ class PlayStore(NamedTuple):
             query = f"SELECT {_COLUMNS} FROM plays WHERE level = ? AND version = ? ORDER BY rowid"
             return [Play._make(row) for it in groups for row in database.execute(query, it[:2])]
 
+    def tally(self, played: PlayedLevel) -> tuple[int, int]:
+        """The plays from the spawn of the level as it is now, and the wins among them."""
+        groups = [it[:2] for it in self.groups(played) if it.version == played.level.fingerprint]
+        with self._open() as database:
+            query = "SELECT outcome = 'won' FROM plays WHERE level = ? AND version = ? AND is_from_spawn"
+            wins = [won for it in groups for (won,) in database.execute(query, it)]
+        return len(wins), sum(wins)
+
     def level_of(self, version: str) -> PortableLevel | None:
         with self._open() as database:
             row = database.execute("SELECT level FROM versions WHERE version = ?", (version,)).fetchone()

@@ -15,6 +15,7 @@ _HEAT_CHANNELS = np.transpose([list(bytes.fromhex(code[1:])) for code in HEAT_ST
 MOST_PINS = 9  # findings that get a numbered pin
 ART_DIMMING = 0.35  # how much a map's own art is darkened under results
 VERDICT_TONES = {"beatable": "good", "no-route": "bad", "unknown": "warning"}
+TARGET_TONES = {"met": "good", "near": "warning", "unplayed": "warning", "missed": "bad"}
 
 
 def severity_colour(finding: Finding) -> str:

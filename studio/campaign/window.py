@@ -56,6 +56,7 @@ class CampaignWindow(SecondaryWindow):
             current.project_changed,
             current.switched,
             current.edited,
+            current.annotated,
             batch_jobs.jobs.runs_changed,
             setup.changed,
         ):

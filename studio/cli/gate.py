@@ -82,6 +82,14 @@ def _row(outcome: LevelCheck) -> list[str | Text]:
     return [Text(outcome.status, STYLES[outcome.status]), outcome.name, "\n".join(lines)]
 
 
+def _advice(outcomes: list[LevelCheck], is_update: bool) -> Iterator[str]:
+    failed = {it.kind for outcome in outcomes for it in outcome.remarks if it.status == "failed"}
+    if failed - {"target"} and not is_update:
+        yield "To accept this, run with --update."
+    if "target" in failed:
+        yield "A baseline cannot accept a missed target: change the level, or its target."
+
+
 def check(
     path: Annotated[Path, Argument(help="A project, a folder of levels, a PEAK config or one level.")],
     update: Annotated[bool, Option("--update", help="Accept the levels as they are, and write the baseline.")] = False,
@@ -94,7 +102,9 @@ def check(
     dialect: Dialect = None,
     as_json: AsJson = False,
 ) -> None:
-    """Fail, with status 1, if a level can no longer be shown beatable, has a new trap, or has something unmapped."""
+    """Fail, with status 1, if a level can no longer be shown beatable, misses a target, or has a new trap or
+    something unmapped.
+    """
     loaded = read([path := as_spelt(Path(), path)], game, dialect)
     home = home_of(path, loaded[0].file.project)
     file = as_spelt(Path(), baseline) if baseline else baseline_in(home)
@@ -118,7 +128,9 @@ def check(
     counts = Counter(outcome.status for outcome in outcomes)
     totals = {status: counts[status] for status in checking.STATUSES}
     has_passed = update or not counts["failed"]
-    ending = f"Wrote {file}." if update else "Passed." if has_passed else "Failed. To accept this, run with --update."
+    ending = " ".join(
+        [f"Wrote {file}." if update else "Passed." if has_passed else "Failed.", *_advice(outcomes, update)]
+    )
     report(
         as_json,
         {"passed": has_passed, "counts": totals, "levels": [_document(it, levels.get(it.name)) for it in outcomes]},

@@ -8,16 +8,17 @@ import numpy as np
 
 from evolution.analysis.metrics import BANDS, grade, metrics_of
 from evolution.analysis.statistics import Z_95
+from evolution.analysis.targets import TARGET_STATUSES
 from evolution.campaign.overview import Campaign, Row
 from evolution.campaign.stored import Stored
 from evolution.campaign.summary import Standing, Summary
-from evolution.people.summary import known_grades
+from evolution.people.summary import PEOPLE, PERSONAS, known_grades
 from evolution.probing.scale import word_for
 from evolution.results.model import Cost, PersonaResult
 from levels.bands import Bands
 from levels.level import Level
 from studio import cost_wording, wording
-from studio.art.colours import VERDICT_TONES
+from studio.art.colours import TARGET_TONES, VERDICT_TONES
 
 GRADES = {"good": "●", "warning": "◐", "bad": "○"}
 MARK_HELP = {
@@ -42,6 +43,12 @@ class Sheet(NamedTuple):
     headings: list[str]
     rows: list[list[Cell]]
     note: str = ""
+
+    def without_empty_columns(self) -> "Sheet":
+        used = [number for number in range(len(self.headings)) if any(row[number].text for row in self.rows)]
+        return self._replace(
+            headings=[self.headings[it] for it in used], rows=[[row[it] for it in used] for row in self.rows]
+        )
 
 
 def _standing(standing: Standing | None, bands: Bands) -> Cell:
@@ -116,10 +123,39 @@ def advice_on(campaign: Campaign) -> str:
     return f"Suggested order: {', '.join(str(number + 1) for number in campaign.order)}."
 
 
+def _targets(row: Row) -> Cell:
+    """Names each that is not met."""
+    if not (checks := row.targets):
+        return Cell("")
+    worst = max((it.status for it in checks), key=TARGET_STATUSES.index)
+    unmet = (it for it in checks if it.status != "met")
+    parts = [f"{it.persona} {it.direction if it.status == 'missed' else it.word}" for it in unmet]
+    text = "Missed: " * (worst == "missed") + ", ".join(parts) or (
+        "Met" if len(checks) == 1 else f"All {len(checks)} met"
+    )
+    return Cell(text, TARGET_TONES[worst], "\n".join(it.text for it in checks))
+
+
+def _people(row: Row) -> Cell:
+    if (it := row.people) is None:
+        return Cell("")
+    help, bar = "Imported plays from the spawn, of the level as it is now.", (it.clear_rate, *it.interval)
+    return Cell(f"{wording.clear_rate(it)} of {it.attempts:,}", help=help, bar=(*bar, PERSONAS[PEOPLE].colour))
+
+
 def campaign_sheet(campaign: Campaign) -> Sheet:
     personas = list(dict.fromkeys(it.name for row in campaign.rows for it in row.subject.personas))
     rows = [[Cell(str(number), "dim"), *_level_cells(row, personas)] for number, row in enumerate(campaign.rows, 1)]
     headings = ["", "Level", "Verdict", "Difficulty", "Rank", *personas]
+    for heading, cell_of, at in (
+        ("People", _people, len(headings)),
+        ("Targets", _targets, headings.index("Difficulty")),
+    ):
+        cells = list(map(cell_of, campaign.rows))
+        if any(it.text for it in cells):
+            headings.insert(at, heading)
+            for own, cell in zip(rows, cells, strict=True):
+                own.insert(at, cell)
     if whose := next((name for name in personas if any(name in _costs(row) for row in campaign.rows)), None):
         headings.append(f"To finish ({whose})")
         rows = [[*cells, _cost(_costs(row), whose)] for cells, row in zip(rows, campaign.rows, strict=True)]
