@@ -16,5 +16,7 @@ colours:
   player: "#ffffff"
   more: "#ff8c1a"
   fewer: "#3fa7ff"
+  region: "#c9b3ff"
+  note: "#ffe9a8"
 # From the coolest cell of the death heatmap to the hottest.
 heat: ["#b0308c", "#f0453a", "#ff9d2e", "#fff3a3"]

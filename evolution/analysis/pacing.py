@@ -81,7 +81,7 @@ class Pacing(NamedTuple):
         return lines
 
 
-def _spans(is_inside: NDArray[np.bool_], gap: int = 0) -> list[Span]:
+def spans_of(is_inside: NDArray[np.bool_], gap: int = 0) -> list[Span]:
     """Those that are no more than `gap` steps apart are one."""
     spans: list[Span] = []
     for start, end in np.flatnonzero(np.diff(is_inside, prepend=False, append=False)).reshape(-1, 2).tolist():
@@ -120,7 +120,7 @@ def _checkpoints(env: Environment, path: Floats, steps: int) -> list[int]:
     for cell in cells:
         if (distances := _distances(cell[None], path)[0]).min() <= CHECKPOINT_REACH:
             is_near[np.argmin(distances) * steps // len(path)] = True
-    return [it.start for it in _spans(is_near)]
+    return [it.start for it in spans_of(is_near)]
 
 
 def _region_spans(regions: Sequence[Region], path: Floats, steps: int, gap: int) -> Iterator[Span]:
@@ -129,7 +129,7 @@ def _region_spans(regions: Sequence[Region], path: Floats, steps: int, gap: int)
     for region in sorted(regions, key=lambda it: -it.bounds.width * it.bounds.height):
         left, top, right, bottom = region.bounds
         is_inside = np.bincount(step_of[(x >= left) & (x < right) & (y >= top - 1) & (y < bottom)], minlength=steps) > 0
-        yield from (it._replace(name=region.name) for it in _spans(is_inside, gap))
+        yield from (it._replace(name=region.name) for it in spans_of(is_inside, gap))
 
 
 def _typical(results: Sequence[PersonaResult]) -> tuple[str, Route] | None:
@@ -150,6 +150,6 @@ def pacing_of(env: Environment, results: Sequence[PersonaResult], regions: Seque
     points, step_seconds = path[(2 * np.arange(steps) + 1) * len(path) // (2 * steps)], seconds / steps
     dangers = [_danger(it, env, points) for it in results if it.attempts]
     is_calm = np.max([it.rates for it in dangers], axis=0, initial=0) <= MOST_DANGER_AT_REST
-    rests = [it for it in _spans(is_calm) if (it.end - it.start) * step_seconds >= REST_SECONDS]
+    rests = [it for it in spans_of(is_calm) if (it.end - it.start) * step_seconds >= REST_SECONDS]
     named = list(_region_spans(regions, path, steps, int(REGION_GAP_SECONDS / step_seconds)))
     return Pacing(name, route.share > 0, seconds, points, dangers, rests, _checkpoints(env, path, steps), named)

@@ -34,6 +34,7 @@ class Tool:
     key: ClassVar[str]
     help: ClassVar[str]
     uses_stamp: ClassVar[bool] = False
+    ignores_results: ClassVar[bool] = False  # a click on a hot cell is the tool's, and starts no replay
 
     def __init__(self, stamps: Stamps) -> None:
         self.stamps = stamps

@@ -20,6 +20,8 @@ class Choices:
     camera_frame: bool = True
     detours: bool = True
     untested: bool = True
+    annotations: bool = True
+    pacing: bool = True
     reachable: bool = False
     difference: bool = False
     arc: bool = False
