@@ -1,19 +1,21 @@
 """A probe's results, drawn on the level."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
+from functools import lru_cache, partial
 from math import sqrt
 from typing import Any
 
 import numpy as np
 import pyqtgraph
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
 from evolution.results.model import Finding, Jump, PersonaResult
 from levels.shapes import Box, Cell
 from studio.art.camera import Camera
 from studio.art.colours import ART_DIMMING, MOST_PINS, heat_rgba, severity_colour
+from studio.art.labels import Labels, Rank
 from studio.art.pictures import stencil
 from studio.art.theme import colour
 
@@ -22,6 +24,8 @@ PIN_RADIUS = 9.0
 LEAST_ZOOM_FOR_TEXT = 9
 LEAST_CLOSE_UP_ZOOM = 20
 FRAME_PIXELS, WASH = 3.0, 0.3
+LEAST_ZOOM_FOR_CROSSES, HEAT_STEPS = 7, 16
+CROSS_SIZES = 0.3, 0.8  # of a cell, at the coolest and the hottest
 POINT_TILES, MOST_POINTS = 0.06, 500
 
 
@@ -52,22 +56,34 @@ def dim(painter: QPainter, area: QRectF, opacity: float) -> None:
     painter.fillRect(area, colour("void", ART_DIMMING * opacity))
 
 
+@lru_cache(maxsize=4 * HEAT_STEPS)
+def _cross(step: int, pixels: int) -> QImage:
+    """Its dark edge shows it on art of any colour."""
+    strength, image = step / HEAT_STEPS, QImage(pixels, pixels, QImage.Format.Format_ARGB32_Premultiplied)
+    size = pixels * (CROSS_SIZES[0] + (CROSS_SIZES[1] - CROSS_SIZES[0]) * strength)
+    width, edge = max(size / 4, 1.3), max(pixels / 10, 1.5)
+    near, far = (pixels - size + width) / 2, (pixels + size - width) / 2
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for tint, wide in ((colour("void", 0.9), width + edge), (colour(heat_colour(strength**2).name()), width)):
+            painter.setPen(QPen(tint, wide, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+            painter.drawLines([QLineF(near, near, far, far), QLineF(near, far, far, near)])
+    return image
+
+
 def draw_heat(
-    painter: QPainter, camera: Camera, seen: Box, heat: Mapping[Cell, float], is_on_art: bool = False
+    painter: QPainter, camera: Camera, seen: Box, heat: Mapping[Cell, float], covered: Container[Cell] = ()
 ) -> None:
-    """Art can be of any colour, so there each cell gets a dark ground and a rim."""
-    most = max(heat.values(), default=0)
-    painter.setPen(Qt.PenStyle.NoPen)
-    for cell, amount in sorted(((cell, it) for cell, it in heat.items() if seen.holds(cell)), key=lambda item: item[1]):
+    """Crosses, larger and paler where it is hotter. A filled cell would pass for a tile, and hide the one there."""
+    most, pixels = max(heat.values(), default=0), round(camera.zoom * painter.device().devicePixelRatioF())
+    for amount, cell in sorted((it, cell) for cell, it in heat.items() if seen.holds(cell) and cell not in covered):
         if _is_close_up(camera):
             _mark_cell(painter, camera, cell, heat_colour(amount / most))
+        elif camera.zoom >= LEAST_ZOOM_FOR_CROSSES:
+            painter.drawImage(camera.rect(*cell), _cross(round(sqrt(amount / most) * HEAT_STEPS), pixels))
         else:
-            if is_on_art:
-                painter.setPen(QPen(colour(heat_colour(amount / most).name()), 1))
-                painter.setBrush(colour("void", ART_DIMMING))
-                painter.drawRoundedRect(_at_least_a_dot(camera, *cell), 2, 2)
-            painter.setBrush(heat_colour(amount / most))
-            painter.drawRoundedRect(_at_least_a_dot(camera, *cell), 2, 2)
+            painter.fillRect(_at_least_a_dot(camera, *cell), heat_colour(amount / most))
 
 
 def draw_failure_points(painter: QPainter, camera: Camera, personas: Iterable[PersonaResult]) -> None:
@@ -145,41 +161,12 @@ def outline_cells(painter: QPainter, camera: Camera, seen: Box, cells: Iterable[
             painter.drawRect(_at_least_a_dot(camera, *cell))
 
 
-def tag_box(painter: QPainter, middle: QPointF, text: str) -> QRectF:
-    box = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-5, -1, 5, 1)
-    box.moveCenter(middle)
-    return box
-
-
-def clear_of(taken: list[QRectF], box: QRectF) -> QRectF:
-    """Raised until it covers none of the others."""
-    for other in sorted(taken, key=QRectF.top, reverse=True):
-        if box.intersects(other):
-            box = box.translated(0, other.top() - box.bottom())
-    return box
-
-
-def draw_tag(painter: QPainter, middle: QPointF, text: str, tint: QColor) -> None:
-    box = tag_box(painter, middle, text)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour("void", 0.8))
-    painter.drawRoundedRect(box, 4, 4)
-    painter.setPen(tint)
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-
-
-def draw_jumps(painter: QPainter, camera: Camera, seen: Box, jumps: list[Jump]) -> None:
+def draw_jumps(labels: Labels, camera: Camera, seen: Box, jumps: list[Jump]) -> None:
     """Each tight jump's window, under its take-off. Of two ways to make one jump, the wider is shown."""
     widest = {jump.takeoff: jump for jump in sorted(jumps, key=lambda jump: jump.frames)}
     for (x, y), jump in widest.items():
         if seen.holds((x, y)) and camera.zoom >= LEAST_ZOOM_FOR_TEXT:
-            draw_tag(painter, camera.point(x + 0.5, y + 1.5), f"{jump.ms} ms", colour("warning"))
-
-
-def pin_position(camera: Camera, finding: Finding) -> QPointF:
-    if _is_close_up(camera):
-        return camera.point(finding.x, finding.y) + QPointF(PIN_RADIUS, PIN_RADIUS) / 2
-    return camera.point(finding.x + 0.5, finding.y) - QPointF(0, PIN_RADIUS + 3)
+            labels.tag(camera.rect(x, y), f"{jump.ms} ms", colour("warning"), "below")
 
 
 def draw_pin(painter: QPainter, box: QRectF, finding: Finding, text: str, edge: QPen) -> None:
@@ -196,12 +183,13 @@ def draw_pin(painter: QPainter, box: QRectF, finding: Finding, text: str, edge: 
     painter.restore()
 
 
-def draw_pins(painter: QPainter, camera: Camera, findings: list[Finding]) -> None:
-    """The worst findings' numbers."""
-    corner = QPointF(PIN_RADIUS, PIN_RADIUS)
-    for number, finding in reversed(list(enumerate(findings[:MOST_PINS], 1))):
-        middle = pin_position(camera, finding)
-        draw_pin(painter, QRectF(middle - corner, middle + corner), finding, str(number), QPen(colour("void"), 1.5))
+def draw_pins(painter: QPainter, camera: Camera, labels: Labels, findings: list[Finding]) -> None:
+    """The worst findings' numbers. Each label's key is its finding."""
+    size, edge = QSizeF(2 * PIN_RADIUS, 2 * PIN_RADIUS), QPen(colour("void"), 1.5)
+    for number, finding in enumerate(findings[:MOST_PINS], 1):
+        draw = partial(draw_pin, painter, finding=finding, text=str(number), edge=edge)
+        subject = _at_least_a_dot(camera, finding.x, finding.y)
+        labels.add(subject, size, colour(severity_colour(finding)), draw, rank=Rank.PIN, key=finding)
 
 
 def draw_rate(painter: QPainter, area: QRectF, rate: float, least: float, most: float, tint: str) -> None:

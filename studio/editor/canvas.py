@@ -1,8 +1,6 @@
 """The level as it is painted: drawn with its results, and the pointer handed to the tools."""
 
-from math import hypot
-
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from engines.records import Table
@@ -10,8 +8,6 @@ from evolution.results.model import Finding
 from evolution.warm_up import is_warm
 from levels.shapes import Cell
 from studio import wording
-from studio.art import overlays
-from studio.art.colours import MOST_PINS
 from studio.art.theme import colour
 from studio.editor.layers import Layers
 from studio.editor.level_view import LevelView
@@ -39,7 +35,7 @@ class Canvas(LevelView):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._results, self._replays, self._picker = results, replays, Picker(stamps)
         self.tool: Tool = Brush(stamps)
-        self._hover: QPointF | None = None
+        self.placed_labels: list[tuple[object, QRectF]] = []  # in the last frame, by key
         self._shift = self._space = False
         self._active_tool: Tool | None = None
         self._pan_from: QPointF | None = None
@@ -49,7 +45,7 @@ class Canvas(LevelView):
         self._edge_scroll.timeout.connect(self._scroll_toward_pointer)
         for signal in (current.edited, current.selected, results.changed, results.highlighted, stamps.stamp_changed):
             signal.connect(self.update)
-        results.look_at.connect(self.look_at)
+        results.look_at.connect(self.reveal)
         current.switched.connect(self.cancel)
 
     # The pointer
@@ -82,17 +78,15 @@ class Canvas(LevelView):
         return self.pointer
 
     def _finding_under_pointer(self) -> Finding | None:
-        if self._hover is not None and self._options.now.markers and self._current.analysis:
-            for finding in self._current.analysis.fresh_findings[:MOST_PINS]:
-                offset = overlays.pin_position(self.camera, finding) - self._hover
-                if hypot(offset.x(), offset.y()) <= overlays.PIN_RADIUS:
-                    return finding
-        return None
+        if self._hover is None or self._current.analysis is None:
+            return None
+        under = next((key for key, box in self.placed_labels if box.contains(self._hover)), None)
+        return next((it for it in self._current.analysis.fresh_findings if it is under), None) if under else None
 
     def _is_on_a_result(self, pointer: Pointer) -> bool:
         is_stale = self._current.analysis is None or self._current.analysis.is_stale
         is_hot = self._options.now.heatmap and not is_stale and pointer.cell in self._results.heat
-        return not self._shift and (is_hot or self._finding_under_pointer() is not None)
+        return not (self._shift or self.tool.ignores_results) and (is_hot or self._finding_under_pointer() is not None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer, button = self._track(event), event.button()
@@ -247,6 +241,8 @@ class Canvas(LevelView):
             ):
                 if box:
                     layers.marquee(box)
+            if self._options.now.annotations or tool.ignores_results:
+                layers.annotations(proposal, pointer and pointer.cell)
             layers.game_camera(pointer.cell if pointer and pointer.is_on_the_level else None)
-            layers.labels.draw()
-            layers.ruler()
+            self.placed_labels = layers.labels.draw()
+            layers.rulers.draw(pointer.cell if pointer and pointer.is_on_the_level else None)

@@ -11,6 +11,7 @@ from levels.shapes import Box
 from studio import coverage_wording
 from studio.art import overlays
 from studio.art.camera import Camera
+from studio.art.labels import Labels, Rank
 from studio.art.theme import colour
 
 LEAST_ZOOM = 6  # pixels to a tile; farther out the tags would bury the level
@@ -30,19 +31,18 @@ def draw_tried(painter: QPainter, camera: Camera, seen: Box, tried: Tried, tint:
     overlays.draw_trail(painter, camera, seen, x, y, colour(tint, 0.8), width)
 
 
-def draw_detours(painter: QPainter, camera: Camera, seen: Box, coverage: Coverage) -> None:
+def draw_detours(painter: QPainter, camera: Camera, seen: Box, labels: Labels, coverage: Coverage) -> None:
     """Each pickup is ringed in the colour of its detour's tag."""
-    marks, taken = coverage_wording.marks(coverage), list[QRectF]()
+    marks = coverage_wording.marks(coverage)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for pickup in coverage.pickups:
         if pickup.detour is not None and seen.holds((pickup.x, pickup.y)):
             painter.setPen(QPen(colour(marks[pickup.detour].tone), 1.5))
             painter.drawEllipse(camera.rect(pickup.x, pickup.y))
+            labels.keep_clear(camera.rect(pickup.x, pickup.y))
     for mark in marks if camera.zoom >= LEAST_ZOOM else ():
         if seen.holds(mark.at):
-            above = camera.point(mark.at[0] + 0.5, mark.at[1]) - QPointF(0, painter.fontMetrics().height() * 0.75)
-            taken.append(overlays.clear_of(taken, overlays.tag_box(painter, above, mark.text)))
-            overlays.draw_tag(painter, taken[-1].center(), mark.text, colour(mark.tone))
+            labels.tag(camera.rect(*mark.at), mark.text, colour(mark.tone), rank=Rank.DETAIL)
 
 
 def draw_waypoints(painter: QPainter, camera: Camera, waypoints: Sequence[RouteWaypoint]) -> None:

@@ -6,11 +6,10 @@ from math import ceil
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QRegion
 
-from engines.game import Figure, Game
 from engines.records import Table
-from levels.legend import Tiles
+from levels.legend import Role, Tiles
 from levels.level import MovingPart
 from levels.shapes import Box, Cell
 from studio.art import overlays
@@ -19,24 +18,26 @@ from studio.art.labels import Labels
 from studio.art.look import TILE_PIXELS, look_of
 from studio.art.map_art import MapArt, Moment
 from studio.art.pictures import image_of, paint_sky, sprite_image
-from studio.art.skins import is_a_skin
 from studio.art.theme import colour
 from studio.editor import coverage_marks
+from studio.editor.annotation_marks import draw_annotations
 from studio.editor.camera_frame import draw_camera
+from studio.editor.ghosts import Ghosts
 from studio.editor.part_pictures import draw_parts
 from studio.editor.practice_marks import draw_practice
+from studio.editor.rulers import Rulers
 from studio.model.analysis import Analysis
 from studio.model.edits import Patch
 from studio.model.options import Choices
 from studio.model.playback import Playback
 from studio.model.results import Proposal, Results
-from studio.playthrough import Playthrough
 
 STALE_OPACITY = 0.35
 LEAST_GRID_ZOOM = 6
-TAIL_FRAMES = 24
+CHANGED_OPACITY = 0.7  # of a replay's changes to tiles, under which the painted ones still show
 GHOST_EVERY = 12  # frames of the designer's own trail
-RULER_PIXELS = 70  # at least this far between column numbers
+THINGS = Role.SPAWN, Role.PARTNER, Role.GOAL, Role.ENEMY, Role.PICKUP
+MOST_THINGS = 150  # in view; among more, labels would find no room
 MOST_OUTLINES = 2000
 MOST_LARGE_TILES = 2000  # in view; past that they are drawn in their cells, with the rest
 
@@ -53,15 +54,20 @@ class Layers:
         self._box = self._seen.within(self._document.bounds.right, self._document.bounds.bottom)
         self._art = None if choices.collision_view else playback.art()
         self.labels = Labels(painter, QRectF(QPointF(), size))  # every tag and pin goes through it
+        self.rulers = Rulers(painter, camera, size, self._document.bounds)
+        self._filled_in_play: set[Cell] = set()
+        for strip in (self.rulers.across, self.rulers.down):
+            self.labels.keep_clear(strip)
 
     def level(self, proposal: Proposal | None, edited_kind: type[MovingPart] | None) -> None:
-        painter, camera, document, lead = self._painter, self._camera, self._document, self._playback.lead
+        painter, camera, document = self._painter, self._camera, self._document
         paint_sky(painter, document.game, camera.area(document.bounds))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, look_of(document.game).is_smooth)
         if self._box:
-            self._tiles((proposal or document).tiles, self._box, lead)
+            self._tiles(Moment(document.look, (proposal or document).tiles), self._box)
+            self._changes_in_play(self._box)
+            self._keep_things_clear(self._box)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setOpacity(0.25 if lead else 1)
         pictured = self._art.skins.platforms if self._art else ()
         for kind in document.game.moving_parts:
             given = getattr(document.file.given, kind.key)
@@ -69,25 +75,45 @@ class Layers:
             for parts, handles in ((given, False), (own, kind is edited_kind)):
                 seen = (it for it in parts if it.bounds.meets(self._seen))
                 draw_parts(painter, camera, document.game, seen, handles, pictured)
-        painter.setOpacity(1)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self._beyond_the_end()
         if self._choices.grid and self._box and camera.zoom >= LEAST_GRID_ZOOM:
             self._grid(self._box)
 
-    def _tiles(self, tiles: Tiles, box: Box, lead: Playthrough | None) -> None:
-        """During a replay, as its lead has changed them, and without the enemies that it draws itself."""
-        look, bounds, changed = self._document.look, self._document.bounds, None
-        box = look.around(box).within(bounds.right, bounds.bottom) or box
-        if lead:
-            changed = [
-                (x + lead.origin[0], y + lead.origin[1], it) for x, y, it in lead.scene(box.left, box.right).changed
-            ]
-        moment = Moment(look, tiles, changed)
+    def _tiles(self, moment: Moment, box: Box) -> None:
+        box = moment.look.around(box).within(*self._document.bounds[2:]) or box
         if self._art:
             self._map_art(self._art, moment, box)
         else:
             self._sprites(box, moment.numbers(box))
+
+    def _keep_things_clear(self, box: Box) -> None:
+        """No label hides what the designer has placed, except terrain."""
+        if self._camera.zoom >= overlays.LEAST_ZOOM_FOR_TEXT and self._camera.tile_scale == 1:
+            cells = np.argwhere(self._document.game.legend.where(self._document.tiles[box.slices], *THINGS))
+            for y, x in cells.tolist() if len(cells) <= MOST_THINGS else ():
+                self.labels.keep_clear(self._camera.rect(box.left + x, box.top + y))
+
+    def _changes_in_play(self, box: Box) -> None:
+        """The cells that the replay's lead has changed, drawn again as they are in its world."""
+        painter, document, lead = self._painter, self._document, self._playback.lead
+        if not (lead and self._playback.shows_world):
+            return
+        changed = [(x + lead.origin[0], y + lead.origin[1], it) for x, y, it in lead.scene(box.left, box.right).changed]
+        if not (changed := [it for it in changed if box.holds(it[:2])]):
+            return
+        self._filled_in_play = {(x, y) for x, y, name in changed if name != "air"}
+        cells, (columns, rows, _) = QRegion(), zip(*changed, strict=True)
+        for x, y in zip(columns, rows, strict=True):
+            cells += self._camera.rect(x, y).toRect()
+        painter.save()
+        painter.setClipRegion(cells)
+        painter.setOpacity(CHANGED_OPACITY)
+        if not self._art:
+            paint_sky(painter, document.game, self._camera.area(document.bounds))
+        around = Box(min(columns), min(rows), max(columns) + 1, max(rows) + 1)
+        self._tiles(Moment(document.look, document.tiles, changed), around)
+        painter.restore()
 
     def _map_art(self, art: MapArt, moment: Moment, box: Box) -> None:
         painter = self._painter
@@ -146,21 +172,29 @@ class Layers:
             if comparison:
                 overlays.draw_difference(*view, comparison.difference)
             elif choices.heatmap:
-                overlays.draw_heat(*view, results.heat, is_on_art=self._art is not None)
+                self._heat(results.heat)
                 overlays.draw_failure_points(self._painter, self._camera, results.personas)
             self._painter.setOpacity(1)
             if outcome and choices.markers and not analysis.is_stale:
-                overlays.draw_jumps(*view, outcome.result.jumps)
+                overlays.draw_jumps(self.labels, self._camera, self._seen, outcome.result.jumps)
             if choices.practice and not analysis.is_stale:
-                draw_practice(*view, results.practice_marks)
+                draw_practice(self._painter, self._camera, self.labels, results.practice_marks)
         self._coverage(results)
         if comparison:
             self.changes(map(tuple, np.argwhere(comparison.changed_tiles)[:MOST_OUTLINES, ::-1].tolist()))
         if choices.markers:
             self._faults()
-            overlays.draw_pins(self._painter, self._camera, analysis.fresh_findings)
+            overlays.draw_pins(self._painter, self._camera, self.labels, analysis.fresh_findings)
         self._outline(results.highlight.cells, QPen(colour("player"), 2.5))
         self._own_trail()
+
+    def _heat(self, heat: dict[Cell, float]) -> None:
+        """Not under the pieces that a replay has laid, whose colours it would muddy."""
+        covered = () if self._document.game.has_ghosts else self._filled_in_play
+        overlays.draw_heat(self._painter, self._camera, self._seen, heat, covered)
+        for cell in heat if self._camera.tile_scale == 1 else ():
+            if self._seen.holds(cell):
+                self.labels.keep_clear(self._camera.rect(*cell))
 
     def _coverage(self, results: Results) -> None:
         outcome, choices, view = self._analysis.outcome, self._choices, (self._painter, self._camera, self._seen)
@@ -172,8 +206,12 @@ class Layers:
                 if tried and (result := outcome.result.personas.get(tried.persona)):
                     coverage_marks.draw_tried(*view, tried, result.persona.colour, width)
             if choices.detours:
-                coverage_marks.draw_detours(*view, coverage)
+                coverage_marks.draw_detours(*view, self.labels, coverage)
         coverage_marks.draw_waypoints(self._painter, self._camera, self._document.waypoints)
+
+    def annotations(self, proposal: Proposal | None, pointed: Cell | None) -> None:
+        intent = self._document.file.intent(proposal.draft) if proposal else self._document.intent
+        draw_annotations(self._painter, self._camera, self._seen, self.labels, intent, pointed)
 
     def changes(self, cells: Iterable[Cell]) -> None:
         self._outline(cells, QPen(colour("good"), 1.5))
@@ -181,9 +219,8 @@ class Layers:
     def _outline(self, cells: Iterable[Cell], pen: QPen) -> None:
         overlays.outline_cells(self._painter, self._camera, self._seen, cells, pen)
 
-    def _trail(self, trace: Table, tint: QColor, width: float, origin: Cell = (0, 0)) -> None:
-        x, y = trace["x"] + origin[0], trace["y"] + origin[1]
-        overlays.draw_trail(self._painter, self._camera, self._seen, x, y, tint, width)
+    def _trail(self, trace: Table, tint: QColor, width: float) -> None:
+        overlays.draw_trail(self._painter, self._camera, self._seen, trace["x"], trace["y"], tint, width)
 
     def _reach(self) -> None:
         """Shown unasked when the goal is out of reach, since then it is the answer."""
@@ -211,57 +248,8 @@ class Layers:
             self._painter.setOpacity(1)
 
     def playthroughs(self) -> None:
-        """The lead's world, with everyone else as a ghost in it."""
-        playback, painter, game = self._playback, self._painter, self._document.game
-        shown = playback.playthroughs if game.has_ghosts else playback.playthroughs[:1]
-        for playthrough in reversed(shown):
-            is_lead = playthrough is playback.lead
-            scene = playthrough.scene(self._seen.left, self._seen.right) if is_lead else playthrough.scene(0, 0)
-            dressed = self._art.dressed(scene, playthrough.origin) if self._art else scene
-            for figure in dressed.figures if is_lead else ():
-                self._figure(game, playthrough, figure, None)
-            tail = playthrough.trace[max(playthrough.frame - TAIL_FRAMES, 0) : playthrough.frame]
-            if game.has_ghosts and (is_lead or not playback.is_population):
-                self._trail(tail, colour(playthrough.colour, 0.6), 3, playthrough.origin)
-            painter.setOpacity(1 if is_lead else 0.7)
-            self._figure(game, playthrough, dressed.player, playthrough.colour)
-            if self._choices.hitboxes:
-                self._hitboxes(playthrough, scene.figures if is_lead else [], "warning")
-                self._hitboxes(playthrough, [scene.player], "good")
-            painter.setOpacity(1)
-        if not playback.is_population:
-            self._names(shown)
-
-    def _names(self, shown: list[Playthrough]) -> None:
-        taken: list[QRectF] = []
-        for playthrough in shown:
-            x, y = playthrough.position
-            above = self._camera.point(x, y - 0.6 * self._camera.tile_scale) - QPointF(0, 10)
-            taken.append(overlays.clear_of(taken, overlays.tag_box(self._painter, above, playthrough.name)))
-            overlays.draw_tag(self._painter, taken[-1].center(), playthrough.name, colour(playthrough.colour))
-
-    def _figure(self, game: Game, playthrough: Playthrough, figure: Figure, tint: str | None) -> None:
-        x, y = figure.x + playthrough.origin[0], figure.y + playthrough.origin[1]
-        area = self._camera.rect(x - figure.size / 2, y - figure.size, figure.size, figure.size)
-        self._painter.save()
-        self._painter.translate(area.center())
-        self._painter.rotate(figure.angle)
-        if self._art and is_a_skin(figure.sprite):
-            pixels = max(round(area.width() * self._painter.device().devicePixelRatioF()), 1)
-            image = image_of(np.asarray(self._art.skins.image(figure.sprite, pixels, bool(figure.mirrored))))
-        else:
-            image = sprite_image(game, figure.sprite, bool(figure.mirrored), tint)
-        self._painter.drawImage(area.translated(-area.center()), image)
-        self._painter.restore()
-
-    def _hitboxes(self, playthrough: Playthrough, figures: list[Figure], tint: str) -> None:
-        self._painter.setPen(QPen(colour(tint), 1))
-        self._painter.setBrush(Qt.BrushStyle.NoBrush)
-        for figure in figures:
-            x, y = figure.x + playthrough.origin[0], figure.y + playthrough.origin[1]
-            self._painter.drawRect(
-                self._camera.rect(x - figure.width / 2, y - figure.height, figure.width, figure.height)
-            )
+        ghosts = Ghosts(self._painter, self._camera, self._art, self._choices.hitboxes)
+        ghosts.draw(self._playback, self._seen, self.labels)
 
     def preview(self, patch: Patch) -> None:
         if (box := self._box) is None:
@@ -298,14 +286,3 @@ class Layers:
             player = lead.position
         if self._choices.camera_frame:
             draw_camera(self._painter, self._camera, self._seen, self._analysis, player)
-
-    def ruler(self) -> None:
-        """Column numbers, which findings refer to."""
-        steps = (1,) * (self._camera.tile_scale < 1) + (5, 10, 20, 50, 100, 200, 500)
-        step = next(step for step in steps if step * self._camera.zoom >= RULER_PIXELS * self._camera.tile_scale)
-        top = max(self._camera.point(0, 0).y() - 17, 1)
-        self._painter.setPen(colour("dim", 0.8))
-        first = ceil(max(self._seen.left, 0) / step) * step
-        for x in range(first, min(self._seen.right, self._document.bounds.right), step):
-            middle = self._camera.point(x + 0.5, 0).x()
-            self._painter.drawText(QRectF(middle - 30, top, 60, 16), Qt.AlignmentFlag.AlignCenter, str(x))

@@ -51,7 +51,9 @@ class LegendBar(QWidget):
         self.setLayout(
             row(*buttons, self.opacity, self._chips, STRETCH, self._least, self._scale, self._most, spacing=3)
         )
-        self.setContentsMargins(4, 1, 8, 1)
+        self.setContentsMargins(4, 0, 8, 0)
+        self.setFixedHeight(buttons[0].sizeHint().height())  # whatever it shows, so that no result moves the canvas
+        self.setMinimumWidth(1)
         results.changed.connect(self._refresh)
 
     def _refresh(self) -> None:

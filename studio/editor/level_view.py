@@ -18,6 +18,7 @@ SCREENFUL = 46, 30  # a level opens with about this many tiles in view, or fewer
 MOST_FIRST_ZOOM = 48.0
 ZOOM_STEP = 1.25
 WHEEL_NOTCH = 120
+REVEAL_MARGIN = 0.15  # share of the view, at each edge, in which a place is too near it to be seen well
 FOLLOW_BAND = 0.2  # share of the view, each side of its middle, in which the lead moves freely
 
 
@@ -32,8 +33,9 @@ class LevelView(QWidget):
         self._current, self._options, self._playback, self.camera = current, options, playback, Camera()
         self._cameras: dict[str, Camera] = {}
         self._is_placed = self._is_following = False  # placed: by the designer, so a resize leaves it alone
+        self._last_height = self.height()
+        self._hover: QPointF | None = None  # the pointer, while it is over the view
         current.switched.connect(self._switch)
-
         playback.loaded.connect(self._start_following)
         playback.moved.connect(self._follow)
 
@@ -82,6 +84,14 @@ class LevelView(QWidget):
             self.camera.centre_on(x, y, self.size(), self._frame(document), self._margin)
             self.pan_by(QPointF())
 
+    def reveal(self, x: float, y: float) -> None:
+        """Scrolls only if it must, so that a cell which was clicked stays under the pointer."""
+        margin = REVEAL_MARGIN * (self._hover is None)
+        across, down = margin * self.width(), margin * self.height()
+        if not QRectF(self.rect()).adjusted(across, down, -across, -down).contains(self.camera.point(x, y)):
+            self.look_at(x, y)
+        self._is_following = False
+
     def pan_by(self, pixels: QPointF) -> None:
         """Some of the level always stays in view."""
         if document := self._current.document:
@@ -97,7 +107,8 @@ class LevelView(QWidget):
         self.panned.emit()
 
     def _start_following(self) -> None:
-        self._is_following = True
+        """Never away from the brush."""
+        self._is_following = self._playback.is_followed and self._hover is None
 
     def _follow(self) -> None:
         lead, document, choices = self._playback.lead, self._current.document, self._options.now
@@ -112,6 +123,9 @@ class LevelView(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if not self._is_placed:
             self._frame_the_start()
+        else:  # so that a panel which opens below hides the edges of the level, and not its ground
+            self.camera.top += (self._last_height - self.height()) / 2 / self.camera.zoom
+        self._last_height = self.height()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """A plain wheel scrolls sideways when the level's whole height is in view."""

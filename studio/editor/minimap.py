@@ -14,7 +14,7 @@ from studio.model.options import Options
 from studio.model.playback import Playback
 from studio.model.results import Results
 
-HEIGHT = 40
+HEIGHT = 30
 
 
 class Minimap(QWidget):

@@ -3,7 +3,7 @@
 from typing import cast
 
 import numpy as np
-from PySide6.QtCore import QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -12,8 +12,8 @@ from levels.legend import Role
 from levels.level_file import LevelFile
 from levels.maps.model import MapLevel
 from levels.shapes import Box
-from studio.art import overlays
 from studio.art.camera import Camera
+from studio.art.labels import Labels
 from studio.art.map_pictures import MapPicture
 from studio.art.pictures import overview, stencil
 from studio.art.shaped_look import shaped_look
@@ -74,11 +74,11 @@ class Preview(QWidget):
                 painter.drawPolyline([self.camera.point(x + across / 2, y) for x, y in part.points])
                 painter.setPen(QPen(colour("accent"), 4, c=Qt.PenCapStyle.RoundCap))
                 painter.drawLine(*(self.camera.point(part.start[0] + it, part.start[1]) for it in (0, across + 0.01)))
+            labels = Labels(painter, QRectF(self.rect()))
             for role in (Role.SPAWN, Role.GOAL):
                 for y, x in np.argwhere(game.legend.where(tiles, role))[:1].tolist():
-                    overlays.draw_tag(
-                        painter, self.camera.point(x + 0.5, y) - QPointF(0, 12), role.value, colour("good")
-                    )
+                    labels.tag(self.camera.rect(x, y), role.value, colour("good"))
+            labels.draw()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         x, y = (int(it // 1) for it in self.camera.tile_at(event.position()))

@@ -22,8 +22,9 @@ class Playback(QObject):
         """`art` gives that of the level which is played."""
         super().__init__()
         self.art = art
-        self.playthroughs: list[Playthrough] = []  # the first leads: its world is the one drawn on the canvas
+        self.playthroughs: list[Playthrough] = []  # the first leads: the canvas shows its world, as ghosts
         self.is_population = False  # one generation of a learner, whose players share a pane
+        self.is_followed = True  # by the canvas; not if nobody asked to watch
         self.held: int | None = None  # the buttons down, while a person plays the lead
         self.speed, self._time, self._tapped = 1.0, 0.0, 0
         self._clock = QElapsedTimer()
@@ -48,12 +49,23 @@ class Playback(QObject):
         return min(int(self._time), self.frames)
 
     @property
+    def shows_world(self) -> bool:
+        """Until a moment after the lead's end."""
+        return self.lead is not None and self._time < self.lead.frames + END_HOLD_FRAMES
+
+    @property
     def is_running(self) -> bool:
         return self._timer.isActive()
 
     def load(
-        self, playthroughs: list[Playthrough], frame: int = 0, is_population: bool = False, is_live: bool = False
+        self,
+        playthroughs: list[Playthrough],
+        frame: int = 0,
+        is_population: bool = False,
+        is_live: bool = False,
+        is_followed: bool = True,
     ) -> None:
+        self.is_followed = is_followed
         self.playthroughs, self.is_population, self.held = playthroughs, is_population, 0 if is_live else None
         self._time = max(frame, 0)
         self._timer.stop()

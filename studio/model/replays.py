@@ -45,12 +45,14 @@ class Replays:
         self._results, self._playback, self._messages = results, playback, messages
         self._seeds = itertools.count()
 
-    def show_attempts(self, kind: str = "typical") -> None:
-        """One for each persona. The one that lasts longest leads, so the canvas has someone to follow."""
+    def show_attempts(self, kind: str = "typical", is_followed: bool = True) -> None:
+        """One for each persona. The one that lasts longest leads, unless that is by hesitating at first sight."""
         if env := self._results.env:
             runs, caption = [(it, ATTEMPTS[kind](it.runs)) for it in self._results.personas], ATTEMPT_CAPTIONS[kind]
             shown = [self._run(env, it, run, caption) for it, run in runs if run is not None]
-            self._playback.load(sorted(shown, key=lambda it: (isinstance(it, PathOnly), -it.frames)))
+            hesitant = {it.persona.name for it, _ in runs if it.persona.first_sight}
+            shown.sort(key=lambda it: (isinstance(it, PathOnly), it.name in hesitant, -it.frames))
+            self._playback.load(shown, is_followed=is_followed)
             if runs and not shown:
                 self._messages.status("No persona won this level.")
 

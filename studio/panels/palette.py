@@ -1,12 +1,13 @@
-"""The tiles that the open level's game and dialect can paint."""
+"""The tiles that the open level's game and dialect can paint, as a grid in groups."""
 
+from itertools import groupby
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
-from levels.legend import Tile
+from levels.legend import AIR, Role, Tile
 from studio.art.pictures import sprite_icon, untinted_icon
 from studio.art.theme import colour
 from studio.editor.stamps import Stamps
@@ -16,14 +17,27 @@ from studio.widgets import Panel, column, configured, label, plain_list, tip
 
 ICON, GRID_CELL = QSize(22, 22), QSize(28, 28)
 BADGED_PIXELS = 64
-MOST_LISTED = 40  # more tiles than this are shown as a grid of pictures, under a search box
-CODE = Qt.ItemDataRole.UserRole
+CODE, NAME = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.AccessibleTextRole
+OWN = "Your own"
+GROUPS = {
+    Role.SOLID: "Terrain",
+    Role.PLATFORM: "Terrain",
+    Role.SPAWN: "Start and goal",
+    Role.PARTNER: "Start and goal",
+    Role.GOAL: "Start and goal",
+    Role.HAZARD: "Hazards",
+    Role.ENEMY: "Enemies",
+    Role.PICKUP: "Pickups",
+    Role.EMPTY: "Other",
+}
+ORDER = OWN, *GROUPS.values()
 
 
 class _Entry(NamedTuple):
     code: int
     tile: Tile
     glyph: str
+    group: str
 
 
 def _badged(icon: QIcon, glyph: str) -> QIcon:
@@ -46,64 +60,98 @@ def _found(entries: list[_Entry], typed: str) -> list[_Entry]:
     def matches(text: str) -> bool:
         return all(word in text.lower() for word in typed.lower().replace("_", " ").split())
 
-    named = [it for it in entries if typed == it.glyph or matches(f"{it.tile.label} {it.tile.role.value}")]
+    named = [it for it in entries if typed == it.glyph or matches(f"{it.tile.label} {it.tile.role.value} {it.group}")]
     return sorted(named, key=lambda it: it.glyph != typed) or [it for it in entries if matches(it.tile.help)]
 
 
+def _entries(document: Document) -> list[_Entry]:
+    """In their groups' order."""
+    dialect, tiles = document.file.dialect, document.game.legend.tiles
+    own = {*dialect.own.values(), *document.file.enemies}
+
+    def group_of(code: int) -> str:
+        is_terrain = code == AIR or (tiles[code].joins and tiles[code].role is Role.EMPTY)
+        return OWN if tiles[code].name in own else GROUPS[Role.SOLID if is_terrain else tiles[code].role]
+
+    entries = [_Entry(code, tiles[code], glyph, group_of(code)) for code, glyph in sorted(dialect.glyph_of.items())]
+    return sorted(entries, key=lambda it: ORDER.index(it.group))
+
+
 class PalettePanel(Panel):
+    """What a search finds is listed with its names."""
+
     def __init__(self, current: Current, stamps: Stamps) -> None:
         super().__init__()
         self._current, self._stamps = current, stamps
         self.search = QLineEdit(placeholderText="Find a tile", clearButtonEnabled=True)
         self.search.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.search.setToolTip(tip("By name, character or kind: solid, hazard, pickup, enemy."))
-        self.tiles = plain_list(iconSize=ICON, uniformItemSizes=True, resizeMode=QListWidget.ResizeMode.Adjust)
-        self.chosen = configured(label(role="dim"), minimumWidth=1)
-        self.setLayout(column(self.search, self.tiles, self.chosen, margin=3))
+        self.tiles = plain_list(objectName="tiles", iconSize=ICON, mouseTracking=True)
+        self.tiles.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.tiles.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.chosen, self._headings = configured(label(), minimumWidth=1, indent=3), list[QListWidgetItem]()
+        self.setLayout(column(self.search, self.tiles, self.chosen, margin=3, spacing=2))
         self.tiles.itemPressed.connect(self._take)
+        self.tiles.itemEntered.connect(lambda item: self.chosen.setText(item.data(NAME) or ""))
         self.search.textChanged.connect(self._fill)
-        self.search.returnPressed.connect(lambda: self._take(self.tiles.item(0)) if self.tiles.count() else None)
+        self.search.returnPressed.connect(self._take_the_first)
         current.switched.connect(self._fill)
         stamps.stamp_changed.connect(self._mark)
         self._fill()
 
     def _take(self, item: QListWidgetItem) -> None:
-        self.search.clearFocus()  # so that the tools' keys work again
-        self._stamps.take_tile(item.data(CODE))
+        if (code := item.data(CODE)) is not None:
+            self.search.clearFocus()  # so that the tools' keys work again
+            self._stamps.take_tile(code)
+
+    def _take_the_first(self) -> None:
+        if self.tiles.count():
+            self._take(self.tiles.item(0))
 
     def _fill(self) -> None:
+        self._headings = []
         self.tiles.clear()
-        document = self._current.document
-        is_large = document is not None and len(document.file.dialect.glyph_of) > MOST_LISTED
-        typed = self.search.text().strip() if is_large else ""
-        is_grid = is_large and not typed
-        self.search.setVisible(is_large)
-        self.chosen.setVisible(is_grid)
-        self.tiles.setViewMode(QListWidget.ViewMode.IconMode if is_grid else QListWidget.ViewMode.ListMode)
-        configured(self.tiles, movement=QListWidget.Movement.Static, gridSize=GRID_CELL if is_grid else QSize())
-        self.tiles.setStyleSheet(f"QListView::item:selected {{ background: {colour('accent').name()} }}" * is_grid)
-        if document:
-            self._list(document, typed, is_grid)
+        document, typed = self._current.document, self.search.text().strip()
+        self.tiles.setFlow(QListWidget.Flow.TopToBottom if typed else QListWidget.Flow.LeftToRight)
+        self.tiles.setWrapping(not typed)
+        if document and typed:
+            for entry in _found(_entries(document), typed):
+                self._add(document, entry).setText(entry.tile.label)
+        elif document:
+            for group, entries in groupby(_entries(document), lambda it: it.group):
+                self._headings.append(heading := QListWidgetItem(group, self.tiles))
+                heading.setFlags(Qt.ItemFlag.NoItemFlags)
+                heading.setForeground(colour("dim"))
+                for entry in entries:
+                    self._add(document, entry).setSizeHint(GRID_CELL)
+        self._widen_headings()
         self._mark()
 
-    def _list(self, document: Document, typed: str, is_grid: bool) -> None:
-        """The designer's own tiles carry their characters, and in a grid come first."""
-        game, dialect = document.game, document.file.dialect
-        own = {*dialect.own.values(), *document.file.enemies}
-        entries = [_Entry(code, game.legend.tiles[code], glyph) for code, glyph in sorted(dialect.glyph_of.items())]
-        entries.sort(key=lambda it: is_grid and it.tile.name not in own)
-        for code, tile, glyph in _found(entries, typed):
-            icon = sprite_icon(game, tile.name)
-            item = QListWidgetItem(_badged(icon, glyph) if tile.name in own else icon, "" if is_grid else tile.label)
-            item.setData(CODE, code)
-            item.setData(Qt.ItemDataRole.AccessibleTextRole, tile.label)
-            item.setToolTip(tip(f"{tile.label}: " * is_grid + f"{tile.help}.\nWritten as {glyph}"))
-            if is_grid:
-                item.setSizeHint(GRID_CELL)
-            self.tiles.addItem(item)
+    def _add(self, document: Document, entry: _Entry) -> QListWidgetItem:
+        """The designer's own tiles carry their characters."""
+        icon, tile = sprite_icon(document.game, entry.tile.name), entry.tile
+        item = QListWidgetItem(_badged(icon, entry.glyph) if entry.group == OWN else icon, "", self.tiles)
+        item.setData(CODE, entry.code)
+        item.setData(NAME, tile.label)
+        item.setToolTip(tip(f"{tile.label}: {tile.help}.\nWritten as {entry.glyph}"))
+        return item
+
+    def _widen_headings(self) -> None:
+        """Each takes a whole row of the grid."""
+        for heading in self._headings:
+            heading.setSizeHint(QSize(self.width() - GRID_CELL.width() * 3 // 4, self.fontMetrics().height() + 5))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._widen_headings()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._name_the_brush()
 
     def _mark(self) -> None:
         stamp, codes = self._stamps.stamp, [self.tiles.item(row).data(CODE) for row in range(self.tiles.count())]
-        row = codes.index(stamp[0, 0]) if stamp.size == 1 and stamp[0, 0] in codes else -1
-        self.tiles.setCurrentRow(row)
-        self.chosen.setText(self.tiles.item(row).data(Qt.ItemDataRole.AccessibleTextRole) if row >= 0 else "")
+        self.tiles.setCurrentRow(codes.index(stamp[0, 0]) if stamp.size == 1 and stamp[0, 0] in codes else -1)
+        self._name_the_brush()
+
+    def _name_the_brush(self) -> None:
+        (rows, columns), item = self._stamps.stamp.shape, self.tiles.currentItem()
+        self.chosen.setText(item.data(NAME) if item else f"A stamp of {columns}×{rows}" * (rows * columns > 1))

@@ -1,4 +1,4 @@
-"""A close view of one playthrough, drawn by pygame."""
+"""A close view of one playthrough, drawn by pygame. Its captions are in a strip below, so they never cover it."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
@@ -17,8 +17,9 @@ from studio.playthrough import Playthrough
 
 VIEW_TILES = 13, 11  # at least this many are in view, across and down
 WIDE_VIEW_TILES = 24, 15
-ROOMY_HEIGHT = 260  # pixels; in a lower pane a third line of text hides the player
-CLOSE_UP_MARGIN = 1.5  # tiles shown beyond the level, where a player at its edge would be lost under the captions
+WIDE_PIXELS = 620  # in a narrower pane the captions take two lines
+CAPTION_GAP = 8
+CLOSE_UP_MARGIN = 0.5  # tiles shown beyond the level
 
 
 class Pane(QWidget):
@@ -45,21 +46,28 @@ class Pane(QWidget):
     def _tiles(self, playthrough: Playthrough) -> Tiles:
         return playthrough.env.level.tiles
 
+    @property
+    def view_size(self) -> QSize:
+        """Of the part above the captions."""
+        lines = 1 if self.width() >= WIDE_PIXELS else 2
+        return QSize(self.width(), max(self.height() - lines * (self.fontMetrics().height() + 2), 1))
+
     def _aim(self, playthrough: Playthrough) -> QRectF:
         """Returns where the picture goes. A side view lower than the pane stands on its bottom edge."""
         ratio, game, whole = self.devicePixelRatioF(), playthrough.env.game, whole_of(playthrough.env)
         across, down = (
             (tiles * game.view_scale for tiles in self._view_tiles) if game.view_scale else (whole.width, whole.height)
         )
-        zoom = min(self.width() / across, self.height() / down)
+        size = self.view_size
+        zoom = min(size.width() / across, size.height() / down)
         self.camera.zoom, self.camera.tile_scale = max(int(zoom * ratio), 2) / ratio, tile_scale_of(game)
         if not (self._options.now.free_camera and self._has_aimed):
             x, y = float(playthrough.states["x"][0]), float(playthrough.states["y"][0])
-            self.camera.centre_on(x, y, self.size(), whole, CLOSE_UP_MARGIN * (self.camera.tile_scale < 1))
+            self.camera.centre_on(x, y, size, whole, CLOSE_UP_MARGIN * (self.camera.tile_scale < 1))
             if game.is_side_view:
-                self.camera.top = min(self.camera.top, playthrough.env.level.rows - self.height() / self.camera.zoom)
+                self.camera.top = min(self.camera.top, playthrough.env.level.rows - size.height() / self.camera.zoom)
             self._has_aimed = True
-        return QRectF(self.rect())
+        return QRectF(QPointF(), size)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -68,7 +76,7 @@ class Pane(QWidget):
                 return
             from studio.playback.picture import Picture  # pygame would add a tenth to the launch
 
-            if (area := self._aim(playthrough)) != QRectF(self.rect()):
+            if (area := self._aim(playthrough)) != QRectF(QPointF(), self.view_size):
                 painter.fillRect(self.rect(), colour("void"))
             ratio, camera, playback = self.devicePixelRatioF(), self.camera, self._playback
             size = round(area.width() * ratio), round(area.height() * ratio)
@@ -78,18 +86,25 @@ class Pane(QWidget):
             others = playback.playthroughs[1:] if playback.is_population else []
             painter.drawImage(area, picture.draw(self._options.now, others))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self._result:
-                draw_result(painter, camera, self.size(), self._result, self._options.now, art is not None)
+            if self._result and playthrough.env.game.has_ghosts:  # or it would lie on pieces that are not its own
+                draw_result(painter, camera, self.view_size, self._result, self._options.now, art is not None)
             self._caption(painter, playthrough, picture.scene.readout)
 
     def _caption(self, painter: QPainter, playthrough: Playthrough, readout: str) -> None:
-        caption = playthrough.caption if self.height() >= ROOMY_HEIGHT else ""  # the transport bar has it too
-        lines = [(playthrough.name, playthrough.colour), (readout, "text"), (caption, "dim")]
+        strip = QRectF(self.rect()).adjusted(0, self.view_size.height(), 0, 0)
+        name, counters, state = (playthrough.name, playthrough.colour), (readout, "text"), (playthrough.caption, "dim")
         if playthrough.frame >= playthrough.frames and playthrough.is_over:
-            lines[-1] = (playthrough.ending, "good" if playthrough.has_won else "bad")
-        for number, (text, tint) in enumerate(line for line in lines if line[0]):
-            width = painter.fontMetrics().horizontalAdvance(text)
-            overlays.draw_tag(painter, QPointF(10 + width / 2, 13 + 19 * number), text, colour(tint))
+            state = playthrough.ending, "good" if playthrough.has_won else "bad"
+        second = [counters, state] if state[1] == "dim" else [state, counters]
+        lines = [[name, counters, state]] if self.width() >= WIDE_PIXELS else [[name], second]
+        painter.fillRect(strip, colour("void"))
+        height = strip.height() / len(lines)
+        for number, parts in enumerate(lines):
+            _write(
+                painter,
+                QRectF(CAPTION_GAP / 2, strip.top() + number * height, strip.width() - CAPTION_GAP, height),
+                parts,
+            )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._drag_from = event.position()
@@ -99,6 +114,18 @@ class Pane(QWidget):
             shift, self._drag_from = (event.position() - self._drag_from) / self.camera.zoom, event.position()
             self.camera.left, self.camera.top = self.camera.left - shift.x(), self.camera.top - shift.y()
             self.update()
+
+
+def _write(painter: QPainter, line: QRectF, parts: list[tuple[str, str]]) -> None:
+    """Texts with their colours, side by side. A later one that does not fit is left out."""
+    metrics = painter.fontMetrics()
+    for number, (text, tint) in enumerate(it for it in parts if it[0]):
+        width = metrics.horizontalAdvance(text)
+        if number == 0 or width <= line.width():
+            painter.setPen(colour(tint))
+            shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(line.width()))
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, shown)
+            line = line.adjusted(width + 2 * CAPTION_GAP, 0, 0, 0)
 
 
 def draw_result(
@@ -111,5 +138,5 @@ def draw_result(
     if choices.routes:
         overlays.draw_routes(painter, camera, camera.seen(size), [result], is_on_art=is_on_art)
     if choices.heatmap:
-        overlays.draw_heat(painter, camera, camera.seen(size), heat_of([result], choices.per_visit), is_on_art)
+        overlays.draw_heat(painter, camera, camera.seen(size), heat_of([result], choices.per_visit))
     painter.setOpacity(1)

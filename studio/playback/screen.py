@@ -39,14 +39,15 @@ class PlayerScreen(Pane):
         level, ratio = playthrough.env.level, self.devicePixelRatioF()
         if (screen := level.settings.screen) is None:
             return super()._aim(playthrough)
-        pixels = max(int(min(self.width() / screen.width, self.height() / screen.height) * ratio), 1)
+        size = self.view_size
+        pixels = max(int(min(size.width() / screen.width, size.height() / screen.height) * ratio), 1)
         self.camera.zoom = pixels / ratio
         if not (self._options.now.free_camera and self._has_aimed):
             x, y = float(playthrough.states["x"][0]), float(playthrough.states["y"][0])
             self.camera.left, self.camera.top = view_at(screen, x, y, level.columns, level.rows)
             self._has_aimed = True
         width, height = ceil(screen.width * pixels), ceil(screen.height * pixels)
-        left, top = (self.width() * ratio - width) // 2, (self.height() * ratio - height) // 2
+        left, top = (size.width() * ratio - width) // 2, (size.height() * ratio - height) // 2
         if screen.is_by_rooms:  # the last one may reach below the level
             height = max(min(height, round((level.rows - self.camera.top) * pixels)), 1)
         return QRectF(left / ratio, top / ratio, width / ratio, height / ratio)

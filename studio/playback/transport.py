@@ -73,7 +73,7 @@ class Transport(QWidget):
         self.watch = menu_button("Watch", "menu-down", choices)
         buttons = [action_button(action) for action in (pause, *others)]
         self.setLayout(row(self.watch, *buttons, self.strip, self._time, self.speed, spacing=3))
-        self.setContentsMargins(4, 2, 6, 3)
+        self.setContentsMargins(4, 0, 6, 0)
         self._playback.moved.connect(self._refresh)
         self._playback.loaded.connect(self._name_the_replay)
         self._refresh()

@@ -1,10 +1,20 @@
-"""The main window's toolbar and status bar."""
+"""The main window's menu row, toolbar and status bar."""
 
 from functools import partial
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QMenu, QProgressBar, QSizePolicy, QStatusBar, QToolBar, QWidget
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QMenu,
+    QMenuBar,
+    QProgressBar,
+    QSizePolicy,
+    QStatusBar,
+    QTabBar,
+    QToolBar,
+    QWidget,
+)
 
 from evolution.settings.presets import PRESETS
 from studio import wording
@@ -15,9 +25,11 @@ from studio.model.options import Options
 from studio.probing.probes import Probes
 from studio.shell.commands import Commands
 from studio.shell.menus.edit import TOOLS
-from studio.widgets import NO_FOCUS, action_button, configured, label, menu_button, show_share
+from studio.shell.panel_bar import PanelBar
+from studio.widgets import NO_FOCUS, STRETCH, action_button, configured, label, menu_button, row, show_share
 
 STATUS_MS = 8000
+PANEL_BAR_SHARE = 0.4  # of the status bar, at most
 PRESET_HELP = "quick, standard and thorough set how long a probe works. classic is PEAK's published method."
 TOOLBAR_GROUPS = (
     ("start_page", "open", "save"),
@@ -28,8 +40,16 @@ TOOLBAR_GROUPS = (
 )
 
 
+def menu_row(menus: QMenuBar, tabs: QTabBar) -> QWidget:
+    """The open levels' tabs share the menus' row, which leaves the canvas one row more."""
+    menus.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    made = QWidget()
+    made.setLayout(row(menus, tabs, STRETCH, spacing=24))
+    return made
+
+
 def toolbar(commands: Commands, options: Options, personas: QMenu) -> QToolBar:
-    bar = configured(QToolBar("Tools"), objectName="Tools", movable=False, iconSize=QSize(20, 20))
+    bar = configured(QToolBar("Tools"), objectName="Tools", movable=False, iconSize=QSize(18, 18))
     bar.toggleViewAction().setVisible(False)
     for number, group in enumerate(TOOLBAR_GROUPS):
         if number:
@@ -52,25 +72,33 @@ def toolbar(commands: Commands, options: Options, personas: QMenu) -> QToolBar:
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, messages: Messages, probes: Probes, batch_jobs: BatchJobs, cancel: QAction) -> None:
+    def __init__(
+        self, messages: Messages, probes: Probes, batch_jobs: BatchJobs, cancel: QAction, panels: PanelBar
+    ) -> None:
         super().__init__(sizeGripEnabled=False)
         self._probes, self._batch_jobs, self._cancel = probes, batch_jobs, action_button(cancel)
+        self.panels = panels
         self.message, self.pointed, self.activity = label(), configured(label(role="dim"), minimumWidth=150), label()
-        self._progress = configured(QProgressBar(), textVisible=False, maximumWidth=160)
+        self._progress = configured(QProgressBar(), textVisible=False, maximumWidth=90)
         self._expiry = QTimer(self, interval=STATUS_MS, singleShot=True)
         self._expiry.timeout.connect(self.message.clear)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.setFixedHeight(self._cancel.sizeHint().height() + 4)
+        self.setMinimumWidth(1)  # or a long text would widen the window
+        self.setFixedHeight(self.fontMetrics().height() + 10)
         self.setContentsMargins(6, 0, 2, 0)
         self.addWidget(self.pointed)
         self.addWidget(self.message, 1)
-        for part in (self.activity, self._progress, self._cancel):
+        for part in (self.activity, self._progress, self._cancel, panels):
             self.addPermanentWidget(part)
         messages.status_posted.connect(self.message.setText)
         messages.status_posted.connect(lambda _: self._expiry.start())
         probes.changed.connect(self._show_progress)
         batch_jobs.changed.connect(self._show_progress)
         self._show_progress()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.panels.fit_into(self.width() * PANEL_BAR_SHARE)
+        super().resizeEvent(event)
 
     def _show_progress(self) -> None:
         progress = self._probes.progress or self._batch_jobs.progress

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from studio import wording
 from studio.editor.canvas import Canvas
+from studio.editor.pacing_strip import PacingStrip
 from studio.files.workspace import Workspace
 from studio.model.current import Current
 from studio.playback.play_view import PlayView
@@ -36,13 +37,17 @@ class CentralArea(QWidget):
         self.play_view.left.connect(self.edit)
         self.play_view.began.connect(lambda: self._turn_to(play_view))
 
-    def lay_out(self, start_page: QWidget, legend: QWidget, minimap: QWidget, transport: QWidget) -> None:
+    def lay_out(
+        self, start_page: QWidget, legend: QWidget, pacing: PacingStrip, minimap: QWidget, transport: QWidget
+    ) -> None:
         """With the parts that need the window's commands."""
         self.start_page, self._legend, self._minimap, self._transport = start_page, legend, minimap, transport
         for page in (start_page, self.canvas, self.play_view, self.side_by_side):
             self._pages.addWidget(page)
         foot = shared(row(minimap, transport, margin=2), 2, 5)
-        self.setLayout(column(self.tabs, legend, self._pages, foot, spacing=0, grows=self._pages))
+        self.setLayout(column(legend, self._pages, pacing, foot, spacing=0, grows=self._pages))
+        self.pacing = pacing
+        self.mode_changed.connect(pacing.refresh)
         # Over the canvas, so that a problem which appears in mid-stroke does not move the level under the pointer.
         self.canvas.setLayout(column(None, self.problem))
         self.problem.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

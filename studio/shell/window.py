@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar, QWidget
 
 from evolution.people.tester_files import SUFFIX as PLAYS_SUFFIX
 from studio import widgets
@@ -16,6 +16,7 @@ from studio.campaign.runs_page import RunsPage
 from studio.editor.canvas import Canvas
 from studio.editor.legend_bar import LegendBar
 from studio.editor.minimap import Minimap
+from studio.editor.pacing_strip import PacingStrip
 from studio.editor.stamps import Stamps
 from studio.files.level_dialogs import edit_bands
 from studio.files.workspace import Workspace
@@ -51,7 +52,7 @@ from studio.probing.engine_loader import EngineLoader
 from studio.probing.evolution_viewer import EvolutionViewer
 from studio.probing.live_check import LiveCheck
 from studio.probing.probes import Probes
-from studio.shell.bars import StatusBar, toolbar
+from studio.shell.bars import StatusBar, menu_row, toolbar
 from studio.shell.central_area import CentralArea
 from studio.shell.commands import Commands
 from studio.shell.dock_layout import BOTTOM, LEFT, RIGHT, DockLayout, Group
@@ -62,6 +63,7 @@ from studio.shell.menus.personas import PersonaMenu
 from studio.shell.menus.probe import add_baseline_commands, add_long_jobs, add_probe_menu
 from studio.shell.menus.view import add_help_menu, add_panel_commands, add_view_menu
 from studio.shell.menus.watch import add_playback_commands, add_replay_choices
+from studio.shell.panel_bar import PanelBar
 from studio.shell.secondary_windows import SecondaryWindows
 from studio.shell.start_page import StartPage
 
@@ -81,7 +83,9 @@ class Window(QMainWindow):
         self._add_central_area()
         self._add_panels()
         self.addToolBar(toolbar(self.commands, self.options, self.personas))
-        self.status = StatusBar(self.messages, self.probes, self.batch_jobs, self.commands["cancel"])
+        panel_bar = PanelBar(self.dock_layout)
+        self.area.mode_changed.connect(lambda: panel_bar.setVisible(self.area.page is self.area.canvas))
+        self.status = StatusBar(self.messages, self.probes, self.batch_jobs, self.commands["cancel"], panel_bar)
         self.setStatusBar(self.status)
         self.area.canvas.pointed.connect(self.status.pointed.setText)
         self.setMinimumSize(0, 0)  # Qt measured it while the panels stood side by side; it measures again on showing
@@ -108,7 +112,9 @@ class Window(QMainWindow):
         self.loader = EngineLoader(self.jobs)
         self.loader.ended.connect(current.analysed)
         self.probes = Probes(current, setup, messages, self.loader, EvolutionViewer(self.playback, self.options))
-        self.probes.finished.connect(lambda: None if self.area.play_view.player else self.replays.show_attempts())
+        self.probes.finished.connect(
+            lambda: None if self.area.play_view.player else self.replays.show_attempts(is_followed=False)
+        )
         workspace.changed.connect(lambda: self.probes.keep_only(workspace.analyses.values()))
         self.live_check = LiveCheck(current, self.options, self.probes, self.loader)
         self.batch_jobs = BatchJobs(current, setup, messages, workspace, self.jobs)
@@ -129,13 +135,15 @@ class Window(QMainWindow):
         current, messages, workspace, area = self.current, self.messages, self.workspace, self.area
         commands = self.commands = Commands(current, self.options, messages, area)
         titles = "&File", "&Edit", "&View", "&Level", "&Probe", "&Watch", "&Help"
-        file, edit, self._view_menu, level, probe, watch, help = (self.menuBar().addMenu(it) for it in titles)
+        self.menus = QMenuBar()
+        self.setMenuWidget(menu_row(self.menus, area.tabs))
+        file, edit, self._view_menu, level, probe, watch, help = (self.menus.addMenu(it) for it in titles)
         self.personas, self._replay_menu = PersonaMenu(self, current, self.setup, messages), QMenu(self)
         add_file_menu(file, commands, current, workspace, area, self._export)
         add_edit_menu(edit, commands, workspace.undo_group, self.stamps, area)
         add_tools(edit, commands, current, messages, self.stamps, area)
         add_view_menu(self._view_menu, commands, area.canvas, current, messages)
-        add_level_menu(level, commands, workspace, area)
+        add_level_menu(level, commands, current, workspace, area)
         commands.on_canvas(level, "fit_physics", "Fit Physics to a Recording…", "", lambda _: self.physics.fit())
         bands = partial(edit_bands, self, current, messages)
         add_probe_menu(probe, commands, self.probes, self.batch_jobs, self.personas, bands)
@@ -157,6 +165,7 @@ class Window(QMainWindow):
             LegendBar(
                 current, results, options, pick("heatmap", "per_visit", "routes", "markers", "practice", "reachable")
             ),
+            PacingStrip(current, results, options, self.area.canvas),
             Minimap(current, results, options, self.playback, self.area.canvas),
             Transport(self.playback, self._replay_menu, self.commands["pause"], buttons),
         )

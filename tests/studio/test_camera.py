@@ -51,7 +51,7 @@ def test_a_hidden_block_shows_once_it_is_hit(designer):
     rows, _ = np.nonzero((designer.pixels(screen) != before).any(axis=2)[60:])  # below the captions
     assert np.ptp(rows) + 1 >= screen.camera.zoom
     assert (screen.camera.left, screen.camera.top) == (0, 0)
-    assert screen.camera.zoom == pytest.approx(min(screen.width() / 16, screen.height() / 12), abs=1)
+    assert screen.camera.zoom == pytest.approx(min(screen.width() / 16, screen.view_size.height() / 12), abs=1)
 
 
 def test_a_hidden_block_leaves_no_hole_in_water():

@@ -81,7 +81,7 @@ def test_a_figure_is_drawn_at_its_size_in_play(designer):
 
 def test_a_whole_number_is_set_saved_and_read_out(designer, monkeypatch):
     tags = []
-    monkeypatch.setattr("studio.art.overlays.draw_tag", lambda _, __, text, ___: tags.append(text))
+    monkeypatch.setattr("studio.playback.pane._write", lambda _, __, parts: tags.extend(text for text, _ in parts))
     path = open_hall(designer, "megaman")
     designer.panel("physics").form.editors["health"].setValue(9)
     designer.press("Ctrl+S", "F6")

@@ -20,8 +20,9 @@ from studio.shell.window import Window
 with application():
     window = Window(Path(sys.argv[1]))
     document = window.workspace.open(GAMES["smoky"].campaign)
-    tiles = window.dock_layout.panels["tiles"].tiles
-    print(tiles.item(5).text(), is_shipped(document.path), window.close())
+    palette = window.dock_layout.panels["tiles"]
+    palette.search.setText(document.game.legend.tiles[5].glyph)
+    print(palette.tiles.item(0).text(), is_shipped(document.path), window.close())
 """
 METHOD = """
 from evolution.methods.method import Words

@@ -44,7 +44,7 @@ def test_paint_probe_see_watch_and_close_in_mid_probe(designer, asked):
     playback, novice = designer.playback, designer.results.outcome.result.personas["novice"]
     assert 0 < novice.clear_rate < 1
     assert [playthrough.caption for playthrough in playback.playthroughs] == ["typical attempt"] * 4
-    panes = designer.window.dock_layout.panels["viewport"].panes
+    panes = designer.panel("viewport").panes
     designer.qtbot.wait(20)
     before, start = [designer.pixels(it) for it in (designer.canvas, *panes)], playback.lead.position
     designer.wait_for(lambda: playback.frame > 45 and playback.lead.position[0] > start[0] + 1)
@@ -180,6 +180,7 @@ def test_results_survive_a_restart_with_each_sections_fitness(designer, preset):
     again.open_up()
     again.workspace.open(path)
     designer.wait_for(lambda: again.results.outcome)
+    again.dock_layout.show_panel("fitness")
     fitness = again.dock_layout.panels["fitness"]
     designer.wait_for(fitness.plot.listDataItems)
     assert fitness.plot.getAxis("left").labelText == {"quick": "pass rate", "classic": "fitness"}[preset]

@@ -6,7 +6,7 @@ def test_a_shipped_board_is_probed_replayed_and_played_by_keys(designer):
     designer.workspace.open(level_paths(GAMES["tetris"].campaign)[1])
     designer.wait_for(lambda: designer.analysis.verdict == "beatable")
     designer.probe()
-    playback, pane = designer.playback, designer.window.dock_layout.panels["viewport"].panes[0]
+    playback, pane = designer.playback, designer.panel("viewport").panes[0]
     before = designer.pixels(pane)
     playback.seek(200)
     assert (designer.pixels(pane) != before).any()
