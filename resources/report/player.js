@@ -1,4 +1,4 @@
-// Plays the scenes that studio/report/clips.py records. There is one player, which moves to the chosen level.
+// Plays the scenes that studio/report/clips.py records. There is one player, in a dialog.
 "use strict";
 
 const PRECISION = 100;
@@ -61,6 +61,14 @@ function drawArt(changed) {
   for (const [x, y, number] of changed) drawSprite(number, x * zoom, y * zoom, zoom);
 }
 
+// The cell of the finding that is shown, as on the level's picture.
+function outline(x, y) {
+  for (const [colour, width] of [["black", 4], ["white", 2]]) {
+    [pen.strokeStyle, pen.lineWidth] = [colour, width];
+    pen.strokeRect(x * show.zoom, y * show.zoom, show.zoom, show.zoom);
+  }
+}
+
 function draw() {
   const { set, clip, zoom } = show, at = Math.floor(position), [x, y, figures, readout, changed] = clip.shots[at];
   const left = x / PRECISION, top = y / PRECISION, sky = pen.createLinearGradient(0, 0, 0, canvas.height);
@@ -75,6 +83,7 @@ function draw() {
   figures.slice(0, behind).forEach(drawFigure);
   if (set.art) drawArt(changed);
   else drawTiles(left, top, changed);
+  if (show.cell) outline(...show.cell);
   figures.slice(behind).forEach(drawFigure);
   const moment = at === clip.shots.length - 1 ? clip.ending : `${(clip.start + at * clip.step).toFixed(1)} s`;
   caption.textContent = [clip.name, moment, readout].filter(Boolean).join(" · ");
@@ -102,11 +111,13 @@ async function begin(button) {
   clip.shots.forEach((shot, at) => (shot[4] ??= clip.shots[at - 1][4]));
   const zoom = Math.max(Math.floor(Math.min(MOST_WIDTH / clip.view[0], MOST_HEIGHT / clip.view[1])), 1);
   const [sprites, images] = await Promise.all([set.sprites, set.art?.images ?? []].map((it) => Promise.all(it.map(load))));
-  show = { set, clip, zoom, sprites, images, atlas: document.getElementById(`atlas-${set.game}`) };
+  const { title, about = "", cell } = button.dataset;
+  show = { set, clip, zoom, sprites, images, atlas: document.getElementById(`atlas-${set.game}`), cell: cell?.split(",") };
   [canvas.width, canvas.height] = clip.view.map((tiles) => tiles * zoom);
-  [position, slider.max, player.hidden] = [0, clip.shots.length - 1, false];
-  level.querySelector(".screen").append(player);
-  player.scrollIntoView({ block: "nearest" });
+  [position, slider.max] = [0, clip.shots.length - 1];
+  document.getElementById("player-title").textContent = `${title} in ${level.dataset.name}`;
+  document.getElementById("player-about").textContent = about;
+  if (!player.open) player.showModal();
   draw();
   run(true);
 }
@@ -114,8 +125,9 @@ async function begin(button) {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-clip]");
   if (button) begin(button);
-  else if (target.matches(".picture img")) target.parentElement.classList.toggle("zoomed");
+  else if (target === player || target.closest("#close")) player.close(); // its backdrop counts as the dialog itself
 });
+player.addEventListener("close", () => run(false));
 pause.addEventListener("click", () => {
   if (position >= slider.max) position = 0;
   run(!isRunning);

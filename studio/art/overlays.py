@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 from evolution.results.model import Finding, Jump, PersonaResult
 from levels.shapes import Box, Cell
 from studio.art.camera import Camera
-from studio.art.colours import ART_DIMMING, MOST_PINS, heat_rgba, severity_colour
+from studio.art.colours import ART_DIMMING, CROSS_SIZES, LEAST_ZOOM_FOR_CROSSES, MOST_PINS, heat_rgba, severity_colour
 from studio.art.labels import Labels, Rank
 from studio.art.pictures import stencil
 from studio.art.theme import colour
@@ -24,8 +24,7 @@ PIN_RADIUS = 9.0
 LEAST_ZOOM_FOR_TEXT = 9
 LEAST_CLOSE_UP_ZOOM = 20
 FRAME_PIXELS, WASH = 3.0, 0.3
-LEAST_ZOOM_FOR_CROSSES, HEAT_STEPS = 7, 16
-CROSS_SIZES = 0.3, 0.8  # of a cell, at the coolest and the hottest
+HEAT_STEPS = 16
 POINT_TILES, MOST_POINTS = 0.06, 500
 
 

@@ -21,7 +21,7 @@ from studio import wording
 from studio.art.colours import COLOURS
 from studio.report.fonts import BOXES_FAMILY, USUAL_FAMILY, fonts_for
 
-WIDTH_INCHES, DOTS_PER_INCH = 10, 130
+WIDTH_INCHES, PHONE_INCHES, DOTS_PER_INCH = 10, 4, 130
 MOST_NAMED_LEVELS, MOST_NAME_CHARACTERS = 24, 22
 MARKERS = "osD^vP*X"
 SENSOR_TINTS = "#e69f00", "#56b4e9", "#009e73"
@@ -46,10 +46,10 @@ class Chart(NamedTuple):
     name: str
     draw: Callable[[Figure], None]
 
-    def image(self, suffix: str) -> bytes:
+    def image(self, suffix: str, inches: float = WIDTH_INCHES) -> bytes:
         """`png` or `svg`."""
         with _drawing, style.context(["default", _STYLE]):  # never a matplotlibrc in the project
-            figure, file = Figure((WIDTH_INCHES, 4), DOTS_PER_INCH, layout="constrained"), BytesIO()
+            figure, file = Figure((inches, 4), DOTS_PER_INCH, layout="constrained"), BytesIO()
             self.draw(figure)
             _choose_fonts(figure)
             figure.savefig(file, format=suffix, metadata={"Date": None})
@@ -67,11 +67,16 @@ def _choose_fonts(figure: Figure) -> None:
 
 def _legend(figure: Figure, axes: Any) -> None:
     lines = axes.containers  # given outright, or a name that begins with _ would be left out
-    figure.legend(lines, [line.get_label() for line in lines], loc="outside right upper")
+    labels = [line.get_label() for line in lines]
+    if figure.get_figwidth() < WIDTH_INCHES:
+        figure.legend(lines, labels, loc="outside lower center", ncols=2)
+    else:
+        figure.legend(lines, labels, loc="outside right upper")
 
 
 def _difficulty(campaign: Campaign, figure: Figure) -> None:
     figure.set_figheight(5)
+    has_names = len(campaign.rows) <= MOST_NAMED_LEVELS and figure.get_figwidth() >= WIDTH_INCHES
     above, below = figure.subplots(2, sharex=True, height_ratios=(3, 2))
     rows = [(number, row, row.summary) for number, row in enumerate(campaign.rows, 1) if row.summary]
     points = [(number, it.difficulty, Z_95 * it.error) for number, _, it in rows if it.difficulty is not None]
@@ -79,7 +84,7 @@ def _difficulty(campaign: Campaign, figure: Figure) -> None:
     for number, row, summary in rows:
         if row.place and row.place.mark:
             above.plot(number, summary.difficulty, "^", markersize=10, color=COLOURS["bad"])
-            if len(campaign.rows) <= MOST_NAMED_LEVELS:
+            if has_names:
                 above.annotate(row.place.mark, (number, summary.difficulty), (8, 0), textcoords="offset points")
         elif summary.difficulty is None:
             above.plot(number, 0, "X", markersize=8, color=COLOURS["bad"], clip_on=False)
@@ -93,9 +98,11 @@ def _difficulty(campaign: Campaign, figure: Figure) -> None:
     below.set(ylabel="clear rate", ylim=(-0.03, 1.03), xlim=(0.5, len(campaign.rows) + 0.5))
     below.yaxis.set_major_formatter(PercentFormatter(1))
     below.xaxis.set_major_locator(MaxNLocator(integer=True))
-    if len(campaign.rows) <= MOST_NAMED_LEVELS:
+    if has_names:
         names = [wording.title_of(row.subject.name)[:MOST_NAME_CHARACTERS] for row in campaign.rows]
         below.set_xticks(range(1, len(names) + 1), names, rotation=25, ha="right")
+    else:
+        below.set_xlabel("level")
     _legend(figure, below)
 
 

@@ -21,8 +21,7 @@ def cost_sheet(personas: Sequence[PersonaResult]) -> Sheet:
         for it in personas
         if it.cost
     ]
-    used = [number for number in range(len(headings)) if any(row[number].text for row in rows)]
-    return Sheet("", [headings[it] for it in used], [[row[it] for it in used] for row in rows])
+    return Sheet("", headings, rows).without_empty_columns()
 
 
 def practice_sheet(personas: Sequence[PersonaResult]) -> Sheet:

@@ -13,7 +13,7 @@ from evolution.batches.runner import TaskRunner
 from evolution.batches.subjects import Subject
 from evolution.campaign.overview import Campaign, ProbedLevel, measured
 from evolution.experiments.arms import Experiment
-from evolution.people.summary import beside
+from evolution.gate.changes import changes_in
 from evolution.probing.persona_files import usual_of
 from evolution.results.model import ATTEMPTS
 from evolution.training.planning import folder_name
@@ -26,9 +26,10 @@ from studio.report import documents
 from studio.report.charts import charts_of, difficulty_chart
 from studio.report.clips import Clip, write_gif
 from studio.report.episodes import COLUMNS, episode_rows
+from studio.report.labelled import labelled_picture
 from studio.report.page import write_page
-from studio.report.people import people_beside
-from studio.report.pictures import level_picture, png
+from studio.report.people import people_beside, with_people
+from studio.report.pictures import png
 
 PAGES = ".html", ".htm"
 KINDS = {
@@ -91,8 +92,8 @@ def _art(level: ProbedLevel, with_art: bool) -> MapArt | None:
 
 
 def _picture(level: ProbedLevel, with_art: bool) -> bytes:
-    people, _ = people_beside(level.subject, level.env)
-    return png(level_picture(level.env, beside(level.result, people), _art(level, with_art)))
+    result, _ = with_people(*level)
+    return png(labelled_picture(level.env, result, _art(level, with_art)))
 
 
 def _picture_paths(folder: Path, names: Iterable[str]) -> Iterator[Path]:
@@ -140,7 +141,7 @@ def export(
     levels = measured(runner, subjects)
     with replacing(path) as file:
         if kind in PAGES:
-            write_page(file, campaigns, levels, experiments, left_out, with_art)
+            write_page(file, campaigns, levels, experiments, changes_in(runner, subjects), left_out, with_art)
         elif kind == ".csv":
             _write_episodes(file, runner, subjects)
         elif kind == ".png":
@@ -150,9 +151,7 @@ def export(
             write_gif(_clip(level, attempt), file, runner.context.check, _art(level, with_art))
         else:
             probed = [
-                documents.probed(
-                    Path(it.name + it.path.suffix), env, result, it.options.bands, people_beside(it, env)[0]
-                )
+                documents.probed(Path(it.name + it.path.suffix), env, result, it, people_beside(it, env)[0])
                 for it, env, result in levels
             ]
             file.write(

@@ -5,18 +5,22 @@ from pathlib import Path
 from typing import Any
 
 from engines.environment import Environment
+from evolution.analysis.intent import Reviewed, with_intent
 from evolution.batches.subjects import Subject
 from evolution.people.importing import Imported
 from evolution.people.level_names import name_of
 from evolution.people.plays import PlayedLevel
 from evolution.people.store import Import
-from evolution.people.summary import OLDER, PEOPLE, YOU, People, people_of
+from evolution.people.summary import OLDER, PEOPLE, YOU, People, beside, people_of
+from evolution.results.model import ProbeResult
 from levels.errors import InputError
+from levels.shapes import cell_in_words
 from studio import wording
 from studio.report.sheets import Cell, Sheet
 
 Json = dict[str, Any]
 KINDS = {"people": PEOPLE, "people_older": PEOPLE + OLDER, "you": YOU, "you_older": YOU + OLDER}
+MOST_NAMED_SPOTS = 3
 
 
 def counted(count: int, noun: str = "play") -> str:
@@ -32,9 +36,21 @@ def people_beside(subject: Subject, env: Environment) -> tuple[list[People], lis
     return people, [_sentence(it) for it in people if it.attempts]
 
 
+def with_people(subject: Subject, env: Environment, bots: ProbeResult) -> tuple[Reviewed, list[str]]:
+    """The result as a report shows it, with the designer's intent and with people as a persona, and the sentences."""
+    people, sentences = people_beside(subject, env)
+    personas = beside(bots, people).personas
+    return with_intent(bots, subject.intent, env).model_copy(update={"personas": personas}), sentences
+
+
 def _sentence(one: People) -> str:
     rate = f"cleared {wording.clear_rate(one)} of {counted(one.attempts)}"
     return f"On an older version, people {rate}. Those are not shown." if one.is_older else f"People {rate}."
+
+
+def where_people_fail(one: People) -> str:
+    spots = (f"{cell_in_words(it.x, it.y)} ({it.cause}, {counted(it.count)})" for it in one.deaths[:MOST_NAMED_SPOTS])
+    return f"They failed most at {'; '.join(spots)}."
 
 
 def figures_of(one: People) -> Json:

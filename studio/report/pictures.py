@@ -1,11 +1,12 @@
 """A level, or a moment of play, as an image."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from io import BytesIO
 from math import sqrt
+from operator import itemgetter
 
 import numpy as np
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw
 
 from engines.environment import Environment
 from engines.game import Figure, Scene
@@ -13,20 +14,18 @@ from evolution.results.coverage import Coverage
 from evolution.results.model import ProbeResult
 from levels.shapes import Box, Cell
 from studio import coverage_wording
-from studio.art.colours import ART_DIMMING, COLOURS, MOST_PINS, heat_rgba, severity_colour
+from studio.art.colours import ART_DIMMING, COLOURS, CROSS_SIZES, LEAST_ZOOM_FOR_CROSSES, heat_rgba
 from studio.art.compositing import LARGEST_PIXEL_ART
 from studio.art.look import TILE_PIXELS, look_of, whole_of
 from studio.art.map_art import MapArt, Moment
 from studio.art.shaped_look import look_for
 from studio.art.skins import is_a_skin
-from studio.cost_wording import PracticeMark, practice_marks
 from studio.heatmap import heat_of
-from studio.report.fonts import fonts_for
 
-WIDEST_PIXELS, MOST_PIXELS = 4096, 6_000_000
+WIDEST_PIXELS, MOST_PIXELS = 16_000, 6_000_000  # a WebP can be little wider
 USUAL_SIZE = 1100, 560  # a level is enlarged to about this
-PIN_RADIUS = 9
-MARK_PIXELS, LEAST_ZOOM_FOR_MARKS = 16, 4
+LARGEST_CROSS_PIXELS = 40
+HATCHING = ((0, 0.5), (0.5, 0)), ((0, 1), (1, 0)), ((0.5, 1), (1, 0.5))  # lines across a cell
 
 
 def png(image: Image.Image) -> bytes:
@@ -100,43 +99,37 @@ def _zoom_for(env: Environment, whole: Box, art: MapArt | None) -> int:
     return int(zoom // side * side) or 1 << max(int(zoom).bit_length() - 1, 0)
 
 
-def _draw_practice(picture: Picture, marks: Iterable[PracticeMark]) -> None:
-    """Each is raised until it covers no other."""
-    pen, taken = picture.pen, list[Box]()
-    for mark in marks:
-        font = ImageFont.truetype(fonts_for(frozenset(mark.text))[0].fname, MARK_PIXELS - 4)
-        (left, y), (right, _) = picture.point(mark.left, mark.y), picture.point(mark.right, mark.y)
-        middle, half = (left + right) // 2, round(font.getlength(mark.text) / 2) + 4
-        box = Box(
-            min(left + 1, middle - half), y - MARK_PIXELS // 2, max(right - 1, middle + half), y + MARK_PIXELS // 2
-        )
-        while any(box.meets(it) for it in taken):
-            box = box.moved(0, -MARK_PIXELS - 1)
-        taken.append(box)
-        y = (box.top + box.bottom) // 2
-        pen.line([(left, y + 5), (left, y), (right, y), (right, y + 5)], mark.colour)
-        pen.rounded_rectangle((middle - half, box.top, middle + half, box.bottom), 4, COLOURS["void"])
-        pen.text((middle, y), mark.text, mark.colour, font, "mm")
+def _draw_heat(picture: Picture, heat: Mapping[Cell, float], zoom: int) -> None:
+    """Crosses, as on the canvas, where there is room for them."""
+    pen, most = picture.pen, max(heat.values(), default=0)
+    for (x, y), amount in sorted(heat.items(), key=itemgetter(1)):
+        colour = heat_rgba(amount / most)[:3]
+        if zoom < LEAST_ZOOM_FOR_CROSSES:
+            pen.rectangle((picture.point(x, y), picture.point(x + 1, y + 1)), colour)
+            continue
+        size = min(zoom, LARGEST_CROSS_PIXELS) * float(np.interp(sqrt(amount / most), (0, 1), CROSS_SIZES))
+        (across, down), width = picture.point(x + 0.5, y + 0.5), max(round(size / 4), 1)
+        for tint, edge in ((ImageColor.getrgb(COLOURS["void"]), 1), (colour, 0)):
+            arm = round((size - width) / 2) + edge
+            for rise in (arm, -arm):
+                pen.line([(across - arm, down - rise), (across + arm, down + rise)], tint, width + 2 * edge)
 
 
 def _draw_coverage(picture: Picture, coverage: Coverage) -> None:
     pen, marks = picture.pen, coverage_wording.marks(coverage)
     for x, y in (*coverage.untested, *((it.x, it.y) for it in coverage.pickups if it.status == "untested")):
-        pen.line([picture.point(x, y), picture.point(x + 1, y + 1)], COLOURS["text"])
-        pen.line([picture.point(x + 1, y), picture.point(x, y + 1)], COLOURS["text"])
+        for start, end in HATCHING:
+            pen.line(
+                [picture.point(x + start[0], y + start[1]), picture.point(x + end[0], y + end[1])], COLOURS["text"]
+            )
     for it in coverage.pickups:
         if it.detour is not None:
             corners = picture.point(it.x, it.y), picture.point(it.x + 1, it.y + 1)
             pen.ellipse(corners, outline=COLOURS[marks[it.detour].tone], width=2)
-    for route in coverage.pinned:
-        for number, (x, y) in enumerate(route.waypoints, 1):
-            middle = picture.point(x + 0.5, y + 0.5)
-            pen.regular_polygon((*middle, PIN_RADIUS + 2), 4, 45, COLOURS["accent"], COLOURS["void"])
-            pen.text(middle, str(number), COLOURS["player"], anchor="mm", font_size=11)
 
 
 def level_picture(env: Environment, result: ProbeResult, art: MapArt | None = None) -> Image.Image:
-    """With every persona's routes, failures and practice, and the findings' numbers."""
+    """With every persona's routes and failures, and what is untested."""
     whole = whole_of(env)
     zoom = _zoom_for(env, whole, art)
     picture = Picture(env, (whole.width * zoom, whole.height * zoom), zoom, (whole.left, whole.top), art)
@@ -152,21 +145,7 @@ def level_picture(env: Environment, result: ProbeResult, art: MapArt | None = No
             if art:
                 pen.line(points, (*dimming[:3], tint[3]), width + 2)
             pen.line(points, tint, width)
-    heat, wash = heat_of(personas, per_visit=False), 0.3 if zoom > 3 * TILE_PIXELS else 1.0
-    most = max(heat.values(), default=0)
-    for (x, y), amount in heat.items():
-        *colour, opacity = heat_rgba(amount / most, most_opacity=0.9)
-        corners = picture.point(x, y), picture.point(x + 1, y + 1)
-        if art:
-            pen.rectangle(corners, dimming, (*colour, 255))
-        pen.rectangle(corners, (*colour, int(opacity * wash)), (*colour, opacity), 3 * (wash < 1))
-    if zoom >= LEAST_ZOOM_FOR_MARKS:
-        _draw_practice(picture, practice_marks(personas))
+    _draw_heat(picture, heat_of(personas, per_visit=False), zoom)
     if result.coverage:
         _draw_coverage(picture, result.coverage)
-    for number, finding in reversed(list(enumerate(result.findings[:MOST_PINS], 1))):
-        x, y = picture.point(finding.x + 0.5, finding.y)
-        middle = x, max(y - PIN_RADIUS - 2, PIN_RADIUS)
-        pen.circle(middle, PIN_RADIUS, COLOURS[severity_colour(finding)], COLOURS["void"])
-        pen.text(middle, str(number), COLOURS["void"], anchor="mm", font_size=13)
     return picture.image

@@ -83,7 +83,7 @@ def test_the_menu_writes_a_report_and_the_replay_being_shown(designer, project, 
         designer.window.commands[name].trigger()
         designer.wait_for(lambda: not designer.window.batch_jobs.job)
     page = (tmp_path / "out.html").read_text()
-    assert (page.count('class="level"'), "Left out. c.txt: the level has no goal" in page) == (2, True)
+    assert (page.count('class="level"'), "Left out.</span> c.txt: the level has no goal" in page) == (2, True)
     with Image.open(tmp_path / "out.gif") as gif:
         assert gif.n_frames > 20
 

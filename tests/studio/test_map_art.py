@@ -36,6 +36,7 @@ from studio.art.look import look_of
 from studio.art.map_art import Moment, art_of
 from studio.art.placements import placements_of
 from studio.art.shaped_look import shaped_look
+from studio.report.strips import ROW_RULER_WIDTH
 from tests.levels.map_files import layer, tmx
 from tests.studio.test_report import CHROMIUM, page  # noqa: F401
 
@@ -292,7 +293,7 @@ def test_exports_show_the_art_unless_told_otherwise_and_never_replace_it(run, ma
 
     first, last = frames("run.gif", "--attempt", "solver")
     assert [has(first, GREEN), has(first, RED), has(last, GREEN)] == [True] * 3
-    ground = [frames("level.png", *it)[0][-4, 4] for it in ((), ("--collision-view",))]
+    ground = [frames("level.png", *it)[0][-4, ROW_RULER_WIDTH + 4] for it in ((), ("--collision-view",))]
     assert [red > 5 * green for red, green, _ in ground] == [True, False]
     assert "never replaced" in run("export", "m.tmx", "-o", "sheet.png", "--force")[2]
 
