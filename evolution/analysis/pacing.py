@@ -133,8 +133,12 @@ def _region_spans(regions: Sequence[Region], path: Floats, steps: int, gap: int)
 
 
 def _typical(results: Sequence[PersonaResult]) -> tuple[str, Route] | None:
-    """The commonest route of the first persona that wins, or else the farthest attempt."""
+    """The commonest route of the first persona that wins, or else the farthest attempt.
+
+    One that plays at first sight comes last, since its pauses before a leap would pass for rests.
+    """
     routed = [it for it in results if it.routes and len(it.routes[0].points) > 2]
+    routed.sort(key=lambda it: it.persona.first_sight)
     best = max(routed, key=lambda it: 2 if it.routes[0].share else it.runs.got_to[it.routes[0].run], default=None)
     return (best.persona.name, best.routes[0]) if best else None
 

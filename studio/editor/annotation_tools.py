@@ -44,8 +44,8 @@ class RegionTool(_AnnotationTool):
     kind = Region
     id, label, icon, key = "region", "Region", "selection-marker", "G"
     help = (
-        "Drag out a region, which names the findings in it. Drag it, or its edges; Shift+drag starts one inside another. "
-        "Double-click renames; right-click removes."
+        "Drag out a region, which names the findings in it. Drag it, or its edges. "
+        "Shift+drag starts one inside another. Double-click renames; right-click removes."
     )
 
     _grip: _Grip | None = None

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QDoubleSpinBox, QGridLayout, QToolButton, QWidget
 
@@ -24,7 +24,7 @@ from studio.model.analysis import Analysis
 from studio.model.current import Current
 from studio.widgets import NO_FOCUS, column, configured, label, row, show_text, tip
 
-BRACKET_PIXELS = 3  # by which a bracket stands out from its bar
+BRACKET_PIXELS = 2  # by which a bracket stands out from its bar
 FIRST_REACH = 0.15  # a new target lies this far on each side of the present rate
 USUAL_BAND = 0.4, 0.7
 HELP = (
@@ -33,15 +33,17 @@ HELP = (
 )
 
 
-def draw_target(painter: QPainter, bar: QRectF, check: TargetCheck) -> None:
-    """Brackets on a bar of clear rates."""
-    top, bottom = bar.top() - BRACKET_PIXELS, bar.bottom() + BRACKET_PIXELS
+def draw_target(painter: QPainter, bar: QRectF, caption: QRectF, check: TargetCheck) -> None:
+    """Brackets on a bar of clear rates, and a word on them in the `caption`."""
+    top, bottom = bar.top() - BRACKET_PIXELS + 1, bar.bottom() + BRACKET_PIXELS
     for pen in (QPen(colour("panel"), 4), QPen(colour(TARGET_TONES[check.status]), 2)):
         painter.setPen(pen)
         for share, inward in zip(check.band, (BRACKET_PIXELS, -BRACKET_PIXELS), strict=True):
             x = bar.left() + 1 + share * (bar.width() - 2)
             corners = (x + inward, top), (x, top), (x, bottom), (x + inward, bottom)
             painter.drawPolyline([QPointF(*it) for it in corners])
+    word, room = str(check.direction) if check.status == "missed" else check.word, caption.adjusted(8, 0, 0, 0)
+    painter.drawText(room, painter.fontMetrics().elidedText(word, Qt.TextElideMode.ElideRight, int(room.width())))
 
 
 def _summary(checks: list[TargetCheck]) -> str:

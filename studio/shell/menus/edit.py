@@ -6,6 +6,7 @@ from PySide6.QtGui import QActionGroup, QUndoGroup
 from PySide6.QtWidgets import QMenu
 
 from studio.art.theme import icon
+from studio.editor.annotation_tools import NoteTool, RegionTool
 from studio.editor.part_tools import PlatformTool, SawTool
 from studio.editor.road_tool import RoadTool
 from studio.editor.stamps import Stamps
@@ -20,7 +21,8 @@ from studio.shell.central_area import CentralArea
 from studio.shell.commands import Commands
 from studio.widgets import configured
 
-TOOLS = Brush, Eraser, Line, Rectangle, Fill, Picker, Select, PlatformTool, SawTool, WaypointTool, RoadTool
+_TILE_TOOLS = Brush, Eraser, Line, Rectangle, Fill, Picker, Select
+TOOLS = *_TILE_TOOLS, PlatformTool, SawTool, WaypointTool, RoadTool, RegionTool, NoteTool
 STAMP_SLOTS = range(1, 10)
 
 

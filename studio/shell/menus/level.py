@@ -1,5 +1,6 @@
 """The Level menu."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
@@ -10,14 +11,16 @@ from studio.files.level_dialogs import resize_level
 from studio.files.workspace import Workspace
 from studio.keys import key_name
 from studio.model.analysis import Analysis
+from studio.model.current import Current
 from studio.model.document import Document
+from studio.panels.targets import edit_targets
 from studio.shell.central_area import CentralArea
 from studio.shell.commands import Commands
 
 OFF_THE_LEVEL = -1, -1
 
 
-def add_level_menu(menu: QMenu, commands: Commands, workspace: Workspace, area: CentralArea) -> None:
+def add_level_menu(menu: QMenu, commands: Commands, current: Current, workspace: Workspace, area: CentralArea) -> None:
     def reshape(text: str, axis: int, inserts: bool, document: Document) -> None:
         """At the selection, or else at the pointer."""
         pointer, box, draft = area.canvas.pointer, document.selection, document.draft()
@@ -35,6 +38,12 @@ def add_level_menu(menu: QMenu, commands: Commands, workspace: Workspace, area: 
         pointer = area.canvas.pointer
         area.play_view.play(workspace.analyses[document], pointer.cell if pointer else OFF_THE_LEVEL)
 
+    def set_targets(document: Document) -> None:
+        edit_targets(area.window(), current, workspace.analyses[document])
+
+    def unmark(document: Document) -> None:
+        document.change("Unmark all intended findings", replace(document.draft(), intended=()))
+
     def toggle_play(analysis: Analysis) -> None:
         if area.page is area.play_view:
             area.edit()
@@ -49,6 +58,9 @@ def add_level_menu(menu: QMenu, commands: Commands, workspace: Workspace, area: 
     add("delete_columns", "Delete Columns", "Ctrl+D", partial(reshape, "Delete columns", COLUMNS, False))
     add("insert_rows", "Insert Rows", "Ctrl+Shift+I", partial(reshape, "Insert rows", ROWS, True))
     add("delete_rows", "Delete Rows", "Ctrl+Shift+D", partial(reshape, "Delete rows", ROWS, False))
+    menu.addSeparator()
+    add("targets", "Targets…", "Ctrl+T", set_targets, "target", "Set the clear rate that you intend for each persona.")
+    add("unmark", "Unmark All Intended Findings", "", unmark)
     menu.addSeparator()
     help = f"Play it yourself. {key_name('Shift+F6')} starts at the pointer."
     commands.on_level(menu, "play", "Play", "F6", toggle_play, "gamepad-variant", help)

@@ -6,11 +6,16 @@ from functools import partial
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
+from evolution.analysis.compare import Alignment
+from levels.draft import Draft
 from levels.errors import InputError
+from levels.intent import ANNOTATION_KINDS
+from levels.level import Point
 from studio.campaign.batch_jobs import BatchJobs
 from studio.files.workspace import Workspace
 from studio.model.analysis import Analysis
 from studio.model.document import Document
+from studio.model.outcome import Outcome
 from studio.probing.probes import Probes
 from studio.shell.commands import Commands
 from studio.shell.secondary_windows import SecondaryWindows
@@ -47,12 +52,28 @@ def add_probe_menu(
     menu.addSeparator()
 
 
+def _with_present_intent(old: Outcome, document: Document) -> Draft:
+    """The level goes back. Its targets, regions, notes and marks stay, each by the tiles that it is by now."""
+    draft = old.draft.with_intent_of(document.draft())
+    if old.draft.glyphs.shape == document.tiles.shape:
+        return draft
+    alignment = Alignment(document.sketch(), document.file.sketch(old.draft, document.file.tiles(old.draft)))
+    _, _, right, bottom = document.bounds
+
+    def moved(point: Point) -> Point:
+        return alignment.cell(min(int(point[0]), right - 1), min(int(point[1]), bottom - 1))
+
+    for kind in ANNOTATION_KINDS:
+        draft = draft.with_parts(kind, (it.with_points(moved) for it in draft.parts(kind)))
+    return draft
+
+
 def add_baseline_commands(menu: QMenu, commands: Commands, workspace: Workspace) -> None:
     def restore(document: Document) -> None:
         analysis = workspace.analyses[document]
         if (baseline := analysis.baseline or analysis.outcome) is None:
             raise InputError("There is no baseline yet", "Probe the level first.")
-        document.change("Restore the baseline", baseline.draft)
+        document.change("Restore the baseline", _with_present_intent(baseline, document))
 
     help = "Bring back the level as it was at the baseline, as one undo step."
     commands.on_level(menu, "pin", "Pin as Baseline", "Ctrl+B", lambda it: it.pin(it.outcome), "pin").setIconText("Pin")

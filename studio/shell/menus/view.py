@@ -37,6 +37,8 @@ def add_view_menu(menu: QMenu, commands: Commands, canvas: Canvas, current: Curr
     toggle("camera_frame", "The Game's Camera", "", "crop-free")
     toggle("detours", "Pickups and Side Rooms", "", "diamond-stone")
     toggle("untested", "Untested Places", "", "help-box-outline")
+    toggle("annotations", "Regions and Notes", "", "note-text-outline")
+    toggle("pacing", "Pacing Strip", "", "chart-histogram")
     toggle("reachable", "Reachable Area", "", "texture-box")
     toggle("difference", "Difference", "", "compare")
     toggle("arc", "Jump Arc under the Pointer", "J", "vector-curve")
