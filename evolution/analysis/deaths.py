@@ -10,11 +10,12 @@ from evolution.jobs import NEVER, Stop
 from evolution.results.model import DeathSpot, Runs
 
 
-def visits_to(runs: Runs, failures: NDArray[np.int64], from_spawn_only: bool = False) -> int:
-    """The runs that played the point of the route at which these failed."""
+def visitors_to(runs: Runs, failures: NDArray[np.int64], from_spawn_only: bool = False) -> NDArray[np.bool_]:
+    """[run]: it played the point of the route at which these failed."""
     point = runs.got_to[failures].min()
-    has_begun = runs.is_whole if from_spawn_only else runs.began_at <= point
-    return max(int(np.count_nonzero(has_begun & (runs.got_to >= point))), len(failures))
+    has_come = (runs.is_whole if from_spawn_only else runs.began_at <= point) & (runs.got_to >= point)
+    has_come[failures] = True
+    return has_come
 
 
 def death_spots(env: Environment, runs: Runs, stop: Stop = NEVER, from_spawn_only: bool = False) -> list[DeathSpot]:
@@ -24,11 +25,12 @@ def death_spots(env: Environment, runs: Runs, stop: Stop = NEVER, from_spawn_onl
     groups: dict[tuple[int, int, int], list[int]] = {}
     for run, *spot in np.column_stack([failed, x[failed], y[failed], runs.episodes["cause"][failed]]).tolist():
         groups.setdefault((spot[0], spot[1], spot[2]), []).append(run)
-    spots = []
+    spots, is_restart = [], ~runs.is_whole
     for (column, row, cause), group in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])):
         stop.check()
-        name, visits = env.game.causes[cause].name, visits_to(runs, np.array(group), from_spawn_only)
-        spots.append(DeathSpot(x=column, y=row, cause=name, count=len(group), visits=visits))
+        name, visitors = env.game.causes[cause].name, visitors_to(runs, np.array(group), from_spawn_only)
+        visits, restarts = int(np.count_nonzero(visitors)), int(np.count_nonzero(is_restart[group]))
+        spots.append(DeathSpot(x=column, y=row, cause=name, count=len(group), visits=visits, after_restart=restarts))
     return spots
 
 

@@ -1,18 +1,16 @@
 """What a designer should look at, in plain words."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from math import inf
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engines.environment import Environment
-from engines.game import Game
-from engines.route import cell_of
-from engines.state import TIMEOUT
-from evolution.analysis.deaths import visits_to
-from evolution.results.model import Finding, Jump, PersonaResult, Runs
+from engines.graph import Integers
+from engines.route import NOWHERE
+from evolution.analysis.phrases import mistakes_in_words, shares_in_words, windows_in_words
+from evolution.analysis.trouble import Failures, Trouble
+from evolution.results.model import MISTAKES, Finding, Jump, PersonaResult, Share
 from evolution.results.solution import Solution
 from levels.legend import Role
 
@@ -60,86 +58,69 @@ def about_the_solution(solution: Solution, env: Environment, is_won: bool) -> It
             yield Finding(kind="pickup", severity=PICKUP, text=text, x=x, y=y)
 
 
-class _Failures(NamedTuple):
-    name: str
-    never: tuple[str, ...]
-    runs: Runs
-    x: NDArray[np.int64]
-    y: NDArray[np.int64]
-    left: NDArray[np.bool_]  # not yet part of a finding
-
-    def near(self, x: int, y: int, cause: int, game: Game) -> NDArray[np.int64]:
-        across, down = game.spot_reach or (inf, inf)
-        is_near = (abs(self.x - x) <= across) & (abs(self.y - y) <= down)
-        is_near |= cause == TIMEOUT  # one finding, wherever the clock caught them
-        return np.flatnonzero(self.left & is_near & (self.runs.episodes["cause"] == cause))
+def _matters(share: Share) -> bool:
+    return share.rate >= LEAST_RATE and share.failures >= LEAST_DEATHS
 
 
-def _window_of(env: Environment, jumps: list[Jump], failures: _Failures, run: int) -> str:
-    """Of the tight jump that a run was making, or about to make, when it failed."""
-    episode = failures.runs.episodes[run]
-    x, y = cell_of(int(episode.place), env.level.columns)
-    tried = [
-        jump
-        for jump in jumps
-        if jump.takeoff[1] == y
-        and abs(jump.takeoff[0] - x) <= NEARBY
-        and min(x, jump.landing[0]) - 1 <= episode.x <= max(x, jump.landing[0]) + 2
-        and not set(jump.needs) & set(failures.never)
+def _what_happens(env: Environment, trouble: Trouble, jump: Jump | None) -> str:
+    fate = env.game.causes[trouble.cause].phrase
+    if jump is None:
+        return f"{fate} at {place_in_words(env, *trouble.cells[0])}" if env.game.spot_reach else fate
+    place = place_in_words(env, *jump.takeoff)
+    if 2 * trouble.mistakes[MISTAKES.index("hit")] > trouble.mistakes.total():
+        is_knocked_off = env.game.causes[trouble.cause].name in ("pit", "stall")
+        return f"are hit on the jump at {place}, and {fate}" if is_knocked_off else f"{fate} on the jump at {place}"
+    return f"miss the jump at {place} ({mistakes_in_words(trouble.mistakes)}) and {fate}"
+
+
+def _about_failures(env: Environment, failures: Failures, rows: Integers, jump: Jump | None, personas: int) -> Finding:
+    trouble = failures.trouble(rows)
+    serious = [it for it in trouble.shares if _matters(it)]
+    named, (x, y) = serious or trouble.shares, jump.takeoff if jump else trouble.cells[0]
+    windows = windows_in_words(jump) if jump else ""
+    return Finding(
+        kind="deaths",
+        severity=min(sum(it.rate for it in named) / personas, 0.999),
+        text=f"Players {_what_happens(env, trouble, jump)}: {shares_in_words(named)}{windows}",
+        x=x,
+        y=y,
+        persona=named[0].persona,
+        replay=failures.example(rows, trouble, named[0].persona),
+        cause=env.game.causes[trouble.cause].name,
+        jump=jump,
+        shares=trouble.shares,
+        cells=trouble.cells,
+        is_minor=not serious,
+    )
+
+
+def _with_failures(env: Environment, finding: Finding, failures: Failures, rows: Integers) -> Finding:
+    if not len(rows):
+        return finding
+    shares, cause, cells, _ = failures.trouble(rows)
+    return finding.model_copy(update={"cause": env.game.causes[cause].name, "shares": shares, "cells": cells})
+
+
+def _jump_from(jumps: list[Jump], finding: Finding) -> int:
+    """The nearest jump that starts on the finding's floor, or NOWHERE."""
+    near = [
+        (distance, number)
+        for number, it in enumerate(jumps)
+        if it.takeoff[1] == finding.y and it.takeoff_floor[0] <= finding.x <= it.takeoff_floor[1]
+        if (distance := abs(it.takeoff[0] - finding.x)) <= NEARBY
     ]
-    widest = max(tried, key=lambda jump: jump.frames, default=None)
-    if not (widest and env.game.causes[episode.cause].follows_a_leap):
-        return ""
-    return f". The jump has a {widest.frames}-frame window ({widest.ms} ms)"
+    return min(near, default=(0, NOWHERE))[1]
 
 
-def _trouble_spots(env: Environment, failures: list[_Failures], jumps: list[Jump]) -> Iterator[Finding]:
-    for _ in range(3 * MOST_OF_A_KIND):
-        ends = np.vstack([np.column_stack([one.x, one.y, one.runs.episodes["cause"]])[one.left] for one in failures])
-        if not len(ends):
-            return
-        spots, counts = np.unique(ends, axis=0, return_counts=True)
-        x, y, cause = spots[np.argmax(counts)].tolist()
-        rates = []
-        for one in failures:
-            if len(failed := one.near(x, y, cause, env.game)):
-                one.left[failed] = False
-                rate = len(failed) / visits_to(one.runs, failed)
-                if rate >= LEAST_RATE and len(failed) >= LEAST_DEATHS:
-                    rates.append((rate, one, int(failed[np.argmin(abs(one.x[failed] - x))])))
-        if rates:
-            rates.sort(key=lambda item: -item[0])
-            shares = ", ".join(f"{rate:.0%} of {one.name} runs" for rate, one, _ in rates)
-            _, worst, run = rates[0]
-            window = _window_of(env, jumps, worst, run)
-            place = f" at {place_in_words(env, x, y)}" if env.game.spot_reach else ""
-            yield Finding(
-                kind="deaths",
-                severity=min(sum(rate for rate, *_ in rates) / len(failures), 0.999),
-                text=f"Players {env.game.causes[cause].phrase}{place}: {shares}{window}",
-                x=x,
-                y=y,
-                persona=worst.name,
-                replay=worst.runs.replay(run),
-            )
-
-
-def _crowds(failures: list[_Failures]) -> Iterator[Finding]:
+def _crowds(env: Environment, results: Mapping[str, PersonaResult]) -> Iterator[Finding]:
     """Reported at the earliest end of a run that had met the crowd."""
-    for one in failures:
-        if (crowded := one.runs.episodes["crowded"]).any():
-            run = int(np.argmin(np.where(crowded, one.runs.got_to, np.inf)))
-            x, y = int(one.x[run]), int(one.y[run])
+    for name, result in results.items():
+        runs = result.runs
+        if (crowded := runs.episodes["crowded"]).any():
+            run = int(np.argmin(np.where(crowded, runs.got_to, np.inf)))
+            x, y = (int(it[run]) for it in runs.end_cells(*env.grid))
             text = f"Too many enemies are near at once, at or before column {x}: the farthest wait their turn"
-            yield Finding(
-                kind="crowd",
-                severity=CROWD,
-                text=text,
-                x=x,
-                y=y,
-                persona=one.name,
-                replay=one.runs.replay(run),
-            )
+            yield Finding(kind="crowd", severity=CROWD, text=text, x=x, y=y, persona=name, replay=runs.replay(run))
             return
 
 
@@ -151,13 +132,27 @@ def explain(
     jumps: list[Jump],
     own_findings: Callable[[PersonaResult, NDArray[np.bool_]], Iterable[Finding]] = lambda *_: (),
 ) -> list[Finding]:
-    """`own_findings` comes first for each persona, and marks the runs whose failure it explains."""
-    findings, failures = list(about_the_solution(solution, env, is_won)), []
-    for name, result in results.items():
+    """Each failure counts in one finding. `own_findings` comes first, and marks the runs that each of its explains."""
+    findings, failures = list(about_the_solution(solution, env, is_won)), Failures(env, results)
+    is_left, own = np.ones(len(failures.jump), bool), []
+    for number, result in enumerate(results.values()):
         spoken_for = result.runs.episodes["won"].copy()
-        findings += own_findings(result, spoken_for)
-        ends = result.runs.end_cells(env.level.columns, env.level.rows)
-        failures.append(_Failures(name, result.persona.never, result.runs, *ends, ~spoken_for))
-    findings += _crowds(failures)
-    findings += sorted(_trouble_spots(env, failures, jumps), key=lambda spot: -spot.severity)[:MOST_OF_A_KIND]
-    return findings
+        for finding in own_findings(result, spoken_for):
+            rows = failures.rows_of(number, spoken_for)
+            own.append((finding, rows[is_left[rows]]))
+            is_left[rows] = False
+    for finding, rows in own:
+        if (number := _jump_from(jumps, finding)) != NOWHERE:  # it speaks for the others who fail that jump too
+            others, text = np.flatnonzero(is_left & (failures.jump == number)), finding.text
+            if len(others) and (serious := list(filter(_matters, failures.trouble(others).shares))):
+                text += f". Others miss the jump too: {shares_in_words(serious)}"
+            finding = finding.model_copy(update={"jump": jumps[number], "text": text})
+            is_left[others], rows = False, np.concatenate([rows, others])
+        findings.append(_with_failures(env, finding, failures, rows))
+
+    groups = [(np.flatnonzero(is_left & (failures.jump == number)), jump) for number, jump in enumerate(jumps)]
+    spots = [(rows, None) for rows in failures.spots(np.flatnonzero(is_left & (failures.jump == NOWHERE)))]
+    found = [_about_failures(env, failures, rows, it, len(results)) for rows, it in (*groups, *spots) if len(rows)]
+    found.sort(key=lambda it: (it.is_minor, -it.severity))
+    found[MOST_OF_A_KIND:] = [it.model_copy(update={"is_minor": True}) for it in found[MOST_OF_A_KIND:]]
+    return [*findings, *_crowds(env, results), *found]

@@ -115,8 +115,9 @@ class Probe(ABC, Generic[AnyLearner, Batch]):
         """Tries the parts of the level that the attempts left out."""
         return None, ()
 
-    def jumps(self) -> list[Jump]:
-        return []
+    def blame(self, results: dict[str, PersonaResult]) -> tuple[dict[str, PersonaResult], list[Jump]]:
+        """The results with their `misses`, and the jumps that those refer to."""
+        return results, []
 
     def findings(self, results: Mapping[str, PersonaResult], is_won: bool, jumps: list[Jump]) -> Iterable[Finding]:
         return explain(self.env, self.solution, is_won, results, jumps)

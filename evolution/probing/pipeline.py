@@ -15,7 +15,7 @@ from evolution.jobs import JobContext, Progress
 from evolution.methods.attempts import unplayed
 from evolution.methods.probe import Learned, Learner, Probe, ProbeRequest
 from evolution.registry import method_hash, method_of
-from evolution.results.model import PersonaResult, ProbeResult
+from evolution.results.model import Finding, PersonaResult, ProbeResult
 from evolution.results.observation import Observer
 from evolution.results.solution import Solution
 from evolution.results.store import Store
@@ -110,12 +110,16 @@ def _play(probe: AnyProbe) -> list[PersonaResult]:
     return _measure(probe, learners)
 
 
+def _rank(finding: Finding) -> tuple[bool, float]:
+    return finding.is_minor, -finding.severity
+
+
 def _explain(probe: AnyProbe, played: list[PersonaResult], covers: bool) -> ProbeResult:
     """A persona's win proves a level beatable too, once it has been played back."""
     probe.context.report(Progress("Explaining", 1))
     wins = (it.runs.replay(run) for it in played if (run := it.runs.fastest()) is not None)
     is_won = probe.solution.verdict == "beatable" or any(replay.wins(probe.env) for replay in wins)
-    results, jumps = {it.persona.name: it for it in played}, probe.jumps()
+    results, jumps = probe.blame({it.persona.name: it for it in played})
     coverage, findings = probe.cover(results) if covers and is_won else (None, ())
     rated = rated_personas(probe.personas)
     difficulties = [it.difficulty for it in played if it.difficulty is not None and it.persona in rated]
@@ -127,7 +131,7 @@ def _explain(probe: AnyProbe, played: list[PersonaResult], covers: bool) -> Prob
         solution=probe.solution,
         personas=results,
         jumps=jumps,
-        findings=sorted([*probe.findings(results, is_won, jumps), *findings], key=lambda finding: -finding.severity),
+        findings=sorted([*probe.findings(results, is_won, jumps), *findings], key=_rank),
         coverage=coverage,
     )
 

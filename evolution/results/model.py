@@ -78,6 +78,7 @@ class DeathSpot(Result):
     cause: str
     count: int
     visits: int  # runs that played this point of the route
+    after_restart: int = 0  # of `count`, the runs that did not begin at the spawn
 
 
 class HeatSpot(Result):
@@ -200,7 +201,7 @@ class Window(Result):
 
 
 class Jump(Result):
-    """A leap whose timing is tight, or that players fail. Leaps over one gap from one floor are one jump."""
+    """A leap that is tight, needs a sprint, or is failed. Leaps over one gap from one floor are one jump."""
 
     takeoff: Cell
     landing: Cell

@@ -1,12 +1,13 @@
-"""What both probes of a `RouteGame` share: the survey of moves, each persona's routes, and their tight jumps."""
+"""What both probes of a `RouteGame` share: the survey of moves, each persona's routes, and their jumps."""
 
 from contextlib import suppress
 from functools import partial
 
-from engines.route import WALK, Move, Survey
+from engines.route import WALK, Survey
 from evolution.methods.probe import AnyLearner, Batch, Probe
-from evolution.results.model import Jump, Window
+from evolution.results.model import Jump, PersonaResult
 from evolution.routes.branches import most_routes
+from evolution.routes.jumps import find_jumps
 from evolution.routes.planning import PlannedRoute
 from evolution.routes.rehearsal import completed
 from evolution.routes.selection import RouteSelector, Selection
@@ -69,23 +70,9 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
         self.steps += sum(steps)
         return {persona.name: own for persona, own in zip(self.personas, selections, strict=True)}
 
-    def jumps(self) -> list[Jump]:
-        """A leap that some walk and some sprint is listed once for each."""
+    def blame(self, results: dict[str, PersonaResult]) -> tuple[dict[str, PersonaResult], list[Jump]]:
         env, paths = self.env, [route.path for own in self.routes.values() for route in own]
-        leaps: dict[tuple[int, int, int], Move] = {
-            (leap.source, leap.target, leap.needs): leap for path in paths for leap in path[path["plan"] != WALK]
-        }
-        windows = self.context.map(partial(env.route_game.timing_window, env.world), leaps.values())
-        place = env.grid.cells
-        return [
-            Jump(
-                takeoff=place(source),
-                landing=place(target),
-                needs=(names := env.game.names_of(needs)),
-                windows=[Window(gait="sprint" if "sprint" in names else "walk", frames=frames)],
-                takeoff_floor=(place(source)[0],) * 2,
-                landing_floor=(place(target)[0],) * 2,
-            )
-            for (source, target, needs), frames in sorted(zip(leaps, windows, strict=True))
-            if frames is not None
-        ]
+        if not (self.survey and any((path["plan"] != WALK).any() for path in paths)):
+            return results, []
+        windows_of = partial(self.context.map, partial(env.route_game.timing_window, env.world))
+        return find_jumps(env, self.survey, paths, results, windows_of)

@@ -1,0 +1,184 @@
+"""Traces each failure to the take-off that caused it, and names the mistake. It needs no replays."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.environment import Environment
+from engines.graph import Integers
+from engines.records import Table, table
+from engines.route import Mask, Survey, place_of
+from engines.sideview.data import Terrain
+from engines.sideview.plans import PLANS
+from engines.sideview.presets.preset import SAW_CAUSE
+from engines.state import STALL, TIMEOUT
+from evolution.results.model import MISTAKES, Miss
+from evolution.routes.visibility import floors_of
+
+EARLY, LATE, SHORT, LONG, HIT = map(MISTAKES.index, ("early", "late", "short", "long", "hit"))
+
+# Tiles.
+LEAST_RISE = 0.3  # of a jump
+LEVEL_WITH = 0.75  # above or below a floor
+MISS_REACH = 16  # a player who gets farther than this from a missed landing has found another way
+MOST_CLIMB = 2  # from a take-off to the planned one
+# Frames.
+LEAST_FLIGHT = 6
+LANDING_FRAMES = 20  # too soon after landing to react to an enemy
+SLIDING_FRAMES = 45  # after landing, in which a fall off the floor is part of that landing
+KNOCK_BACK_FRAMES = 10  # from a hit to leaving the floor
+
+Floats = NDArray[np.float64]
+
+
+class Floors:
+    """The rows of places that can be walked along, at any stage."""
+
+    def __init__(self, env: Environment, survey: Survey) -> None:
+        self._grid, moves = env.grid, survey.moves.copy()
+        for end in ("source", "target"):
+            moves[end] %= self._grid.plane
+        self.moves, self._numbers = moves, floors_of(moves, self._grid.plane)
+
+    def at(self, places: Integers) -> Integers:
+        return self._numbers[places]
+
+    def columns(self, places: Integers) -> tuple[Integers, Integers]:
+        """The first and last of each one's floor."""
+        first, past = (np.searchsorted(self._numbers, self.at(places), side) for side in ("left", "right"))
+        return first % self._grid.columns, (past - 1) % self._grid.columns
+
+
+class Blamed(NamedTuple):
+    misses: Table  # whose `jump` is still to be filled in
+    sources: Integers  # the places of the leap that each was making
+    targets: Integers
+    headings: Integers
+
+
+class _Leaps:
+    """A take-off for each failure. `along` turns columns into tiles in the direction of its leap."""
+
+    def __init__(self, env: Environment, floors: Floors, takeoffs: Table) -> None:
+        self.takeoffs, self.heading = takeoffs, np.where(takeoffs["heading"] < 0, -1, 1)
+        self._floors, (columns, rows) = floors, env.grid
+        x, y = env.grid.cells(takeoffs["place"].astype(np.int64))
+        self.source, self.target = (
+            place_of(
+                (x + takeoffs[f"{end}_x"]).clip(0, columns - 1), (y + takeoffs[f"{end}_y"]).clip(-1, rows - 1), columns
+            )
+            for end in ("origin", "landing")
+        )
+        self.origin, self.aim = (self.along(it % columns + 0.5) for it in (self.source, self.target))
+        self.has_jumped = takeoffs["y"] - takeoffs["highest_y"] > LEAST_RISE
+
+    def along(self, x: Floats) -> Floats:
+        return np.asarray(self.heading * x, float)
+
+    def edges(self, places: Integers) -> tuple[Floats, Floats]:
+        """The near and far ends of these floors."""
+        first, last = self._floors.columns(places)
+        left, right = self.along(first.astype(float)), self.along(last + 1.0)
+        return np.minimum(left, right), np.maximum(left, right)
+
+
+def _is_by_terrain(env: Environment, failures: Table) -> Mask:
+    """Killed by what a leap is meant to clear. Anything else strikes the player."""
+    return np.asarray(np.array([it.follows_a_leap and it != SAW_CAUSE for it in env.game.causes])[failures["cause"]])
+
+
+def _died_trying(failures: Table, last: _Leaps, is_by_terrain: Mask) -> Mask:
+    """In the route's leap, and not in some hop on the way to it."""
+    takeoffs, passed = last.takeoffs, last.along(failures["x"]) - last.origin
+    is_under_way = (failures["frames"] - takeoffs["frame"] >= LEAST_FLIGHT) & (
+        passed > np.minimum(0.5, last.aim - last.origin - 1.5)
+    )
+    is_at_it = takeoffs["is_leap"] & (abs(takeoffs["origin_y"]) <= MOST_CLIMB) & (failures["cause"] != STALL)
+    return np.asarray(is_at_it & np.where(is_by_terrain, passed > -1, is_under_way))
+
+
+def _died_landing(failures: Table, floors: Floors, last: _Leaps, earlier: _Leaps, is_by_terrain: Mask) -> Mask:
+    """It made the earlier leap, but came down on an enemy or could not stay on."""
+    flight, floor = earlier.takeoffs, floors.at(last.takeoffs["place"])
+    has_arrived = flight["is_leap"] & (floor == floors.at(earlier.target)) & (floor != floors.at(flight["place"]))
+    slid_off = ~last.has_jumped & (last.takeoffs["frame"] - flight["landed_at"] <= SLIDING_FRAMES)
+    was_struck = failures["frames"] - flight["landed_at"] <= LANDING_FRAMES
+    return np.asarray(has_arrived & (failures["cause"] != STALL) & np.where(is_by_terrain, slid_off, was_struck))
+
+
+def _was_hit(failures: Table, takeoffs: Table, is_by_terrain: Mask) -> Mask:
+    """While the flight could still have made it."""
+    has_landed = takeoffs["landed_at"] > 0
+    ended_at, hurt_at = np.where(has_landed, takeoffs["landed_at"], failures["frames"]), takeoffs["hurt_at"]
+    was_knocked = (hurt_at > 0) & (hurt_at >= takeoffs["frame"] - KNOCK_BACK_FRAMES) & (hurt_at < ended_at)
+    heights = takeoffs["y"], takeoffs["aim_y"]
+    is_high = (failures["y"] < np.minimum(*heights) - LEVEL_WITH) & (ended_at - takeoffs["frame"] > LEAST_FLIGHT)
+    has_fallen = failures["y"] > np.maximum(*heights) + LEVEL_WITH
+    return np.asarray(was_knocked | (~has_landed & np.where(is_by_terrain, is_high, ~has_fallen)))
+
+
+def _grace_tiles(env: Environment) -> float:
+    """How far past an edge a walker can still jump."""
+    return float(env.world.motion.coyote_frames * env.world.motion.walk_speed) if isinstance(env.world, Terrain) else 0
+
+
+def _mistakes(env: Environment, failures: Table, leaps: _Leaps, is_by_terrain: Mask) -> tuple[Integers, Floats]:
+    """Each with its margin. A jump that falls short is early if the floor that it left unused would have sufficed."""
+    takeoffs, half_width = leaps.takeoffs, env.game.scene(env.start()[0], env.world, 0, 0).player.width / 2
+    # A body may hang over the end of a floor, but must stay clear of a hazard beside it.
+    ended_level = (takeoffs["landed_at"] == 0) & (failures["y"] < takeoffs["aim_y"] + LEVEL_WITH)
+    overhang = np.where(ended_level, -half_width, half_width)
+    (near, far), reach = leaps.edges(leaps.target), leaps.along(takeoffs["reach_x"])
+    short_by, long_by, low_by = (
+        near - overhang - reach,
+        reach - far - overhang,
+        takeoffs["highest_y"] - takeoffs["aim_y"],
+    )
+
+    last_chance = leaps.edges(leaps.source)[1] + half_width + _grace_tiles(env)
+    pressed_at = leaps.along(np.where(takeoffs["has_pressed"], takeoffs["press_x"], takeoffs["x"]))
+    left_at = np.minimum(pressed_at, leaps.along(takeoffs["x"]) + _grace_tiles(env))
+    is_planned_drop = np.where(
+        takeoffs["is_scripted"],
+        takeoffs["aim_y"] > takeoffs["y"] + LEVEL_WITH,
+        PLANS["hold"].take(takeoffs["plan"], mode="clip") == 0,
+    )
+    never_rose = ~leaps.has_jumped & ~is_planned_drop
+    clipped = ended_level & (failures["frames"] - takeoffs["frame"] <= LEAST_FLIGHT)
+    cases = (
+        (_was_hit(failures, takeoffs, is_by_terrain), HIT, np.nan),
+        (never_rose | clipped, LATE, pressed_at - last_chance),
+        (low_by > 0, SHORT, low_by),
+        (reach > leaps.aim, LONG, long_by),
+        ((short_by <= np.minimum(last_chance, near) - left_at) & leaps.has_jumped, EARLY, short_by),
+    )
+    conditions, mistakes, margins = zip(*cases, strict=True)
+    return np.select(conditions, mistakes, SHORT), np.select(conditions, margins, short_by)
+
+
+def blame(env: Environment, floors: Floors, episodes: Table) -> Blamed:
+    """The failures that are some leap's fault. The rest are encounters, stalls or the clock's."""
+    runs = np.flatnonzero(~episodes["won"] & (episodes["cause"] != TIMEOUT))
+    failures = episodes[runs]
+    last, earlier = (_Leaps(env, floors, failures["takeoffs"][name]) for name in ("last", "earlier"))
+    is_by_terrain = _is_by_terrain(env, failures)
+    is_near = (abs(earlier.along(failures["x"]) - earlier.aim) <= MISS_REACH) | (failures["cause"] == STALL)
+    had_missed = earlier.takeoffs["is_missed"] & is_near
+    died_trying = _died_trying(failures, last, is_by_terrain) & (last.takeoffs["is_on_route"] | ~had_missed)
+    died_landing = _died_landing(failures, floors, last, earlier, is_by_terrain) & ~died_trying & ~had_missed
+
+    takeoffs = earlier.takeoffs.copy()
+    takeoffs[died_trying] = last.takeoffs[died_trying]
+    leaps = _Leaps(env, floors, takeoffs)
+    mistakes, margins = _mistakes(env, failures, leaps, is_by_terrain)
+    slid = np.where(leaps.along(failures["x"]) > leaps.aim, LONG, SHORT)
+
+    misses = table(Miss, len(runs))
+    misses["run"], misses["first_frame"] = runs, takeoffs["frame"]
+    misses["last_frame"] = np.where(had_missed & ~died_trying, takeoffs["landed_at"], failures["frames"])
+    misses["mistake"] = np.where(died_landing, np.where(is_by_terrain, slid, HIT), mistakes)
+    misses["margin"] = np.where(died_landing | (margins <= 0), np.nan, margins)
+    misses["column"], misses["row"] = env.grid.cells(takeoffs["place"])
+    is_blamed = died_trying | died_landing | had_missed
+    return Blamed(*(it[is_blamed] for it in (misses, leaps.source, leaps.target, leaps.heading)))
