@@ -1,19 +1,25 @@
 """Edits: the edits that a designer would make in one go. A suggestion is a few of them, so no tile is scattered."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import ValidationError
 
+from levels.draft import Draft
 from levels.legend import Tiles
-from levels.level import Saw
-from levels.shapes import Box
+from levels.level import Level, MovingPart
+from levels.level_file import LevelFile
+from levels.shapes import Box, Cell
 
 EASIER, EITHER, HARDER = -1, 0, 1
 NEAR_TILES = 3.0  # an edit this far from where it would matter is drawn a quarter as often
 MOST_PLACES = 400
+WHOLE_FROM = 10  # a setting this large is given no decimals
 LEANING_ODDS = 0.02, 0.4, 1.0  # of an edit that leans against what is needed, either way, and toward it
 
 Place = tuple[float, float]
@@ -26,7 +32,10 @@ class Edit(NamedTuple):
     size: int  # as a designer would count it, such as a gap's width
     cells: tuple[tuple[int, int, int], ...]  # column, row and the new tile
     berth: int = 1  # cells around it that another edit must leave alone
-    saw: Saw | None = None  # one that it removes; then its cells only mark the place
+    # A moving part, and what takes its place, if anything. Its cells then only mark the place.
+    parts: tuple[MovingPart, MovingPart | None] | None = None
+    settings: tuple[tuple[str, Any], ...] = ()  # names and new values
+    at: Cell | None = None  # equal for edits of one kind that differ only in size
 
     @property
     def bounds(self) -> Box:
@@ -34,7 +43,12 @@ class Edit(NamedTuple):
         return Box(min(columns), min(rows), max(columns) + 1, max(rows) + 1)
 
 
-def edit_of(kind: str, text: str, leaning: int, size: int, tiles: Tiles, *parts: tuple[Box, object]) -> Edit:
+Series = list[Edit]  # one change in several sizes, the smallest first
+
+
+def edit_of(
+    kind: str, text: str, leaning: int, size: int, tiles: Tiles, *parts: tuple[Box, object], at: Cell | None = None
+) -> Edit:
     """Each part is a box and what fills it. Only the cells that change are kept."""
     cells = []
     for box, filling in parts:
@@ -42,7 +56,59 @@ def edit_of(kind: str, text: str, leaning: int, size: int, tiles: Tiles, *parts:
         cells += [
             (box.left + x, box.top + y, int(new[y, x])) for y, x in np.argwhere(new != tiles[box.slices]).tolist()
         ]
-    return Edit(kind, text, leaning, size, tuple(cells))
+    return Edit(kind, text, leaning, size, tuple(cells), at=at or (parts[0][0].left, parts[0][0].top))
+
+
+def repainting(kind: str, text: str, leaning: int, cells: Sequence[Cell], code: int, size: int = 1) -> Edit:
+    return Edit(kind, text, leaning, size, tuple((x, y, code) for x, y in cells), at=next(iter(cells), None))
+
+
+def series_of(edits: Iterable[Edit]) -> list[Series]:
+    groups: dict[object, Series] = {}
+    for edit in edits:
+        if edit.cells:
+            groups.setdefault((edit.kind, edit.at), []).append(edit)
+    return [sorted(group, key=lambda edit: edit.size) for group in groups.values()]
+
+
+def retuning(level: Level, name: str, values: Iterable[Any], leaning: int = EASIER, text: str = "") -> Series:
+    """A setting at each of those values that the game allows."""
+    settings, edits = level.settings, list[Edit]()
+    old = getattr(settings, name, None)
+    for value in dict.fromkeys(it for it in values if old is not None and it != old):
+        with suppress(ValidationError):
+            settings.model_validate(settings.model_dump(exclude_unset=True) | {name: value})
+            words = text or f"{'Raise' if value > old else 'Lower'} {name.replace('_', ' ')} from {old:g} to {value:g}"
+            edits.append(Edit(name, words, leaning, len(edits) + 1, (), settings=((name, value),)))
+    return edits
+
+
+def scaling(level: Level, name: str, factors: Iterable[float], leaning: int = EASIER) -> Series:
+    """To round numbers, as a designer would type them. It is empty if the game has no such setting."""
+    if (field := type(level.settings).model_fields.get(name)) is None:
+        return []
+    values = (getattr(level.settings, name) * factor for factor in factors)
+    rounded = (round(it) if field.annotation is int or it >= WHOLE_FROM else float(f"{it:.2g}") for it in values)
+    return retuning(level, name, rounded, leaning)
+
+
+def more_time(level: Level) -> Series:
+    return scaling(level, "time_limit", (1.1, 1.25, 1.5, 2, 3, 5, 10))
+
+
+def edited(file: LevelFile, draft: Draft, edits: Sequence[Edit]) -> Draft:
+    draft = file.painted(draft, [cell for it in edits if not it.parts for cell in it.cells])
+    for old, new in (it.parts for it in edits if it.parts):
+        draft = draft.with_parts(type(old), filter(None, (new if it == old else it for it in draft.parts(type(old)))))
+    return replace(draft, settings={**draft.settings, **dict(pair for it in edits for pair in it.settings)})
+
+
+def can_write(file: LevelFile, draft: Draft, edit: Edit) -> bool:
+    """The dialect must have its tiles, and a moving part must be the level's own and not its map's."""
+    if edit.parts:
+        return edit.parts[0] in draft.parts(type(edit.parts[0]))
+    whole = Box(0, 0, *draft.glyphs.shape[::-1])
+    return all(whole.holds((x, y)) and code in file.dialect.glyph_of for x, y, code in edit.cells)
 
 
 class Catalogue:

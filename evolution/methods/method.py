@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from engines.environment import Environment
 from engines.game import Game
 from evolution.jobs import JobContext
-from evolution.methods.edits import Edit
+from evolution.methods.edits import Edit, Series, more_time
 from evolution.methods.probe import Probe
 from evolution.methods.trainer import Trainer
+from evolution.results.model import Finding, PersonaResult, ProbeResult
 from evolution.results.solution import Solution
 from evolution.settings.personas import USUAL_PERSONAS
 from levels.errors import InputError
@@ -79,6 +80,18 @@ class Method(ABC):
     def edits(self, level: Level, region: Box) -> Iterable[Edit]:
         """The edits from which suggestions are made. Those that leave the region are dropped."""
         return ()
+
+    def remedies(self, env: Environment, result: ProbeResult, finding: Finding) -> Iterable[Series]:
+        """Changes that might mend a finding, the likeliest first. Only the first few are tried."""
+        return [more_time(env.level)] if finding.cause == "timeout" else []
+
+    def challenges(self, env: Environment, played: PersonaResult) -> Iterable[Series]:
+        """Likewise, changes that might make the level harder for a persona."""
+        return ()
+
+    def cut_out(self, env: Environment, result: ProbeResult, box: Box) -> Callable[[Level], Level] | None:
+        """Makes a small level of this part of any edited version, on which edits are tried quickly."""
+        return None
 
     def stretch(self, env: Environment, box: Box) -> Level:
         """The level, narrowed to a selection."""

@@ -69,7 +69,8 @@ class _Track:
     def _edit(self, kind: str, text: str, leaning: int, size: int, old: list[Piece], new: list[Piece]) -> Edit:
         tiles = dict.fromkeys((it.cell for it in old), AIR) | {it.cell: it.tile for it in new}
         cells = tuple((x, y, code) for (x, y), code in sorted(tiles.items()) if self._level.tiles[y, x] != code)
-        return Edit(kind, f"{text} at {cell_in_words(*(old or new)[0].cell)}", leaning, size, cells, berth=0)
+        at = (old or new)[0].cell
+        return Edit(kind, f"{text} at {cell_in_words(*at)}", leaning, size, cells, berth=0, at=at)
 
     def _turns(self) -> Iterator[Edit]:
         """One turn, or the next few of its kind."""

@@ -1,6 +1,6 @@
 """The edits of a side-view game: gaps, ledges, walls, platforms, spikes and enemies."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 
 import numpy as np
@@ -30,7 +30,7 @@ def _tiles(count: int) -> str:
     return f"{count} tile{'s' * (count > 1)}"
 
 
-class _Ground:
+class Ground:
     """Finds the edits that a level's shape invites within a region."""
 
     def __init__(self, level: Level, region: Box) -> None:
@@ -38,31 +38,31 @@ class _Ground:
         self._tiles = tiles = level.tiles
         codes, where = self._legend.codes, self._legend.where
         self._is_air, self._is_enemy = tiles == AIR, where(tiles, Role.ENEMY)
-        self._is_open = self._is_air | self._is_enemy | where(tiles, Role.PICKUP)
+        self.is_open = self._is_air | self._is_enemy | where(tiles, Role.PICKUP)
         self._is_earth = np.isin(tiles, [codes["ground"], codes["stone"]])
-        self._is_hazard, self._holds = where(tiles, Role.HAZARD), where(tiles, Role.SOLID, Role.PLATFORM)
-        self._is_flat = self._is_earth | where(tiles, Role.PLATFORM)
+        self._is_hazard, self.holds = where(tiles, Role.HAZARD), where(tiles, Role.SOLID, Role.PLATFORM)
+        self.is_flat = self._is_earth | where(tiles, Role.PLATFORM)
 
     def edits(self) -> Iterator[Edit]:
-        floors = list(self._floors(self._is_flat))
+        floors = list(self.floors(self.is_flat))
         for floor in floors:
-            for kind in (self._gaps, self._pillars, self._spikes, self._enemies, self._walls, self._doorways):
+            for kind in (self.gaps, self._pillars, self.spikes, self.enemies, self.walls, self.doorways):
                 yield from kind(floor)
-        for floor in self._floors(self._holds):
-            yield from self._heights(floor)
+        for floor in self.floors(self.holds):
+            yield from self.heights(floor)
         perches = self._perches(floors)
-        yield from self._platforms(perches)
+        yield from self.platforms(perches)
         yield from self._fliers(perches)
         yield from self._chasms()
         yield from self._pickups()
-        yield from self._edges()
-        yield from self._removals()
+        yield from self.edges()
+        yield from self.removals()
 
-    def _floors(self, footing: NDArray[np.bool_]) -> Iterator[Box]:
+    def floors(self, footing: NDArray[np.bool_]) -> Iterator[Box]:
         """Whole runs of open cells to stand in that reach into the region."""
         region = self._region
         for y in range(max(region.top - 1, 0), min(region.bottom, self._level.rows - 1)):
-            for left, right in _runs(self._is_open[y] & footing[y + 1]):
+            for left, right in _runs(self.is_open[y] & footing[y + 1]):
                 if left < region.right and right > region.left:
                     yield Box(left, y, right, y + 1)
 
@@ -77,7 +77,7 @@ class _Ground:
 
     def _pit(self, span: Box) -> tuple[Box, NDArray[np.uint8]] | None:
         """Through the floor's whole thickness, with the bottom of the level's other pits and nobody left on top."""
-        depths = np.logical_and.accumulate(self._is_flat[span.bottom :, span.left : span.right]).sum(axis=0)
+        depths = np.logical_and.accumulate(self.is_flat[span.bottom :, span.left : span.right]).sum(axis=0)
         if np.ptp(depths):
             return None
         box = span._replace(bottom=span.bottom + int(depths[0]))
@@ -87,7 +87,7 @@ class _Ground:
             filling[-1] = self._tiles[-1, np.argmax(self._is_hazard[-1])]
         return box, filling
 
-    def _gaps(self, floor: Box) -> Iterator[Edit]:
+    def gaps(self, floor: Box) -> Iterator[Edit]:
         for span in self._spans(floor, range(2, WIDEST + 1), LEAST_LEDGE):
             if pit := self._pit(span):
                 text = f"Cut a gap {span.width} wide at {cell_in_words(span.left, span.top)}"
@@ -95,7 +95,7 @@ class _Ground:
 
     def _chasms(self) -> Iterator[Edit]:
         """Gaps through hills, which have no floor long enough for one, with all that stands on them."""
-        is_piled = np.logical_and.accumulate((~self._is_open | self._is_enemy)[::-1])[::-1]
+        is_piled = np.logical_and.accumulate((~self.is_open | self._is_enemy)[::-1])[::-1]
         tops = self._level.rows - is_piled.sum(axis=0)
         for left, right in _runs((tops > 0) & self._is_earth[-1]):
             for span in self._spans(Box(left, 0, right, self._level.rows), range(2, WIDEST + 1), LEAST_LEDGE):
@@ -112,16 +112,16 @@ class _Ground:
                 text = f"Cut two gaps {gap} wide around a pillar at {cell_in_words(span.left + gap, span.bottom)}"
                 yield edit_of("pillar", text, HARDER, gap, self._tiles, pits[0], pits[1])
 
-    def _spikes(self, floor: Box) -> Iterator[Edit]:
+    def spikes(self, floor: Box) -> Iterator[Edit]:
         spikes = self._legend.codes["spikes"]
         for span in self._spans(floor, range(1, WIDEST + 1), 0):
             if self._is_clear(span):
                 text = f"Lay {_tiles(span.width)} of spikes at {cell_in_words(span.left, span.top)}"
                 yield edit_of("spikes", text, HARDER, span.width, self._tiles, (span, spikes))
 
-    def _enemies(self, floor: Box) -> Iterator[Edit]:
+    def enemies(self, floor: Box) -> Iterator[Edit]:
         """Of the kinds that already stand on the level's floors, or else the game's first."""
-        is_standing = self._legend.where(self._tiles[:-1], Role.ENEMY) & self._holds[1:]
+        is_standing = self._legend.where(self._tiles[:-1], Role.ENEMY) & self.holds[1:]
         first = [code for code, tile in enumerate(self._legend.tiles) if tile.role is Role.ENEMY][:1]
         for code in np.unique(self._tiles[:-1][is_standing]).tolist() or first:
             name = self._legend.tiles[code].label.lower()
@@ -132,30 +132,30 @@ class _Ground:
                     text = f"Add {count} {name}{'s' * (count > 1)} at {cell_in_words(span.left, span.top)}"
                     yield edit_of(name, text, HARDER, count, self._tiles, (span, row))
 
-    def _walls(self, floor: Box) -> Iterator[Edit]:
+    def walls(self, floor: Box) -> Iterator[Edit]:
         """In the open it is a hurdle, and against something higher a step."""
         for span, height in product(self._spans(floor, range(2, 3), 0), range(1, TALLEST + 1)):
             wall = span._replace(top=span.bottom - height)
             if self._is_clear(wall._replace(top=wall.top - HEADROOM)) and self._is_earth[span.bottom, span.left]:
-                is_step = self._holds[wall.top - 1, max(wall.left - 1, 0) : wall.right + 1].any()
+                is_step = self.holds[wall.top - 1, max(wall.left - 1, 0) : wall.right + 1].any()
                 kind, leaning = ("step", EASIER) if is_step else ("wall", HARDER)
                 text = f"Build a {kind} {height} high at {cell_in_words(span.left, span.top)}"
                 earth = self._tiles[span.bottom, span.left]
-                yield edit_of(kind, text, leaning, height, self._tiles, (wall, earth))
+                yield edit_of(kind, text, leaning, height, self._tiles, (wall, earth), at=(span.left, span.top))
 
-    def _doorways(self, floor: Box) -> Iterator[Edit]:
+    def doorways(self, floor: Box) -> Iterator[Edit]:
         y = floor.top
         for start, step, height in ((*end, h) for end in ((floor.right, 1), (floor.left - 1, -1)) for h in (2, 3)):
             if y < height or not 0 <= start < self._level.columns:
                 continue
             is_walled = self._is_earth[y - height : y + 2, start::step].all(axis=0)
             length = int(np.argmin(is_walled))
-            if 0 < length <= WIDEST and self._is_open[y, start + step * length]:
+            if 0 < length <= WIDEST and self.is_open[y, start + step * length]:
                 door = Box.between((start, y), (start + step * (length - 1), y - height + 1))
                 text = f"Open a doorway {height} high at {cell_in_words(door.left, y)}"
-                yield edit_of("doorway", text, EASIER, height, self._tiles, (door, AIR))
+                yield edit_of("doorway", text, EASIER, height, self._tiles, (door, AIR), at=(door.left, y))
 
-    def _heights(self, floor: Box) -> Iterator[Edit]:
+    def heights(self, floor: Box) -> Iterator[Edit]:
         """Of a whole plateau, pipe or pit."""
         top = self._tiles[floor.bottom, floor.left : floor.right]
         if (
@@ -169,17 +169,19 @@ class _Ground:
             np.logical_and.accumulate((self._tiles[floor.bottom :, floor.left : floor.right] == top).all(1)).sum()
         )
         name = self._legend.tiles[top[0]].label.lower()
-        is_sunken = self._holds[floor.top, [max(floor.left - 1, 0), min(floor.right, self._level.columns - 1)]].all()
+        is_sunken = self.holds[floor.top, [max(floor.left - 1, 0), min(floor.right, self._level.columns - 1)]].all()
         for by in range(1, TALLEST + 1) if depth > 1 or self._is_earth[floor.bottom, floor.left] else ():
             above = floor._replace(top=floor.bottom - by)
             below = floor._replace(top=floor.bottom, bottom=floor.bottom + by)
             if self._is_clear(above._replace(top=above.top - HEADROOM)):
                 text = f"Raise the {name} at {cell_in_words(floor.left, floor.bottom)} by {by}"
-                yield edit_of("raise", text, EASIER if is_sunken else HARDER, by, self._tiles, (above, top))
+                yield edit_of(
+                    "raise", text, EASIER if is_sunken else HARDER, by, self._tiles, (above, top), at=floor[:2]
+                )
             if (
                 by <= depth
                 and below.bottom < self._level.rows
-                and self._holds[below.bottom, floor.left : floor.right].all()
+                and self.holds[below.bottom, floor.left : floor.right].all()
             ):
                 text = f"Lower the {name} at {cell_in_words(floor.left, floor.bottom)} by {by}"
                 yield edit_of("lower", text, HARDER if is_sunken else EASIER, by, self._tiles, (below, AIR))
@@ -217,20 +219,20 @@ class _Ground:
             text = f"Remove every {self._legend.tiles[code].label.lower()} here"
             yield edit_of("pickups", text, HARDER, 1, self._tiles, (self._region, np.where(tiles == code, AIR, tiles)))
 
-    def _platforms(self, perches: list[Cell]) -> Iterator[Edit]:
+    def platforms(self, perches: list[Cell]) -> Iterator[Edit]:
         """Where there is nothing just below to land on."""
         region, code = self._region, self._legend.first(Role.PLATFORM)
         for (x, y), width in product(perches, PLATFORM_WIDTHS):
             box = Box(x, y, x + width, y + 1)
-            is_over_nothing = not self._holds[y + 1 : y + 3, x : box.right].any()
+            is_over_nothing = not self.holds[y + 1 : y + 3, x : box.right].any()
             if box.right <= region.right and is_over_nothing and self._is_clear(box._replace(top=y - HEADROOM)):
                 text = f"Add a platform {width} wide at {cell_in_words(x, y)}"
                 yield edit_of("platform", text, EASIER, width, self._tiles, (box, code))
 
-    def _edges(self) -> Iterator[Edit]:
-        """Moves a face sideways, by repeating the column on one side of it."""
+    def edges(self, other_ledges: Collection[int] = ()) -> Iterator[Edit]:
+        """Moves a face sideways, by repeating the column on one side of it. It may also be of these tiles."""
         tiles, region = self._tiles, self._region
-        is_terrain = self._is_air | self._is_flat | self._is_hazard
+        is_terrain = self._is_air | self.is_flat | self._is_hazard | np.isin(tiles, list(other_ledges))
         for x in range(max(region.left, 1), min(region.right + 1, self._level.columns)):
             for top, bottom in _runs(tiles[:, x - 1] != tiles[:, x]):
                 rows = slice(top, bottom)
@@ -244,30 +246,38 @@ class _Ground:
         ahead = self._tiles[around, first::step][:, : WIDEST + 1]
         room = int(np.logical_and.accumulate((ahead == ahead[:, :1]).all(axis=0)).sum())
         gained, spiked = (
-            int(it[rows, source].sum()) - int(it[rows, first].sum()) for it in (self._holds, self._is_hazard)
+            int(it[rows, source].sum()) - int(it[rows, first].sum()) for it in (self.holds, self._is_hazard)
         )
         if (
             gained < 0
             and rows.start
-            and (self._is_enemy[rows.start - 1, first] or not self._is_open[rows.start - 1, first])
+            and (self._is_enemy[rows.start - 1, first] or not self.is_open[rows.start - 1, first])
         ):
             return  # something rests on it
         if gained:
             kind, leaning = ("Extend the ledge", EASIER) if gained > 0 else ("Cut back the ledge", HARDER)
-            is_wall = rows.stop < self._level.rows and self._holds[rows.stop, first] and not spiked
+            is_wall = rows.stop < self._level.rows and self.holds[rows.stop, first] and not spiked
         else:
             kind, leaning = ("Lengthen the hazard", HARDER) if spiked > 0 else ("Shorten the hazard", EASIER)
             is_wall = False
         for by in range(1, min(room, WIDEST) + 1) if gained or spiked else ():
             box = Box.between((first, rows.start), (first + step * (by - 1), rows.stop - 1))
             text = f"{kind} at {cell_in_words(first if gained < 0 else source, rows.start)} by {by}"
-            filling = self._tiles[rows, source : source + 1]
-            yield edit_of(kind, text, EITHER if is_wall else leaning, by, self._tiles, (box, filling))
+            filling, at = self._tiles[rows, source : source + 1], (first, rows.start)
+            yield edit_of(kind, text, EITHER if is_wall else leaning, by, self._tiles, (box, filling), at=at)
 
-    def _removals(self) -> Iterator[Edit]:
+    def removals(self) -> Iterator[Edit]:
         for saw in self._level.saws:
             x, y = (int(sum(ends) / 2) for ends in zip(saw.start, saw.end, strict=True))
-            yield Edit("removal", f"Remove the saw at {cell_in_words(x, y)}", EASIER, 1, ((x, y, AIR),), saw=saw)
+            yield Edit(
+                "removal",
+                f"Remove the saw at {cell_in_words(x, y)}",
+                EASIER,
+                1,
+                ((x, y, AIR),),
+                parts=(saw, None),
+                at=(x, y),
+            )
         is_lone = self._is_hazard & ~np.roll(self._is_hazard, 1, 1) & ~np.roll(self._is_hazard, -1, 1)
         for y, x in np.argwhere(self._is_enemy | is_lone).tolist():
             if self._region.holds((x, y)):
@@ -275,9 +285,13 @@ class _Ground:
                 yield edit_of("removal", text, EASIER, 1, self._tiles, (Box(x, y, x + 1, y + 1), AIR))
 
 
-def side_view_edits(level: Level, region: Box) -> Iterator[Edit]:
+def sparing_the_ends(level: Level, edits: Iterable[Edit]) -> Iterator[Edit]:
+    """Those that leave the spawn and the goal alone."""
     is_kept = np.zeros(level.tiles.shape, bool)
     for x, y in level.cells(Role.SPAWN, Role.GOAL):
         is_kept[max(y - 1, 0) : y + 2, max(x - BERTH, 0) : x + BERTH + 1] = True
-    edits = _Ground(level, region).edits()
-    return (it for it in edits if it.saw or not any(is_kept[y, x] for x, y, _ in it.cells))
+    return (it for it in edits if it.parts or not any(is_kept[y, x] for x, y, _ in it.cells))
+
+
+def side_view_edits(level: Level, region: Box) -> Iterator[Edit]:
+    return sparing_the_ends(level, Ground(level, region).edits())

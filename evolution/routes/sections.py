@@ -113,7 +113,12 @@ def _cut_out(level: Level, moves: Table, is_local: bool) -> tuple[Box, Level]:
     """All that these moves pass and see, with every lift and saw that comes into it."""
     x, y = Grid(level.columns, level.rows).cells(np.concatenate([moves["source"], moves["target"]]))
     seen = Box(x.min() - MARGIN_ACROSS, y.min() - MARGIN_ABOVE, x.max() + 1 + MARGIN_ACROSS, y.max() + 1 + MARGIN_BELOW)
-    seen = seen if is_local else Box(0, 0, level.columns, level.rows)
+    box, cut = cropped(level, seen if is_local else Box(0, 0, level.columns, level.rows))
+    return box, replace(cut, settings=level.settings.model_copy(update={"time_limit": SCENARIO_SECONDS}))
+
+
+def cropped(level: Level, seen: Box) -> tuple[Box, Level]:
+    """The box grows to hold the whole of every lift that comes into it."""
     platforms = [platform for platform in level.platforms if platform.bounds.meets(seen)]
     boxes = np.array([seen, *(platform.bounds for platform in platforms)])
     left, top = np.maximum(boxes[:, :2].min(axis=0), 0).tolist()
@@ -122,7 +127,6 @@ def _cut_out(level: Level, moves: Table, is_local: bool) -> tuple[Box, Level]:
     return box, replace(
         level,
         tiles=level.tiles[box.slices].copy(),
-        settings=level.settings.model_copy(update={"time_limit": SCENARIO_SECONDS}),
         platforms=tuple(platform.moved(-left, -top) for platform in platforms),
         saws=tuple(saw.moved(-left, -top) for saw in level.saws if saw.bounds.meets(box)),
         shapes=tuple(shape.cut_to(box) for shape in level.shapes if shape.bounds.meets(box)),

@@ -43,12 +43,18 @@ def stretch_of(env: Environment, box: Box) -> Level:
         cells.sort(key=lambda cell: (abs(cell[0] - env.spawn[0]), -cell[1]))
     if len(cells) < 2:
         raise InputError("the selection has nowhere to start and finish", "Include some floor at both ends.")
-    (start_x, start_y), (x, y), legend = cells[0], cells[-1], level.rulebook.legend
     tiles = level.tiles.copy()
-    tiles[legend.where(tiles, Role.SPAWN, Role.GOAL)] = AIR
     if env.route_game.enemies_roam:
         _leave_the_rest_out(level, tiles, box, takewhile(cells[0].__ne__, route))
-    for row in range(y, max(y - env.route_game.goal_height, -1), -1):
+    return between(replace(level, tiles=tiles), cells[0], cells[-1], env.route_game.goal_height)
+
+
+def between(level: Level, spawn: Cell, goal: Cell, goal_height: int) -> Level:
+    """With its spawn and goal moved."""
+    (start_x, start_y), (x, y), legend = spawn, goal, level.rulebook.legend
+    tiles = level.tiles.copy()
+    tiles[legend.where(tiles, Role.SPAWN, Role.GOAL)] = AIR
+    for row in range(y, max(y - goal_height, -1), -1):
         if legend.tiles[tiles[row, x]].role in (Role.SOLID, Role.PLATFORM):
             break
         tiles[row, x] = legend.first(Role.GOAL)

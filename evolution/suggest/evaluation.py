@@ -9,7 +9,7 @@ import numpy as np
 
 from engines.environment import Environment
 from evolution.analysis.statistics import difficulty_of
-from evolution.methods.edits import EASIER, HARDER, Catalogue, Place
+from evolution.methods.edits import EASIER, HARDER, Catalogue, Place, edited
 from evolution.methods.probe import ProbeRequest
 from evolution.probing.pipeline import Prober
 from evolution.results.model import PersonaResult, ProbeResult
@@ -71,9 +71,7 @@ class EditEvaluator:
         self.evaluations[()] = as_it_is._replace(screened=screened, probed=(as_it_is.screened,), result=self.before)
 
     def edited(self, genome: Genome) -> Draft:
-        edits = [self.catalogue.edits[number] for number in genome]
-        draft = self.file.painted(self.draft, [cell for it in edits if not it.saw for cell in it.cells])
-        return replace(draft, saws=tuple(saw for saw in draft.saws if all(saw != it.saw for it in edits)))
+        return edited(self.file, self.draft, [self.catalogue.edits[number] for number in genome])
 
     def screen(self, genomes: list[Genome]) -> None:
         self.evaluations |= zip(genomes, list(self.request.context.map(self._screen, genomes)), strict=True)

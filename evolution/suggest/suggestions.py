@@ -1,6 +1,5 @@
 """From a designer's target to three suggestions. Only a full probe's figures are ever reported."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ from engines.environment import Environment
 from engines.game import Game
 from engines.registry import GAMES
 from evolution.jobs import Progress
-from evolution.methods.edits import EASIER, Catalogue, Edit
+from evolution.methods.edits import EASIER, Catalogue, Edit, can_write
 from evolution.methods.probe import ProbeRequest
 from evolution.probing.persona_files import usual_of
 from evolution.probing.pipeline import Prober
@@ -69,15 +68,15 @@ def what_suggest_serves() -> str:
 
 def catalogue_of(file: LevelFile, draft: Draft, game: Game, wanted: Box) -> Catalogue:
     """The edits inside the region that the file's dialect can write."""
-    level, writable = file.sketch(draft, file.tiles(draft)), file.dialect.glyph_of
+    level = file.sketch(draft, file.tiles(draft))
     if not method_of(game).can_suggest(game):
         raise InputError(f"there are no suggestions for {game.name}", what_suggest_serves())
     if (region := wanted.within(level.columns, level.rows)) is None:
         raise InputError("the region lies outside the level", f"The level is {level.columns} by {level.rows} tiles.")
     if region.width * region.height > MOST_REGION_TILES:
         raise InputError(f"the region has more than {MOST_REGION_TILES:,} tiles", "Choose a part of the level.")
-    edits = method_of(game).edits(replace(level, saws=tuple(it for it in level.saws if it in draft.saws)), region)
-    return Catalogue(it for it in edits if all(region.holds((x, y)) and code in writable for x, y, code in it.cells))
+    inside = (it for it in method_of(game).edits(level, region) if all(region.holds((x, y)) for x, y, _ in it.cells))
+    return Catalogue(it for it in inside if can_write(file, draft, it))
 
 
 def suggest_edits(file: LevelFile, draft: Draft, target: Target, request: ProbeRequest) -> Suggestions:
