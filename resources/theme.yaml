@@ -18,5 +18,5 @@ colours:
   fewer: "#3fa7ff"
   region: "#c9b3ff"
   note: "#ffe9a8"
-# From the coolest cell of the death heatmap to the hottest.
-heat: ["#b0308c", "#f0453a", "#ff9d2e", "#fff3a3"]
+# From the coolest cell of the death heatmap to the hottest. No orange or yellow, which crates and coins have.
+heat: ["#9c3fc4", "#e0218a", "#ff2d4b", "#ffdfe2"]

@@ -52,11 +52,12 @@ def launch(path: Path | None, game: str | None, dialect: str | None, run: tuple[
         _report_errors_in(window)
         signal.signal(signal.SIGINT, lambda *_: window.close())
         window.open_up()
+        window.session.reopen(shows_one=path is None)
         if run:
             window.windows.show_run(*run)
         elif path:
             window.workspace.open(path, game, dialect)
-        elif not window.workspace.recent:  # someone with work of their own gets the start page, which lists it
+        elif not (window.workspace.documents or window.workspace.recent):  # the start page lists recent work
             examples = level_paths(first_game.campaign)
             window.workspace.open(examples[min(EXAMPLE, len(examples) - 1)])
         for fault in FAULTS:

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from engines.game import Game
 from evolution.analysis.compare import Comparison
 from evolution.analysis.effects import DistantEffect
-from evolution.campaign.summary import Standing
+from evolution.analysis.targets import Measured
 from evolution.jobs import Progress
 from evolution.methods.trainer import Member
+from evolution.people.plays import PlayedLevel
 from evolution.probing.scale import nearest_shipped, word_for
 from evolution.registry import method_of
 from evolution.results.model import PersonaResult, ProbeResult, Score
@@ -140,7 +141,7 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def clear_rate(result: PersonaResult | Standing) -> str:
+def clear_rate(result: Measured) -> str:
     return f"{percent(result.clear_rate)} ({interval(result.interval)})"
 
 
@@ -148,10 +149,11 @@ def title_of(stem: str) -> str:
     return stem.replace("_", " ")
 
 
-def difficulty(game: Game, result: ProbeResult) -> str:
+def difficulty(game: Game, result: ProbeResult, played: PlayedLevel | None = None) -> str:
+    """Given the level, it may name a shipped one that is about as hard."""
     if result.difficulty is None:
         return ""
-    nearest = nearest_shipped(game, result)
+    nearest = played and nearest_shipped(game, result, played.level, played.path, played.project)
     like = f", nearest to “{title_of(nearest)}”" if nearest else ""
     return f"difficulty {result.difficulty:.2f} ({word_for(result.difficulty)}{like})"
 

@@ -47,6 +47,7 @@ class Trainer(ABC):
     help: ClassVar[str]
     Settings: ClassVar[type[Strict]]  # flat: numbers, flags and `Literal`s, each with a default
     generations: ClassVar[int]  # of a usual run
+    infeasible: ClassVar[tuple[str, ...]] = ()  # populations that break the rules, and are kept only to breed from
     takes_knobs: ClassVar[bool] = False  # the classic method's; and with them a persona and a curriculum
 
     def __init__(

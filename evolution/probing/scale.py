@@ -1,12 +1,20 @@
 """Gives a difficulty a word and a shipped level to compare it with."""
 
 import json
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from engines.game import Game
+from engines.registry import GAMES
 from evolution.registry import method_of
 from evolution.results.model import ProbeResult
+from levels.discovery import TEXT
+from levels.errors import InputError
+from levels.level import Level
+from levels.level_file import open_level
+from levels.project import Project
+from levels.saving import is_shipped
 from levels.yaml_file import write_json
 
 # Each word with the difficulty at which it starts.
@@ -33,9 +41,24 @@ def save_ratings(game: Game, difficulties: dict[str, float]) -> None:
     ratings.cache_clear()
 
 
-def nearest_shipped(game: Game, result: ProbeResult) -> str | None:
-    """None unless the result was measured as the shipped levels were."""
+@cache
+def _shipped_fingerprint(game: Game, name: str) -> str | None:
+    with suppress(InputError):
+        return open_level(game.campaign / f"{name}{TEXT}", GAMES).level().fingerprint
+    return None
+
+
+def nearest_shipped(
+    game: Game, result: ProbeResult, level: Level, path: Path | None, project: Project | None
+) -> str | None:
+    """Never the level itself, or a copy of it. None unless the result was measured as the shipped levels were.
+
+    None too in a designer's own project, whose levels are to be compared with each other.
+    """
+    if project and not is_shipped(project.folder):
+        return None
     difficulty, known = result.difficulty, ratings(game)
     if difficulty is None or result.preset == "classic" or set(result.rated) != set(method_of(game).usual_personas):
         return None
-    return min(known, key=lambda name: abs(known[name] - difficulty), default=None)
+    others = sorted((it for it in known if not (path and path.stem == it)), key=lambda it: abs(known[it] - difficulty))
+    return next((it for it in others if _shipped_fingerprint(game, it) != level.fingerprint), None)

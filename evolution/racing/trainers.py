@@ -41,6 +41,7 @@ def _showing(saved: SavedGeneration, env: Environment, lead: int, stop: Stop) ->
 class CoevolutionTrainer(Trainer):
     name, generations = "coevolution", 50
     help = "Cars evolve by NEAT, and tracks evolve against them by FI-2Pop. The level gives only the car's physics."
+    infeasible = (BROKEN_TRACKS,)
     Settings = CoevolutionSettings
     settings: CoevolutionSettings
 

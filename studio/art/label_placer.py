@@ -61,7 +61,7 @@ class LabelPlacer:
         self._bounds, self._taken = bounds, np.array(list(kept_clear), float).reshape(-1, 4)
 
     def keep_clear(self, *rects: Rect) -> None:
-        self._taken = np.vstack([self._taken, *rects])
+        self._taken = np.concatenate([self._taken, np.reshape(rects, (-1, 4))])
 
     def place(self, subject: Rect, width: float, height: float, side: Side = "above") -> Placed | None:
         """The nearest free place within the bounds, by preference on `side`. None if there is no room nearby."""

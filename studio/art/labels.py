@@ -62,9 +62,11 @@ class Labels:
         self._painter, self._bounds = painter, _rect(bounds)
         self._labels: list[_Label] = []
         self._kept_clear: list[Rect] = []
+        self._moving: list[Rect] = []
 
-    def keep_clear(self, area: QRectF) -> None:
-        self._kept_clear.append(_rect(area))
+    def keep_clear(self, area: QRectF, is_moving: bool = False) -> None:
+        """What moves is avoided only by the labels that move."""
+        (self._moving if is_moving else self._kept_clear).append(_rect(area))
 
     def tag(
         self,
@@ -113,9 +115,9 @@ class Labels:
     def _place(self) -> list[tuple[_Label, Placed]]:
         labels = sorted(self._labels, key=lambda it: it.rank)[:MOST_LABELS]
         still, moving = ([it for it in labels if (it.rank == Rank.MOVING) == moves] for moves in (False, True))
-        placer, placed = LabelPlacer(self._bounds, self._kept_clear), []
-        for group in (still, moving):
-            placer.keep_clear(*(it.subject for it in group))
+        placer, placed = LabelPlacer(self._bounds), []
+        for group, kept_clear in ((still, self._kept_clear), (moving, self._moving)):
+            placer.keep_clear(*kept_clear, *(it.subject for it in group))
             for it in group:
                 if place := placer.place(it.subject, it.size.width(), it.size.height(), it.side):
                     placed.append((it, place))

@@ -188,6 +188,9 @@ def draw_pins(painter: QPainter, camera: Camera, labels: Labels, findings: list[
     for number, finding in enumerate(findings[:MOST_PINS], 1):
         draw = partial(draw_pin, painter, finding=finding, text=str(number), edge=edge)
         subject = _at_least_a_dot(camera, finding.x, finding.y)
+        if _is_close_up(camera):  # within its own large cell, or it would seem to mark the next
+            inset = min(size.width(), camera.zoom / 4)
+            subject.adjust(inset, inset, -inset, -inset)
         labels.add(subject, size, colour(severity_colour(finding)), draw, rank=Rank.PIN, key=finding)
 
 

@@ -76,10 +76,9 @@ def probe(
             history.note(subject, tasks[number].key, Summary.of(subject.level, result))
             people, on_people = people_beside(subject, env)
             reports[number] = (
-                documents.probed(subject.path, env, result, subject.options.bands, people)
-                | documents.about(loaded[number].file)
+                documents.probed(subject.path, env, result, subject, people) | documents.about(loaded[number].file)
                 if as_json
-                else tables.probed(subject.path, env, result, subject.unmapped, people, on_people)
+                else tables.probed(subject, env, result, people, on_people)
             )
         seconds = time.perf_counter() - began
     if history.fault:

@@ -10,12 +10,16 @@ from rich.text import Text
 
 from engines.environment import Environment
 from evolution.analysis.compare import Comparison, Probed
+from evolution.analysis.intent import TARGET, with_intent
 from evolution.analysis.metrics import metrics_of
+from evolution.batches.subjects import Subject
+from evolution.people.plays import PlayedLevel
 from evolution.people.summary import People, beside
 from evolution.results.model import ProbeResult
 from evolution.results.solution import Solution
 from levels.shapes import cell_in_words
 from studio import coverage_wording, wording
+from studio.art.colours import TARGET_TONES
 from studio.report.cost_sheets import cost_sheet
 from studio.report.coverage import coverage_sheet
 from studio.report.sheets import Sheet
@@ -51,20 +55,32 @@ def _coverage(result: ProbeResult) -> list[RenderableType]:
     return [sheet(shown._replace(note=shown.note + more)) if shown.rows else Text(shown.note)]
 
 
+def _findings(result: ProbeResult) -> list[Text]:
+    """Without the missed targets, which head the page."""
+    findings = [it for it in result.findings if it.kind != TARGET]
+    shown, intended = [it for it in findings if not it.is_minor][:MOST_FINDINGS], sum(it.is_intended for it in findings)
+    counts = {"smaller": len(findings) - len(shown) - intended, "intended": intended}
+    rest = " and ".join(f"{count} {what} finding{'s' * (count > 1)}" for what, count in counts.items() if count)
+    lines = [Text(f" - {it.text}") for it in shown]
+    return lines + [Text(f"   {'and ' * bool(shown)}{rest}, which --json lists", "dim")] * bool(rest)
+
+
 def probed(
-    path: Path,
+    subject: Subject,
     env: Environment,
     result: ProbeResult,
-    unmapped: list[str],
     people: Sequence[People] = (),
     on_people: Sequence[str] = (),
 ) -> RenderableType:
+    reviewed = with_intent(result, subject.intent, env)
+    difficulty = wording.difficulty(env.game, result, PlayedLevel.of_subject(subject))
     parts: list[RenderableType] = [
-        Text.assemble((str(path), "bold"), "  ", _verdict(result.verdict), "  ", wording.difficulty(env.game, result))
+        Text.assemble((str(subject.path), "bold"), "  ", _verdict(result.verdict), "  ", difficulty)
     ]
-    parts += [Text(text, "yellow") for text in unmapped]
+    parts += [Text(text, "yellow") for text in subject.unmapped]
+    parts += [Text(it.text, TONES[TARGET_TONES[it.status]]) for it in reviewed.targets]
     rows: list[list[str | Text]] = []
-    result = beside(result, people)
+    result = beside(reviewed, people)
     for name, one in result.personas.items():
         metrics = metrics_of(one, env.level)._asdict()
         figures = ["" if metrics[key] is None else wording.METRICS[key].show(metrics[key]) for key in SHOWN_METRICS]
@@ -76,10 +92,7 @@ def probed(
     if (costs := cost_sheet(list(result.personas.values()))).rows:
         parts += ["", sheet(costs)]
     parts += _coverage(result)
-    parts += [Text(f" - {finding.text}") for finding in result.findings[:MOST_FINDINGS]]
-    if len(result.findings) > MOST_FINDINGS:
-        parts.append(Text(f"   and {len(result.findings) - MOST_FINDINGS} smaller findings, which --json lists", "dim"))
-    return Group(*parts, "")
+    return Group(*parts, *_findings(result), "")
 
 
 def solved(solutions: list[tuple[Path, Solution, list[str]]]) -> RenderableType:

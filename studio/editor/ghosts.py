@@ -36,6 +36,8 @@ class Ghosts:
                 it.scene(seen.left, seen.right) if it is lead and with_world else it.scene(0, 0)._replace(figures=[])
             )
             self._scene(it, scene, LEAD_OPACITY if it is lead else PLAYER_OPACITY)
+            for figure in scene.figures:
+                labels.keep_clear(self._area(it, figure), is_moving=True)
             if not playback.is_population:
                 labels.tag(self._area(it, scene.player), it.name, colour(it.colour), rank=Rank.MOVING)
 

@@ -14,6 +14,7 @@ from studio.model.current import Current
 from studio.model.document import Document
 from studio.model.edits import Patch
 from studio.model.messages import Messages
+from studio.model.stored_stamp import StoredStamp
 
 
 def flipped(tiles: Tiles, legend: Legend, sideways: bool) -> Tiles:
@@ -32,6 +33,7 @@ def erased(cells: Cells) -> Patch:
 
 class Stamps(QObject):
     stamp_changed = Signal()
+    stored_changed = Signal()
     wants_brush = Signal()
 
     def __init__(self, current: Current, messages: Messages) -> None:
@@ -39,7 +41,7 @@ class Stamps(QObject):
         self._current, self._messages = current, messages
         self._game: Game | None = None
         self.stamp: Tiles = np.zeros((1, 1), np.uint8)
-        self._stored: dict[tuple[Legend, int], Tiles] = {}
+        self.stored: dict[str, dict[int, StoredStamp]] = {}  # by game and slot
         current.switched.connect(self._follow_game)
 
     def _follow_game(self) -> None:
@@ -69,16 +71,17 @@ class Stamps(QObject):
         return Patch(across, down, self.stamp[(down - down.min()) % rows, (across - across.min()) % columns])
 
     def store(self, document: Document, slot: int) -> None:
-        selection = document.selection
-        self._stored[document.game.legend, slot] = document.tiles[selection.slices].copy() if selection else self.stamp
+        tiles = document.tiles[document.selection.slices] if document.selection else self.stamp
+        self.stored.setdefault(document.game.name, {})[slot] = StoredStamp.of(tiles, document.game.legend)
+        self.stored_changed.emit()
         self._messages.status(f"Stored as stamp {slot}. Press {slot} to use it.")
 
     def recall(self, document: Document, slot: int) -> None:
-        if (stamp := self._stored.get((document.game.legend, slot))) is None:
+        if (stamp := self.stored.get(document.game.name, {}).get(slot)) is None:
             key = key_name(f"Ctrl+{slot}")
             self._messages.status(f"Stamp {slot} is empty. {key} stores the selection or the brush there.")
         else:
-            self.take(stamp)
+            self.take(stamp.tiles(document.game.legend))
 
     def flip(self, document: Document, sideways: bool) -> None:
         """The selection if there is one, or else the stamp."""

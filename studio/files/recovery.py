@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import ValidationError
 from PySide6.QtCore import QLockFile
@@ -42,6 +42,28 @@ class RecoveryCopy(Strict, IntentKeys):
     shapes: tuple[TileShape, ...] = ()
     waypoints: tuple[RouteWaypoint, ...] = ()
 
+    @classmethod
+    def of(cls, document: Document, draft: Draft) -> Self:
+        return cls(
+            name=document.name,
+            path=document.path,
+            file_key=key_of(*document.file.stored_bytes),
+            overrides=dict(document.file.overrides),
+            game=document.game.name,
+            dialect=document.file.dialect.name,
+            rows=rows_of(draft.glyphs),
+            settings=dict(draft.settings),
+            inherited_settings=document.file.inherited_settings,
+            given=document.file.given,
+            legend=document.file.own_tiles.legend_for(glyphs_in(draft.glyphs)),
+            platforms=draft.platforms,
+            saws=draft.saws,
+            fixtures=draft.fixtures,
+            shapes=draft.shapes,
+            waypoints=draft.waypoints,
+            **intent_keys_of(draft),
+        )
+
     @property
     def draft(self) -> Draft:
         parts = self.platforms, self.saws, self.fixtures, self.shapes, self.waypoints
@@ -76,26 +98,7 @@ class Recovery:
         if not self._lock.isLocked():
             self._folder.mkdir(parents=True, exist_ok=True)
             self._lock.tryLock(0)
-        draft = document.draft()
-        copy = RecoveryCopy(
-            name=document.name,
-            path=document.path,
-            file_key=key_of(*document.file.stored_bytes),
-            overrides=dict(document.file.overrides),
-            game=document.game.name,
-            dialect=document.file.dialect.name,
-            rows=rows_of(draft.glyphs),
-            settings=document.own_settings,
-            inherited_settings=document.file.inherited_settings,
-            given=document.file.given,
-            legend=document.file.own_tiles.legend_for(glyphs_in(draft.glyphs)),
-            platforms=draft.platforms,
-            saws=draft.saws,
-            fixtures=draft.fixtures,
-            shapes=draft.shapes,
-            waypoints=draft.waypoints,
-            **intent_keys_of(draft),
-        )
+        copy = RecoveryCopy.of(document, document.draft())
         write_atomically(self._folder / f"{document.identity}.json", copy.model_dump_json().encode())
 
     def close(self) -> None:

@@ -20,14 +20,20 @@ def _own_tiles(copy: RecoveryCopy) -> OwnTiles:
     return OwnTiles.of(GAMES[copy.game], copy.dialect, copy.legend, copy.inherited_settings.get(ENEMIES, {}))
 
 
-def _fits_its_file(copy: RecoveryCopy) -> bool:
+def reads_the_same(copy: RecoveryCopy, file: LevelFile) -> bool:
     """Not if its project has since given one of its characters another meaning."""
-    if copy.path is None or copy.game not in GAMES:
-        return False
     with suppress(InputError):
-        file, was = open_level(copy.path, GAMES, **copy.overrides), _own_tiles(copy).dialect.meanings
-        means_the_same = all(file.dialect.meanings.get(it) == was.get(it) for it in glyphs_in(copy.draft.glyphs))
-        return means_the_same and key_of(*file.stored_bytes) == copy.file_key
+        if copy.game == file.rulebook.name and copy.game in GAMES:
+            was = _own_tiles(copy).dialect.meanings
+            return all(file.dialect.meanings.get(it) == was.get(it) for it in glyphs_in(copy.draft.glyphs))
+    return False
+
+
+def _fits_its_file(copy: RecoveryCopy) -> bool:
+    with suppress(InputError):
+        if copy.path:
+            file = open_level(copy.path, GAMES, **copy.overrides)
+            return reads_the_same(copy, file) and key_of(*file.stored_bytes) == copy.file_key
     return False
 
 

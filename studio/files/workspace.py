@@ -105,6 +105,15 @@ class Workspace(QObject):
             self.switch_to(document)
         return document
 
+    def reopen(self, path: Path, **overrides: str) -> Document | None:
+        """Behind the other tabs, and with no question or message: None if it cannot be read."""
+        with suppress(InputError):
+            if all(it.path != path for it in self.documents):
+                document = self.add(open_level(path, GAMES, **overrides))
+                self.analyses[document].own_win = self._wins.load(path)
+                return document
+        return None
+
     def open_entry(self, project: Project, entry: Entry) -> Document | None:
         path, game = project.path_of(entry), entry.game if isinstance(entry, PeakEntry) else None
         return self.open(path, game, config=str(project.source.path) if game or is_map(path) else None)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from evolution.analysis.first_tries import Practised, practised_sections
+from evolution.jobs import Generation
 from evolution.registry import method_of
 from evolution.results.model import WHOLE_LEVEL, Exam
 from studio.jobs import Job
@@ -19,10 +20,12 @@ from studio.model.results import Highlight, Results
 from studio.panels import practice_plot
 from studio.panels.lazy import ResultsPanel
 from studio.panels.plots import Plot
+from studio.probing.evolution_viewer import EvolutionViewer
 from studio.probing.probes import Probes
 from studio.widgets import STRETCH, column, configured, label, row, set_choices, show_text, tip
 
 ALL_SECTIONS = "All sections"
+LEAST_GENERATIONS = 5  # on the axis, so that the first few do not stretch it
 NUDGE = 0.008  # of the level's length, between personas that share a section
 FITNESS_KEY, SECTIONS_KEY, EXAMS_KEY = "━ best    ╌ mean", "○ first try    ● practised", "○ first try    ● later exams"
 SECTIONS_HELP = "The share of tries that pass each section. Click one to see it on the level, and its generations."
@@ -44,22 +47,27 @@ def _average(histories: list[History]) -> NDArray[np.float64]:
 
 
 class FitnessPanel(ResultsPanel):
-    def __init__(self, current: Current, results: Results, probes: Probes) -> None:
+    def __init__(self, current: Current, results: Results, probes: Probes, viewer: EvolutionViewer) -> None:
         super().__init__(results)
-        self._current, self._probes = current, probes
-        self.plot, self.key, self.note = Plot("generation", "fitness"), label(role="dim"), label(role="dim")
+        self._current, self._probes, self._viewer = current, probes, viewer
+        self.plot, self.key, self.note = Plot("generation", "fitness"), label(role="dim"), label(role="dim", wraps=True)
         self.sections = configured(QComboBox(), sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.plot.showGrid(y=True, alpha=0.15)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.note.setContentsMargins(6, 0, 6, 2)
         self._live: dict[tuple[str, str, int], _Learner] = {}
+        self._followed: str | None = None  # the section being watched, once it has been chosen here
         self._job: Job | None = None
         self._live_count = 0  # of its generations
         self._plotted: list[tuple[float, Practised]] = []  # along the level, with their places
-        self.setLayout(column(row(self.sections, STRETCH, self.key, margin=4), self.plot, self.note, spacing=0))
+        self.setLayout(
+            column(row(self.sections, STRETCH, self.key, margin=4), self.plot, self.note, spacing=0, grows=self.plot)
+        )
         self.sections.activated.connect(self._choose_section)
         self.plot.clicked.connect(self._choose_nearest)
         probes.changed.connect(self._poll)
+        viewer.advanced.connect(self._poll)
+        viewer.advanced.connect(self.invalidate)
 
     def _poll(self) -> None:
         if (job := self._probes.job) is not self._job:
@@ -76,11 +84,16 @@ class FitnessPanel(ResultsPanel):
             self.invalidate()
 
     def inputs(self) -> object:
-        return super().inputs(), (id(self._job), self._live_count) if self._live else None, self.sections.currentText()
+        live = (id(self._job), self._live_count, id(self._viewer.watched)) if self._live else None
+        return super().inputs(), live, self.sections.currentText()
 
     @property
     def _is_live(self) -> bool:
         return bool(self._live) and self._job is self._probes.job
+
+    @property
+    def _watched_section(self) -> str | None:
+        return self._viewer.watched.section if self._viewer.watched else None
 
     def _learners(self) -> list[_Learner]:
         if self._is_live:
@@ -95,8 +108,13 @@ class FitnessPanel(ResultsPanel):
     def refresh(self) -> None:
         learners, personas = self._learners(), [] if self._is_live else self._results.personas
         set_choices(self.sections, [ALL_SECTIONS, *sorted({it.section for it in learners}, key=_by_first_number)])
+        if self._watched_section != self._followed:
+            self._followed = self._watched_section
+            self.sections.setCurrentText(self._followed or ALL_SECTIONS)
         chosen, by_persona = self.sections.currentText(), defaultdict[str, list[_Learner]](list)
-        for it in learners:
+        watched = self._viewer.watched if chosen == self._followed else None
+        own = self._live.get((watched.persona, watched.section, watched.learner)) if watched else None
+        for it in [own] if own else learners:
             if chosen in (it.section, ALL_SECTIONS):
                 by_persona[it.persona].append(it)
         colours = {it.persona.name: it.persona.colour for it in self._results.personas} | self._probes.colours
@@ -108,7 +126,10 @@ class FitnessPanel(ResultsPanel):
         self.plot.clear()
         self.plot.getAxis("bottom").setTicks(None)
         self._plotted = []
-        if not (any(it.exams for it in learners) if learners else unpractised):
+        if personas and not learners and len(unpractised) < len(personas):
+            notes.append("Nobody failed a first try, so there was nothing to practise.")
+        self.plot.setVisible(bool(learners) or not personas)
+        if not any(it.exams for it in learners):
             self._plot_fitness(by_persona, colours)
         elif self._is_live or chosen != ALL_SECTIONS:
             self._plot_exams(by_persona, colours)
@@ -117,21 +138,22 @@ class FitnessPanel(ResultsPanel):
         else:
             self._plot_along_the_level()
             notes += ["No first try failed."] * (not self._plotted)
+        if watched:
+            notes.append(_on_watching(watched))
         show_text(self.note, " ".join(notes))
 
-    def _by_generation(self, by_persona: dict[str, list[_Learner]]) -> int:
-        """Returns the last."""
+    def _by_generation(self, by_persona: dict[str, list[_Learner]], first: int) -> None:
         last = max((len(it.history) for own in by_persona.values() for it in own), default=0)
         self.plot.setLabel("bottom", "generation")
-        self.plot.getAxis("bottom").setTickSpacing(*((1, 1) if last <= 15 else (5, 5)))
-        return last
+        self.plot.getAxis("bottom").setTickSpacing(*((1, 1) if last <= 15 else (5, 5) if last <= 75 else (25, 25)))
+        self.plot.setXRange(first, max(last, LEAST_GENERATIONS))
 
     def _plot_fitness(self, by_persona: dict[str, list[_Learner]], colours: dict[str, str]) -> None:
         self._explain(FITNESS_KEY, method_of(self._current.game).words.fitness)
-        self._by_generation(by_persona)
+        self._by_generation(by_persona, 1)
         self.plot.setLabel("left", "fitness")
         self.plot.getAxis("left").setTicks(None)
-        self.plot.enableAutoRange()
+        self.plot.enableAutoRange(axis="y")
         for name, own in by_persona.items():
             best, mean = _average([it.history for it in own]).T
             generations, tint = np.arange(1, len(best) + 1), colours[name]
@@ -142,7 +164,7 @@ class FitnessPanel(ResultsPanel):
         """Sections that never needed practice would flatten the line, so they are left out if there are others."""
         self._explain(EXAMS_KEY, "The share of an exam's starts from which the best player so far passes.")
         practice_plot.show_pass_rates(self.plot)
-        self.plot.setXRange(0, max(self._by_generation(by_persona), 1))
+        self._by_generation(by_persona, 0)
         for name, own in by_persona.items():
             failed = {it.section for it in own if it.exams[0].passes < it.exams[0].tries}
             practice_plot.plot_exams(
@@ -200,6 +222,13 @@ class FitnessPanel(ResultsPanel):
         chosen = self.sections.currentText()
         ends = ((it.entry, it.exit) for one in self._results.personas for it in one.sections if it.label == chosen)
         self._results.point_out(Highlight(next(ends, ())))
+
+
+def _on_watching(generation: Generation) -> str:
+    text = f"Watching generation {generation.number} of {generation.persona}."
+    if exams := generation.exams:
+        text += f" At its first try it passed {exams[0].passes} of {exams[0].tries}."
+    return text
 
 
 def _by_first_number(section: str) -> tuple[int, str]:

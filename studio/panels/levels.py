@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QPainter
+from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
 
 from levels.peak.config import PeakEntry
 from levels.project import Entry, Project
@@ -16,21 +16,41 @@ from studio.art.theme import VERDICT_COLOURS, colour, icon
 from studio.files.workspace import Workspace
 from studio.model.current import Current
 from studio.model.messages import Messages
+from studio.panels.level_figures import Figure, LevelFigures
 from studio.widgets import Panel, action_button, column, label, plain_list, row, tip, tool_button
 
 NUMBER = Qt.ItemDataRole.UserRole  # of an item's entry
+FIGURE = Qt.ItemDataRole.UserRole + 1
+DOT_SIZE = QSize(8, 8)
+
+
+class _WithFigure(QStyledItemDelegate):
+    """The difficulty stands at the right, and a long name gives way to it."""
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        figure, name = index.data(FIGURE) or "", QStyleOptionViewItem(option)
+        name.rect = option.rect.adjusted(0, 0, -option.fontMetrics.horizontalAdvance(f" {figure}"), 0)
+        super().paint(painter, name, index)
+        painter.setPen(colour("dim"))
+        painter.drawText(option.rect, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, figure)
 
 
 class LevelsPanel(Panel):
-    def __init__(self, current: Current, messages: Messages, workspace: Workspace, new_level: QAction) -> None:
+    def __init__(
+        self, current: Current, messages: Messages, workspace: Workspace, figures: LevelFigures, new_level: QAction
+    ) -> None:
         super().__init__()
         self._current, self._messages, self._workspace, self._title = current, messages, workspace, label(role="dim")
+        self._figures = figures
         self._entries: tuple[Entry, ...] = ()
         self._places: list[tuple[Path, str]] = []  # each entry's path and title
         self._is_editable = False
         self._title.setIndent(6)
         self._title.setMinimumWidth(1)
-        self.levels = plain_list(uniformItemSizes=True, minimumHeight=40)
+        self.levels = plain_list(uniformItemSizes=True, minimumHeight=40, iconSize=DOT_SIZE)
+        self.levels.setItemDelegate(_WithFigure(self.levels))
         self._buttons = [
             tool_button("rename-box", "Rename the level", self.rename_current),
             tool_button("arrow-up", "Play it earlier", lambda: self.move_current(-1)),
@@ -43,6 +63,7 @@ class LevelsPanel(Panel):
         self.levels.model().rowsMoved.connect(self._save_soon)
         current.project_changed.connect(self._fill)
         current.analysed.connect(self._annotate)
+        figures.changed.connect(self._annotate)
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.levels.item(index) for index in range(self.levels.count())]
@@ -78,18 +99,16 @@ class LevelsPanel(Panel):
         self._annotate()
 
     def _annotate(self) -> None:
-        """Open levels show their verdict, and their difficulty once probed."""
-        analyses = {document.path: it for document, it in self._workspace.analyses.items()}
-        dots = {verdict: icon("circle-medium", tint) for verdict, tint in {**VERDICT_COLOURS, "": "disabled"}.items()}
+        """Each level's verdict, and its difficulty once probed."""
+        figures, in_front = self._figures.by_path(), self._current.document and self._current.document.path
+        dots = {verdict: icon("circle", tint) for verdict, tint in {**VERDICT_COLOURS, "": "disabled"}.items()}
         with QSignalBlocker(self.levels):
             for item, (path, text) in ((it, self._places[it.data(NUMBER)]) for it in self._items()):
-                analysis = analyses.get(path)
-                outcome = analysis.outcome if analysis and not analysis.is_stale else None
-                if outcome and outcome.result.difficulty is not None and not outcome.stretch:
-                    text += f"  ·  {outcome.result.difficulty:.1f}"
+                verdict, difficulty = figures.get(path, Figure())
                 item.setText(text)
-                item.setIcon(dots[(analysis and analysis.verdict) or ""])
-                if analysis and analysis is self._current.analysis:
+                item.setData(FIGURE, "" if difficulty is None else f"{difficulty:.1f}")
+                item.setIcon(dots[verdict or ""])
+                if path == in_front:
                     self.levels.setCurrentItem(item)
 
     def _entry_of(self, item: QListWidgetItem) -> Entry:

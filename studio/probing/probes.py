@@ -121,7 +121,7 @@ class Probes(QObject):
         if fault:
             self._messages.status(fault)
         if shows_replay and analysis is self._current.analysis and not analysis.is_stale:
-            self._viewer.end()
+            self._viewer.finish(outcome.result.verdict != "no-route")
             self.finished.emit()
 
     def _on_generation(self, is_watched: bool, generation: Generation, context: JobContext) -> None:

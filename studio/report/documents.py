@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from engines.environment import Environment
 from evolution.analysis.compare import Comparison, Probed
+from evolution.analysis.intent import with_intent
 from evolution.analysis.metrics import grade, metrics_of, skill_gap
+from evolution.batches.subjects import Subject
 from evolution.campaign.curve import Place
 from evolution.campaign.overview import Campaign, Row
 from evolution.campaign.stored import Stored
@@ -26,6 +28,7 @@ from levels.level_file import LevelFile
 from levels.shapes import Cell
 from levels.yaml_file import FORMAT_VERSION
 from studio.report.coverage import branches_json, coverage_json
+from studio.report.intent import annotations_json, targets_json
 from studio.report.people import figures_of
 
 Json = dict[str, Any]
@@ -94,19 +97,22 @@ def _persona(result: PersonaResult, level: Level, bands: Bands) -> Json:
     }
 
 
-def probed(path: Path, env: Environment, result: ProbeResult, bands: Bands, people: Sequence[People] = ()) -> Json:
+def probed(path: Path, env: Environment, result: ProbeResult, subject: Subject, people: Sequence[People] = ()) -> Json:
+    result, bands = with_intent(result, subject.intent, env), subject.options.bands
     return {
         "path": str(path),
         "verdict": result.verdict,
         "difficulty": result.difficulty,
         "difficulty_word": None if result.difficulty is None else word_for(result.difficulty),
-        "nearest_shipped": nearest_shipped(env.game, result),
+        "nearest_shipped": nearest_shipped(env.game, result, env.level, subject.path, subject.project),
         "skill_gap": skill_gap(result),
         "digest": result.digest,
         "personas": {
             name: _persona(one, env.level, bands) | {"branches": branches_json(result.coverage, name)}
             for name, one in beside(result, people).personas.items()
         },
+        "targets": targets_json(result.targets),
+        **annotations_json(subject.intent),
         "older_plays": next((figures_of(it) for it in people if it.is_older), None),
         "findings": [finding.model_dump(exclude={"replay"}) for finding in result.findings],
         "jumps": [jump.model_dump() | {"frames": jump.frames, "ms": jump.ms} for jump in result.jumps],
@@ -148,6 +154,7 @@ def _summary(summary: Summary) -> Json:
 
 def _row(row: Row) -> Json:
     made: Json = {"name": row.subject.name, "game": row.subject.game.name, "notes": row.subject.notes}
+    made |= {"targets": targets_json(row.targets), "people": row.people and row.people._asdict()}
     if row.summary:
         made |= _summary(row.summary) | (row.place._asdict() if row.place else dict.fromkeys(Place._fields))
         for name, standing in row.summary.personas.items():

@@ -52,6 +52,12 @@ class CentralArea(QWidget):
         self.canvas.setLayout(column(None, self.problem))
         self.problem.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
+    def keep_room_for_pacing(self, is_wanted: bool) -> None:
+        """Also before there is a probe to show in it, so that no result moves the canvas."""
+        policy = self.pacing.sizePolicy()
+        policy.setRetainSizeWhenHidden(is_wanted and self.page is self.canvas and self._current.game.has_ghosts)
+        self.pacing.setSizePolicy(policy)
+
     @property
     def page(self) -> QWidget | None:
         return self._pages.currentWidget()

@@ -34,6 +34,7 @@ from studio.panels.coverage import CoveragePanel
 from studio.panels.deaths import DeathsPanel
 from studio.panels.findings import FindingsPanel
 from studio.panels.fitness import FitnessPanel
+from studio.panels.level_figures import LevelFigures
 from studio.panels.levels import LevelsPanel
 from studio.panels.metrics import MetricsPanel
 from studio.panels.network import NetworkView
@@ -65,6 +66,7 @@ from studio.shell.menus.view import add_help_menu, add_panel_commands, add_view_
 from studio.shell.menus.watch import add_playback_commands, add_replay_choices
 from studio.shell.panel_bar import PanelBar
 from studio.shell.secondary_windows import SecondaryWindows
+from studio.shell.session_keeper import SessionKeeper
 from studio.shell.start_page import StartPage
 
 LARGEST_FIRST_SIZE, FRAME_ALLOWANCE = QSize(1920, 1200), QSize(8, 32)
@@ -78,6 +80,7 @@ class Window(QMainWindow):
         self.settings = QSettings(str(state_folder / "studio.ini"), QSettings.Format.IniFormat)
         self._create_model(state_folder)
         self._create_jobs()
+        self.session = SessionKeeper(state_folder, self.current, self.workspace, self.stamps, self.setup, self.loader)
         self._create_pages()
         self._add_menus()
         self._add_central_area()
@@ -111,13 +114,16 @@ class Window(QMainWindow):
         self.jobs = Jobs(messages.error)
         self.loader = EngineLoader(self.jobs)
         self.loader.ended.connect(current.analysed)
-        self.probes = Probes(current, setup, messages, self.loader, EvolutionViewer(self.playback, self.options))
+        viewer = self.evolution_viewer = EvolutionViewer(self.playback, self.options, messages)
+        self.probes = Probes(current, setup, messages, self.loader, viewer)
         self.probes.finished.connect(
             lambda: None if self.area.play_view.player else self.replays.show_attempts(is_followed=False)
         )
         workspace.changed.connect(lambda: self.probes.keep_only(workspace.analyses.values()))
         self.live_check = LiveCheck(current, self.options, self.probes, self.loader)
         self.batch_jobs = BatchJobs(current, setup, messages, workspace, self.jobs)
+        self.level_figures = LevelFigures(current, workspace, setup, self.jobs)
+        self.batch_jobs.ended.connect(self.level_figures.read_again)
         self.windows: SecondaryWindows = SecondaryWindows(
             self, current, setup, messages, workspace, self.batch_jobs, self.settings, self.results
         )
@@ -169,6 +175,8 @@ class Window(QMainWindow):
             Minimap(current, results, options, self.playback, self.area.canvas),
             Transport(self.playback, self._replay_menu, self.commands["pause"], buttons),
         )
+        for signal in (self.area.mode_changed, options.changed):
+            signal.connect(lambda: self.area.keep_room_for_pacing(options.now.pacing))
 
     def _add_panels(self) -> None:
         """A panel's id, capitalised, is its title. Its place here is its place in a new layout."""
@@ -184,7 +192,7 @@ class Window(QMainWindow):
         tiles = PalettePanel(current, self.stamps)
         physics = self.physics = PhysicsPanel(current, messages, commands["arc"], self.loader, self.settings)
         details: dict[str, QWidget] = {
-            "fitness": FitnessPanel(current, results, self.probes),
+            "fitness": FitnessPanel(current, results, self.probes, self.evolution_viewer),
             "routes": RoutesPanel(results, self.replays),
             "coverage": CoveragePanel(results, self.playback),
             "deaths": DeathsPanel(results, self.replays),
@@ -196,7 +204,10 @@ class Window(QMainWindow):
             "text": TextPanel(current),
         }
         groups: list[Group] = [
-            (LEFT, {"levels": LevelsPanel(current, messages, self.workspace, commands["new_level"])}),
+            (
+                LEFT,
+                {"levels": LevelsPanel(current, messages, self.workspace, self.level_figures, commands["new_level"])},
+            ),
             (LEFT, {"tiles": tiles, "physics": physics}),
             (RIGHT, {"verdict": VerdictPanel(current, results, self.findings), "suggest": self.suggestions}),
             (BOTTOM, {"viewport": ViewportPanel(results, self.playback, self.options)}),
@@ -204,6 +215,8 @@ class Window(QMainWindow):
         ]
         self.dock_layout = DockLayout(self, groups, self.settings)
         self.area.mode_changed.connect(lambda: self.dock_layout.allow(self.area.page is self.area.canvas))
+        self.evolution_viewer.began.connect(partial(self.dock_layout.show_panel, "fitness"))
+        self.evolution_viewer.section_shown.connect(self.area.canvas.look_at)
         add_panel_commands(self._view_menu, commands, self.dock_layout, self.area.canvas)
 
     def _suggest(self) -> None:
@@ -252,6 +265,8 @@ class Window(QMainWindow):
             self.area.play_view.end()
             self.windows.close()
             self.live_check.stop()
+            self.level_figures.stop()
+            self.session.save()
             self.jobs.stop_all()
             self.playback.stop()
             self.dock_layout.remember()

@@ -12,6 +12,7 @@ from studio.art.pictures import thumbnail
 from studio.widgets import column, configured, gallery, label, tip
 
 THUMBNAIL = QSize(72, 72)
+MOST_RESERVED_PIXELS = 480  # for a table; a wider one scrolls
 
 
 def _thumbnail(game: Game, text: str) -> QIcon:
@@ -46,6 +47,10 @@ class PopulationView(QWidget):
             for member in members:
                 values = wording.member_row(member, columns)
                 QTreeWidgetItem(self.table, values).setToolTip(len(values) - 1, tip(values[-1]))  # it may be cut short
+            whole = (
+                sum(map(self._column_width, range(len(columns)))) + self.table.verticalScrollBar().sizeHint().width()
+            )
+            self.table.setMinimumWidth(min(whole, MOST_RESERVED_PIXELS))
             return
         # Many survive from one generation to the next.
         self._icons = {it.level: self._icons.get(it.level) or _thumbnail(game, it.level) for it in members if it.level}
@@ -53,6 +58,9 @@ class PopulationView(QWidget):
             values = wording.member_row(member, columns)
             item = QListWidgetItem(self._icons.get(member.level or "", QIcon()), values[0], self.gallery)
             item.setToolTip(tip("\n".join(map("{}: {}".format, columns, values))))
+
+    def _column_width(self, number: int) -> int:
+        return max(self.table.sizeHintForColumn(number), self.table.header().sectionSizeHint(number))
 
     def clear_selection(self) -> None:
         self.table.clearSelection()

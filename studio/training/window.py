@@ -82,6 +82,9 @@ class TrainingWindow(SecondaryWindow):
         self.curriculum.clicked.connect(self._choose_trainer)
         self.plot, self.slider = Plot("generation", "fitness"), QSlider(Qt.Orientation.Horizontal)
         self.plot.showGrid(y=True, alpha=0.15)
+        self.with_infeasible = configured(QCheckBox(), visible=False)
+        self.with_infeasible.setToolTip(tip("They cannot be played, and are kept only because their young may be."))
+        self.with_infeasible.toggled.connect(lambda: self._list_generation(self.slider.value()))
         self._key = row(spacing=12)
         self._place = label()
         self.status = label(role="dim", wraps=True)
@@ -100,7 +103,11 @@ class TrainingWindow(SecondaryWindow):
         choices = self.trainers, self.players, self.curriculum, button["settings"], self.until, self.seed
         top = row(*choices, button["new_run"], button["pause"], STRETCH, button["open_run"], spacing=6)
         left = column(
-            row(STRETCH, self._key), self.plot, row(self._place, self.slider, spacing=10), self._views, spacing=6
+            row(STRETCH, self._key),
+            self.plot,
+            row(self._place, self.slider, self.with_infeasible, spacing=10),
+            self._views,
+            spacing=6,
         )
         right = column(self.pane, self.network, row(self.speed, STRETCH, button["open_level"]), spacing=6)
         middle = shared(row(shared(left, 0, 2, 0, 3), shared(right, 2, 1), spacing=12), 2, 1)
@@ -219,6 +226,10 @@ class TrainingWindow(SecondaryWindow):
 
     # Showing
 
+    @property
+    def _infeasible(self) -> tuple[str, ...]:
+        return self.controller.run.trainer.infeasible if self.controller.run else ()
+
     def _show_history(self) -> None:
         """The slider keeps up with the run, unless the designer has gone back or chosen a member."""
         history, last = self.controller.history, self.controller.generations
@@ -228,7 +239,7 @@ class TrainingWindow(SecondaryWindow):
             generations, best, mean = zip(
                 *((it.generation, it.best, it.mean) for it in history if it.population == name), strict=True
             )
-            if max(best) > 0 or name == history[0].population:  # the infeasible have no fitness to compare
+            if name not in self._infeasible:  # they have no fitness to compare
                 self.plot.plot_fitness(generations, best, mean, tint)
                 self._key.addWidget(configured(label(name), styleSheet=f"color: {tint}"))
         self._key.addWidget(label("━ best    ╌ mean", "dim"))
@@ -261,7 +272,9 @@ class TrainingWindow(SecondaryWindow):
                     self.views[name] = PopulationView(name)
                     self.views[name].chosen.connect(partial(self.choose, name))
                     self._views.addWidget(self.views[name], 1)
-                self.views[name].show_members(run.trainer.env.game, members)
+                self.views[name].setVisible(name not in self._infeasible or self.with_infeasible.isChecked())
+                if not self.views[name].isHidden():
+                    self.views[name].show_members(run.trainer.env.game, members)
         except InputError as error:
             self._report(str(error))
 
@@ -308,6 +321,8 @@ class TrainingWindow(SecondaryWindow):
             button[name].setEnabled(bool(kind and self._current.document))
         for part in (self.players, self.curriculum):
             part.setVisible(bool(kind and kind.takes_knobs))
+        self.with_infeasible.setText(f"Show {' and '.join(self._infeasible).lower()}")
+        self.with_infeasible.setVisible(bool(self._infeasible))
         self.curriculum.setEnabled(self._current.project is not None)
         button["pause"].setText("Pause" if controller.job or not controller.run else "Resume")
         button["pause"].setEnabled(

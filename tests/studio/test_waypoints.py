@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from engines.registry import GAMES
-from levels.bands import Bands
+from evolution.batches.subjects import ProbeOptions
 from levels.draft import COLUMNS, ROWS
 from levels.errors import InputError
 from levels.level import pinned_routes
@@ -50,7 +50,8 @@ def test_waypoints_are_placed_moved_undone_kept_and_probed(designer):
     for part in (1, 2):
         QTest.mouseClick(table.viewport(), LEFT, NO_KEY, table.visualRect(table.model().index(1, 0)).center())
         assert designer.playback.lead.caption == f"a clear, part {part} of 3"
-    document = json.loads(json.dumps(documents.probed(path, outcome.env, outcome.result, Bands())))
+    subject = ProbeOptions().subject(path, designer.document.file, outcome.env.level)
+    document = json.loads(json.dumps(documents.probed(path, outcome.env, outcome.result, subject)))
     assert [(it["x"], it["y"], it["status"], it["risk"]) for it in document["pickups"]] == [(18, 6, "detour", 0)]
     assert document["pinned_routes"][0]["personas"]["novice"]["clear_rate"] == 1
     designer.press("Esc")
