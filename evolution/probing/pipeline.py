@@ -15,6 +15,7 @@ from evolution.jobs import JobContext, Progress
 from evolution.methods.attempts import unplayed
 from evolution.methods.probe import Learned, Learner, Probe, ProbeRequest
 from evolution.registry import method_hash, method_of
+from evolution.results.estimate import Estimate
 from evolution.results.model import Finding, PersonaResult, ProbeResult
 from evolution.results.observation import Observer
 from evolution.results.solution import Solution
@@ -34,9 +35,10 @@ STORED_AT_ONCE = 200  # learners; a cancel waits for one such batch to be read o
 
 
 class StageResult(NamedTuple):
-    stage: Literal["verdict", "final"]
+    stage: Literal["verdict", "estimate", "final"]
     solution: Solution
     result: ProbeResult | None = None  # in the final stage
+    estimate: Estimate | None = None  # in the stage of that name, which only a live probe has
 
 
 def _method_key(level: Level) -> str:
