@@ -37,7 +37,7 @@ def homes_beside_sidecar(rulebook: Rulebook) -> dict[str, str]:
 
 def _homes_beside_project(rulebook: Rulebook) -> dict[str, str]:
     homes = {name: f"under '{key}', indented" for key, model in _SECTIONS.items() for name in model.model_fields}
-    parts = [kind.key for kind in (*PART_KINDS, RouteWaypoint, *ANNOTATION_KINDS)]
+    parts = [RouteWaypoint.key, *(kind.key for kind in PART_KINDS + ANNOTATION_KINDS)]
     return homes | _under_physics(rulebook) | dict.fromkeys(parts, "in the level's own YAML file")
 
 

@@ -29,7 +29,7 @@ class Reviewed(ProbeResult):
     intent: Any  # an Intent
 
     @property
-    def digest(self) -> str:  # type: ignore[override]
+    def digest(self) -> str:
         return self.measured.digest
 
     def target_of(self, persona: str | None) -> TargetCheck | None:
@@ -109,8 +109,8 @@ def with_intent(result: ProbeResult, intent: Intent, env: Environment) -> Review
     # Where nobody can win, what stops them is the thing to look at.
     misses = [it for it in targets if it.status == "missed" and measured.verdict == "beatable"]
     findings = [_on_a_miss(it, measured, env) for it in misses] + reviewed_findings(measured.findings, intent, env)
-    fields = {name: getattr(measured, name) for name in ProbeResult.model_fields} | {"findings": findings}
-    return Reviewed.model_construct(**fields, measured=measured, targets=targets, intent=intent)
+    fields = {name: getattr(measured, name) for name in ProbeResult.model_fields if name != "findings"}
+    return Reviewed.model_construct(**fields, findings=findings, measured=measured, targets=targets, intent=intent)
 
 
 def marked(draft: Draft, finding: Finding, shown: Sequence[Finding], env: Environment, is_intended: bool) -> Draft:

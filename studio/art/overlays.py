@@ -162,7 +162,7 @@ def outline_cells(painter: QPainter, camera: Camera, seen: Box, cells: Iterable[
 
 def draw_jumps(labels: Labels, camera: Camera, seen: Box, jumps: list[Jump]) -> None:
     """Each tight jump's window, under its take-off. Of two ways to make one jump, the wider is shown."""
-    widest = {jump.takeoff: jump for jump in sorted(jumps, key=lambda jump: jump.frames)}
+    widest = {it.takeoff: it for it in sorted((it for it in jumps if it.frames), key=lambda it: it.frames or 0)}
     for (x, y), jump in widest.items():
         if seen.holds((x, y)) and camera.zoom >= LEAST_ZOOM_FOR_TEXT:
             labels.tag(camera.rect(x, y), f"{jump.ms} ms", colour("warning"), "below")

@@ -79,12 +79,12 @@ class RegionTool(_AnnotationTool):
                 self.put(document, "Resize" if edges else "Move", number, Region.of(box, region.name), self._gesture)
         elif (
             self._new is not None
-            and (box := self.box(pointer))
+            and (drawn := self.box(pointer))
             and (pointer.cell != self.anchor or regions[self._new :])
         ):
             taken = {it.name for it in regions[: self._new]}
             name = next(name for number in count(1) if (name := f"Region {number}") not in taken)
-            self.put(document, "Add", self._new, Region.of(box, name), self._gesture)
+            self.put(document, "Add", self._new, Region.of(drawn, name), self._gesture)
 
     def _moved(self, box: Box, pointer: Pointer) -> Box:
         bounds, (x, y) = pointer.document.bounds, self.anchor or pointer.cell

@@ -29,4 +29,4 @@ class StoredStamp(Strict):
 
     def tiles(self, legend: Legend) -> Tiles:
         """One that this legend lacks is air."""
-        return np.array([legend.codes.get(name, AIR) for name in self.names], np.uint8)[np.array(self.rows)]
+        return np.array([legend.codes.get(name, AIR) for name in self.names], np.uint8).take(self.rows)

@@ -48,7 +48,7 @@ def draw_target(painter: QPainter, bar: QRectF, caption: QRectF, check: TargetCh
 
 def _summary(checks: list[TargetCheck]) -> str:
     """Those not played are named, since they have no bar."""
-    counts = Counter(it.status for it in checks if it.status != "unplayed")
+    counts = Counter[str](it.status for it in checks if it.status != "unplayed")
     parts = [f"{counts[it]} {STATUS_WORDS[it]}" for it in reversed(TARGET_STATUSES) if counts[it]]
     return "Targets: " + ", ".join(parts + [f"{it.persona} not played" for it in checks if it.status == "unplayed"])
 
@@ -58,7 +58,7 @@ class TargetsLine(QWidget):
         super().__init__()
         self._current, self.text = current, label(wraps=True)
         self.button = configured(QToolButton(), text="Set…", focusPolicy=NO_FOCUS, toolTip=tip(HELP))
-        self.button.clicked.connect(lambda: current.analysis and edit_targets(self, current, current.analysis))
+        self.button.clicked.connect(lambda: edit_targets(self, current, it) if (it := current.analysis) else None)
         self.setLayout(row(self.text, self.button, grows=self.text))
         current.analysed.connect(self._refresh)
 

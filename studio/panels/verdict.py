@@ -85,7 +85,8 @@ class VerdictPanel(Panel):
         self.verdict.setText(wording.VERDICTS[verdict] if verdict else waiting)
         self.verdict.setStyleSheet(f"color: {VERDICT_COLOURS[verdict] if verdict else COLOURS['dim']}")
         self.verdict.setToolTip(tip(wording.verdict_help(self._current.game, verdict) if verdict else ""))
-        played, reviewed = outcome and PlayedLevel.of(analysis.document.file, outcome.env.level), analysis.reviewed
+        played = PlayedLevel.of(analysis.document.file, outcome.env.level) if outcome else None
+        reviewed = analysis.reviewed
         described = wording.difficulty(self._current.game, outcome.result, played) if outcome else ""
         comparison = None if is_stale else analysis.comparison
         if comparison:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
-from evolution.analysis.compare import Alignment
+from evolution.analysis.alignment import Alignment
 from levels.draft import Draft
 from levels.errors import InputError
 from levels.intent import ANNOTATION_KINDS
