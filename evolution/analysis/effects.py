@@ -18,6 +18,7 @@ Reason = Literal["builds_up", "route", "enemy", "arrival"]
 SPOT_REACH = 2  # columns
 MOST_SPOTS, LEAST_SPOT_SHARE = 5, 0.2
 EDIT_REACH = 8
+ENEMY_REACH = 16  # columns that an enemy is likely to have moved from where it was placed
 ROUTE_TILES = 2  # by which routes must come nearer to a place, or keep farther from it, to count as changed
 
 
@@ -87,9 +88,10 @@ def distant_effect(
     moved = (abs(_distance_to_routes(before, it, old_cell) - _distance_to_routes(after, it, cell)) for it in names)
     old_tiles, legend = alignment.moved(before.level.tiles), after.level.rulebook.legend
     is_enemy = legend.where(old_tiles, Role.ENEMY) | legend.where(after.level.tiles, Role.ENEMY)
+    changed_enemies = np.flatnonzero((is_enemy & alignment.changed_tiles).any(axis=0))
     reasons: dict[Reason, object] = {
         "builds_up": cause.builds_up,
-        "enemy": (is_enemy & alignment.changed_tiles).any(),
+        "enemy": (abs(changed_enemies - cell[0]) <= ENEMY_REACH).any(),
         "route": max(moved) > ROUTE_TILES,
     }
     away = int(abs(np.flatnonzero(alignment.changed_tiles.any(axis=0)) - cell[0]).min())

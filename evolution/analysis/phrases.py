@@ -49,5 +49,5 @@ def windows_in_words(jump: Jump) -> str:
 def window_label(jump: Jump) -> str:
     """Walking leads, so a wider gap never reads as kinder. It is empty if timing does not decide the jump."""
     if jump.is_sprint_only:
-        return " · ".join(["no walk", f"sprint {jump.ms} ms" if jump.windows else "sprint only"])
+        return f"sprint only, {jump.ms} ms" if jump.windows else "sprint only"
     return " · ".join(f"{it.gait} {it.ms} ms" for it in jump.windows)

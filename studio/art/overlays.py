@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
+from evolution.analysis.phrases import window_label
 from evolution.results.model import Finding, Jump, PersonaResult
 from levels.shapes import Box, Cell
 from studio.art.camera import Camera
@@ -161,11 +162,10 @@ def outline_cells(painter: QPainter, camera: Camera, seen: Box, cells: Iterable[
 
 
 def draw_jumps(labels: Labels, camera: Camera, seen: Box, jumps: list[Jump]) -> None:
-    """Each tight jump's window, under its take-off. Of two ways to make one jump, the wider is shown."""
-    widest = {it.takeoff: it for it in sorted((it for it in jumps if it.frames), key=lambda it: it.frames or 0)}
-    for (x, y), jump in widest.items():
-        if seen.holds((x, y)) and camera.zoom >= LEAST_ZOOM_FOR_TEXT:
-            labels.tag(camera.rect(x, y), f"{jump.ms} ms", colour("warning"), "below")
+    """Each tight jump's windows, under its take-off. Each label's key is its jump."""
+    for jump in jumps if camera.zoom >= LEAST_ZOOM_FOR_TEXT else ():
+        if seen.holds(jump.takeoff) and (text := window_label(jump)):
+            labels.tag(camera.rect(*jump.takeoff), text, colour("warning"), "below", key=jump)
 
 
 def draw_pin(painter: QPainter, box: QRectF, finding: Finding, text: str, edge: QPen) -> None:
