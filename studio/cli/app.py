@@ -10,6 +10,7 @@ from engines.outside import FAULTS
 from studio.cli import balancing, commands, experiments, fitting, gate, maps, newcomer, people, suggesting, training
 from studio.cli.options import Dialect, GameOption
 from studio.cli.terminal import note, survive_any_encoding
+from studio.cli.watching import watch
 from studio.startup import open_window
 
 app = Typer(
@@ -42,8 +43,9 @@ def open_studio(
     raise Exit(open_window(path, game, dialect))
 
 
-for _command in (commands.probe, commands.solve, commands.compare, suggesting.suggest, fitting.fit, commands.bench):
+for _command in (commands.probe, watch, commands.solve, commands.compare, suggesting.suggest, fitting.fit):
     app.command()(_command)
+app.command()(commands.bench)
 app.command("report", rich_help_panel="A whole game")(balancing.write_report)
 for _whole in (balancing.campaign, balancing.export, gate.check, balancing.runs):
     app.command(rich_help_panel="A whole game")(_whole)

@@ -64,9 +64,9 @@ def read(paths: Iterable[Path], game: str | None, dialect: str | None) -> list[L
         levels += [Loaded(file.path or path, file) for file in files]
         if project := whole_project(path, files[0]):
             unlisted = (Path(key_in(project.folder, it)) for it in unlisted_maps(project))
-            _print_notes(Note("Not in the project's list, so left out.", it) for it in unlisted)
-            _print_notes(Note(text, project.source.path) for text in idle_rules(project))
-    _print_notes(one for level in levels for one in level.file.notes_on(level.file.draft))
+            print_notes(Note("Not in the project's list, so left out.", it) for it in unlisted)
+            print_notes(Note(text, project.source.path) for text in idle_rules(project))
+    print_notes(one for level in levels for one in level.file.notes_on(level.file.draft))
     return levels
 
 
@@ -85,7 +85,7 @@ def noting_faults() -> Iterator[None]:
         note(fault)
 
 
-def _print_notes(notes: Iterable[Note]) -> None:
+def print_notes(notes: Iterable[Note]) -> None:
     """Each once, however many levels it is true of."""
     alike: dict[str, list[Note]] = {}
     for one in dict.fromkeys(notes):
