@@ -72,10 +72,14 @@ class PracticeMark(NamedTuple):
 
 
 def practice_marks(personas: Iterable[PersonaResult], clearance: float = 3.0) -> Iterator[PracticeMark]:
-    """For the hard sections, `clearance` tiles above their middles."""
+    """For each persona's hardest section and those that practice changes, `clearance` tiles above their middles."""
     for result in personas:
-        for it in practised_sections(result):
-            if it.is_hard and it.label != WHOLE_LEVEL:
-                (left, _), (right, _) = sorted((it.entry, it.exit))
-                y = max((it.entry[1] + it.exit[1]) / 2 - clearance, 1)
-                yield PracticeMark(left + 0.5, right + 0.5, y, first_and_practised(it), result.persona.colour)
+        hard = [it for it in practised_sections(result) if it.is_hard and it.label != WHOLE_LEVEL]
+        hardest = min(hard, key=lambda it: it.pass_rate, default=None)
+        for it in (it for it in hard if it.has_changed or it is hardest):
+            (left, _), (right, _) = sorted((it.entry, it.exit))
+            y = max((it.entry[1] + it.exit[1]) / 2 - clearance, 1)
+            changed, unchanged = f"practice: {first_and_practised(it)}", f"{percent(it.pass_rate)} despite practice"
+            yield PracticeMark(
+                left + 0.5, right + 0.5, y, changed if it.has_changed else unchanged, result.persona.colour
+            )

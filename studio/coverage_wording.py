@@ -54,6 +54,11 @@ def _adds(detour: Detour) -> str:
     return f"+{percent(detour.risk)} risk, {time}"
 
 
+def _is_free(detour: Detour) -> bool:
+    """Both of its figures would read 0."""
+    return detour.seconds is not None and round(detour.seconds, 1) <= 0 and round(detour.risk, 2) <= 0
+
+
 def _branch(branch: BranchResult) -> Entry:
     (x, y), (to_x, to_y), plain = branch.fork, branch.join, branch.plain
     span = f"columns {x}–{to_x}" if branch.side in ("upper", "lower") else f"rows {y}–{to_y}"
@@ -86,7 +91,7 @@ def entries(coverage: Coverage, pickup: str, hidden: Container[str] = ()) -> lis
 
 
 def marks(coverage: Coverage) -> list[Mark]:
-    return [Mark((it.x, it.y), _adds(it), _tone(it.risk)) for it in coverage.detours]
+    return [Mark((it.x, it.y), "free" if _is_free(it) else _adds(it), _tone(it.risk)) for it in coverage.detours]
 
 
 def summary(coverage: Coverage, pickup: str) -> str:

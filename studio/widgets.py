@@ -33,6 +33,7 @@ Part = QWidget | QLayout | None
 STRETCH = None
 NO_FOCUS, NO_SCROLL_BAR = Qt.FocusPolicy.NoFocus, Qt.ScrollBarPolicy.ScrollBarAlwaysOff
 PROGRESS_STEPS = 1000
+SECONDARY_SIZE, FRAME_ALLOWANCE = QSize(1500, 860), QSize(8, 32)
 
 
 def configured(widget: Widget, **properties: object) -> Widget:
@@ -188,7 +189,7 @@ class SecondaryWindow(Panel):
         super().__init__()
         self.setParent(parent, Qt.WindowType.Window)
         self.setWindowTitle(f"{title} – Playprobe")
-        self.resize(1180, 700)
+        self.resize((self.screen().availableSize() - FRAME_ALLOWANCE).boundedTo(SECONDARY_SIZE))
 
 
 def ask(parent: QWidget, question: str, *answers: str, details: str = "") -> str:

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
+from engines.environment import Environment
+from evolution.analysis.intent import is_placed
 from evolution.analysis.phrases import window_label
 from evolution.results.model import Finding, Jump, PersonaResult
 from levels.shapes import Box, Cell
@@ -182,10 +184,12 @@ def draw_pin(painter: QPainter, box: QRectF, finding: Finding, text: str, edge: 
     painter.restore()
 
 
-def draw_pins(painter: QPainter, camera: Camera, labels: Labels, findings: list[Finding]) -> None:
-    """The worst findings' numbers. Each label's key is its finding."""
+def draw_pins(painter: QPainter, camera: Camera, labels: Labels, findings: list[Finding], env: Environment) -> None:
+    """The worst findings' numbers, except those about the whole level. Each label's key is its finding."""
     size, edge = QSizeF(2 * PIN_RADIUS, 2 * PIN_RADIUS), QPen(colour("void"), 1.5)
     for number, finding in enumerate(findings[:MOST_PINS], 1):
+        if not is_placed(finding, env):
+            continue
         draw = partial(draw_pin, painter, finding=finding, text=str(number), edge=edge)
         subject = _at_least_a_dot(camera, finding.x, finding.y)
         if _is_close_up(camera):  # within its own large cell, or it would seem to mark the next

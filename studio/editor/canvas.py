@@ -223,7 +223,7 @@ class Canvas(LevelView):
             layers.level(proposal, tool.kind if isinstance(tool, PartTool) else None)
             if proposal:
                 layers.changes(proposal.cells)
-            else:
+            elif not self._results.is_set_aside:
                 layers.results(self._results)
             layers.playthroughs()
             pointer = self.pointer if self._pan_from is None and not self._space else None

@@ -184,7 +184,8 @@ class Layers:
             self.changes(map(tuple, np.argwhere(comparison.changed_tiles)[:MOST_OUTLINES, ::-1].tolist()))
         if choices.markers:
             self._faults()
-            overlays.draw_pins(self._painter, self._camera, self.labels, analysis.fresh_findings)
+            if analysis.env:
+                overlays.draw_pins(self._painter, self._camera, self.labels, analysis.fresh_findings, analysis.env)
         self._outline(results.highlight.cells, QPen(colour("player"), 2.5))
         self._own_trail()
 

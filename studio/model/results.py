@@ -41,6 +41,7 @@ class Results(QObject):
         self._current, self._options = current, options
         self.highlight = Highlight()
         self.proposal: Proposal | None = None
+        self.is_set_aside = False  # from the canvas, while evolution is watched on it
         self._marks: tuple[object, list[PracticeMark]] = None, []
         current.analysed.connect(self.changed)
         options.changed.connect(self.changed)
@@ -85,6 +86,11 @@ class Results(QObject):
         self.highlighted.emit()
         if highlight.cells:
             self.look_at.emit(highlight.cells[0][0] + 0.5, highlight.cells[0][1] + 0.5)
+
+    def set_aside(self, is_set_aside: bool) -> None:
+        if is_set_aside != self.is_set_aside:
+            self.is_set_aside = is_set_aside
+            self.highlighted.emit()
 
     def propose(self, proposal: Proposal | None) -> None:
         self.proposal = proposal

@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtWidgets import QComboBox, QSizePolicy
 
-from evolution.analysis.first_tries import Practised, practised_sections
+from evolution.analysis.first_tries import EASY, Practised, practised_sections
 from evolution.jobs import Generation
+from evolution.people.summary import People
 from evolution.registry import method_of
-from evolution.results.model import WHOLE_LEVEL, Exam
+from evolution.results.model import WHOLE_LEVEL, Exam, PersonaResult
+from studio.art.theme import colour
 from studio.jobs import Job
 from studio.model.current import Current
 from studio.model.results import Highlight, Results
@@ -107,7 +109,9 @@ class FitnessPanel(ResultsPanel):
 
     def refresh(self) -> None:
         learners, personas = self._learners(), [] if self._is_live else self._results.personas
-        set_choices(self.sections, [ALL_SECTIONS, *sorted({it.section for it in learners}, key=_by_first_number)])
+        with_generations = {it.section for it in learners if it.history}
+        set_choices(self.sections, [ALL_SECTIONS, *sorted(with_generations, key=_by_first_number)])
+        self.sections.setEnabled(bool(with_generations))
         if self._watched_section != self._followed:
             self._followed = self._watched_section
             self.sections.setCurrentText(self._followed or ALL_SECTIONS)
@@ -118,27 +122,23 @@ class FitnessPanel(ResultsPanel):
             if chosen in (it.section, ALL_SECTIONS):
                 by_persona[it.persona].append(it)
         colours = {it.persona.name: it.persona.colour for it in self._results.personas} | self._probes.colours
-        practising = {it.persona for it in learners}  # under classic, all are
-        unpractised = [
-            name for it in personas if it.persona.first_sight and (name := it.persona.name) not in practising
-        ]
-        notes = [f"{name} plays at first sight, so it has no practice." for name in unpractised]
+        notes = _on_no_practice(personas, learners)
+        has_first_tries = any(practised_sections(it) for it in personas)
         self.plot.clear()
         self.plot.getAxis("bottom").setTicks(None)
         self._plotted = []
-        if personas and not learners and len(unpractised) < len(personas):
-            notes.append("Nobody failed a first try, so there was nothing to practise.")
-        self.plot.setVisible(bool(learners) or not personas)
-        if not any(it.exams for it in learners):
+        if not (has_first_tries or any(it.exams for it in learners)):
             self._plot_fitness(by_persona, colours)
         elif self._is_live or chosen != ALL_SECTIONS:
             self._plot_exams(by_persona, colours)
-        elif all(it.section == WHOLE_LEVEL for it in learners):
+        elif all(it.label == WHOLE_LEVEL for one in personas for it in one.sections):
             self._plot_by_persona()
         else:
             self._plot_along_the_level()
-            notes += ["No first try failed."] * (not self._plotted)
+        for part in (self.plot, self.key):
+            part.setVisible(bool(self.plot.listDataItems()) or not personas)
         if watched:
+            self.plot.addLine(x=watched.number, pen=colour("text", 0.4))
             notes.append(_on_watching(watched))
         show_text(self.note, " ".join(notes))
 
@@ -155,7 +155,9 @@ class FitnessPanel(ResultsPanel):
         self.plot.getAxis("left").setTicks(None)
         self.plot.enableAutoRange(axis="y")
         for name, own in by_persona.items():
-            best, mean = _average([it.history for it in own]).T
+            if not (histories := [it.history for it in own if it.history]):
+                continue
+            best, mean = _average(histories).T
             generations, tint = np.arange(1, len(best) + 1), colours[name]
             dot = {"symbol": "o", "symbolSize": 6, "symbolBrush": tint, "symbolPen": None} if len(best) == 1 else {}
             self.plot.plot_fitness(generations, best, mean, tint, **dot)
@@ -166,7 +168,7 @@ class FitnessPanel(ResultsPanel):
         practice_plot.show_pass_rates(self.plot)
         self._by_generation(by_persona, 0)
         for name, own in by_persona.items():
-            failed = {it.section for it in own if it.exams[0].passes < it.exams[0].tries}
+            failed = {it.section for it in own if it.exams and it.exams[0].passes < it.exams[0].tries}
             practice_plot.plot_exams(
                 self.plot, [it.exams for it in own if it.section in failed or not failed], colours[name]
             )
@@ -214,14 +216,34 @@ class FitnessPanel(ResultsPanel):
             return float(np.hypot((middle - place) / across, (nearest_rate - rate) / up))
 
         if self._plotted:
-            self.sections.setCurrentText(min(self._plotted, key=pixels_away)[1].label)
-            self._choose_section()
+            nearest = min(self._plotted, key=pixels_away)[1]
+            self.sections.setCurrentText(nearest.label)  # which is no choice if nobody practised it
+            self.invalidate()
+            self._results.point_out(Highlight((nearest.entry, nearest.exit)))
 
     def _choose_section(self) -> None:
         self.invalidate()
         chosen = self.sections.currentText()
         ends = ((it.entry, it.exit) for one in self._results.personas for it in one.sections if it.label == chosen)
         self._results.point_out(Highlight(next(ends, ())))
+
+
+def _why_no_practice(result: PersonaResult) -> str:
+    if not result.attempts:
+        return "did not play"
+    if result.persona.first_sight:
+        return "plays at first sight, so it has no practice"
+    is_easy = all(it.pass_rate >= EASY for it in result.sections)
+    return "passed nearly every first try, and needed no practice" if is_easy else "did not practise"
+
+
+def _on_no_practice(personas: list[PersonaResult], learners: list[_Learner]) -> list[str]:
+    """A sentence for each reason why a persona has no generations."""
+    practising, names = {it.persona for it in learners if it.history}, defaultdict[str, list[str]](list)
+    for it in personas:
+        if it.persona.name not in practising and not isinstance(it, People):
+            names[_why_no_practice(it)].append(it.persona.name)
+    return [f"{', '.join(own)} {reason}." for reason, own in names.items()]
 
 
 def _on_watching(generation: Generation) -> str:

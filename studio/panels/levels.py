@@ -17,7 +17,7 @@ from studio.files.workspace import Workspace
 from studio.model.current import Current
 from studio.model.messages import Messages
 from studio.panels.level_figures import Figure, LevelFigures
-from studio.widgets import Panel, action_button, column, label, plain_list, row, tip, tool_button
+from studio.widgets import STRETCH, Panel, action_button, column, label, plain_list, row, tip, tool_button
 
 NUMBER = Qt.ItemDataRole.UserRole  # of an item's entry
 FIGURE = Qt.ItemDataRole.UserRole + 1
@@ -56,8 +56,8 @@ class LevelsPanel(Panel):
             tool_button("arrow-up", "Play it earlier", lambda: self.move_current(-1)),
             tool_button("arrow-down", "Play it later", lambda: self.move_current(1)),
         ]
-        top = row(self._title, action_button(new_level), *self._buttons, spacing=0, grows=self._title)
-        self.setLayout(column(top, self.levels, margin=3, spacing=0))
+        top = row(self._title, action_button(new_level), spacing=0, grows=self._title)
+        self.setLayout(column(top, self.levels, row(STRETCH, *self._buttons, spacing=0), margin=3, spacing=0))
         self.levels.itemClicked.connect(self._open)
         self.levels.itemChanged.connect(self._save_soon)
         self.levels.model().rowsMoved.connect(self._save_soon)

@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeVi
 
 from studio.art import overlays
 from studio.art.theme import colour
+from studio.panels.targets import draw_brackets
 from studio.report.sheets import Cell, Sheet
 from studio.widgets import configured, tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
-BAR_PIXELS, ROW_PADDING = 3, 9
+BAR_PIXELS, ROW_PADDING, ROOM_FOR_BARS = 3, 9, 2
 _ROOT = QModelIndex()
 
 
@@ -34,7 +35,13 @@ class _Model(QAbstractTableModel):
         cell = self.cell(index)
         if role == Role.ForegroundRole:
             return colour(cell.tone or "text")
-        return cell.text if role == Role.DisplayRole else tip(cell.help) if role == Role.ToolTipRole else None
+        return (
+            cell.brief or cell.text
+            if role == Role.DisplayRole
+            else tip(cell.help)
+            if role == Role.ToolTipRole
+            else None
+        )
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         return self.sheet.headings[section] if role == Role.DisplayRole and section < self.columnCount() else None
@@ -46,12 +53,14 @@ class _Bars(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         model = index.model()
-        if isinstance(model, _Model) and (bar := model.cell(index).bar):
-            area = QRectF(option.rect).adjusted(3, option.rect.height() - BAR_PIXELS - 1, -9, -1)
-            overlays.draw_rate(painter, area, *bar)
+        if isinstance(model, _Model) and (cell := model.cell(index)).bar:
+            area = QRectF(option.rect).adjusted(3, option.rect.height() - BAR_PIXELS - 2, -9, -2)
+            overlays.draw_rate(painter, area, *cell.bar)
+            if cell.target:
+                draw_brackets(painter, area, cell.target)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(0, option.fontMetrics.height() + ROW_PADDING)
+        return QSize(0, option.fontMetrics.height() + ROW_PADDING + ROOM_FOR_BARS)
 
 
 class SheetView(QTreeView):
@@ -74,7 +83,7 @@ class SheetView(QTreeView):
             self._model.sheet = sheet
             self._model.endResetModel()
             for number, heading in enumerate(sheet.headings):
-                texts = {heading, *(row[number].text for row in sheet.rows)}
+                texts = {heading, *(row[number].brief or row[number].text for row in sheet.rows)}
                 self.setColumnWidth(number, max(map(self.fontMetrics().horizontalAdvance, texts)) + 2 * ROW_PADDING)
             self.verticalScrollBar().setValue(place)
 

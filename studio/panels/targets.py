@@ -33,8 +33,7 @@ HELP = (
 )
 
 
-def draw_target(painter: QPainter, bar: QRectF, caption: QRectF, check: TargetCheck) -> None:
-    """Brackets on a bar of clear rates, and a word on them in the `caption`."""
+def draw_brackets(painter: QPainter, bar: QRectF, check: TargetCheck) -> None:
     top, bottom = bar.top() - BRACKET_PIXELS + 1, bar.bottom() + BRACKET_PIXELS
     for pen in (QPen(colour("panel"), 4), QPen(colour(TARGET_TONES[check.status]), 2)):
         painter.setPen(pen)
@@ -42,6 +41,11 @@ def draw_target(painter: QPainter, bar: QRectF, caption: QRectF, check: TargetCh
             x = bar.left() + 1 + share * (bar.width() - 2)
             corners = (x + inward, top), (x, top), (x, bottom), (x + inward, bottom)
             painter.drawPolyline([QPointF(*it) for it in corners])
+
+
+def draw_target(painter: QPainter, bar: QRectF, caption: QRectF, check: TargetCheck) -> None:
+    """Brackets on a bar of clear rates, and a word on them in the `caption`."""
+    draw_brackets(painter, bar, check)
     word, room = str(check.direction) if check.status == "missed" else check.word, caption.adjusted(8, 0, 0, 0)
     painter.drawText(room, painter.fontMetrics().elidedText(word, Qt.TextElideMode.ElideRight, int(room.width())))
 

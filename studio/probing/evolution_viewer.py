@@ -36,7 +36,7 @@ def _middle_of(players: list[Playthrough]) -> tuple[float, float]:
 
 class EvolutionViewer(QObject):
     began = Signal()
-    advanced = Signal()  # `watched` is another generation
+    advanced = Signal()  # `watched` is another generation, or none
     section_shown = Signal(float, float)  # the middle of where its players go
     _arrived = Signal(object, object)
 
@@ -55,7 +55,8 @@ class EvolutionViewer(QObject):
         options.changed.connect(self._follow_options)
 
     def begin(self, colours: dict[str, str]) -> None:
-        self._is_watching, self._shown, self._colours = True, None, colours
+        self.end()
+        self._is_watching, self._colours = True, colours
         self._chosen.clear()
         self._is_free.set()
         self._playback.stop()
@@ -74,7 +75,9 @@ class EvolutionViewer(QObject):
     def end(self) -> None:
         if self._is_watching and self._options.now.turbo:
             self._playback.set_speed(1.0)
-        self._is_watching, self._shown = False, None
+        was_shown, self._is_watching, self._shown = self._shown, False, None
+        if was_shown:
+            self.advanced.emit()
 
     def watch(self, generation: Generation, context: JobContext) -> None:
         """Called in the worker's thread."""

@@ -23,6 +23,7 @@ from studio.report.fonts import BOXES_FAMILY, USUAL_FAMILY, fonts_for
 
 WIDTH_INCHES, PHONE_INCHES, DOTS_PER_INCH = 10, 4, 130
 MOST_NAMED_LEVELS, MOST_NAME_CHARACTERS = 24, 22
+TARGET_POINTS = 9  # the width of its bar
 MARKERS = "osD^vP*X"
 SENSOR_TINTS = "#e69f00", "#56b4e9", "#009e73"
 
@@ -95,6 +96,11 @@ def _difficulty(campaign: Campaign, figure: Figure) -> None:
             numbers, rates, least, most = np.array([(n, it.clear_rate, *it.interval) for n, it in own]).T
             errors = np.clip([rates - least, most - rates], 0, 1)
             below.errorbar(numbers, rates, errors, marker=".", color=own[0][1].colour, label=name)
+            for number, row, _ in rows:
+                for it in (it for it in row.targets if it.persona == name):
+                    below.vlines(number, *it.band, own[0][1].colour, linewidth=TARGET_POINTS, alpha=0.25)
+    has_targets = any(row.targets for _, row, _ in rows)
+    below.set_title("Shaded bars are targets" * has_targets, fontsize="small", color=COLOURS["dim"])
     below.set(ylabel="clear rate", ylim=(-0.03, 1.03), xlim=(0.5, len(campaign.rows) + 0.5))
     below.yaxis.set_major_formatter(PercentFormatter(1))
     below.xaxis.set_major_locator(MaxNLocator(integer=True))

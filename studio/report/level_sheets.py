@@ -13,7 +13,7 @@ from studio.report.cost_sheets import cost_sheet
 from studio.report.people import counted
 from studio.report.sheets import Cell, Sheet
 
-TARGET_HELP = "The clear rate that is intended. It is missed only if the whole interval lies outside it."
+TARGET_HELP = "The intended clear rate, boxed on its bar. It is missed only if the whole interval lies outside it."
 GAITS = {"walk": "walking", "sprint": "sprinting"}
 WINDOW_HELP = "How long the right moment to jump lasts. It is given only where it is short."
 FAILURES_HELP = "The runs that this jump ended, of all personas together. A restart after a failure is a run too."
@@ -29,9 +29,11 @@ def _target(check: TargetCheck | None) -> Cell:
     return Cell(f"{band_in_words(check.band)}: {check.word}", TARGET_TONES[check.status], TARGET_HELP)
 
 
-def _clears(one: PersonaResult) -> Cell:
+def _clears(one: PersonaResult, target: TargetCheck | None) -> Cell:
     text = f"{wording.clear_rate(one)} of {counted(one.attempts, 'play' if isinstance(one, People) else 'attempt')}"
-    return Cell(text, help=wording.CLEAR_RATE_HELP, bar=(one.clear_rate, *one.interval, one.persona.colour))
+    return Cell(
+        text, help=wording.CLEAR_RATE_HELP, bar=(one.clear_rate, *one.interval, one.persona.colour), target=target
+    )
 
 
 def players_sheet(result: Reviewed) -> Sheet:
@@ -40,7 +42,7 @@ def players_sheet(result: Reviewed) -> Sheet:
     costs = cost_sheet(list(played.values()))
     cost_of, blanks = {row[0].text: row[1:] for row in costs.rows}, [Cell("")] * len(costs.headings[1:])
     rows = [
-        [Cell(name), _clears(it), _target(result.target_of(name)), *cost_of.get(name, blanks)]
+        [Cell(name), _clears(it, result.target_of(name)), _target(result.target_of(name)), *cost_of.get(name, blanks)]
         for name, it in played.items()
     ]
     return Sheet("", ["Player", "Clear rate", "Target", *costs.headings[1:]], rows).without_empty_columns()

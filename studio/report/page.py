@@ -21,7 +21,7 @@ from evolution.experiments.arms import Experiment
 from evolution.gate.changes import Changes
 from resources import RESOURCES
 from studio import cost_wording, wording
-from studio.art.colours import COLOURS, HEAT_STOPS
+from studio.art.colours import COLOURS, HEAT_STOPS, TARGET_TONES
 from studio.art.look import TILE_PIXELS, look_of
 from studio.art.map_art import art_of
 from studio.report import experiment_sheets, glance
@@ -37,7 +37,7 @@ from studio.report.strips import COLUMN_RULER_HEIGHT, ROW_RULER_WIDTH
 FOLDER = RESOURCES / "report"
 SCRIPTS = "player.js", "pins.js"
 SMOOTH_SPRITE_PIXELS = 192
-NUMBER_RANGE = re.compile(r"(\b\d{1,4}–\d{1,4}\b%?)")
+NUMBER_RANGE = re.compile(r"(\b\d{1,3}% \(\d{1,3}–\d{1,3}\)|\b\d{1,4}–\d{1,4}\b%?)")
 CAMPAIGN_TERMS = [
     ("Difficulty", wording.DIFFICULTY_HELP),
     ("The bots", "Only newcomer is fitted to people's plays, and those were of another game."),
@@ -57,7 +57,7 @@ def _terms_of(sheet: Sheet) -> list[tuple[str, str]]:
 
 
 def _unbroken(text: str) -> Markup:
-    """A line never ends inside a range of numbers."""
+    """A line never ends inside a range of numbers, or between a rate and its interval."""
     parts = enumerate(NUMBER_RANGE.split(text))
     return Markup().join(Markup('<span class="range">{}</span>').format(it) if odd % 2 else it for odd, it in parts)
 
@@ -71,6 +71,7 @@ def _templates() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
     )
     environment.globals |= {"terms_of": _terms_of, "ruler_size": (ROW_RULER_WIDTH, COLUMN_RULER_HEIGHT)}
+    environment.globals["target_tones"] = TARGET_TONES
     environment.filters["unbroken"] = _unbroken
     return environment
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from evolution.analysis.metrics import BANDS, grade, metrics_of
 from evolution.analysis.statistics import Z_95
-from evolution.analysis.targets import TARGET_STATUSES
+from evolution.analysis.targets import STATUS_WORDS, TARGET_STATUSES, TargetCheck
 from evolution.campaign.overview import Campaign, Row
 from evolution.campaign.stored import Stored
 from evolution.campaign.summary import Standing, Summary
@@ -36,6 +36,8 @@ class Cell(NamedTuple):
     tone: str = ""  # one of the theme's colours
     help: str = ""
     bar: tuple[float, float, float, str] | None = None  # a rate, the ends of its interval, and its colour
+    target: TargetCheck | None = None  # drawn as brackets on the bar
+    brief: str = ""  # in place of the text in the window, where a row is one line
 
 
 class Sheet(NamedTuple):
@@ -51,14 +53,14 @@ class Sheet(NamedTuple):
         )
 
 
-def _standing(standing: Standing | None, bands: Bands) -> Cell:
+def _standing(standing: Standing | None, bands: Bands, target: TargetCheck | None) -> Cell:
     if standing is None or not standing.attempts:
         return Cell("")
     grades = grade(standing.metrics, bands)
     text = f"{wording.clear_rate(standing)} "
     help = "\n".join(f"{wording.BAND_HELP[band]}: {word}" for band, word in grades.items())
     bar = standing.clear_rate, *standing.interval, standing.colour
-    return Cell(text + "".join(GRADES[word] for word in grades.values()), help=help, bar=bar)
+    return Cell(text + "".join(GRADES[word] for word in grades.values()), help=help, bar=bar, target=target)
 
 
 def _verdict(summary: Summary, unmapped: list[str]) -> Cell:
@@ -87,7 +89,8 @@ def _level_cells(row: Row, personas: list[str]) -> Iterator[Cell]:
         yield Cell(text, "bad" if place.mark else "", MARK_HELP.get(place.mark or "", ""))
     else:
         yield Cell("")
-    yield from (_standing(summary.personas.get(name), row.subject.options.bands) for name in personas)
+    bands, targets = row.subject.options.bands, {it.persona: it for it in row.targets}
+    yield from (_standing(summary.personas.get(name), bands, targets.get(name)) for name in personas)
 
 
 def _costs(row: Row) -> dict[str, Cost]:
@@ -133,7 +136,8 @@ def _targets(row: Row) -> Cell:
     text = "Missed: " * (worst == "missed") + ", ".join(parts) or (
         "Met" if len(checks) == 1 else f"All {len(checks)} met"
     )
-    return Cell(text, TARGET_TONES[worst], "\n".join(it.text for it in checks))
+    brief = f"{sum(it.status == worst for it in checks)} of {len(checks)} {STATUS_WORDS[worst]}" * (len(parts) > 1)
+    return Cell(text, TARGET_TONES[worst], "\n".join(it.text for it in checks), brief=brief)
 
 
 def _people(row: Row) -> Cell:

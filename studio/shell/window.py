@@ -69,7 +69,7 @@ from studio.shell.secondary_windows import SecondaryWindows
 from studio.shell.session_keeper import SessionKeeper
 from studio.shell.start_page import StartPage
 
-LARGEST_FIRST_SIZE, FRAME_ALLOWANCE = QSize(1920, 1200), QSize(8, 32)
+LARGEST_FIRST_SIZE = QSize(1920, 1200)
 LAST_GAME = "last_game"  # the setting that says which engine the start page loads
 
 
@@ -115,6 +115,7 @@ class Window(QMainWindow):
         self.loader = EngineLoader(self.jobs)
         self.loader.ended.connect(current.analysed)
         viewer = self.evolution_viewer = EvolutionViewer(self.playback, self.options, messages)
+        viewer.advanced.connect(lambda: self.results.set_aside(viewer.watched is not None))
         self.probes = Probes(current, setup, messages, self.loader, viewer)
         self.probes.finished.connect(
             lambda: None if self.area.play_view.player else self.replays.show_attempts(is_followed=False)
@@ -237,7 +238,7 @@ class Window(QMainWindow):
         is_sized = isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)
         if not (is_sized or self.testAttribute(Qt.WidgetAttribute.WA_Resized)):
             room = self.screen().availableSize()
-            self.resize((room - FRAME_ALLOWANCE).boundedTo(LARGEST_FIRST_SIZE))
+            self.resize((room - widgets.FRAME_ALLOWANCE).boundedTo(LARGEST_FIRST_SIZE))
             if room.boundedTo(LARGEST_FIRST_SIZE) == room:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         self.show()

@@ -35,6 +35,18 @@ def test_only_a_real_change_gets_an_arrow(first_try, text):
     assert practised_sections(result.model_copy(update={"persona": Persona(first_sight=True)})) == []
 
 
+def test_the_level_marks_only_the_hardest_section_and_those_that_practice_changes():
+    curves, rates = [Curve.model_construct(exams=exams(0))], [(0.3, 0.7), (0.8, 0.8), (0.5, 0.5), (1, 1)]
+    sections = [
+        SectionResult.model_construct(
+            label="", entry=(x, 5), exit=(x + 1, 5), weight=1, pass_rate=last, first_try=first, curves=curves
+        )
+        for x, (first, last) in enumerate(rates)
+    ]
+    result = PersonaResult.model_construct(persona=Persona(), attempts=100, sections=sections)
+    assert [it.text for it in cost_wording.practice_marks([result])] == ["practice: 30% → 70%", "50% despite practice"]
+
+
 def test_costs_in_words():
     costs = (4, 0), (300, 2.34), (1e9, 1e8), (None, None)
     words = [cost_wording.to_finish(Cost(seconds=seconds, deaths=deaths, costliest=None)) for seconds, deaths in costs]

@@ -116,6 +116,10 @@ def test_intent_shows_at_once_and_never_makes_a_probe_stale(designer):
     assert (miss.kind, verdict.targets.text.text(), analysis.is_stale) == ("target", "Targets: 1 missed", False)
     assert verdict.findChildren(RateBar)[-1].target.band == (0.98, 1)
 
+    designer.pixels()
+    pinned = [key for key, _ in designer.canvas.placed_labels]
+    assert (any(it is miss for it in pinned), any(it is fall for it in pinned)) == (False, True)
+
     analysis.mark(fall, True)
     assert [it.x for it in analysis.fresh_findings if it.is_intended] == [fall.x]
     assert not analysis.is_stale

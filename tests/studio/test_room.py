@@ -9,8 +9,9 @@ from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from evolution.results.model import Finding
+from evolution.results.model import Curve, Exam, Finding
 from levels.legend import Role
+from studio.model.results import Results
 from studio.panels.palette import CODE
 from studio.probing.evolution_viewer import NOTHING_TO_LEARN
 from studio.shell.window import Window
@@ -159,6 +160,23 @@ def test_watching_evolution_goes_to_the_section_that_fails(designer):
     assert designer.canvas.camera.seen(designer.canvas.size()).holds((74, 9))
     assert fitness.plot.listDataItems()[0].yData[0] == first_try.passes / first_try.tries < 0.9
     assert fitness.plot.viewRange()[0][1] >= 5
+    assert designer.results.is_set_aside
+    designer.press("Esc")
+    assert not designer.results.is_set_aside
+
+
+@pytest.mark.parametrize("sat_an_exam", [True, False])
+def test_the_fitness_panel_explains_sections_without_generations(designer, monkeypatch, sat_an_exam):
+    designer.options.choose("personas", ("novice",))
+    designer.open(course("_" * 5))
+    designer.probe()
+    (novice,) = designer.results.personas
+    curves = [Curve(best=[], mean=[], win_share=[], progress=[], exams=[Exam(generation=0, tries=24, passes=24)])]
+    sections = [it.model_copy(update={"curves": curves * sat_an_exam}) for it in novice.sections]
+    monkeypatch.setattr(Results, "personas", [novice.model_copy(update={"sections": sections})])
+    fitness = designer.panel("fitness")
+    assert fitness.note.text() == "novice passed nearly every first try, and needed no practice."
+    assert (fitness.plot.isVisible(), fitness.sections.isEnabled()) == (False, False)
 
 
 def test_watching_says_when_there_is_nothing_to_learn(designer):
