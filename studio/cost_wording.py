@@ -79,7 +79,5 @@ def practice_marks(personas: Iterable[PersonaResult], clearance: float = 3.0) ->
         for it in (it for it in hard if it.has_changed or it is hardest):
             (left, _), (right, _) = sorted((it.entry, it.exit))
             y = max((it.entry[1] + it.exit[1]) / 2 - clearance, 1)
-            changed, unchanged = f"practice: {first_and_practised(it)}", f"{percent(it.pass_rate)} despite practice"
-            yield PracticeMark(
-                left + 0.5, right + 0.5, y, changed if it.has_changed else unchanged, result.persona.colour
-            )
+            rates = first_and_practised(it) if it.has_changed else percent(it.pass_rate)
+            yield PracticeMark(left + 0.5, right + 0.5, y, f"{rates} pass with practice", result.persona.colour)

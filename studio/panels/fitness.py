@@ -135,6 +135,7 @@ class FitnessPanel(ResultsPanel):
             self._plot_by_persona()
         else:
             self._plot_along_the_level()
+            notes += ["No first try failed."] * bool(with_generations and not self._plotted)
         for part in (self.plot, self.key):
             part.setVisible(bool(self.plot.listDataItems()) or not personas)
         if watched:

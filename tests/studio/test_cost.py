@@ -44,7 +44,10 @@ def test_the_level_marks_only_the_hardest_section_and_those_that_practice_change
         for x, (first, last) in enumerate(rates)
     ]
     result = PersonaResult.model_construct(persona=Persona(), attempts=100, sections=sections)
-    assert [it.text for it in cost_wording.practice_marks([result])] == ["practice: 30% → 70%", "50% despite practice"]
+    assert [it.text for it in cost_wording.practice_marks([result])] == [
+        "30% → 70% pass with practice",
+        "50% pass with practice",
+    ]
 
 
 def test_costs_in_words():
