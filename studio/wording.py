@@ -31,6 +31,7 @@ REASONS = {
     "arrival": "the edit changes when and how they arrive",
 }
 
+NO_REMEDY = "None of the small changes that were tried helps enough."
 DIFFICULTY_HELP = (
     "Difficulty for bots, averaged over the personas that practise. "
     "Each point halves the chance of finishing without a failure. "
@@ -164,6 +165,15 @@ def effect(before: ProbeResult, suggestion: Suggestion) -> str:
         return f"Beatable, and {name} clears {rate}"
     miss = "" if suggestion.is_on_target else ", off target"
     return f"{name} {percent(before.personas[name].clear_rate)} → {rate}{miss}"
+
+
+def rate_changes(before: ProbeResult, after: ProbeResult) -> dict[str, str]:
+    """By persona, for those that could play."""
+    return {
+        name: f"{percent(before.personas[name].clear_rate)} → {percent(it.clear_rate)}"
+        for name, it in after.personas.items()
+        if it.attempts
+    }
 
 
 def distant_effect(comparison: Comparison, effect: DistantEffect) -> str:

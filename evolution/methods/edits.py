@@ -1,27 +1,33 @@
 """Edits: the edits that a designer would make in one go. A suggestion is a few of them, so no tile is scattered."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
-from typing import Any, NamedTuple
+from functools import partial
+from itertools import chain, product, zip_longest
+from math import dist, inf
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
+from engines.state import FRAMES_PER_SECOND
+from evolution.results.model import PersonaResult
 from levels.draft import Draft
-from levels.legend import Tiles
+from levels.legend import AIR, Tiles
 from levels.level import Level, MovingPart
 from levels.level_file import LevelFile
-from levels.shapes import Box, Cell
+from levels.shapes import Box, Cell, cell_in_words, line
 
 EASIER, EITHER, HARDER = -1, 0, 1
 NEAR_TILES = 3.0  # an edit this far from where it would matter is drawn a quarter as often
 MOST_PLACES = 400
+TUNNEL_STARTS = 3
 WHOLE_FROM = 10  # a setting this large is given no decimals
 LEANING_ODDS = 0.02, 0.4, 1.0  # of an edit that leans against what is needed, either way, and toward it
 
+Item = TypeVar("Item")
 Place = tuple[float, float]
 
 
@@ -39,6 +45,7 @@ class Edit(NamedTuple):
 
     @property
     def bounds(self) -> Box:
+        """One that changes only settings has none."""
         columns, rows, _ = zip(*self.cells, strict=True)
         return Box(min(columns), min(rows), max(columns) + 1, max(rows) + 1)
 
@@ -71,6 +78,54 @@ def series_of(edits: Iterable[Edit]) -> list[Series]:
     return [sorted(group, key=lambda edit: edit.size) for group in groups.values()]
 
 
+def nearest(edits: Iterable[Edit], cell: Cell, reach: float = inf) -> list[Series]:
+    """Their series, by the distance of each one's smallest edit."""
+
+    def distance(series: Series) -> float:
+        return min(dist(cell, (x, y)) for x, y, _ in series[0].cells)
+
+    return sorted((it for it in series_of(edits) if distance(it) <= reach), key=distance)
+
+
+def in_turn(*kinds: Iterable[Item]) -> Iterator[Item]:
+    """The first of each kind, then the second of each, and so on."""
+    return filter(None, chain.from_iterable(zip_longest(*kinds)))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def named_tile(level: Level, cell: Cell) -> str:
+    return f"the {level.rulebook.legend.tiles[level.tiles[cell[::-1]]].label.lower()} at {cell_in_words(*cell)}"
+
+
+def removal(level: Level, cell: Cell) -> Edit:
+    return repainting("removal", f"Remove {named_tile(level, cell)}", EASIER, [cell], AIR)
+
+
+def clearing(level: Level, cells: Iterable[Cell], around: Cell, noun: str, counts: Iterable[int]) -> Series:
+    """Removes so many of these cells' tiles, the nearest first."""
+    ordered, series = sorted(cells, key=partial(dist, around)), Series()
+    for count in sorted({min(it, len(ordered)) for it in counts} - {0}):
+        text = f"Remove the {count} {noun} nearest to {cell_in_words(*around)}"
+        several = repainting("removal", text, EASIER, ordered[:count], AIR, count)
+        series.append(several if count > 1 else removal(level, ordered[0]))
+    return series
+
+
+def tunnels(level: Level, reached: NDArray[np.bool_], cell: Cell, is_barrier: NDArray[np.bool_]) -> list[Series]:
+    """To a cell from the nearest one that is reached: across and then down, or the other way about."""
+    starts, found = np.argwhere(reached)[:, ::-1], {}
+    for x, y in starts[np.argsort(abs(starts - cell).sum(axis=1), kind="stable")[:TUNNEL_STARTS]].tolist():
+        for corner in ((cell[0], y), (x, cell[1])):
+            way = np.hstack([line((x, y), corner), line(corner, cell)]).T.tolist()
+            if dug := list(dict.fromkeys((column, row) for column, row in way if is_barrier[row, column])):
+                text = f"Open a way through {counted(len(dug), 'tile')} at {cell_in_words(*dug[0])}"
+                found[frozenset(dug)] = [repainting("tunnel", text, EASIER, dug, AIR, len(dug))]
+    return sorted(found.values(), key=lambda it: it[0].size)
+
+
 def retuning(level: Level, name: str, values: Iterable[Any], leaning: int = EASIER, text: str = "") -> Series:
     """A setting at each of those values that the game allows."""
     settings, edits = level.settings, list[Edit]()
@@ -96,6 +151,14 @@ def more_time(level: Level) -> Series:
     return scaling(level, "time_limit", (1.1, 1.25, 1.5, 2, 3, 5, 10))
 
 
+def less_time(level: Level, played: PersonaResult) -> Series:
+    """Limits that a growing share of its wins would overrun."""
+    episodes = played.runs.episodes
+    seconds = episodes["frames"][episodes["won"] & played.runs.is_whole] / FRAMES_PER_SECOND
+    limits = np.ceil(np.quantile(seconds, (0.95, 0.85, 0.7, 0.5, 0.3, 0.1))).tolist() if len(seconds) else []
+    return retuning(level, "time_limit", (it for it in limits if it < level.settings.time_limit), HARDER)
+
+
 def edited(file: LevelFile, draft: Draft, edits: Sequence[Edit]) -> Draft:
     draft = file.painted(draft, [cell for it in edits if not it.parts for cell in it.cells])
     for old, new in (it.parts for it in edits if it.parts):
@@ -109,6 +172,15 @@ def can_write(file: LevelFile, draft: Draft, edit: Edit) -> bool:
         return edit.parts[0] in draft.parts(type(edit.parts[0]))
     whole = Box(0, 0, *draft.glyphs.shape[::-1])
     return all(whole.holds((x, y)) and code in file.dialect.glyph_of for x, y, code in edit.cells)
+
+
+def clash(first: Edit, second: Edit) -> bool:
+    """Each was made for the level as it is, so two that touch may leave something hanging."""
+    berth = min(first.berth, second.berth)
+    steps = list(product(range(-berth, berth + 1), repeat=2))
+    around = {(x + dx, y + dy) for x, y, _ in first.cells for dx, dy in steps}
+    share_a_setting = not dict(first.settings).keys().isdisjoint(dict(second.settings))
+    return share_a_setting or any((x, y) in around for x, y, _ in second.cells)
 
 
 class Catalogue:
@@ -151,9 +223,4 @@ class Catalogue:
         return self.draw(odds, random) if odds.any() else number
 
     def clash(self, one: int, other: int) -> bool:
-        """Each was made for the level as it is, so two that touch may leave something hanging."""
-        first, second = self.edits[one], self.edits[other]
-        berth = min(first.berth, second.berth)
-        steps = list(product(range(-berth, berth + 1), repeat=2))
-        around = {(x + dx, y + dy) for x, y, _ in first.cells for dx, dy in steps}
-        return any((x, y) in around for x, y, _ in second.cells)
+        return clash(self.edits[one], self.edits[other])

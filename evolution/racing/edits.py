@@ -10,7 +10,7 @@ import numpy as np
 from engines.racing.legend import LEGEND
 from engines.racing.pieces import KINDS, Kind, Piece
 from engines.racing.road import road_of
-from evolution.methods.edits import EASIER, EITHER, HARDER, Edit
+from evolution.methods.edits import EASIER, EITHER, HARDER, Edit, counted
 from levels.legend import AIR, Role, Side
 from levels.level import Level
 from levels.roads import STEPS, beside, ends_of, opposite
@@ -23,10 +23,6 @@ MOST_LOOSE_ENDS = 16  # those nearest to where the road from the start breaks
 TURN_FAMILIES = "smooth", "sharp"
 SURFACES = Kind.OIL, Kind.GRAVEL
 FIXED = Kind.START, Kind.FINISH
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _turns_in(pieces: list[Piece]) -> int:
@@ -78,7 +74,7 @@ class _Track:
             turns = [piece for piece in self._race if piece.kind.family == old]
             for row in _rows(turns):
                 yield self._edit(
-                    verb, f"{verb} {_count(len(row), 'turn')}", leaning, len(row), row, _with_turns(row, new)
+                    verb, f"{verb} {counted(len(row), 'turn')}", leaning, len(row), row, _with_turns(row, new)
                 )
 
     def _surfaces(self) -> Iterator[Edit]:
@@ -91,7 +87,7 @@ class _Track:
                         else (f"Clear the {kind.family} from", EASIER)
                     )
                     new = [piece._replace(kind=surface) for piece in row]
-                    yield self._edit(verb, f"{verb} {_count(len(row), 'straight')}", leaning, len(row), row, new)
+                    yield self._edit(verb, f"{verb} {counted(len(row), 'straight')}", leaning, len(row), row, new)
 
     def _detours(self) -> Iterator[Edit]:
         """Another way between two pieces, which leaves the road at once and meets it only at the end."""
@@ -112,7 +108,7 @@ class _Track:
     def _detour(self, old: list[Piece], new: list[Piece]) -> Iterator[Edit]:
         more = _turns_in(new) - _turns_in(old)
         if more <= 0:
-            text = f"Take a short cut with {_count(-more, 'turn')} fewer" if more else "Move a bend"
+            text = f"Take a short cut with {counted(-more, 'turn')} fewer" if more else "Move a bend"
             yield self._edit("short cut", text, EASIER if more else EITHER, max(-more, 1), old, new)
             return
         for family in TURN_FAMILIES:
@@ -142,7 +138,7 @@ class _Track:
                     found[end].append(new)
             for joins in found.values():
                 for new in sorted(joins, key=lambda it: (len(it), _turns_in(it)))[:JOINS_PER_PAIR]:
-                    text = f"Join the road with {_count(len(new), 'piece')}"
+                    text = f"Join the road with {counted(len(new), 'piece')}"
                     yield self._edit(f"join of {_turns_in(new)} turns", text, EITHER, len(new), [], new)
 
 

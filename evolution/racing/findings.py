@@ -10,9 +10,16 @@ from engines.state import FRAMES_PER_SECOND
 from evolution.results.model import Finding
 from evolution.results.solution import Solution
 from levels.legend import Role
+from levels.level import Level
+from levels.shapes import Cell
 
 STRAY, LAPS, CLOCK = 0.04, 0.5, 0.3
 TIGHT_CLOCK = 0.75  # the share of the time limit that the solver needs
+
+
+def stray_pieces(level: Level) -> list[Cell]:
+    on_the_road = {piece.cell for piece in road_of(level).pieces}
+    return [it for it in level.cells(Role.PLATFORM, Role.HAZARD, Role.GOAL) if it not in on_the_road]
 
 
 def about_the_track(env: Environment, solution: Solution) -> Iterator[Finding]:
@@ -20,8 +27,7 @@ def about_the_track(env: Environment, solution: Solution) -> Iterator[Finding]:
     road, settings = road_of(env.level), cast(RacingSettings, env.level.settings)
     if road.finish is None:
         return
-    on_the_road = {piece.cell for piece in road.pieces}
-    if stray := [it for it in env.level.cells(Role.PLATFORM, Role.HAZARD, Role.GOAL) if it not in on_the_road]:
+    if stray := stray_pieces(env.level):
         x, y = stray[0]
         what = "A piece is" if len(stray) == 1 else f"{len(stray)} pieces are"
         yield Finding(

@@ -8,7 +8,7 @@ from engines.environment import Environment
 from engines.game import Game
 from engines.records import new
 from evolution.jobs import JobContext, threads
-from evolution.methods.edits import Edit
+from evolution.methods.edits import Edit, Series
 from evolution.methods.method import Method, Study, Words
 from evolution.racing import kernels, pretraining
 from evolution.racing.cars import CarBatch
@@ -17,9 +17,11 @@ from evolution.racing.edits import track_edits
 from evolution.racing.generalising import coevolution_study
 from evolution.racing.kernels.drive import Habits
 from evolution.racing.probe import ClassicRacingProbe, RacingProbe
+from evolution.racing.remedies import track_challenges, track_remedies
 from evolution.racing.solver import solve
 from evolution.racing.trainers import CoevolutionTrainer, TrackTrainer
 from evolution.racing.xor import xor_study
+from evolution.results.model import Finding, PersonaResult, ProbeResult
 from levels.level import Level
 from levels.shapes import Box
 
@@ -77,3 +79,9 @@ class RacingMethod(Method):
 
     def edits(self, level: Level, region: Box) -> Iterable[Edit]:
         return track_edits(level, region)
+
+    def remedies(self, env: Environment, result: ProbeResult, finding: Finding) -> Iterable[Series]:
+        return track_remedies(env, result, finding)
+
+    def challenges(self, env: Environment, played: PersonaResult) -> Iterable[Series]:
+        return track_challenges(env, played)

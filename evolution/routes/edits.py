@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from evolution.methods.edits import EASIER, EITHER, HARDER, Edit, edit_of
+from evolution.methods.edits import EASIER, EITHER, HARDER, Edit, counted, edit_of, removal
 from levels.legend import AIR, Role
-from levels.level import Level
+from levels.level import Level, MovingPart
 from levels.shapes import Box, Cell, cell_in_words
 
 WIDEST = 18  # tiles, of a gap or a row of spikes
@@ -24,10 +24,6 @@ IN_THE_AIR = "saw", "flyer", "bat"  # tiles, of the games that have them
 def _runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
-
-
-def _tiles(count: int) -> str:
-    return f"{count} tile{'s' * (count > 1)}"
 
 
 class Ground:
@@ -50,7 +46,7 @@ class Ground:
                 yield from kind(floor)
         for floor in self.floors(self.holds):
             yield from self.heights(floor)
-        perches = self._perches(floors)
+        perches = self.perches(floors)
         yield from self.platforms(perches)
         yield from self._fliers(perches)
         yield from self._chasms()
@@ -116,7 +112,7 @@ class Ground:
         spikes = self._legend.codes["spikes"]
         for span in self._spans(floor, range(1, WIDEST + 1), 0):
             if self._is_clear(span):
-                text = f"Lay {_tiles(span.width)} of spikes at {cell_in_words(span.left, span.top)}"
+                text = f"Lay {counted(span.width, 'tile')} of spikes at {cell_in_words(span.left, span.top)}"
                 yield edit_of("spikes", text, HARDER, span.width, self._tiles, (span, spikes))
 
     def enemies(self, floor: Box) -> Iterator[Edit]:
@@ -129,7 +125,7 @@ class Ground:
                 if self._is_clear(span):
                     row = np.where(np.arange(span.width) % ENEMY_SPACING, AIR, code)
                     count = int(np.count_nonzero(row))
-                    text = f"Add {count} {name}{'s' * (count > 1)} at {cell_in_words(span.left, span.top)}"
+                    text = f"Add {counted(count, name)} at {cell_in_words(span.left, span.top)}"
                     yield edit_of(name, text, HARDER, count, self._tiles, (span, row))
 
     def walls(self, floor: Box) -> Iterator[Edit]:
@@ -186,7 +182,7 @@ class Ground:
                 text = f"Lower the {name} at {cell_in_words(floor.left, floor.bottom)} by {by}"
                 yield edit_of("lower", text, HARDER if is_sunken else EASIER, by, self._tiles, (below, AIR))
 
-    def _perches(self, floors: list[Box]) -> list[Cell]:
+    def perches(self, floors: list[Box]) -> list[Cell]:
         """Cells in line with a floor nearby, or up to a jump above it."""
         region = self._region
         cells = {
@@ -268,21 +264,18 @@ class Ground:
 
     def removals(self) -> Iterator[Edit]:
         for saw in self._level.saws:
-            x, y = (int(sum(ends) / 2) for ends in zip(saw.start, saw.end, strict=True))
-            yield Edit(
-                "removal",
-                f"Remove the saw at {cell_in_words(x, y)}",
-                EASIER,
-                1,
-                ((x, y, AIR),),
-                parts=(saw, None),
-                at=(x, y),
-            )
+            yield changed_part(saw, None, "Remove the saw at {}")
         is_lone = self._is_hazard & ~np.roll(self._is_hazard, 1, 1) & ~np.roll(self._is_hazard, -1, 1)
         for y, x in np.argwhere(self._is_enemy | is_lone).tolist():
             if self._region.holds((x, y)):
-                text = f"Remove the {self._legend.tiles[self._tiles[y, x]].label.lower()} at {cell_in_words(x, y)}"
-                yield edit_of("removal", text, EASIER, 1, self._tiles, (Box(x, y, x + 1, y + 1), AIR))
+                yield removal(self._level, (x, y))
+
+
+def changed_part(old: MovingPart, new: MovingPart | None, text: str, size: int = 1, leaning: int = EASIER) -> Edit:
+    """`text` has a gap for its place."""
+    x, y = (int(sum(ends) / 2) for ends in zip(old.start, old.end, strict=True))
+    kind = text.split()[0] if new else "removal"
+    return Edit(kind, text.format(cell_in_words(x, y)), leaning, size, ((x, y, AIR),), parts=(old, new), at=(x, y))
 
 
 def sparing_the_ends(level: Level, edits: Iterable[Edit]) -> Iterator[Edit]:

@@ -15,19 +15,22 @@ from engines.senses import SenseSettings
 from engines.sideview.game import SideViewGame
 from evolution.algorithms.genetic import GeneticSettings, Population
 from evolution.jobs import JobContext, threads
-from evolution.methods.edits import Edit
+from evolution.methods.edits import Edit, Series
 from evolution.methods.method import Method
+from evolution.results.model import Finding, PersonaResult, ProbeResult
 from evolution.routes import kernels
 from evolution.routes.classic import ClassicProbe, ClassicSetup
 from evolution.routes.edits import side_view_edits
 from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, limits
 from evolution.routes.kernels.hands import Habits
+from evolution.routes.maze_remedies import maze_challenges, maze_remedies
 from evolution.routes.pretrained import pretrained_policy, save_pretrained
 from evolution.routes.pretraining import pretrain
 from evolution.routes.probe import RouteProbe
+from evolution.routes.remedies import side_view_challenges, side_view_remedies
 from evolution.routes.sections import no_waypoints
 from evolution.routes.solver import solve
-from evolution.routes.stretch import stretch_of
+from evolution.routes.stretch import cut_out, stretch_of
 from evolution.routes.trainer import GeneticTrainer
 from evolution.settings.personas import Persona
 from evolution.settings.presets import Classic
@@ -95,3 +98,15 @@ class RouteMethod(Method):
 
     def edits(self, level: Level, region: Box) -> Iterable[Edit]:
         return side_view_edits(level, region)
+
+    def remedies(self, env: Environment, result: ProbeResult, finding: Finding) -> Iterable[Series]:
+        return (side_view_remedies if self.can_suggest(env.game) else maze_remedies)(env, result, finding)
+
+    def challenges(self, env: Environment, played: PersonaResult) -> Iterable[Series]:
+        return (side_view_challenges if self.can_suggest(env.game) else maze_challenges)(env, played)
+
+    def cut_out(self, env: Environment, result: ProbeResult, box: Box) -> Callable[[Level], Level] | None:
+        """A persona's win is more direct than the solver's."""
+        wins = [it.runs.replay(run) for it in result.personas.values() if (run := it.runs.fastest()) is not None]
+        cuts = (cut_out(env, it, box) for it in (*wins, result.solution.win) if it and not env.route_game.enemies_roam)
+        return next(filter(None, cuts), None)

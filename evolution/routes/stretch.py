@@ -1,18 +1,23 @@
-"""A level narrowed to one stretch of its route."""
+"""A level narrowed to one stretch of its route, or cut down to it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import takewhile
 
 import numpy as np
 
 from engines.environment import Environment
+from engines.route import NOWHERE
+from evolution.results.replay import Replay
 from evolution.routes.planning import RoutePlanner, has_route
+from evolution.routes.sections import ENEMY_BERTH, MARGIN_ABOVE, MARGIN_ACROSS, MARGIN_BELOW, cropped
 from evolution.settings.personas import Persona
 from levels.errors import InputError
 from levels.legend import AIR, Role, Tiles
 from levels.level import Level
 from levels.shapes import Box, Cell
+
+RUN_UP, RUN_OUT = 6, 3  # tiles, before and after what a cut-out is for
 
 
 def _leave_the_rest_out(level: Level, tiles: Tiles, box: Box, route_in: Iterable[Cell]) -> None:
@@ -49,17 +54,54 @@ def stretch_of(env: Environment, box: Box) -> Level:
     return between(replace(level, tiles=tiles), cells[0], cells[-1], env.route_game.goal_height)
 
 
-def between(level: Level, spawn: Cell, goal: Cell, goal_height: int) -> Level:
-    """With its spawn and goal moved."""
-    (start_x, start_y), (x, y), legend = spawn, goal, level.rulebook.legend
-    tiles = level.tiles.copy()
-    tiles[legend.where(tiles, Role.SPAWN, Role.GOAL)] = AIR
-    for row in range(y, max(y - goal_height, -1), -1):
-        if legend.tiles[tiles[row, x]].role in (Role.SOLID, Role.PLATFORM):
-            break
-        tiles[row, x] = legend.first(Role.GOAL)
-    tiles[start_y, start_x] = legend.first(Role.SPAWN)
+def between(level: Level, spawn: Cell, goal: Cell | None, goal_height: int) -> Level:
+    """With its spawn moved, and its goal if one is given."""
+    legend, tiles = level.rulebook.legend, level.tiles.copy()
+    tiles[legend.where(tiles, Role.SPAWN)] = AIR
+    if goal:
+        tiles[legend.where(tiles, Role.GOAL)] = AIR
+        for row in range(goal[1], max(goal[1] - goal_height, -1), -1):
+            if legend.tiles[tiles[row, goal[0]]].role in (Role.SOLID, Role.PLATFORM):
+                break
+            tiles[row, goal[0]] = legend.first(Role.GOAL)
+    tiles[spawn[::-1]] = legend.first(Role.SPAWN)
     is_won_otherwise = Role.GOAL not in level.settings.needed_roles or len(level.settings.needed_roles) > 1
     return replace(
         level, tiles=tiles, settings=level.settings.model_copy(update={"win": "goal"} if is_won_otherwise else {})
     )
+
+
+def _is_a_fair_end(level: Level, cell: Cell) -> bool:
+    """Empty, on a floor, and with no enemy right beside it."""
+    (x, y), where = cell, level.rulebook.legend.where
+    around = Box.between(cell, cell).grown(ENEMY_BERTH).within(level.columns, level.rows)
+    if not (around and 0 <= y < level.rows - 1) or level.tiles[y, x] != AIR:
+        return False
+    is_on_a_floor = where(level.tiles[y + 1, x : x + 1], Role.SOLID, Role.PLATFORM).all()
+    return bool(is_on_a_floor and not where(level.tiles[around.slices], Role.ENEMY).any())
+
+
+def cut_out(env: Environment, win: Replay, box: Box) -> Callable[[Level], Level] | None:
+    """Cuts any version of the level down to where this win passes the box. None if it does not pass."""
+    trace = env.advance(win.start(env), win.actions)
+    cells = np.column_stack([trace["x"], trace["y"]]).astype(int)
+    away = np.maximum(np.subtract(box[:2], cells), cells + 1 - box[2:]).max(axis=1)
+    if not len(near := np.flatnonzero(away <= RUN_OUT)):
+        return None
+
+    def fair_end(frames: np.ndarray, least: int) -> tuple[int, Cell] | None:
+        standing = frames[(trace["place"][frames] != NOWHERE) & (away[frames] >= least)]
+        ends = ((frame, env.grid.cells(int(trace["place"][frame]))) for frame in standing.tolist())
+        return next((it for it in ends if _is_a_fair_end(env.level, it[1])), None)
+
+    first, spawn = fair_end(np.arange(near[0])[::-1], RUN_UP) or (0, env.spawn)
+    last, goal = fair_end(np.arange(near[-1], len(trace)), RUN_OUT) or (len(trace), None)
+    passed = np.vstack([cells[first : last + 1], box[:2], box[2:]])
+    (left, top), (right, bottom) = passed.min(axis=0).tolist(), (passed.max(axis=0) + 1).tolist()
+    seen = Box(left - MARGIN_ACROSS, top - MARGIN_ABOVE, right + MARGIN_ACROSS, bottom + MARGIN_BELOW)
+
+    def cut(level: Level) -> Level:
+        ends = between(level, spawn, goal, env.route_game.goal_height)
+        return replace(cropped(ends, seen)[1], waypoints=())
+
+    return cut

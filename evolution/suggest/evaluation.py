@@ -12,9 +12,9 @@ from evolution.analysis.statistics import difficulty_of
 from evolution.methods.edits import EASIER, HARDER, Catalogue, Place, edited
 from evolution.methods.probe import ProbeRequest
 from evolution.probing.pipeline import Prober
-from evolution.results.model import PersonaResult, ProbeResult
+from evolution.results.model import ProbeResult
 from evolution.seeds import seed_of
-from evolution.settings.presets import Learning, Preset
+from evolution.suggest.screening import SCREENING, USUAL_EASING, played_in
 from levels.draft import Draft
 from levels.errors import InputError
 from levels.legend import Role
@@ -22,9 +22,7 @@ from levels.level_file import LevelFile
 
 TOLERANCE = 0.05  # of clear rate
 SEED_SPREAD = 0.03  # by which one seed's figure may be farther off than the mean of two
-SCREENING = Preset(name="screening", solver_steps=1_000_000, attempts=100, learning=Learning(learners=2, generations=0))
-# A full probe's difficulty over a screening's, whose players have not learned the level; and that guess's weight.
-USUAL_EASING, EASING_WEIGHT = 0.8, 1.0
+EASING_WEIGHT = 1.0  # of the usual easing, beside what full probes have shown
 UNPLAYABLE = 1e6
 WORST_SHARE = 0.25  # of the failures in the worst cell, for another to count as a place of trouble
 
@@ -37,11 +35,6 @@ class Evaluation(NamedTuple):
     screened: float = 0.0  # clear rates
     probed: tuple[float, ...] = ()  # in full, with one seed or two
     result: ProbeResult | None = None  # of the first
-
-
-def played_in(result: ProbeResult) -> PersonaResult:
-    (played,) = result.personas.values()
-    return played
 
 
 def _trouble(env: Environment, result: ProbeResult) -> list[Place]:

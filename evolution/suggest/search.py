@@ -12,7 +12,8 @@ import numpy as np
 from evolution.algorithms.fi2pop import Judged, Populations
 from evolution.jobs import Progress
 from evolution.methods.edits import EASIER, HARDER, Edit
-from evolution.suggest.evaluation import TOLERANCE, EditEvaluator, Genome, played_in
+from evolution.suggest.evaluation import TOLERANCE, EditEvaluator, Genome
+from evolution.suggest.screening import played_in
 
 WANTED = 3
 MOST_EDITS = 5

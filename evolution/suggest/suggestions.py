@@ -1,5 +1,6 @@
 """From a designer's target to three suggestions. Only a full probe's figures are ever reported."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -8,18 +9,19 @@ from engines.environment import Environment
 from engines.game import Game
 from engines.registry import GAMES
 from evolution.jobs import Progress
-from evolution.methods.edits import EASIER, Catalogue, Edit, can_write
+from evolution.methods.edits import EASIER, Catalogue, can_write
 from evolution.methods.probe import ProbeRequest
 from evolution.probing.persona_files import usual_of
 from evolution.probing.pipeline import Prober
 from evolution.registry import method_of
 from evolution.results.model import PersonaResult, ProbeResult
-from evolution.suggest.evaluation import SEED_SPREAD, TOLERANCE, EditEvaluator, Genome, played_in
+from evolution.suggest.evaluation import SEED_SPREAD, TOLERANCE, EditEvaluator, Genome
+from evolution.suggest.screening import ProbedEdit, played_in
 from evolution.suggest.search import WANTED, Search
 from levels.draft import Draft
 from levels.errors import InputError
 from levels.level_file import LevelFile
-from levels.shapes import Box, Cell
+from levels.shapes import Box
 
 MOST_REGION_TILES = 10_000
 
@@ -29,19 +31,9 @@ class Target(NamedTuple):
     clear_rate: float | None  # None for any level that can be beaten
 
 
-class Suggestion(NamedTuple):
-    edits: list[Edit]
-    draft: Draft
-    result: ProbeResult
+@dataclass(frozen=True)
+class Suggestion(ProbedEdit):
     is_on_target: bool
-
-    @property
-    def text(self) -> str:
-        return ". ".join(edit.text for edit in self.edits)
-
-    @property
-    def cells(self) -> list[Cell]:
-        return sorted((x, y) for edit in self.edits for x, y, _ in edit.cells)
 
     @property
     def played(self) -> PersonaResult:
@@ -100,7 +92,8 @@ def _suggestion(evaluator: EditEvaluator, genome: Genome) -> Suggestion:
     edits = sorted((evaluator.catalogue.edits[number] for number in genome), key=lambda edit: edit.bounds)
     result = evaluator.evaluations[genome].result
     assert result, "only a confirmed genome is chosen"
-    return Suggestion(edits, evaluator.edited(genome), result, evaluator.miss(genome) <= TOLERANCE + SEED_SPREAD)
+    draft, is_on_target = evaluator.edited(genome), evaluator.miss(genome) <= TOLERANCE + SEED_SPREAD
+    return Suggestion(edits, draft, evaluator.file.level(draft), result, is_on_target)
 
 
 def _note(evaluator: EditEvaluator, region: Box, hits: int) -> str:

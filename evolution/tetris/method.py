@@ -1,6 +1,6 @@
 """`tetris`'s entry in the registry of methods."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import MappingProxyType
 
@@ -9,11 +9,14 @@ import numpy as np
 from engines.environment import Environment
 from engines.game import Game
 from evolution.jobs import JobContext
+from evolution.methods.edits import Series
 from evolution.methods.method import Method, Study, Words, step_once
+from evolution.results.model import Finding, PersonaResult, ProbeResult
 from evolution.tetris import breeding, kernels, pretrained
 from evolution.tetris.games import attempt
 from evolution.tetris.players import Style, perfect_player
 from evolution.tetris.probe import ClassicTetrisProbe, TetrisProbe
+from evolution.tetris.remedies import board_challenges, board_remedies
 from evolution.tetris.solver import solve
 from evolution.tetris.study import study
 from evolution.tetris.trainers import ClassicTrainer, StrongTrainer
@@ -56,3 +59,9 @@ class TetrisMethod(Method):
 
     def pretrain(self, game: Game, rounds: int | None, resumes: bool, context: JobContext) -> None:
         pretrained.pretrain(game, rounds or pretrained.PRETRAINING_GENERATIONS, resumes, context)
+
+    def remedies(self, env: Environment, result: ProbeResult, finding: Finding) -> Iterable[Series]:
+        return board_remedies(env, result, finding)
+
+    def challenges(self, env: Environment, played: PersonaResult) -> Iterable[Series]:
+        return board_challenges(env, played)

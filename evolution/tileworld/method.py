@@ -1,6 +1,6 @@
 """The method of `tileworld`: scripted and evolved teams, on fresh streams of coins."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +8,13 @@ import numpy as np
 from engines.environment import Environment
 from engines.game import Game
 from evolution.jobs import JobContext
+from evolution.methods.edits import Series
 from evolution.methods.method import Method, Words, step_once
+from evolution.results.model import Finding, PersonaResult, ProbeResult
 from evolution.tileworld import kernels, pretraining
 from evolution.tileworld.matches import MatchRunner, exam_seeds, matches_on
 from evolution.tileworld.probe import ClassicTeamProbe, TeamProbe
+from evolution.tileworld.remedies import arena_challenges, arena_remedies
 from evolution.tileworld.solver import solve
 from evolution.tileworld.studies import STUDIES
 from evolution.tileworld.teams import GENES, TeamStyle, flawless, pretrained_genome, save_pretrained, teams_of
@@ -55,3 +58,9 @@ class TeamMethod(Method):
     def pretrain(self, game: Game, rounds: int | None, resumes: bool, context: JobContext) -> None:
         parent = pretrained_genome() if resumes else np.zeros(len(GENES))
         save_pretrained(pretraining.pretrain(game, parent, rounds or pretraining.ROUNDS, context))
+
+    def remedies(self, env: Environment, result: ProbeResult, finding: Finding) -> Iterable[Series]:
+        return arena_remedies(env, result, finding)
+
+    def challenges(self, env: Environment, played: PersonaResult) -> Iterable[Series]:
+        return arena_challenges(env, played)

@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option, Typer
 from engines.outside import FAULTS
 from studio.cli import balancing, commands, experiments, fitting, gate, maps, newcomer, people, suggesting, training
 from studio.cli.options import Dialect, GameOption
+from studio.cli.remedies import remedies
 from studio.cli.terminal import note, survive_any_encoding
 from studio.cli.watching import watch
 from studio.startup import open_window
@@ -43,7 +44,7 @@ def open_studio(
     raise Exit(open_window(path, game, dialect))
 
 
-for _command in (commands.probe, watch, commands.solve, commands.compare, suggesting.suggest, fitting.fit):
+for _command in (commands.probe, watch, commands.solve, commands.compare, remedies, suggesting.suggest, fitting.fit):
     app.command()(_command)
 app.command()(commands.bench)
 app.command("report", rich_help_panel="A whole game")(balancing.write_report)

@@ -1,6 +1,5 @@
 """The command that suggests edits."""
 
-import itertools
 import re
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,11 +16,10 @@ from evolution.settings.presets import find_preset
 from evolution.suggest.suggestions import Suggestion, Target, suggest_edits, usual_persona
 from levels.errors import InputError
 from levels.file_names import check_new_path
-from levels.files import reporting_failure
-from levels.saving import is_taken, save_level
 from levels.shapes import Box
 from levels.text_grid import MOST_TILES_A_SIDE, rows_of
 from studio import wording
+from studio.cli.edited_levels import changes_in, save_beside
 from studio.cli.options import AsJson, Dialect, Fresh, GameOption, PresetOption, Seed, Workers, report
 from studio.cli.session import load_one, session
 
@@ -68,12 +66,6 @@ def _figures(result: ProbeResult) -> dict[str, Any]:
     return result.model_dump(include={"verdict", "difficulty"}) | played.model_dump(include={"clear_rate", "interval"})
 
 
-def _free_paths(folder: Path, stem: str, count: int) -> list[Path]:
-    paths = (folder / f"{stem}_suggestion_{number}.txt" for number in itertools.count(1))
-    free = (path for path in paths if not is_taken(path))
-    return list(itertools.islice(free, count))
-
-
 def suggest(
     level: Annotated[Path, Argument(help="A level file. It is never changed.")],
     target: Annotated[str, Option(help=f"A clear rate such as 60%, or '{BEATABLE}'.")],
@@ -110,18 +102,11 @@ def suggest(
             Text(f"   {wording.effect(advice.before, it)}"),
             _preview(it),
         ]
-        changes = [{"x": x, "y": y, "glyph": str(it.draft.glyphs[y, x])} for x, y in it.cells]
-        documents.append(
-            {"text": it.text, "on_target": it.is_on_target, "changes": changes, "path": None} | _figures(it.result)
-        )
-    if out:
-        for path, it, document in zip(
-            _free_paths(out, level.stem, len(documents)), advice.suggestions, documents, strict=True
-        ):
-            with reporting_failure(path):
-                out.mkdir(parents=True, exist_ok=True)
-                save_level(file, it.draft, path)
-            document["path"] = str(path)
-            readable.append(Text(f"Saved {path}"))
+        own = {"text": it.text, "on_target": it.is_on_target, "changes": changes_in(it), "path": None}
+        documents.append(own | _figures(it.result))
+    for it, document in zip(advice.suggestions, documents, strict=True):
+        if out:
+            document["path"] = str(save_beside(file, it, out, f"{level.stem}_suggestion"))
+            readable.append(Text(f"Saved {document['path']}"))
     whole = {"persona": player.name, "before": _figures(advice.before), "suggestions": documents, "note": advice.note}
     report(as_json, whole, *readable, *([Text(advice.note)] if advice.note else []))

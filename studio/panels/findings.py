@@ -1,7 +1,9 @@
-"""The list of findings."""
+"""The list of findings. The chosen one opens to show its remedies."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from evolution.results.model import Finding
@@ -11,12 +13,14 @@ from studio.art.colours import MOST_PINS
 from studio.art.pictures import untinted_icon
 from studio.model.current import Current
 from studio.model.replays import Replays
-from studio.widgets import Panel, column, label, plain_list
+from studio.panels.remedies import RemediesView
+from studio.widgets import NO_FOCUS, NO_SCROLL_BAR, STRETCH, Panel, clear, column, configured, label, row, scrolling, text_button
 
-BADGE_PIXELS = 40
+BADGE_PIXELS, BADGE_DETAIL = 40, 2  # it is drawn larger than it is shown
+MOST_ROWS = 200
 
 
-def _badge(number: int, finding: Finding) -> QIcon:
+def _badge(number: int, finding: Finding) -> QPixmap:
     pixmap = QPixmap(BADGE_PIXELS, BADGE_PIXELS)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
@@ -24,38 +28,114 @@ def _badge(number: int, finding: Finding) -> QIcon:
         margin, text = (1, str(number)) if number <= MOST_PINS else (BADGE_PIXELS // 3, "")
         box = QRectF(pixmap.rect()).adjusted(margin, margin, -margin, -margin)
         overlays.draw_pin(painter, box, finding, text, QPen(Qt.PenStyle.NoPen))
-    return untinted_icon(pixmap)
+    pixmap.setDevicePixelRatio(BADGE_DETAIL)
+    return pixmap
+
+
+def _gist(finding: Finding) -> tuple[str, int, int, bool]:
+    return finding.text, finding.x, finding.y, finding.is_intended
+
+
+class _Row(Panel):
+    clicked = Signal()
+
+    def __init__(self, number: int, finding: Finding) -> None:
+        super().__init__()
+        self.finding, badge = finding, label()
+        self.setProperty("role", "row")
+        badge.setPixmap(_badge(number, finding))
+        text = ("Intended: " if finding.is_intended else "") + wording.capitalised(finding.text)
+        self.text = label(text, role="dim" if finding.is_minor else "", wraps=True)
+        self.setLayout(row(column(badge, STRETCH), self.text, margin=3, grows=self.text))
+
+    def set_chosen(self, is_chosen: bool) -> None:
+        self.setProperty("role", "chosen row" if is_chosen else "row")
+        self.style().polish(self)
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit()
 
 
 class FindingsPanel(Panel):
-    def __init__(self, current: Current, replays: Replays) -> None:
+    def __init__(self, current: Current, replays: Replays, remedies: RemediesView) -> None:
         super().__init__()
-        self._current, self._replays, self._listed = current, replays, list[Finding]()
-        self._heading = label(role="dim")
-        self.findings = plain_list(objectName="findings", wordWrap=True, textElideMode=Qt.TextElideMode.ElideNone)
-        self.findings.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.findings.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.findings.itemClicked.connect(self._watch)
-        self.setLayout(column(self._heading, self.findings))
+        self._current, self._replays, self.remedies = current, replays, remedies
+        self._listed, self.rows = list[Finding](), list[_Row]()
+        self.chosen: Finding | None = None
+        self._heading, self._list = label(role="dim"), column(spacing=0)
+        self.minor = text_button("", checkable=True)
+        self.minor.toggled.connect(self._fill)
+        self._scroll = scrolling(column(self._list, row(self.minor, STRETCH), STRETCH, spacing=2))
+        configured(self._scroll, horizontalScrollBarPolicy=NO_SCROLL_BAR, focusPolicy=NO_FOCUS)
+        self.setLayout(column(self._heading, self._scroll, grows=self._scroll))
+        self._fill()
         current.analysed.connect(self._list_findings)
+        current.edited.connect(self._close)
+        current.switched.connect(self._close)
 
-    def _watch(self, item: QListWidgetItem) -> None:
-        if self._current.analysis:
-            self._replays.show_finding(self._current.analysis, self._listed[self.findings.row(item)])
+    def choose(self, finding: Finding) -> None:
+        """Plays it, and opens its remedies."""
+        if (analysis := self._current.analysis) is None:
+            return
+        self._replays.show_finding(analysis, finding)
+        if finding is not self.chosen:
+            self.chosen = finding
+            self.minor.setChecked(self.minor.isChecked() or finding.is_minor)
+            self.remedies.find(analysis, finding)
+            self._open()
+
+    def _open(self) -> None:
+        """The remedies go under their finding, which goes to the top to leave them room."""
+        self._list.removeWidget(self.remedies)
+        self.remedies.setVisible(False)
+        for number, it in enumerate(self.rows):
+            it.set_chosen(it.finding is self.chosen)
+            if it.finding is self.chosen:
+                self._list.insertWidget(number + 1, self.remedies)
+                self.remedies.setVisible(True)
+                QTimer.singleShot(0, self, self._scroll_to_the_chosen)
+
+    def _scroll_to_the_chosen(self) -> None:
+        if chosen := next((it for it in self.rows if it.finding is self.chosen), None):
+            self._scroll.verticalScrollBar().setValue(chosen.y())
+
+    def _close(self) -> None:
+        if self.chosen:
+            self.chosen = None
+            self.remedies.forget()
+            self._open()
+
+    def _fill(self) -> None:
+        if self.chosen and self.chosen.is_minor and not self.minor.isChecked():
+            self._close()
+        self._list.removeWidget(self.remedies)
+        clear(self._list)
+        shown = [it for it in enumerate(self._listed, 1) if self.minor.isChecked() or not it[1].is_minor]
+        self.rows = [_Row(*it) for it in shown[:MOST_ROWS]]
+        for it in self.rows:
+            it.clicked.connect(partial(self.choose, it.finding))
+            self._list.addWidget(it)
+        self._open()
+        intended, minor = (sum(getattr(it, name) for it in self._listed) for name in ("is_intended", "is_minor"))
+        counts = {"minor": minor - intended, "intended": intended}
+        kinds = " and ".join(f"{count} {word}" for word, count in counts.items() if count)
+        self.minor.setText(f"{'Hide' if self.minor.isChecked() else 'Show'} {kinds}")
+        self.minor.setVisible(bool(minor))
 
     def _list_findings(self) -> None:
         """Until the solver has any, those of a stale probe stay, greyed out."""
         if (analysis := self._current.analysis) is None:
-            return
+            return self._close()
         fresh, outcome = analysis.fresh_findings, analysis.outcome
         findings, is_stale = fresh or (outcome.result.findings if outcome else []), analysis.is_stale and not fresh
         if list(map(id, findings)) != list(map(id, self._listed)):
+            if twin := next((it for it in findings if self.chosen and _gist(it) == _gist(self.chosen)), None):
+                self.chosen = self.remedies.finding = twin  # as when a probe's result follows the solver's
+            else:
+                self._close()
             self._listed = findings
-            self.findings.clear()
-            for number, finding in enumerate(findings, 1):
-                QListWidgetItem(_badge(number, finding), wording.capitalised(finding.text), self.findings)
-        self.findings.setEnabled(not is_stale)
-        is_clean = outcome and not is_stale
-        self._heading.setText(
-            "Findings (click to watch)" if findings else "No trouble spots found." if is_clean else ""
-        )
+            self._fill()
+        self._scroll.widget().setEnabled(not is_stale)
+        clean = "No trouble spots found." if outcome and not is_stale else ""
+        self._heading.setText("Findings (click for remedies)" if any(not it.is_minor for it in findings) else clean)

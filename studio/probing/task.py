@@ -29,7 +29,7 @@ class ProbeTask:
     wait_for_engine: Callable[[JobContext], None]
     stretch: Box | None = None
 
-    def _prober(self, context: JobContext, fresh: bool = False) -> Prober:
+    def prober(self, context: JobContext, fresh: bool = False) -> Prober:
         self.wait_for_engine(context)
         return Prober(self.subject.personas, self.subject.preset, None, context, Store(fresh=fresh))
 
@@ -39,14 +39,14 @@ class ProbeTask:
 
     def recall(self, context: JobContext) -> Outcome | None:
         """The stored probe of the level, if there is one."""
-        result = (prober := self._prober(context)).stored(self.env)
+        result = (prober := self.prober(context)).stored(self.env)
         return self._outcome(prober, self.env, result) if result else None
 
     def run(
         self, context: JobContext, on_verdict: Callable[[Solved], None], fresh: bool, is_recorded: bool
     ) -> tuple[Outcome, InputError | None]:
         """Also returns why the probe could not be recorded in the level's history, if it could not."""
-        prober, history = self._prober(context, fresh), CampaignProbe([self.subject])
+        prober, history = self.prober(context, fresh), CampaignProbe([self.subject])
         env = Environment(method_of(self.env.game).stretch(self.env, self.stretch)) if self.stretch else self.env
         for stage in prober.stages(env):
             if stage.stage == "verdict":

@@ -40,6 +40,7 @@ from studio.panels.metrics import MetricsPanel
 from studio.panels.network import NetworkView
 from studio.panels.palette import PalettePanel
 from studio.panels.physics import PhysicsPanel
+from studio.panels.remedies import RemediesView
 from studio.panels.routes import RoutesPanel
 from studio.panels.senses import senses_panel
 from studio.panels.suggest import SuggestPanel
@@ -183,7 +184,7 @@ class Window(QMainWindow):
         """A panel's id, capitalised, is its title. Its place here is its place in a new layout."""
         current, results, messages, commands = self.current, self.results, self.messages, self.commands
         self.suggestions = SuggestPanel(current, self.setup, results, messages, self.jobs)
-        self.findings = FindingsPanel(current, self.replays)
+        self.findings = FindingsPanel(current, self.replays, RemediesView(results, self.probes, messages, self.jobs))
         compare, history = (
             ComparePanel(current, commands.pick("pin", "difference", "restore")),
             RunsPage(self.jobs, current),

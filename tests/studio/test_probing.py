@@ -76,7 +76,7 @@ def test_the_verdict_follows_each_stroke_and_marks_the_probe_stale(designer):
     designer.drag((15, 9), (15, 0))
     assert "Stale" in verdict.note.text()
     designer.wait_for(lambda: verdict.verdict.text() == "No route")
-    assert "as far as column 14" in verdict.findings.findings.item(0).text()
+    assert "as far as column 14" in verdict.findings.rows[0].text.text()
     designer.press("Ctrl+Z")
     designer.wait_for(lambda: verdict.verdict.text() == "Beatable")
     assert not designer.analysis.is_stale
@@ -196,7 +196,7 @@ def test_findings_hot_cells_and_plots_lead_to_the_place_and_its_replay(designer)
     designer.open(GAP)
     designer.probe()
     results, playback = designer.results, designer.playback
-    designer.click_item(designer.panel("verdict").findings, 0)
+    QTest.mouseClick(designer.panel("verdict").findings.rows[0], LEFT)
     assert (playback.lead.name, playback.lead.ending[:3], 12 <= results.highlight.cells[0][0] <= 16) == (
         "novice",
         "pit",

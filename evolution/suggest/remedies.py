@@ -1,0 +1,159 @@
+"""A finding's remedies: small edits, each with a full probe that shows what it does for every persona."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from math import dist
+
+import numpy as np
+
+from evolution.analysis.findings import NEARBY
+from evolution.analysis.intent import TARGET
+from evolution.analysis.phrases import percent
+from evolution.analysis.targets import check_targets
+from evolution.jobs import Progress
+from evolution.methods.edits import Edit, Series
+from evolution.registry import method_of
+from evolution.results.model import Finding, ProbeResult
+from evolution.suggest.screening import TELLING_DIFFICULTY, Original, ProbedEdit, Screen, difficulty_in, least_that_does
+from evolution.suggest.troubles import FAILURE_KINDS, burden, cells_of, failure_rate, is_local, like
+from evolution.suggest.tuning import Tuner
+
+MOST_REMEDIES = 3
+USUAL_SERIES, MOST_SERIES = 6, 12  # that are tried: once there is a remedy, and while there is none
+ENOUGH, WORTH_SHOWING = 0.5, 0.25  # of a finding's failures
+FELT_RATE = 0.1  # removing this many failures must show in the whole level's difficulty
+LARGEST_EASING = 6  # tiles; a larger edit does away with a challenge
+
+
+@dataclass(frozen=True)
+class Remedy(ProbedEdit):
+    outcome: str  # what becomes of the finding
+
+
+def _remedy(probed: ProbedEdit, outcome: str) -> Remedy:
+    return Remedy(**vars(probed), outcome=outcome)
+
+
+class _Fault:
+    """A finding that is either there or not."""
+
+    def __init__(self, original: Original, finding: Finding) -> None:
+        self.original, self.finding = original, finding
+        personas = original.prober.personas
+        hesitant = [it for it in personas if it.first_sight and finding.kind in ("blind_jump", "hidden_block")]
+        self.persona = next((it for it in personas if it.name == finding.persona), (hesitant or personas)[0])
+
+    def prepare(self) -> None:
+        self.screen = Screen.around(self.original, self.persona, [])
+
+    def _like(self, result: ProbeResult) -> list[Finding]:
+        return like(self.finding, result, self.original.env)
+
+    def _is_gone(self, result: ProbeResult | None, edit: Edit) -> bool:
+        return bool(result and result.verdict == self.original.result.verdict and not self._like(result))
+
+    def choose(self, series: Series) -> Edit | None:
+        """Some findings need a full probe to show."""
+        if len(series) == 1 or not (self.screen.before and self._like(self.screen.before)):
+            return series[len(series) // 2]
+        return least_that_does(series, lambda edit: self._is_gone(self.screen.after([edit]), edit))
+
+    def outcome(self, after: ProbedEdit) -> str | None:
+        """None if it is no remedy."""
+        return "The finding is gone" if self._is_gone(after.result, after.edits[0]) else None
+
+
+class _Blockage(_Fault):
+    """A level can be blocked in several places, so getting as far as the next counts."""
+
+    def prepare(self) -> None:
+        self.screen = Screen(self.original, self.persona, None, None)
+
+    def _is_gone(self, result: ProbeResult | None, edit: Edit) -> bool:
+        if result is None or result.verdict == "beatable":
+            return result is not None
+        reached, before = (np.unpackbits(it.solution.visited).sum() for it in (result, self.original.result))
+        old = [(self.finding.x, self.finding.y), *((x, y) for x, y, _ in edit.cells)]
+        blockages = [(it.x, it.y) for it in result.findings if it.kind == self.finding.kind]
+        return bool(reached > before) and all(dist(one, new) > NEARBY for one in old for new in blockages)
+
+    def choose(self, series: Series) -> Edit | None:
+        return least_that_does(series, lambda edit: self._is_gone(self.screen.after([edit]), edit))
+
+    def outcome(self, after: ProbedEdit) -> str | None:
+        if after.result.verdict == "beatable":
+            return "The level can be finished"
+        blockage = next(it for it in after.result.findings if it.kind == self.finding.kind)
+        text = f"Players get past it, to another blockage at column {blockage.x}, row {blockage.y}"
+        return text if self._is_gone(after.result, after.edits[0]) else None
+
+
+class _Failures(_Fault):
+    """A finding of which an edit leaves more or less."""
+
+    def prepare(self) -> None:
+        original, finding = self.original, self.finding
+        self.screen = Screen.around(original, self.persona, cells_of(finding) * is_local(finding, original.env))
+        seen = difficulty_in(self.screen.before) * self.screen.easing
+        self._burden = min(burden(finding, original.result, self.persona.name), seen)
+
+    def choose(self, series: Series) -> Edit | None:
+        series = [it for it in series if it.settings or it.size <= LARGEST_EASING] or series[:1]
+        if not TELLING_DIFFICULTY <= self._burden < np.inf:
+            return series[min(1, len(series) - 1)]
+
+        def gain(edit: Edit) -> float:
+            return -self.screen.shift([edit]) / self._burden
+
+        enough = least_that_does(series, lambda edit: gain(edit) >= ENOUGH)
+        return enough or next((it for it in (series[0], series[-1]) if gain(it) >= WORTH_SHOWING), None)
+
+    def outcome(self, after: ProbedEdit) -> str | None:
+        before, name, change = self.original.result, self.persona.name, self.original.compared_with(after)
+        if change.change == "harder" or name not in change.personas:
+            return None
+        shift = change.personas[name].amount
+        if not self.finding.shares:
+            return "" if -shift >= WORTH_SHOWING * min(burden(self.finding, before, name), 1) else None
+        own = failure_rate([self.finding], name)
+        old, new = (failure_rate(self._like(it), name) for it in (before, after.result))
+        is_felt = shift < 0 or old - new < FELT_RATE
+        text = f"Failures here, for {name}: {percent(old)} → {percent(new)}"
+        return text if old - new >= WORTH_SHOWING * own and is_felt else None
+
+
+def _for_a_finding(original: Original, finding: Finding) -> Iterator[Remedy]:
+    env, context, found = original.env, original.prober.context, set[str]()
+    kind = _Blockage if finding.kind == "blocked" else _Failures if finding.kind in FAILURE_KINDS else _Fault
+    trouble = kind(original, finding)
+    candidates = iter(original.writable(method_of(env.game).remedies(env, original.result, finding)))
+    trouble.prepare()
+    tried = 0
+    while tried < (USUAL_SERIES if found else MOST_SERIES):
+        if not (batch := list(islice(candidates, MOST_REMEDIES - len(found)))):
+            return
+        tried += len(batch)
+        for edit in filter(None, list(context.map(trouble.choose, batch))):
+            after = original.probe_with([edit])
+            if after is None or after.level.fingerprint in found or original.is_harmed_by(after):
+                continue
+            if (outcome := trouble.outcome(after)) is not None:
+                found.add(after.level.fingerprint)
+                yield _remedy(after, outcome)
+
+
+def _for_a_target(original: Original, name: str) -> Iterator[Remedy]:
+    targets = original.file.intent(original.draft).targets
+    (missed,) = (it for it in check_targets(targets, original.result.personas) if it.persona == name)
+    for after in islice(Tuner(original, name, missed.band).proposals(), MOST_REMEDIES):
+        checks = (it for it in check_targets(targets, after.result.personas) if it.status != "unplayed")
+        yield _remedy(after, "Targets: " + "; ".join(f"{it.persona} {it.word}" for it in checks))
+
+
+def remedies_for(original: Original, finding: Finding) -> Iterator[Remedy]:
+    """Up to three, each as soon as it has been measured. `finding` may be that of a missed target."""
+    original.prober.context.report(Progress("Trying remedies"))
+    if finding.kind == TARGET and finding.persona:
+        return _for_a_target(original, finding.persona)
+    return _for_a_finding(original, finding)

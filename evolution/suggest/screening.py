@@ -1,0 +1,157 @@
+"""Tries edits on a level: briefly, to choose among them, and in full, for the figures that are shown."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from engines.environment import Environment
+from evolution.analysis.compare import Comparison, Probed, compare
+from evolution.methods.edits import Edit, Series, can_write, edited
+from evolution.probing.pipeline import Prober
+from evolution.registry import method_of
+from evolution.results.model import PersonaResult, ProbeResult
+from evolution.settings.personas import Persona
+from evolution.settings.presets import Learning, Preset
+from levels.draft import Draft
+from levels.errors import InputError
+from levels.level import Level
+from levels.level_file import LevelFile
+from levels.shapes import Box, Cell
+
+SCREENING = Preset(name="screening", solver_steps=1_000_000, attempts=100, learning=Learning(learners=2, generations=0))
+USUAL_EASING = 0.8  # a full probe's difficulty over a screening's, whose players have not learned the level
+EASING_RANGE = 0.3, 1.2
+TELLING_DIFFICULTY = 0.1  # with less, a screening has too few failures to show that an edit helps
+
+
+def played_in(result: ProbeResult) -> PersonaResult:
+    (played,) = result.personas.values()
+    return played
+
+
+def difficulty_in(result: ProbeResult | None) -> float:
+    """For its one persona. It is infinite if the level cannot be won, or played."""
+    difficulty = played_in(result).difficulty if result and result.verdict == "beatable" else None
+    return inf if difficulty is None else difficulty
+
+
+@dataclass(frozen=True)
+class ProbedEdit:
+    """A few edits, and a full probe of the level with them."""
+
+    edits: Sequence[Edit]
+    draft: Draft
+    level: Level
+    result: ProbeResult
+
+    @property
+    def text(self) -> str:
+        return ". ".join(edit.text for edit in self.edits)
+
+    @property
+    def cells(self) -> list[Cell]:
+        return sorted((x, y) for edit in self.edits for x, y, _ in edit.cells)
+
+
+@dataclass
+class Original:
+    """The level before any edit. Any thread may use it."""
+
+    file: LevelFile
+    draft: Draft
+    prober: Prober
+    env: Environment
+    result: ProbeResult
+    _screened: dict[tuple[str, str], ProbeResult | None] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def probed(cls, file: LevelFile, draft: Draft, prober: Prober) -> "Original":
+        env = Environment(file.level(draft))
+        return cls(file, draft, prober, env, prober.probe(env))
+
+    def writable(self, all_series: Iterable[Series]) -> Iterable[Series]:
+        return filter(None, ([it for it in series if can_write(self.file, self.draft, it)] for series in all_series))
+
+    def screened(self, level: Level, persona: Persona) -> ProbeResult | None:
+        """None if the level cannot be played."""
+        if (key := (level.fingerprint, persona.name)) not in self._screened:
+            result, prober = None, self.prober
+            with suppress(InputError), prober.context.nested() as context:
+                brief = Prober([persona], SCREENING, prober.seed, context, prober.store, False, covers=False)
+                result = brief.probe(Environment(replace(level, waypoints=())))
+            self._screened[key] = result
+        return self._screened[key]
+
+    def level_with(self, edits: Sequence[Edit]) -> Level | None:
+        with suppress(InputError):
+            return self.file.level(edited(self.file, self.draft, edits))
+        return None
+
+    def probe_with(self, edits: Sequence[Edit]) -> ProbedEdit | None:
+        """As the designer's own probe would be, which will then find this one stored."""
+        with suppress(InputError):
+            level = self.file.level(draft := edited(self.file, self.draft, edits))
+            return ProbedEdit(edits, draft, level, self.prober.probe(Environment(level)))
+        return None
+
+    def compared_with(self, after: ProbedEdit) -> Comparison:
+        return compare(Probed(self.env.level, self.result), Probed(after.level, after.result))
+
+    def is_harmed_by(self, after: ProbedEdit) -> bool:
+        """A blocked level's traps are not known, so none counts as new."""
+        traps, old_traps = after.result.solution.traps, self.result.solution.traps
+        return self.result.verdict == "beatable" and (after.result.verdict != "beatable" or len(traps) > len(old_traps))
+
+
+class Screen(NamedTuple):
+    """Brief probes by one persona, of a small cut-out of the level where one can be made, and else of all of it."""
+
+    original: Original
+    persona: Persona
+    cut: Callable[[Level], Level] | None
+    before: ProbeResult | None
+
+    @classmethod
+    def around(cls, original: Original, persona: Persona, cells: Sequence[Cell]) -> "Screen":
+        """With no cells, of the whole level."""
+        env = original.env
+        box = Box.between(np.min(cells, axis=0).tolist(), np.max(cells, axis=0).tolist()) if cells else None
+        if box and (cut := method_of(env.game).cut_out(env, original.result, box)):
+            before = original.screened(cut(env.level), persona)
+            if difficulty_in(before) < inf:  # it may need a key or a power from elsewhere
+                return cls(original, persona, cut, before)
+        return cls(original, persona, None, original.screened(env.level, persona))
+
+    @property
+    def easing(self) -> float:
+        brief, full = difficulty_in(self.before), self.original.result.personas[self.persona.name].difficulty
+        is_known = self.cut is None and full and TELLING_DIFFICULTY <= brief < inf
+        return float(np.clip((full or 0) / brief, *EASING_RANGE)) if is_known else USUAL_EASING
+
+    def after(self, edits: Sequence[Edit]) -> ProbeResult | None:
+        level = self.original.level_with(edits)
+        return level and self.original.screened(self.cut(level) if self.cut else level, self.persona)
+
+    def shift(self, edits: Sequence[Edit]) -> float:
+        """A forecast of the change in the persona's difficulty. It is infinite if they break the level."""
+        after = self.after(edits)
+        if after and self.before and len(after.solution.traps) > len(self.before.solution.traps):
+            return inf
+        return (brief - difficulty_in(self.before)) * self.easing if (brief := difficulty_in(after)) < inf else inf
+
+
+def least_that_does(series: Series, does: Callable[[Edit], bool]) -> Edit | None:
+    """By bisection. The ends come first, since most series do at once or not at all."""
+    if does(series[0]):
+        return series[0]
+    if len(series) == 1 or not does(series[-1]):
+        return None
+    short, enough = 0, len(series) - 1
+    while enough - short > 1:
+        middle = (short + enough) // 2
+        short, enough = (short, middle) if does(series[middle]) else (middle, enough)
+    return series[enough]

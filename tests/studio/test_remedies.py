@@ -1,0 +1,60 @@
+"""Findings and their remedies, in the window and on the command line."""
+
+from PySide6.QtTest import QTest
+
+from tests.building import course
+from tests.studio.conftest import LEFT
+
+GAP = course(" " * 6, "_" * 6)
+
+
+def choose_the_first(designer):
+    designer.options.choose("personas", ("novice",))
+    designer.open(GAP)
+    designer.probe()
+    panel = designer.panel("verdict").findings
+    QTest.mouseClick(panel.rows[0], LEFT)
+    return panel
+
+
+def test_a_remedy_is_previewed_applied_as_one_step_and_gives_the_figures_shown(designer):
+    panel, rows = choose_the_first(designer), designer.rows
+    designer.wait_for(lambda: panel.remedies.cards)
+    card = panel.remedies.cards[0]
+    remedy = card.remedy
+    card.enterEvent(None)
+    assert (designer.results.proposal.cells, designer.rows) == (remedy.cells, rows)
+    QTest.mouseClick(card.button, LEFT)
+    assert (designer.results.proposal, panel.chosen, panel.remedies.is_busy) == (None, None, False)
+    designer.wait_for(lambda: not designer.analysis.is_stale)
+    assert designer.analysis.outcome.result.digest == remedy.result.digest
+    assert designer.rows != rows
+    designer.press("Ctrl+Z")
+    assert designer.rows == rows
+
+
+def test_an_intended_finding_leaves_the_main_list_and_can_be_opened_and_unmarked(designer):
+    panel = choose_the_first(designer)
+    text = panel.rows[0].text.text()
+    panel.remedies.intended.click()
+    assert text not in [it.text.text() for it in panel.rows]
+    assert (panel.remedies.is_busy, panel.minor.text().endswith("1 intended")) == (False, True)
+    panel.minor.click()
+    assert panel.rows[-1].text.text() == f"Intended: {text}"
+    QTest.mouseClick(panel.rows[-1], LEFT)
+    panel.remedies.intended.click()
+    assert (panel.rows[0].text.text(), designer.document.draft().intended) == (text, ())
+
+
+def test_the_command_saves_levels_that_probe_as_it_says(run, answer, tmp_path):
+    options = "--persona", "novice", "--preset", "quick"
+    found = answer("remedies", "wall.txt", *options, "--out", "mended")
+    (finding,) = found["findings"]
+    first = finding["remedies"][0]
+    (probed,) = answer("probe", first["path"], *options)["levels"]
+    assert (found["before"]["verdict"], finding["kind"], first["verdict"]) == ("no-route", "blocked", "beatable")
+    assert (probed["difficulty"], bool(first["changes"])) == (first["difficulty"], True)
+    assert (tmp_path / "wall.txt").read_text() == course("88")
+    assert f"• {first['text']}" in run("remedies", "wall.txt", *options)[1]
+    status, _, errors = run("remedies", "wall.txt", *options, "--finding", "9")
+    assert (status, "no finding 9" in errors) == (2, True)
