@@ -1,30 +1,24 @@
-"""Findings of this game's own. Most come from playing the same attempts again with one thing changed."""
+"""Findings of this game's own. Most come from playing the same attempts again with one of a player's flaws mended."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import replace
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from engines.environment import Environment
 from engines.records import Table
-from engines.state import TIMEOUT, WON
+from engines.state import WON
 from engines.tetris.bits import count
-from engines.tetris.settings import TetrisSettings
 from evolution.results.model import Finding, PersonaResult
 from evolution.tetris.games import Played
 from evolution.tetris.kernels.choosing import Player
 
 LEAST_GAIN = 0.1  # in clear rate
 STANDARD_ERRORS = 3
-GENTLE_SPEED = 2  # rows a second, at which nobody is hurried
 LEAST_DUG = 0.5  # of the garbage rows; with less, the garbage is only a floor
 ASIDE = 0.03  # the severity of a finding that hurts nobody
 
-SPEED = "The speed stops players. At half of it"
-PIECES = "The pieces stop players. With a plain bag"
-CLOCK = "The clock stops players. With a quarter more time"
 MISDROPS = "A misdrop is hard to mend. With none"
 TUCKS = "The level rewards slides and tucks. With them"
 
@@ -39,24 +33,13 @@ class Gain(NamedTuple):
         return self.clear_rate - self.result.clear_rate
 
 
-def _what_ifs(env: Environment, player: Player, result: PersonaResult) -> Iterator[tuple[str, Environment, Player]]:
-    settings, episodes = cast(TetrisSettings, env.level.settings), result.runs.episodes
-
-    def retuned(**changes: object) -> Environment:
-        return Environment(replace(env.level, settings=settings.model_copy(update=changes)))
-
-    if settings.fall_speed > GENTLE_SPEED:
-        yield SPEED, retuned(fall_speed=settings.fall_speed / 2), player
-    if settings.piece_rule != "bag":
-        yield PIECES, retuned(piece_rule="bag"), player
-    if (~episodes["won"] & (episodes["cause"] == TIMEOUT)).any():
-        yield CLOCK, retuned(time_limit=settings.time_limit * 1.25), player
+def _what_ifs(player: Player) -> Iterator[tuple[str, Player]]:
     steady, nimble = deepcopy(player), deepcopy(player)
     steady.misdrop_chance, nimble.hand.tucks = 0, True
     if player.misdrop_chance:
-        yield MISDROPS, env, steady
+        yield MISDROPS, steady
     if not player.hand.tucks:
-        yield TUCKS, env, nimble
+        yield TUCKS, nimble
 
 
 def gains_of(
@@ -64,8 +47,8 @@ def gains_of(
 ) -> dict[str, Gain]:
     """Those that are large, and significant by McNemar's test."""
     gains, won = {}, result.runs.episodes["won"]
-    for change, other_env, other in _what_ifs(env, player, result) if won.mean() <= 1 - LEAST_GAIN else ():
-        wins = play(other_env, other).ends["status"] == WON
+    for change, other in _what_ifs(player) if won.mean() <= 1 - LEAST_GAIN else ():
+        wins = play(env, other).ends["status"] == WON
         if wins.sum() - won.sum() > max(LEAST_GAIN * len(won), STANDARD_ERRORS * np.sqrt((wins != won).sum())):
             gains[change] = Gain(result, float(wins.mean()), int(np.argmax(wins & ~won)))
     return gains

@@ -4,17 +4,27 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from evolution.results.model import Finding
 from studio import wording
 from studio.art import overlays
 from studio.art.colours import MOST_PINS
-from studio.art.pictures import untinted_icon
 from studio.model.current import Current
 from studio.model.replays import Replays
 from studio.panels.remedies import RemediesView
-from studio.widgets import NO_FOCUS, NO_SCROLL_BAR, STRETCH, Panel, clear, column, configured, label, row, scrolling, text_button
+from studio.widgets import (
+    NO_FOCUS,
+    NO_SCROLL_BAR,
+    STRETCH,
+    Panel,
+    clear,
+    column,
+    configured,
+    label,
+    row,
+    scrolling,
+    text_button,
+)
 
 BADGE_PIXELS, BADGE_DETAIL = 40, 2  # it is drawn larger than it is shown
 MOST_ROWS = 200

@@ -85,7 +85,7 @@ def test_skill_shows_and_the_findings_name_what_stops_a_novice(context):
     novice, experienced, speedrunner = (it.clear_rate for it in result.personas.values())
     assert novice + 0.2 < experienced <= speedrunner
     found = " ".join(it.text for it in result.findings if it.kind == "what-if")
-    assert ("slides and tucks" in found, "The speed" in found, "The pieces" in found) == (True, False, False)
+    assert "slides and tucks" in found
 
 
 def test_garbage_that_winners_leave_alone_is_pointed_out(context):
