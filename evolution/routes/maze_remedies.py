@@ -117,5 +117,6 @@ def maze_challenges(env: Environment, played: PersonaResult) -> Iterator[Series]
     enemies = level.cells(Role.ENEMY)
     fiercer = (_swapped(level, it, [code for code in codes if code > level.tiles[it[::-1]]], HARDER) for it in enemies)
     faster = scaling(level, "enemy_pace", MORE, HARDER) if enemies else []
-    settings = faster, scaling(level, "fuse_time", LESS, HARDER), less_time(level, played)
-    return in_turn((_more_enemies(env, it) for it in codes[1:]), settings, fiercer)
+    settings = faster, scaling(level, "fuse_time", LESS, HARDER)
+    yield from in_turn((_more_enemies(env, it) for it in codes[1:]), settings, fiercer)
+    yield less_time(level, played)

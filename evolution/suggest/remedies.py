@@ -21,7 +21,7 @@ from evolution.suggest.tuning import Tuner
 
 MOST_REMEDIES = 3
 USUAL_SERIES, MOST_SERIES = 6, 12  # that are tried: once there is a remedy, and while there is none
-ENOUGH, WORTH_SHOWING = 0.5, 0.25  # of a finding's failures
+WORTH_SHOWING, ENOUGH, MOSTLY = 0.25, 0.5, 0.75  # of a finding's failures
 FELT_RATE = 0.1  # removing this many failures must show in the whole level's difficulty
 LARGEST_EASING = 6  # tiles; a larger edit does away with a challenge
 
@@ -76,7 +76,7 @@ class _Blockage(_Fault):
         reached, before = (np.unpackbits(it.solution.visited).sum() for it in (result, self.original.result))
         old = [(self.finding.x, self.finding.y), *((x, y) for x, y, _ in edit.cells)]
         blockages = [(it.x, it.y) for it in result.findings if it.kind == self.finding.kind]
-        return bool(reached > before) and all(dist(one, new) > NEARBY for one in old for new in blockages)
+        return bool(edit.cells and reached > before) and all(dist(one, new) > NEARBY for one in old for new in blockages)
 
     def choose(self, series: Series) -> Edit | None:
         return least_that_does(series, lambda edit: self._is_gone(self.screen.after([edit]), edit))
@@ -120,7 +120,7 @@ class _Failures(_Fault):
         old, new = (failure_rate(self._like(it), name) for it in (before, after.result))
         is_felt = shift < 0 or old - new < FELT_RATE
         text = f"Failures here, for {name}: {percent(old)} → {percent(new)}"
-        return text if old - new >= WORTH_SHOWING * own and is_felt else None
+        return text if old - new >= min(WORTH_SHOWING * old, MOSTLY * own) and is_felt else None
 
 
 def _for_a_finding(original: Original, finding: Finding) -> Iterator[Remedy]:

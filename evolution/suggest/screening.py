@@ -133,8 +133,9 @@ class Screen(NamedTuple):
         return float(np.clip((full or 0) / brief, *EASING_RANGE)) if is_known else USUAL_EASING
 
     def after(self, edits: Sequence[Edit]) -> ProbeResult | None:
-        level = self.original.level_with(edits)
-        return level and self.original.screened(self.cut(level) if self.cut else level, self.persona)
+        if (level := self.original.level_with(edits)) is None:
+            return None
+        return self.original.screened(self.cut(level) if self.cut else level, self.persona)
 
     def shift(self, edits: Sequence[Edit]) -> float:
         """A forecast of the change in the persona's difficulty. It is infinite if they break the level."""

@@ -16,15 +16,15 @@ from evolution.methods.edits import EASIER, HARDER, Edit, Series, clash, in_turn
 from evolution.registry import method_of
 from evolution.results.model import Finding, ProbeResult
 from evolution.suggest.screening import Original, ProbedEdit, Screen, least_that_does
-from evolution.suggest.troubles import FAILURE_KINDS, burden, cells_of, is_local
+from evolution.suggest.troubles import FAILURE_KINDS, burden, cells_of, is_local, like
 from levels.bands import Band
 
 FIRST_SERIES, MORE_SERIES, MOST_SERIES = 4, 4, 16
-MOST_EDITS, MOST_OPTIONS, MOST_PROBES = 4, 20, 7
+MOST_EDITS, MOST_OPTIONS, MOST_PROBES = 5, 18, 7
 MARGIN = 0.1  # of clear rate: how far inside the range to aim
 LEAST_GAIN = 0.04  # of difficulty
 LEAST_PROGRESS = 0.25  # of the way to the range, for an edit that misses it to be worth showing
-EDIT_COST, SIZE_COST, REPEAT_COST = 0.1, 0.01, 0.15  # as shares of the change that is wanted
+EDIT_COST, SIZE_COST, REPEAT_COST = 0.08, 0.01, 0.1  # in difficulty, beside missing the aim
 CORRECTION_RANGE = 0.05, 4
 
 
@@ -72,7 +72,7 @@ class Tuner:
             remedies = method_of(original.env.game).remedies(original.env, result, finding)
             yield from (_Candidate(it, finding) for it in original.writable(remedies))
 
-        return in_turn(*map(of, costly[: MOST_EDITS + 1]))
+        return in_turn(*map(of, costly[: MOST_EDITS + 2]))
 
     def _challenges(self) -> Iterator[_Candidate]:
         env = self._original.env
@@ -84,14 +84,15 @@ class Tuner:
         is_apart = not series[0].settings and (finding is None or is_local(finding, original.env))
         cells = cells_of(finding) if finding else [(x, y) for it in series for x, y, _ in it.cells]
         screen = Screen.around(original, self._played.persona, cells * is_apart)
-        most = burden(finding, original.result, self._name) if finding and screen.cut else inf
+        there = like(finding, original.result, original.env) if finding and screen.cut else []
+        most = sum(burden(it, original.result, self._name) for it in there) or inf
 
         def does(edit: Edit) -> bool:
             gains[edit] = min(self._need * screen.shift([edit]), most)
             return gains[edit] >= min(self._wanted, 0.75 * most)
 
         least_that_does(series, does)
-        site = id(finding) if finding and screen.cut else (series[0].kind, series[0].at)
+        site = id(there[0]) if there else (series[0].kind, series[0].at)
         return [_Option(edit, gain, site) for edit, gain in gains.items() if LEAST_GAIN <= gain < inf]
 
     def _screen_more(self) -> bool:
@@ -105,7 +106,7 @@ class Tuner:
     def _cost(self, plan: Plan) -> float:
         shown = {it.site for other in self._shown for it in other}
         own = sum(EDIT_COST + SIZE_COST * it.edit.size + REPEAT_COST * (it.site in shown) for it in plan)
-        return abs(sum(it.gain for it in plan) / self._wanted - 1) + own
+        return abs(sum(it.gain for it in plan) - self._wanted) + own
 
     def _is_new(self, plan: Plan) -> bool:
         """Not one that has been shown, in another size or with more added."""
@@ -114,7 +115,9 @@ class Tuner:
         return plan not in self._tried and not any(it <= own or own <= it for it in others)
 
     def _best_plan(self) -> Plan | None:
-        nearest = sorted(self._options, key=lambda it: abs(it.gain - self._wanted))[:MOST_OPTIONS]
+        by_fit = sorted(self._options, key=lambda it: abs(it.gain - self._wanted))
+        sites = dict.fromkeys(it.site for it in by_fit)
+        nearest = list(islice(in_turn(*([it for it in by_fit if it.site == site] for site in sites)), MOST_OPTIONS))
         options = [it for it in self._options if it in nearest]
         apart = {pair for pair in combinations(options, 2) if pair[0].site != pair[1].site}
         apart = {(one, other) for one, other in apart if not clash(one.edit, other.edit)}

@@ -90,4 +90,4 @@ def board_challenges(env: Environment, played: PersonaResult) -> list[Series]:
     level = env.level
     faster, longer = (scaling(level, it, MORE, HARDER) for it in ("fall_speed", "line_target"))
     rules = [_dealing(level, it, HARDER) for it in ("uniform", "no_bars", "snakes")]
-    return [faster, _more_rows(level), longer, less_time(level, played), *rules]
+    return [faster, _more_rows(level), longer, *rules, less_time(level, played)]

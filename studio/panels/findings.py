@@ -92,7 +92,7 @@ class FindingsPanel(Panel):
         if finding is not self.chosen:
             self.chosen = finding
             self.minor.setChecked(self.minor.isChecked() or finding.is_minor)
-            self.remedies.find(analysis, finding)
+            self.remedies.search(analysis, finding)
             self._open()
 
     def _open(self) -> None:
@@ -136,7 +136,8 @@ class FindingsPanel(Panel):
     def _list_findings(self) -> None:
         """Until the solver has any, those of a stale probe stay, greyed out."""
         if (analysis := self._current.analysis) is None:
-            return self._close()
+            self._close()
+            return
         fresh, outcome = analysis.fresh_findings, analysis.outcome
         findings, is_stale = fresh or (outcome.result.findings if outcome else []), analysis.is_stale and not fresh
         if list(map(id, findings)) != list(map(id, self._listed)):
@@ -146,6 +147,6 @@ class FindingsPanel(Panel):
                 self._close()
             self._listed = findings
             self._fill()
-        self._scroll.widget().setEnabled(not is_stale)
+        self._scroll.setEnabled(not is_stale)
         clean = "No trouble spots found." if outcome and not is_stale else ""
         self._heading.setText("Findings (click for remedies)" if any(not it.is_minor for it in findings) else clean)

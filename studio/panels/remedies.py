@@ -34,7 +34,7 @@ class RemedyCard(Panel):
         self._proposal = Proposal(remedy.draft, document.file.tiles(remedy.draft), remedy.cells)
         self.setProperty("role", "card")
         self.button = configured(QPushButton("Apply"), focusPolicy=NO_FOCUS)
-        rates, outcome = QGridLayout(), label(remedy.outcome, role="dim", wraps=True)
+        rates, outcome = QGridLayout(), label(role="dim", wraps=True)
         rates.setSpacing(0)
         rates.setHorizontalSpacing(8)
         for line, (name, change) in enumerate(wording.rate_changes(before, remedy.result).items()):
@@ -42,8 +42,9 @@ class RemedyCard(Panel):
             who.setStyleSheet(f"color: {colour(remedy.result.personas[name].persona.colour).name()}")
             rates.addWidget(who, line, 0)
             rates.addWidget(label(change), line, 1)
-        parts = label(remedy.text, wraps=True), row(rates, STRETCH, self.button), *[outcome] * bool(remedy.outcome)
-        self.setLayout(column(*parts, margin=4, spacing=2))
+        foot = row(rates, STRETCH, self.button)
+        self.setLayout(column(label(remedy.text, wraps=True), foot, outcome, margin=4, spacing=2))
+        show_text(outcome, remedy.outcome)
 
     def enterEvent(self, event: QEnterEvent) -> None:
         if self.remedy.cells:
@@ -85,7 +86,7 @@ class RemediesView(Panel):
         self._analysis, self.finding, self.cards = None, None, []
         clear(self._list)
 
-    def find(self, analysis: Analysis, finding: Finding) -> None:
+    def search(self, analysis: Analysis, finding: Finding) -> None:
         self.forget()
         self._analysis, self.finding = analysis, finding
         self.intended.setVisible(can_be_intended(finding))
@@ -100,7 +101,7 @@ class RemediesView(Panel):
                         self._measured.emit(context, original.result, remedy)
 
                 self._search.start(work, workers=usable_cores())
-                self._context = self._search.job and self._search.job.context
+                self._context = self._search.job.context if self._search.job else None
         self._refresh()
 
     def _add(self, context: JobContext, before: ProbeResult, remedy: Remedy) -> None:

@@ -47,7 +47,7 @@ def test_an_intended_finding_leaves_the_main_list_and_can_be_opened_and_unmarked
 
 
 def test_the_command_saves_levels_that_probe_as_it_says(run, answer, tmp_path):
-    options = "--persona", "novice", "--preset", "quick"
+    options = "--game", "mario", "--persona", "novice", "--preset", "quick"
     found = answer("remedies", "wall.txt", *options, "--out", "mended")
     (finding,) = found["findings"]
     first = finding["remedies"][0]
