@@ -76,7 +76,9 @@ class _Blockage(_Fault):
         reached, before = (np.unpackbits(it.solution.visited).sum() for it in (result, self.original.result))
         old = [(self.finding.x, self.finding.y), *((x, y) for x, y, _ in edit.cells)]
         blockages = [(it.x, it.y) for it in result.findings if it.kind == self.finding.kind]
-        return bool(edit.cells and reached > before) and all(dist(one, new) > NEARBY for one in old for new in blockages)
+        return bool(edit.cells and reached > before) and all(
+            dist(one, new) > NEARBY for one in old for new in blockages
+        )
 
     def choose(self, series: Series) -> Edit | None:
         return least_that_does(series, lambda edit: self._is_gone(self.screen.after([edit]), edit))
