@@ -15,7 +15,7 @@ from studio.widgets import configured, tip
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
-BAR_PIXELS, ROW_PADDING, ROOM_FOR_BARS = 3, 9, 2
+BAR_PIXELS, ROW_PADDING, ROOM_FOR_BARS = 3, 9, 6
 _ROOT = QModelIndex()
 
 
