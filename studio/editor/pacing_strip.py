@@ -22,7 +22,7 @@ from studio.widgets import Panel, column, label
 HEIGHT, NAME_HEIGHT, REST_HEIGHT, FONT_PIXELS = 28, 12, 3, 10
 TITLE_WIDTH, KEY_WIDTH = 46, 70
 STALE_OPACITY = 0.35
-GLIMPSE_TILES, GLIMPSE_WIDTH = (22, 10), 264
+GLIMPSE_TILES, GLIMPSE_WIDTH = (24, 14), 264
 HELP = "Bars are failures, green is a rest and a flag is a checkpoint. Click to go there."
 
 

@@ -22,6 +22,7 @@ from studio.widgets import STRETCH, Panel, action_button, column, label, plain_l
 NUMBER = Qt.ItemDataRole.UserRole  # of an item's entry
 FIGURE = Qt.ItemDataRole.UserRole + 1
 DOT_SIZE = QSize(8, 8)
+ENTRY_HELP = "Untick to leave it out when the whole project is probed. Drag to reorder."
 
 
 class _WithFigure(QStyledItemDelegate):
@@ -95,7 +96,7 @@ class LevelsPanel(Panel):
                     item.setForeground(colour("text" if entry.enabled else "disabled"))
                 if is_editable:
                     item.setCheckState(Qt.CheckState.Checked if entry.enabled else Qt.CheckState.Unchecked)
-                    item.setToolTip("Untick to leave it out when the whole project is probed. Drag to reorder.")
+                    item.setToolTip(tip(f"{self._places[number][1]}\n{ENTRY_HELP}"))  # its name may be cut short
         self._annotate()
 
     def _annotate(self) -> None:

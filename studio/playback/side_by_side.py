@@ -85,9 +85,9 @@ class SideBySide(QWidget):
         title, rate = label(name, "heading"), label(f"{wording.percent(result.clear_rate)} clear", "heading")
         title.setStyleSheet(f"color: {result.persona.colour}")
         rate.setToolTip(tip(wording.CLEAR_RATE_HELP))
-        shown = [(wording.METRICS[key], metrics[key]) for key in SHOWN_METRICS if metrics[key] is not None]
-        summary = label("   ·   ".join(f"{metric.label}: {metric.show(value)}" for metric, value in shown), "dim")
-        summary.setWordWrap(True)
+        shown = [(wording.METRICS[key], metrics[key]) for key in SHOWN_METRICS]  # a line each, so that the panes align
+        lines = (f"{metric.label}: {'–' if value is None else metric.show(value)}" for metric, value in shown)
+        summary = label("\n".join(lines), "dim")
         summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         summary.setAlignment(Qt.AlignmentFlag.AlignCenter)
         panel, minimap = Panel(), _Map(self._playback, self._options, env, pane, result)

@@ -119,7 +119,7 @@ def total_cost(campaign: Campaign) -> str:
 
 
 def advice_on(campaign: Campaign) -> str:
-    if any(row.summary is None for row in campaign.rows):
+    if len(campaign.rows) < 2 or any(row.summary is None for row in campaign.rows):
         return ""
     if campaign.is_in_order:
         return "No level is clearly easier than one before it."

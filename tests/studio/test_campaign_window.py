@@ -98,3 +98,15 @@ def test_a_project_is_trained_on_as_a_curriculum(designer, project):
     window.buttons["new_run"].click()
     designer.wait_for(lambda: not window.controller.job and window.pane.playthrough)
     assert {(it.caption, it.size) for it in window.controller.history} >= {("level 1: a", 30), ("level 2: b", 30)}
+
+
+def test_targets_are_named_in_brief_and_drawn_on_their_personas_bars(designer, project):
+    (project / "playprobe.yaml").write_text(
+        "game: mario\npersonas: [novice, experienced]\nlevels: [a.txt]\ntargets: {novice: [0, 5], experienced: [0, 5]}\n"
+    )
+    page = open_campaign(designer, project).levels
+    QTest.mouseClick(page.probe, LEFT)
+    designer.wait_for(lambda: page.probe.text() == "All Probed")
+    headings, (cells,) = page.table.sheet.headings, page.table.sheet.rows
+    assert page.table.model().index(0, headings.index("Targets")).data() == "2 of 2 missed"
+    assert (cells[headings.index("novice")].target.band, page.advice.text()) == ((0, 0.05), "")

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engines.registry import GAMES
+from evolution.racing.trainers import BROKEN_TRACKS
 from evolution.registry import method_of
 from evolution.settings.personas import load_persona
 from levels.project import level_paths
@@ -105,6 +106,11 @@ def test_an_evolved_track_opens_as_a_level_that_can_be_driven(designer):
     window.until.setValue(2)
     window.buttons["new_run"].click()
     designer.wait_for(lambda: not window.controller.job and window.saved)
+    cars, broken = window.views["Cars"].table, window.views[BROKEN_TRACKS]
+    designer.qtbot.wait(1)
+    assert (broken.isVisible(), cars.header().length() <= cars.viewport().width()) == (False, True)
+    window.with_infeasible.click()
+    assert broken.isVisible()
     window.choose("Tracks", 0)
     window.buttons["open_level"].click()
     assert designer.rows == window.saved.populations["Tracks"][0].level.splitlines()
