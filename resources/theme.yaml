@@ -18,5 +18,12 @@ colours:
   fewer: "#3fa7ff"
   region: "#c9b3ff"
   note: "#ffe9a8"
+  # The attempts at a jump.
+  made: "#5fd39a"
+  early: "#56c2ff"
+  late: "#ff8c1a"
+  short: "#fff06a"
+  long: "#b98cff"
+  hit: "#ff4d7d"
 # From the coolest cell of the death heatmap to the hottest. No orange or yellow, which crates and coins have.
 heat: ["#9c3fc4", "#e0218a", "#ff2d4b", "#ffdfe2"]

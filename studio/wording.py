@@ -12,7 +12,7 @@ from evolution.methods.trainer import Member
 from evolution.people.plays import PlayedLevel
 from evolution.probing.scale import nearest_shipped, word_for
 from evolution.registry import method_of
-from evolution.results.model import PersonaResult, ProbeResult, Score
+from evolution.results.model import DeathSpot, PersonaResult, ProbeResult, Score
 from evolution.suggest.suggestions import Suggestion
 from levels.errors import InputError
 
@@ -67,9 +67,11 @@ METRICS = {
     ),
     "win_seconds": Metric("Win time", _SECONDS, "The average time of a win."),
     "progress_at_death": Metric("Progress at death", _SHARE, "How far along the route a failed attempt gets."),
-    "deaths_per_generation": Metric("Deaths per 10 runs", _NUMBER, "Failures in ten runs through the whole level."),
+    "deaths_per_generation": Metric(
+        "Failures per 10 tries", _NUMBER, "Deaths and stalls in ten attempts that restart after each, until the end."
+    ),
     "death_spread": Metric("Death spread", "{:.2f}".format, "0 if all failures are in one place, 1 if spread evenly."),
-    "dominant_cause": Metric("Main cause", str, "The most common cause of failure, and its share."),
+    "dominant_cause": Metric("Main cause", str, "The most common cause, and its share of all failures."),
     "pickup_rate": Metric("Pickups", _SHARE, "The share of the loose pickups that an attempt gathers."),
     "learning_gain": Metric(
         "Learning gain", "{:+.0%}".format, "How far the pass rate rose from early to late practice."
@@ -86,11 +88,16 @@ def verdict_help(game: Game, verdict: str) -> str:
     return {"beatable": words.beatable, "no-route": words.no_route, "unknown": unknown}[verdict]
 
 
-def heat_at(result: PersonaResult, x: int, y: int) -> list[str]:
+def _spot(spot: DeathSpot) -> str:
+    restarts = f", {spot.after_restart} after a restart" if spot.after_restart else ""
+    return f"{spot.count} of the {spot.visits} runs that got here ({spot.cause}{restarts})"
+
+
+def heat_at(result: PersonaResult, spots: list[DeathSpot], x: int, y: int) -> list[str]:
     name = result.persona.name
     if result.heat is not None:
         return [f"{name}: {spot.amount:.2g} per attempt" for spot in result.heat if (spot.x, spot.y) == (x, y)]
-    return [f"{name}: {it.count} of {it.visits} ({it.cause})" for it in result.deaths if (it.x, it.y) == (x, y)]
+    return [f"{name}: {_spot(it)}" for it in spots if (it.x, it.y) == (x, y)]
 
 
 def number(value: float) -> str:

@@ -1,5 +1,6 @@
 """What a designer should look at, in plain words."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import numpy as np
@@ -11,6 +12,7 @@ from engines.route import NOWHERE
 from evolution.analysis.phrases import mistakes_in_words, shares_in_words, windows_in_words
 from evolution.analysis.trouble import Failures, Trouble
 from evolution.results.model import MISTAKES, Finding, Jump, PersonaResult, Share
+from evolution.results.replay import Replay
 from evolution.results.solution import Solution
 from levels.legend import Role
 
@@ -19,7 +21,7 @@ LEAST_RATE, LEAST_DEATHS = 0.02, 3
 MOST_OF_A_KIND = 30
 NEARLY_ALL = 0.97
 
-BLOCKED, TRAP, ABILITY, CROWD, PICKUP = 3.0, 2.0, 1.0, 0.03, 0.025
+BLOCKED, TRAP, ABILITY, CROWD, PICKUP, HEAT = 3.0, 2.0, 1.0, 0.03, 0.025, 0.01
 
 
 def place_in_words(env: Environment, x: int, y: int) -> str:
@@ -122,6 +124,33 @@ def _crowds(env: Environment, results: Mapping[str, PersonaResult]) -> Iterator[
             text = f"Too many enemies are near at once, at or before column {x}: the farthest wait their turn"
             yield Finding(kind="crowd", severity=CROWD, text=text, x=x, y=y, persona=name, replay=runs.replay(run))
             return
+
+
+def about_heat(env: Environment, results: Mapping[str, PersonaResult], what: str) -> Iterator[Finding]:
+    """For a game with a heatmap of its own: a minor finding for each hot patch. `what` is the heat's name."""
+    left = sorted(((it, name) for name, one in results.items() for it in one.heat or ()), key=lambda it: -it[0].amount)
+    while left:
+        (hottest, persona), amounts, cells, rest = left[0], Counter[str](), {}, []
+        for spot, name in left:
+            if max(abs(spot.x - hottest.x), abs(spot.y - hottest.y)) <= NEARBY:
+                amounts.update({name: spot.amount})
+                cells[spot.x, spot.y] = None
+            else:
+                rest.append((spot, name))
+        whole, left = results[persona].runs.replay(hottest.run), rest
+        each = ", ".join(f"{amount:.1f} for {name}" for name, amount in amounts.most_common())
+        where = f"on {len(cells)} hot cells around" if len(cells) > 1 else "at"
+        yield Finding(
+            kind="heat",
+            severity=HEAT,
+            text=f"{what} {where} column {hottest.x}, row {hottest.y}, in an average attempt: {each}",
+            x=hottest.x,
+            y=hottest.y,
+            persona=persona,
+            replay=Replay.of(whole.actions[: hottest.frame + 1], env.spawn, whole.seed),
+            cells=list(cells),
+            is_minor=True,
+        )
 
 
 def explain(

@@ -1,11 +1,12 @@
 """How findings word their figures, so that each says what it counts."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from evolution.results.model import MISTAKES, Jump, Share
 
 MOSTLY = 2 / 3
+LEAST_MARGIN = 0.1  # tiles; a miss is never shown as one by 0.0
 GAITS = {"walk": "walking", "sprint": "sprinting"}
 
 
@@ -38,6 +39,11 @@ def mistakes_in_words(mistakes: Counter[int]) -> str:
     if count >= MOSTLY * mistakes.total():
         return f"mostly {MISTAKES[first]}"
     return f"{MISTAKES[first]} or {MISTAKES[others[0][0]]}"
+
+
+def margin_in_words(mistake: str, count: int, margins: Mapping[str, float]) -> str:
+    margin = f" by {max(margins[mistake], LEAST_MARGIN):.1f} tiles" if mistake in margins else ""
+    return f"{count:,} {mistake}{margin}"
 
 
 def windows_in_words(jump: Jump) -> str:

@@ -12,7 +12,7 @@ from engines.environment import Environment
 from engines.graph import Integers
 from engines.route import NOWHERE, Mask
 from engines.state import STALL, TIMEOUT
-from evolution.analysis.deaths import visitors_to
+from evolution.analysis.deaths import Visitors
 from evolution.results.model import PersonaResult, Share
 from evolution.results.replay import Replay
 from levels.shapes import Cell
@@ -33,6 +33,8 @@ class Failures:
     def __init__(self, env: Environment, results: Mapping[str, PersonaResult]) -> None:
         self._env, self._results = env, list(results.values())
         self._is_whole = [it.runs.is_whole for it in self._results]
+        self._attempts = [int(np.count_nonzero(it)) for it in self._is_whole]
+        self._visitors = [Visitors(it.runs) for it in self._results]
         parts = [np.zeros((7, 0), np.int64)]
         for number, result in enumerate(self._results):
             episodes, misses = result.runs.episodes, result.misses
@@ -63,21 +65,16 @@ class Failures:
                 yield rows[is_near[spot_of]]
 
     def _share(self, persona: int, rows: Integers) -> Share:
-        result, runs, is_whole, causes = (
-            self._results[persona],
-            self._run[rows],
-            self._is_whole[persona],
-            self._cause[rows],
-        )
-        visitors = visitors_to(result.runs, runs)
+        runs, causes = self._run[rows], self._cause[rows].tolist()
+        visits = self._visitors[persona].to(runs.tolist())
         return Share(
-            persona=result.persona.name,
+            persona=self._results[persona].persona.name,
             failures=len(runs),
-            stalls=int(np.count_nonzero((causes == STALL) | (causes == TIMEOUT))),
-            visits=int(np.count_nonzero(visitors)),
-            restarts=int(np.count_nonzero(visitors & ~is_whole)),
-            attempts_ended=int(np.count_nonzero(is_whole[runs])),
-            attempts=int(np.count_nonzero(is_whole)),
+            stalls=causes.count(STALL) + causes.count(TIMEOUT),
+            visits=visits.runs,
+            restarts=visits.restarts,
+            attempts_ended=int(np.count_nonzero(self._is_whole[persona][runs])),
+            attempts=self._attempts[persona],
         )
 
     def trouble(self, rows: Integers) -> Trouble:

@@ -13,6 +13,7 @@ from engines.sideview.data import Terrain
 from engines.sideview.plans import PLANS
 from engines.sideview.presets.preset import SAW_CAUSE
 from engines.state import STALL, TIMEOUT
+from evolution.analysis.fans import LEAST_FLIGHT
 from evolution.results.model import MISTAKES, Miss
 from evolution.routes.visibility import floors_of
 
@@ -24,7 +25,6 @@ LEVEL_WITH = 0.75  # above or below a floor
 MISS_REACH = 16  # a player who gets farther than this from a missed landing has found another way
 MOST_CLIMB = 2  # from a take-off to the planned one
 # Frames.
-LEAST_FLIGHT = 6
 LANDING_FRAMES = 20  # too soon after landing to react to an enemy
 SLIDING_FRAMES = 45  # after landing, in which a fall off the floor is part of that landing
 KNOCK_BACK_FRAMES = 10  # from a hit to leaving the floor

@@ -8,11 +8,10 @@ from engines.environment import Environment
 from engines.graph import Integers
 from engines.records import Table, concatenated
 from engines.route import NOWHERE, WALK, Move, Survey
+from evolution.analysis.fans import SAME_SPOT, margins_of
 from evolution.analysis.findings import NEARBY
 from evolution.results.model import MISTAKES, Jump, PersonaResult, Window
 from evolution.routes.blame import Floors, blame
-
-SAME_SPOT = 2  # tiles
 
 WindowsOf = Callable[[Sequence[Move]], Iterable[int | None]]
 
@@ -73,12 +72,7 @@ class _Gaits:
 
 def _tally(misses: Table) -> tuple[dict[str, int], dict[str, float]]:
     counts = np.bincount(misses["mistake"], minlength=len(MISTAKES)).tolist()
-    sized = misses[~np.isnan(misses["margin"])]
-    margins = {
-        MISTAKES[it]: round(float(np.median(sized["margin"][sized["mistake"] == it])), 2)
-        for it in np.unique(sized["mistake"]).tolist()
-    }
-    return dict(zip(MISTAKES, counts, strict=True)), margins
+    return dict(zip(MISTAKES, counts, strict=True)), margins_of(misses)
 
 
 def find_jumps(

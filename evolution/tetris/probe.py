@@ -9,6 +9,7 @@ import numpy as np
 from engines.environment import Actions, Environment
 from engines.records import Table, concatenated
 from engines.state import FRAMES_PER_SECOND, WON
+from evolution.analysis.findings import about_heat
 from evolution.methods.attempts import Attempt, in_batches, scores_of, summarise
 from evolution.methods.probe import Probe, ProbeRequest
 from evolution.results.model import Finding, Jump, PersonaResult, ProbeResult
@@ -65,7 +66,8 @@ class TetrisProbe(Probe[WeightLearner, Played]):
     def findings(self, results: Mapping[str, PersonaResult], is_won: bool, jumps: list[Jump]) -> list[Finding]:
         gains, ends = [self._gains.get(name, {}) for name in results], [self._ends[it] for it in results if self._ends]
         usual = super().findings(results, is_won, jumps)
-        return [*usual, *about_gains(self.env, gains), *about_garbage(self.env, ends)]
+        holes = about_heat(self.env, results, "Holes buried")
+        return [*usual, *about_gains(self.env, gains), *about_garbage(self.env, ends), *holes]
 
     def observers(self, result: ProbeResult) -> dict[str, list[Observer]]:
         learned = {name: np.array(one.genomes) for name, one in result.personas.items() if one.genomes}

@@ -57,7 +57,7 @@ def _shortfalls(runner: MatchRunner, teams: Mapping[str, Measured]) -> Iterator[
     if failures := _failures(teams, through_collisions=False):
         gaps = {name: runner.target - teams[name].result.scores[TOTAL].values[runs] for name, runs in failures.items()}
         shares = [
-            f"{len(gap) / teams[name].result.attempts:.0%} of {name} runs, typically by {np.median(gap):.0f}"
+            f"{len(gap) / teams[name].result.attempts:.0%} of {name} attempts, typically by {np.median(gap):.0f}"
             for name, gap in gaps.items()
         ]
         name, runs = next(iter(failures.items()))
@@ -73,7 +73,9 @@ def _shortfalls(runner: MatchRunner, teams: Mapping[str, Measured]) -> Iterator[
 
 def _collisions(runner: MatchRunner, teams: Mapping[str, Measured]) -> Iterator[Finding]:
     if failures := _failures(teams, through_collisions=True):
-        shares = [f"{len(runs) / teams[name].result.attempts:.0%} of {name} runs" for name, runs in failures.items()]
+        shares = [
+            f"{len(runs) / teams[name].result.attempts:.0%} of {name} attempts" for name, runs in failures.items()
+        ]
         name = next(iter(failures))
         spot = int(teams[name].collisions["amount"].argmax())
         (x, y), tally = runner.cell_at(spot), teams[name].collisions[spot]

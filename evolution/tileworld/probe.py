@@ -8,7 +8,7 @@ import numpy as np
 
 from engines.environment import Environment
 from engines.records import Table, concatenated, table
-from evolution.analysis.findings import about_the_solution
+from evolution.analysis.findings import about_heat, about_the_solution
 from evolution.methods.attempts import Attempt, in_batches, scores_of, summarise
 from evolution.methods.probe import Probe, ProbeRequest
 from evolution.results.model import Finding, HeatSpot, Jump, PersonaResult, ProbeResult
@@ -85,7 +85,7 @@ class TeamProbe(Probe[TeamLearner, Played]):
         """A win leaves the solver only walled-off ground to report, and `findings_of` says more about that."""
         blocked = [] if is_won else about_the_solution(self.solution, self.env, False)
         teams = {name: self._measured[name] for name in results if self._measured}
-        return [*blocked, *findings_of(self._runner, teams)]
+        return [*blocked, *findings_of(self._runner, teams), *about_heat(self.env, results, "Points that expire")]
 
     def observers(self, result: ProbeResult) -> dict[str, list[Observer]]:
         observers: dict[str, list[Observer]] = {}

@@ -59,6 +59,7 @@ def export_to(
     options: ProbeOptions,
     lead: Playthrough | None,
     with_art: bool = True,
+    mistakes: bool = False,
 ) -> None:
     """The designer has agreed to replace what is there. A GIF is of `lead`, if a replay is playing."""
 
@@ -68,7 +69,7 @@ def export_to(
         campaigns = campaigns_of(subjects, CampaignProbe(subjects).run(runner))
         left_out = [f"{fault.path.name if fault.path else 'A level'}: {fault.problem}" for fault in faults]
         experiments = experiments_on(subject.path for subject in subjects)
-        export(path, runner, campaigns, experiments, True, left_out=left_out, with_art=with_art)
+        export(path, runner, campaigns, experiments, True, left_out=left_out, with_art=with_art, mistakes=mistakes)
 
     def write_replay(playthrough: Playthrough, context: JobContext) -> None:
         env, (file, _) = playthrough.env, selection.edited[selection.sources[0]]

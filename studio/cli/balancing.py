@@ -54,13 +54,14 @@ def write(
     may_replace: bool,
     attempt: str = "typical",
     with_art: bool = True,
+    mistakes: bool = False,
 ) -> None:
     from studio.report.exports import export
 
     experiments: list[Experiment] = []
     with noting_faults():
         experiments = experiments_on(row.subject.path for campaign in campaigns for row in campaign.rows)
-    export(out, runner, campaigns, experiments, may_replace, attempt, with_art=with_art)
+    export(out, runner, campaigns, experiments, may_replace, attempt, with_art=with_art, mistakes=mistakes)
 
 
 @with_probe_options()
@@ -119,6 +120,7 @@ def export(
     probe_options: ProbeOptions,
     out: Annotated[Path, Option("--out", "-o", help="A .csv, .json, .png or .gif file, or a folder for all pictures.")],
     attempt: Annotated[str, Option(help=f"For a GIF: {', '.join(ATTEMPTS)} or solver.")] = "typical",
+    mistakes: Annotated[bool, Option("--mistakes", help="For a PNG: a heatmap of mistakes, not deaths.")] = False,
     collision_view: CollisionView = False,
     force: Force = False,
     workers: Workers = None,
@@ -133,7 +135,15 @@ def export(
     subjects = load_subjects(levels, game, dialect, probe_options)
     check_export(out, subjects, force, is_a_page=False)
     with batch(workers, scheduler, fresh) as runner:
-        write(out, runner, probe_campaigns(runner, subjects), force, attempt, with_art=not collision_view)
+        write(
+            out,
+            runner,
+            probe_campaigns(runner, subjects),
+            force,
+            attempt,
+            with_art=not collision_view,
+            mistakes=mistakes,
+        )
     show(Text(f"Wrote {out}"))
 
 

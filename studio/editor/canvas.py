@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from engines.records import Table
-from evolution.results.model import Finding
+from evolution.results.model import Finding, Jump
 from evolution.warm_up import is_warm
 from levels.shapes import Cell
 from studio import wording
@@ -77,16 +77,18 @@ class Canvas(LevelView):
         self.update()
         return self.pointer
 
-    def _finding_under_pointer(self) -> Finding | None:
+    def _label_under_pointer(self) -> Finding | Jump | None:
         if self._hover is None or self._current.analysis is None:
             return None
         under = next((key for key, box in self.placed_labels if box.contains(self._hover)), None)
+        if isinstance(under, Jump):
+            return None if self._current.analysis.is_stale else under
         return next((it for it in self._current.analysis.fresh_findings if it is under), None) if under else None
 
     def _is_on_a_result(self, pointer: Pointer) -> bool:
         is_stale = self._current.analysis is None or self._current.analysis.is_stale
         is_hot = self._options.now.heatmap and not is_stale and pointer.cell in self._results.heat
-        return not (self._shift or self.tool.ignores_results) and (is_hot or self._finding_under_pointer() is not None)
+        return not (self._shift or self.tool.ignores_results) and (is_hot or self._label_under_pointer() is not None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer, button = self._track(event), event.button()
@@ -163,8 +165,11 @@ class Canvas(LevelView):
         self._let_go()
         if tool:
             tool.release(pointer)
-        elif clicked and self._current.analysis and (finding := self._finding_under_pointer()):
-            self._replays.show_finding(self._current.analysis, finding)
+        elif clicked and self._current.analysis and (subject := self._label_under_pointer()):
+            if isinstance(subject, Jump):
+                self._replays.show_jump(subject)
+            else:
+                self._replays.show_finding(self._current.analysis, subject)
         elif clicked:
             self._replays.show_heat_at(self._current.game, *clicked.cell)
 
@@ -173,8 +178,10 @@ class Canvas(LevelView):
         is_result = not self._active_tool and self._is_on_a_result(pointer)
         if pointer.is_on_the_level:
             text = f"{x}, {y}   {document.game.legend.tiles[document.tiles[y, x]].label}"
-        if is_result:
-            counts = [line for one in self._results.personas for line in wording.heat_at(one, x, y)]
+        if is_result and isinstance(self._label_under_pointer(), Jump):
+            text = "Click to show or hide the attempts at this jump, drag to paint."
+        elif is_result:
+            counts = [line for one, spots in self._results.spots for line in wording.heat_at(one, spots, x, y)]
             text = "   ".join([text, *counts, "Click to watch, drag to paint."])
         self.pointed.emit(text)
         shape = Qt.CursorShape.PointingHandCursor if is_result else Qt.CursorShape.ArrowCursor

@@ -23,6 +23,7 @@ from studio.editor import coverage_marks
 from studio.editor.annotation_marks import draw_annotations
 from studio.editor.camera_frame import draw_camera
 from studio.editor.ghosts import Ghosts
+from studio.editor.jump_marks import draw_fan
 from studio.editor.part_pictures import draw_parts
 from studio.editor.practice_marks import draw_practice
 from studio.editor.rulers import Rulers
@@ -166,7 +167,8 @@ class Layers:
         self._reach()
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if (outcome := analysis.outcome) or analysis.people:
-            self._painter.setOpacity(choices.opacity * (STALE_OPACITY if analysis.is_stale else 1))
+            fan = None if analysis.is_stale else results.fan
+            self._painter.setOpacity(choices.opacity * (STALE_OPACITY if analysis.is_stale or fan else 1))
             if choices.routes or results.highlight.route:
                 overlays.draw_routes(*view, results.personas, results.highlight.route, self._art is not None)
             if comparison:
@@ -175,9 +177,12 @@ class Layers:
                 self._heat(results.heat)
                 overlays.draw_failure_points(self._painter, self._camera, results.personas)
             self._painter.setOpacity(1)
+            if fan:
+                draw_fan(*view, self.labels, fan)
             if outcome and choices.markers and not analysis.is_stale:
-                overlays.draw_jumps(self.labels, self._camera, self._seen, outcome.result.jumps)
-            if choices.practice and not analysis.is_stale:
+                others = [it for it in outcome.result.jumps if not (fan and it is fan.jump)]
+                overlays.draw_jumps(self.labels, self._camera, self._seen, others)
+            if choices.practice and not (analysis.is_stale or fan):
                 draw_practice(self._painter, self._camera, self.labels, results.practice_marks)
         self._coverage(results)
         if comparison:

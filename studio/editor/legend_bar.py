@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QSlider, QToolButton, QWidget
 from evolution.registry import method_of
 from studio.art.overlays import heat_colour
 from studio.art.theme import colour, icon
+from studio.heatmap import MISTAKES_HELP, heat_name
 from studio.model.current import Current
 from studio.model.options import Options
 from studio.model.results import Results
@@ -69,11 +70,18 @@ class LegendBar(QWidget):
         is_difference = bool(choices.difference and current.analysis and current.analysis.comparison)
         self._scale.shows_difference = is_difference
         words, is_own = method_of(current.game).words, any(one.heat is not None for one in results.personas)
-        top = f"{most:.2g} per attempt" if is_own else f"{most:.0%} of visits" if choices.per_visit else f"{most:.0f}"
-        self._least.setText("fewer" if is_difference else f"{words.heat}: 0")
+        top = (
+            f"{most:.2g} per attempt"
+            if is_own
+            else f"{most:.0%} of visits"
+            if choices.per_visit
+            else f"{most:.0f} runs"
+        )
+        by_mistake = results.mistakes_in is not None
+        self._least.setText("fewer" if is_difference else f"{heat_name(current.game, results.personas, by_mistake)}: 0")
         self._most.setText("more deaths" if is_difference else top)
         for part in (self._least, self._scale, self._most):
-            part.setToolTip(tip(words.heat_help))
+            part.setToolTip(tip(MISTAKES_HELP if by_mistake else words.heat_help))
             part.setVisible(is_difference or (choices.heatmap and most > 0))
         self._scale.update()
 

@@ -198,7 +198,7 @@ class Analysis(QObject):
         """Changes whenever `shown` does."""
         return self.outcome, [(it.persona.name, it.groups, it.env) for it in self.people]
 
-    def heat(self, hidden: frozenset[str], per_visit: bool) -> dict[Cell, float]:
-        if self._heat[0] != (key := (self.sources, hidden, per_visit)):
-            self._heat = key, heat_of(self.shown(hidden), per_visit)
+    def heat(self, hidden: frozenset[str], per_visit: bool, mistakes_in: Environment | None) -> dict[Cell, float]:
+        if self._heat[0] != (key := (self.sources, hidden, per_visit, mistakes_in)):
+            self._heat = key, heat_of(self.shown(hidden), per_visit, mistakes_in)
         return self._heat[1]

@@ -13,6 +13,7 @@ class Choices:
     collision_view: bool = False  # our own tiles, even where a map's images are at hand
     grid: bool = False
     heatmap: bool = True
+    mistakes: bool = False  # the heatmap shows where jumps were misjudged, not where their players died
     per_visit: bool = False
     routes: bool = True
     markers: bool = True

@@ -10,9 +10,10 @@ from engines.game import Game
 from engines.route_game import RouteGame
 from engines.senses import SenseSettings
 from engines.state import FRAMES_PER_SECOND
+from evolution.analysis.deaths import mistakes_of
 from evolution.people.summary import People
 from evolution.registry import method_of
-from evolution.results.model import ATTEMPTS, Finding, PersonaResult
+from evolution.results.model import ATTEMPTS, Finding, Jump, PersonaResult
 from evolution.results.replay import Replay
 from evolution.routes.observers import ClassicObserver
 from levels.shapes import Cell
@@ -35,8 +36,8 @@ def _playthrough(outcome: Outcome, result: PersonaResult, replay: Replay, captio
     return Playthrough(outcome.env, replay, persona.name, persona.colour, caption, observer)
 
 
-def _failures_at(env: Environment, result: PersonaResult, x: int, y: int) -> list[int]:
-    columns, rows = result.runs.end_cells(env.level.columns, env.level.rows)
+def _failures_at(env: Environment, result: PersonaResult, x: int, y: int, by_mistake: bool) -> list[int]:
+    columns, rows = mistakes_of(env, result)[:2] if by_mistake else result.runs.end_cells(*env.grid)
     return list(np.flatnonzero(~result.runs.episodes["won"] & (columns == x) & (rows == y)).tolist())
 
 
@@ -79,7 +80,7 @@ class Replays:
             self._show(_playthrough(source, source.result.personas[finding.persona], finding.replay, "a failure"), None)
         elif finding.replay and source:
             self._show(Playthrough(source.env, finding.replay, SOLVER, caption="the way there"), None)
-        self._results.point_out(Highlight(((finding.x, finding.y),)))
+        self._results.point_out(Highlight(((finding.x, finding.y),), jump=finding.jump))
 
     def _show_next_at(self, cell: Cell, examples: Sequence[tuple[PersonaResult, int, str, int | None]]) -> None:
         """Each click on the same cell shows its next example, which holds the arguments of `show_run`."""
@@ -87,11 +88,20 @@ class Replays:
             last = self._results.highlight
             turn = (last.turn + 1 if last.cells == (cell,) else 0) % len(examples)
             self.show_run(*examples[turn])
-            self._results.point_out(Highlight((cell,), turn=turn))
+            self._results.point_out(Highlight((cell,), turn=turn, jump=self._jump_failed_by(*examples[turn][:2])))
 
-    def show_failure_at(self, x: int, y: int) -> None:
+    def _jump_failed_by(self, result: PersonaResult, run: int) -> Jump | None:
+        numbers, outcome = result.misses["jump"][result.misses["run"] == run], self._results.outcome
+        return outcome.result.jumps[numbers[0]] if outcome and len(numbers) else None
+
+    def show_jump(self, jump: Jump) -> None:
+        """Its attempts all at once, with no replay. A second click puts them away."""
+        self._playback.stop()
+        self._results.point_out(Highlight(jump=None if self._results.highlight.jump == jump else jump))
+
+    def show_failure_at(self, x: int, y: int, by_mistake: bool = False) -> None:
         env, personas = self._results.env, self._results.personas
-        runs = [(it, run) for it in personas for run in _failures_at(env, it, x, y)] if env else []
+        runs = [(it, run) for it in personas for run in _failures_at(env, it, x, y, by_mistake)] if env else []
         self._show_next_at((x, y), [(*it, f"failure {n} of {len(runs)} here", None) for n, it in enumerate(runs, 1)])
 
     def show_heat_at(self, game: Game, x: int, y: int) -> None:
@@ -100,7 +110,7 @@ class Replays:
             caption = f"{method_of(game).words.heat.lower()} here"
             self._show_next_at((x, y), [(one, it.run, caption, it.frame - LEAD_IN_FRAMES) for one, it in spots])
         else:
-            self.show_failure_at(x, y)
+            self.show_failure_at(x, y, by_mistake=self._results.mistakes_in is not None)
 
     def show_solver(self, analysis: Analysis) -> None:
         if (live := analysis.live) and live.solution.replay:

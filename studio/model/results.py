@@ -5,12 +5,14 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from engines.environment import Environment
+from evolution.analysis.fans import Fan, fan_of
 from evolution.results.coverage import Tried
-from evolution.results.model import PersonaResult
+from evolution.results.model import DeathSpot, Jump, PersonaResult
 from levels.draft import Draft
 from levels.legend import Tiles
 from levels.shapes import Cell
 from studio.cost_wording import PracticeMark, practice_marks
+from studio.heatmap import spots_of
 from studio.model.current import Current
 from studio.model.options import Options
 from studio.model.outcome import Outcome
@@ -21,6 +23,7 @@ class Highlight(NamedTuple):
     route: tuple[str, int] | None = None  # a persona, and which of its routes
     turn: int = -1  # which of the failures in the cell is being replayed, if any
     tried: Tried | None = None  # a branch, detour or pinned route
+    jump: Jump | None = None
 
 
 class Proposal(NamedTuple):
@@ -43,6 +46,8 @@ class Results(QObject):
         self.proposal: Proposal | None = None
         self.is_set_aside = False  # from the canvas, while evolution is watched on it
         self._marks: tuple[object, list[PracticeMark]] = None, []
+        self._spots: tuple[object, list[tuple[PersonaResult, list[DeathSpot]]]] = None, []
+        self._fan: tuple[object, Fan | None] = None, None
         current.analysed.connect(self.changed)
         options.changed.connect(self.changed)
         current.switched.connect(lambda: self.point_out(Highlight()))
@@ -72,8 +77,34 @@ class Results(QObject):
         return self.outcome.env if self.outcome else people[0].env if people else None
 
     @property
+    def mistakes_in(self) -> Environment | None:
+        """That level, if the heatmap shows mistakes."""
+        outcome = self.outcome
+        return outcome.env if outcome and self._options.now.mistakes and outcome.result.jumps else None
+
+    @property
     def heat(self) -> dict[Cell, float]:
-        return self._current.analysis.heat(self.hidden, self._options.now.per_visit) if self._current.analysis else {}
+        analysis = self._current.analysis
+        return analysis.heat(self.hidden, self._options.now.per_visit, self.mistakes_in) if analysis else {}
+
+    @property
+    def spots(self) -> list[tuple[PersonaResult, list[DeathSpot]]]:
+        """Each persona's part in the heatmap."""
+        if self._spots[0] != (key := (self.sources, self.hidden, self.mistakes_in)):
+            self._spots = key, [(it, spots_of(it, self.mistakes_in)) for it in self.personas]
+        return self._spots[1]
+
+    @property
+    def fan(self) -> Fan | None:
+        """Of the selected jump. After a new probe it is of the same jump, if that is still there."""
+        outcome, chosen = self.outcome, self.highlight.jump
+        if not (outcome and chosen):
+            return None
+        if self._fan[0] != (key := (outcome, self.hidden, chosen)):
+            jumps = outcome.result.jumps
+            jump = next((it for it in jumps if (it.takeoff, it.landing) == (chosen.takeoff, chosen.landing)), None)
+            self._fan = key, jump and fan_of(outcome.env, jumps, jump, outcome.shown(self.hidden))
+        return self._fan[1]
 
     @property
     def practice_marks(self) -> list[PracticeMark]:

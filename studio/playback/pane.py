@@ -1,11 +1,15 @@
 """A close view of one playthrough, drawn by pygame. Its captions are in a strip below, so they never cover it."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from engines.environment import Environment
 from evolution.results.model import PersonaResult
 from levels.legend import Tiles
+from levels.shapes import Cell
 from studio.art import overlays
 from studio.art.camera import Camera, tile_scale_of
 from studio.art.look import whole_of
@@ -40,8 +44,13 @@ class Pane(QWidget):
         self.playthrough: Playthrough | None = None
         self.camera, self._drag_from = Camera(), QPointF()
         self._has_aimed = False
+        self._heat: dict[Cell, float] = {}
         playback.moved.connect(self.update)
-        options.changed.connect(self.update)
+        options.changed.connect(self._follow_options)
+
+    def _follow_options(self) -> None:
+        self._heat = {}
+        self.update()
 
     def _tiles(self, playthrough: Playthrough) -> Tiles:
         return playthrough.env.level.tiles
@@ -87,7 +96,9 @@ class Pane(QWidget):
             painter.drawImage(area, picture.draw(self._options.now, others))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._result and playthrough.env.game.has_ghosts:  # or it would lie on pieces that are not its own
-                draw_result(painter, camera, self.view_size, self._result, self._options.now, art is not None)
+                choices = self._options.now
+                self._heat = self._heat or heat_for(playthrough.env, self._result, choices)
+                draw_result(painter, camera, self.view_size, self._result, self._heat, choices, art is not None)
             self._caption(painter, playthrough, picture.scene.readout)
 
     def _caption(self, painter: QPainter, playthrough: Playthrough, readout: str) -> None:
@@ -128,8 +139,18 @@ def _write(painter: QPainter, line: QRectF, parts: list[tuple[str, str]]) -> Non
             line = line.adjusted(width + 2 * CAPTION_GAP, 0, 0, 0)
 
 
+def heat_for(env: Environment, result: PersonaResult, choices: Choices) -> dict[Cell, float]:
+    return heat_of([result], choices.per_visit, env if choices.mistakes else None)
+
+
 def draw_result(
-    painter: QPainter, camera: Camera, size: QSize, result: PersonaResult, choices: Choices, is_on_art: bool = False
+    painter: QPainter,
+    camera: Camera,
+    size: QSize,
+    result: PersonaResult,
+    heat: Mapping[Cell, float],
+    choices: Choices,
+    is_on_art: bool = False,
 ) -> None:
     """One persona's routes and heatmap."""
     if is_on_art and (choices.routes or choices.heatmap):
@@ -138,5 +159,5 @@ def draw_result(
     if choices.routes:
         overlays.draw_routes(painter, camera, camera.seen(size), [result], is_on_art=is_on_art)
     if choices.heatmap:
-        overlays.draw_heat(painter, camera, camera.seen(size), heat_of([result], choices.per_visit))
+        overlays.draw_heat(painter, camera, camera.seen(size), heat)
     painter.setOpacity(1)

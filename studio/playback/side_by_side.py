@@ -16,7 +16,7 @@ from studio.art.theme import colour
 from studio.model.options import Options
 from studio.model.playback import Playback
 from studio.model.results import Results
-from studio.playback.pane import Pane, draw_result
+from studio.playback.pane import Pane, draw_result, heat_for
 from studio.widgets import STRETCH, Panel, clear, column, label, row, tip
 
 VIEW_TILES = 14, 13
@@ -54,7 +54,8 @@ class _Map(QWidget):
             self._picture = overview(game, level.tiles, size, look_for(level))
             with QPainter(self._picture) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                draw_result(painter, Camera(camera.zoom), size, self._result, self._options.now)
+                heat = heat_for(self._env, self._result, self._options.now)
+                draw_result(painter, Camera(camera.zoom), size, self._result, heat, self._options.now)
         with QPainter(self) as painter:
             painter.drawImage(area.topLeft(), self._picture)
             if playthrough := self._pane.playthrough:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from engines.environment import Environment
 from evolution.analysis.compare import Comparison, Probed
+from evolution.analysis.deaths import endings_of
 from evolution.analysis.intent import with_intent
 from evolution.analysis.metrics import grade, metrics_of, skill_gap
 from evolution.batches.subjects import Subject
@@ -82,6 +83,7 @@ def _persona(result: PersonaResult, level: Level, bands: Bands) -> Json:
         "interval": result.interval,
         "attempts": result.attempts,
         "difficulty": result.difficulty,
+        "endings": endings_of(result.runs),
         **_cost(result.cost),
         "deaths": [spot.model_dump() for spot in result.deaths],
         "scores": {name: score.summary for name, score in result.scores.items()},

@@ -91,9 +91,9 @@ def _art(level: ProbedLevel, with_art: bool) -> MapArt | None:
     return art_of(level.subject.link, level.env.game) if with_art else None
 
 
-def _picture(level: ProbedLevel, with_art: bool) -> bytes:
+def _picture(level: ProbedLevel, with_art: bool, mistakes: bool) -> bytes:
     result, _ = with_people(*level)
-    return png(labelled_picture(level.env, result, _art(level, with_art)))
+    return png(labelled_picture(level.env, result, _art(level, with_art), mistakes))
 
 
 def _picture_paths(folder: Path, names: Iterable[str]) -> Iterator[Path]:
@@ -110,6 +110,7 @@ def _write_pictures(
     experiments: list[Experiment],
     may_replace: bool,
     with_art: bool,
+    mistakes: bool,
 ) -> None:
     charts = [*map(difficulty_chart, campaigns), *(chart for it in experiments for chart in charts_of(it))]
     subjects = [row.subject for it in campaigns for row in it.rows]
@@ -117,7 +118,7 @@ def _write_pictures(
         _picture_paths(folder, [*(it.name for it in charts), *(f"{it.game.name} {it.name}" for it in subjects)])
     )
     _check_free(paths, subjects, may_replace)
-    pictures = (_picture(it, with_art) for it in measured(runner, subjects))
+    pictures = (_picture(it, with_art, mistakes) for it in measured(runner, subjects))
     for path, image in zip(paths, chain((chart.image("png") for chart in charts), pictures), strict=True):
         with replacing(path) as file:
             file.write(image)
@@ -132,11 +133,12 @@ def export(
     attempt: str = "typical",
     left_out: Sequence[str] = (),
     with_art: bool = True,
+    mistakes: bool = False,
 ) -> None:
-    """Without art, a linked map is drawn in our tiles."""
+    """Without art, a linked map is drawn in our tiles. `mistakes` is what a PNG's heatmap shows, or else deaths."""
     subjects = [row.subject for campaign in campaigns for row in campaign.rows]
     if not (kind := kind_of(path, subjects, may_replace)):
-        _write_pictures(path, runner, campaigns, experiments, may_replace, with_art)
+        _write_pictures(path, runner, campaigns, experiments, may_replace, with_art, mistakes)
         return
     levels = measured(runner, subjects)
     with replacing(path) as file:
@@ -145,7 +147,7 @@ def export(
         elif kind == ".csv":
             _write_episodes(file, runner, subjects)
         elif kind == ".png":
-            file.write(_picture(next(levels), with_art))
+            file.write(_picture(next(levels), with_art, mistakes))
         elif kind == ".gif":
             level = next(levels)
             write_gif(_clip(level, attempt), file, runner.context.check, _art(level, with_art))

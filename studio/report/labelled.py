@@ -30,8 +30,8 @@ def _draw(pen: ImageDraw.ImageDraw, shapes: Iterable[Shape]) -> None:
             pen.text((it.middle[0] + left, it.middle[1] + top), it.text, it.colour, font_for(it.text, it.size), "mm")
 
 
-def labelled_picture(env: Environment, result: Reviewed, art: MapArt | None) -> Image.Image:
-    picture, whole = level_picture(env, result, art), whole_of(env)
+def labelled_picture(env: Environment, result: Reviewed, art: MapArt | None, mistakes: bool = False) -> Image.Image:
+    picture, whole = level_picture(env, result, art, mistakes), whole_of(env)
     marks = [*(it for it in marks_of(env, result) if not it.is_folded), *practice_brackets(result)]
     strip = strip_of(whole, Box(0, 0, env.level.columns, env.level.rows), picture.width / whole.width, marks)
     image = Image.new("RGB", (picture.width + CORNER[0], picture.height + CORNER[1]), COLOURS["panel"])

@@ -21,7 +21,7 @@ from studio import wording
 from studio.art.colours import VERDICT_TONES
 from studio.art.look import whole_of
 from studio.art.map_art import MapArt
-from studio.heatmap import heat_of
+from studio.heatmap import heat_name, heat_of
 from studio.playthrough import SOLVER
 from studio.report import strips
 from studio.report.clips import Clip, clip_of_finding, clips_of, script_of
@@ -112,7 +112,7 @@ def _picture(env: Environment, result: Reviewed, art: MapArt | None) -> dict[str
         "strips": strips.wrapped(*layout),
         "phone_strip": phone_strip,
         "is_scrolled": phone_strip.size[0] > strips.PHONE_SIZE[0],
-        "heat": words.heat if heat_of(played, per_visit=False) else "",
+        "heat": heat_name(env.game, played) if heat_of(played, per_visit=False) else "",
         "routes": [(it.persona.name, it.persona.colour) for it in played if any(len(one.points) for one in it.routes)],
         "picture_key": [*[words.heat_help] * any(it.heat for it in played), *_picture_key(result)],
     }

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from evolution.analysis.intent import Reviewed
+from evolution.analysis.phrases import margin_in_words, window_label
 from evolution.analysis.targets import TargetCheck, band_in_words
 from evolution.people.summary import People
 from evolution.results.model import Jump, PersonaResult
@@ -14,7 +15,6 @@ from studio.report.people import counted
 from studio.report.sheets import Cell, Sheet
 
 TARGET_HELP = "The intended clear rate, boxed on its bar. It is missed only if the whole interval lies outside it."
-GAITS = {"walk": "walking", "sprint": "sprinting"}
 WINDOW_HELP = "How long the right moment to jump lasts. It is given only where it is short."
 FAILURES_HELP = "The runs that this jump ended, of all personas together. A restart after a failure is a run too."
 MISTAKES_HELP = (
@@ -49,11 +49,8 @@ def players_sheet(result: Reviewed) -> Sheet:
 
 
 def _mistakes(jump: Jump) -> str:
-    def one(name: str) -> str:
-        margin = f" by {jump.margins[name]:.1f} tiles" if name in jump.margins else ""
-        return f"{jump.mistakes[name]} {name}{margin}"
-
-    return ", ".join(one(name) for name, count in Counter(jump.mistakes).most_common() if count)
+    counts = Counter(jump.mistakes).most_common()
+    return ", ".join(margin_in_words(name, count, jump.margins) for name, count in counts if count)
 
 
 def jumps_sheet(jumps: Sequence[Jump], result: Reviewed) -> Sheet:
@@ -62,7 +59,7 @@ def jumps_sheet(jumps: Sequence[Jump], result: Reviewed) -> Sheet:
         [
             Cell("{}, {} → {}, {}".format(*it.takeoff, *it.landing), help="From one column and row to another."),
             Cell(str(numbers.get(it.takeoff + it.landing, ""))),
-            Cell(", ".join(f"{one.ms} ms {GAITS[one.gait]}" for one in it.windows), help=WINDOW_HELP),
+            Cell(window_label(it), help=WINDOW_HELP),
             Cell(f"{it.failures:,}", help=FAILURES_HELP),
             Cell(_mistakes(it), help=MISTAKES_HELP),
         ]

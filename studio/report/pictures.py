@@ -128,7 +128,9 @@ def _draw_coverage(picture: Picture, coverage: Coverage) -> None:
             pen.ellipse(corners, outline=COLOURS[marks[it.detour].tone], width=2)
 
 
-def level_picture(env: Environment, result: ProbeResult, art: MapArt | None = None) -> Image.Image:
+def level_picture(
+    env: Environment, result: ProbeResult, art: MapArt | None = None, mistakes: bool = False
+) -> Image.Image:
     """With every persona's routes and failures, and what is untested."""
     whole = whole_of(env)
     zoom = _zoom_for(env, whole, art)
@@ -145,7 +147,7 @@ def level_picture(env: Environment, result: ProbeResult, art: MapArt | None = No
             if art:
                 pen.line(points, (*dimming[:3], tint[3]), width + 2)
             pen.line(points, tint, width)
-    _draw_heat(picture, heat_of(personas, per_visit=False), zoom)
+    _draw_heat(picture, heat_of(personas, per_visit=False, mistakes_in=env if mistakes else None), zoom)
     if result.coverage:
         _draw_coverage(picture, result.coverage)
     return picture.image

@@ -61,7 +61,7 @@ class SecondaryWindows:
         with self._messages.showing_errors():
             edit_advanced(self._in_front, self._current, self._setup)
 
-    def export(self, kind: Export, lead: Playthrough | None, with_art: bool) -> None:
+    def export(self, kind: Export, lead: Playthrough | None, with_art: bool, mistakes: bool) -> None:
         document, project = self._current.document, self._current.project
         name = project.folder.name if project and not kind.is_of_one_level else document and document.name
         if not name:
@@ -69,7 +69,7 @@ class SecondaryWindows:
         elif path := exporting.ask_where(self._in_front, self._workspace.usual_folder / name, kind.suffix):
             source = self.campaign.levels if self.campaign and not kind.is_of_one_level else self._setup
             with self._messages.showing_errors():
-                exporting.export_to(path, kind, self._batch_jobs, source.probe_options(), lead, with_art)
+                exporting.export_to(path, kind, self._batch_jobs, source.probe_options(), lead, with_art, mistakes)
 
     def show_campaign(self, page: int) -> CampaignWindow:
         if self.campaign is None:

@@ -163,7 +163,8 @@ class Window(QMainWindow):
         add_help_menu(help, commands, self)
 
     def _export(self, kind: Export) -> None:
-        self.windows.export(kind, self.playback.lead, with_art=not self.options.now.collision_view)
+        choices = self.options.now
+        self.windows.export(kind, self.playback.lead, with_art=not choices.collision_view, mistakes=choices.mistakes)
 
     def _add_central_area(self) -> None:
         current, results, options, pick = self.current, self.results, self.options, self.commands.pick
@@ -171,7 +172,10 @@ class Window(QMainWindow):
         self.area.lay_out(
             StartPage(self.workspace, pick("new_level", "new_project", "open")),
             LegendBar(
-                current, results, options, pick("heatmap", "per_visit", "routes", "markers", "practice", "reachable")
+                current,
+                results,
+                options,
+                pick("heatmap", "mistakes", "per_visit", "routes", "markers", "practice", "reachable"),
             ),
             PacingStrip(current, results, options, self.area.canvas),
             Minimap(current, results, options, self.playback, self.area.canvas),
