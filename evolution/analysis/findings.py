@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +10,9 @@ from numpy.typing import NDArray
 from engines.environment import Environment
 from engines.graph import Integers
 from engines.route import NOWHERE
+from engines.state import STALL
 from evolution.analysis.phrases import mistakes_in_words, shares_in_words, windows_in_words
-from evolution.analysis.trouble import Failures, Trouble
+from evolution.analysis.trouble import NO_ROWS, Failures, Trouble, rows_by
 from evolution.results.model import MISTAKES, Finding, Jump, PersonaResult, Share
 from evolution.results.replay import Replay
 from evolution.results.solution import Solution
@@ -24,11 +26,15 @@ NEARLY_ALL = 0.97
 BLOCKED, TRAP, ABILITY, CROWD, PICKUP, HEAT = 3.0, 2.0, 1.0, 0.03, 0.025, 0.01
 
 
+@lru_cache(maxsize=1)
+def _runs_across(env: Environment) -> bool:
+    length = max((abs(goal - env.spawn[0]) for goal, _ in env.level.cells(Role.GOAL)), default=0)
+    return env.game.is_side_view and length > max(env.level.columns / 2, env.level.rows)
+
+
 def place_in_words(env: Environment, x: int, y: int) -> str:
     """A column is enough in a level that runs from one side to the other."""
-    length = max((abs(goal - env.spawn[0]) for goal, _ in env.level.cells(Role.GOAL)), default=0)
-    runs_across = env.game.is_side_view and length > max(env.level.columns / 2, env.level.rows)
-    return f"column {x}" if runs_across else f"column {x}, row {y}"
+    return f"column {x}" if _runs_across(env) else f"column {x}, row {y}"
 
 
 def about_the_solution(solution: Solution, env: Environment, is_won: bool) -> Iterator[Finding]:
@@ -69,6 +75,8 @@ def _what_happens(env: Environment, trouble: Trouble, jump: Jump | None) -> str:
     if jump is None:
         return f"{fate} at {place_in_words(env, *trouble.cells[0])}" if env.game.spot_reach else fate
     place = place_in_words(env, *jump.takeoff)
+    if trouble.cause == STALL and trouble.cells[0][1] == jump.takeoff[1]:
+        return f"{fate} before the jump at {place}"
     if 2 * trouble.mistakes[MISTAKES.index("hit")] > trouble.mistakes.total():
         is_knocked_off = env.game.causes[trouble.cause].name in ("pit", "stall")
         return f"are hit on the jump at {place}, and {fate}" if is_knocked_off else f"{fate} on the jump at {place}"
@@ -179,9 +187,11 @@ def explain(
             is_left[others], rows = False, np.concatenate([rows, others])
         findings.append(_with_failures(env, finding, failures, rows))
 
-    groups = [(np.flatnonzero(is_left & (failures.jump == number)), jump) for number, jump in enumerate(jumps)]
-    spots = [(rows, None) for rows in failures.spots(np.flatnonzero(is_left & (failures.jump == NOWHERE)))]
-    found = [_about_failures(env, failures, rows, it, len(results)) for rows, it in (*groups, *spots) if len(rows)]
+    left = np.flatnonzero(is_left)
+    by_jump = {number: left[rows] for number, rows in rows_by(failures.jump[left]).items()}
+    spots = [(rows, None) for rows in failures.spots(by_jump.pop(NOWHERE, NO_ROWS))]
+    groups = [(rows, jumps[number]) for number, rows in by_jump.items()]
+    found = [_about_failures(env, failures, rows, it, len(results)) for rows, it in (*groups, *spots)]
     found.sort(key=lambda it: (it.is_minor, -it.severity))
     found[MOST_OF_A_KIND:] = [it.model_copy(update={"is_minor": True}) for it in found[MOST_OF_A_KIND:]]
     return [*findings, *_crowds(env, results), *found]

@@ -49,11 +49,11 @@ def margin_in_words(mistake: str, count: int, margins: Mapping[str, float]) -> s
 def windows_in_words(jump: Jump) -> str:
     """Sentences to follow another, if there is anything to say."""
     windows = " and ".join(f"{it.ms} ms {GAITS[it.gait]}" for it in jump.windows)
-    return (". It cannot be walked" if jump.is_sprint_only else "") + (f". Its window is {windows}" if windows else "")
+    return ("" if jump.can_be_walked else ". It cannot be walked") + (f". Its window is {windows}" if windows else "")
 
 
 def window_label(jump: Jump) -> str:
     """Walking leads, so a wider gap never reads as kinder. It is empty if timing does not decide the jump."""
-    if jump.is_sprint_only:
-        return f"sprint only, {jump.ms} ms" if jump.windows else "sprint only"
+    if not jump.can_be_walked:
+        return f"needs a {'sprint' if 'sprint' in jump.needs else 'dash'}" + (f", {jump.ms} ms" if jump.windows else "")
     return " · ".join(f"{it.gait} {it.ms} ms" for it in jump.windows)

@@ -1,8 +1,7 @@
 """Sorts every failure into one group, by the jump that is to blame or else by its cause and place."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,15 @@ from evolution.analysis.deaths import Visitors
 from evolution.results.model import PersonaResult, Share
 from evolution.results.replay import Replay
 from levels.shapes import Cell
+
+NO_ROWS: Integers = np.zeros(0, np.int64)
+
+
+def rows_by(keys: Integers) -> dict[int, Integers]:
+    """The rows that hold each key, in order."""
+    order = np.argsort(keys, kind="stable")
+    distinct, starts = np.unique(keys[order], return_index=True)
+    return dict(zip(distinct.tolist(), np.split(order, starts)[1:], strict=True))
 
 
 class Trouble(NamedTuple):
@@ -51,18 +59,17 @@ class Failures:
 
     def spots(self, rows: Integers) -> Iterator[Integers]:
         """These rows in groups of one cause, each around the commonest cell that is left."""
-        across, down = self._env.game.spot_reach or (inf, inf)
-        shape = len(self._env.game.causes), *self._env.grid
-        keys = np.ravel_multi_index((self._cause[rows], self._x[rows], self._y[rows]), shape)
-        keys, spot_of, counts = np.unique(keys, return_inverse=True, return_counts=True)
-        (cause, x, y), is_left = np.unravel_index(keys, shape), np.ones(len(keys), bool)
-        for it in np.argsort(-counts, kind="stable").tolist():
-            if is_left[it]:
-                is_near = (abs(x - x[it]) <= across) & (abs(y - y[it]) <= down)
-                is_near |= cause[it] == TIMEOUT  # one finding, wherever the clock caught them
-                is_near &= is_left & (cause == cause[it])
-                is_left &= ~is_near
-                yield rows[is_near[spot_of]]
+        across, down = self._env.game.spot_reach or self._env.grid
+        at = defaultdict[tuple[int, int], dict[int, list[int]]](dict)  # by cause and column, and then by row
+        for row, cause, x, y in np.column_stack([rows, self._cause[rows], self._x[rows], self._y[rows]]).tolist():
+            at[cause, x].setdefault(y, []).append(row)
+        spots = sorted((-len(own), cause, x, y) for (cause, x), column in at.items() for y, own in column.items())
+        for _, cause, x, y in spots:
+            if y in at[cause, x]:
+                wide, high = self._env.grid if cause == TIMEOUT else (across, down)  # wherever the clock caught them
+                columns = (at[cause, it] for it in range(x - wide, x + wide + 1))
+                near = (it.pop(one) for it in columns for one in list(it) if abs(one - y) <= high)
+                yield np.sort(np.concatenate(list(near)))
 
     def _share(self, persona: int, rows: Integers) -> Share:
         runs, causes = self._run[rows], self._cause[rows].tolist()

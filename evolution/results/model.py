@@ -21,6 +21,7 @@ from evolution.settings.personas import Persona, rated_personas
 from levels.shapes import Cell
 
 Singles = Annotated[NDArray[np.float32], *stored_as(np.float32)]
+Gait = Literal["walk", "sprint"]
 
 WHOLE_LEVEL = "whole level"  # the label of a level's only section
 MISTAKES = ("early", "late", "short", "long", "hit")
@@ -192,7 +193,7 @@ class PersonaResult(Result):
 class Window(Result):
     """The frames in a row on which a jump can be started, at one gait."""
 
-    gait: Literal["walk", "sprint"]
+    gait: Gait
     frames: int
 
     @property
@@ -207,7 +208,7 @@ class Jump(Result):
     landing: Cell
     needs: tuple[str, ...]  # the controls held for it
     windows: list[Window] = []  # only those that are tight, walking first
-    is_sprint_only: bool = False
+    can_be_walked: bool = True  # or else it takes a sprint or a dash
     takeoff_floor: tuple[int, int]  # the first and last columns
     landing_floor: tuple[int, int]
     failures: int = 0  # of all personas, restarts included

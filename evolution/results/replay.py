@@ -47,7 +47,8 @@ class Replay(Result):
 
     @classmethod
     def logged(cls, episode: Episode, presses: Table) -> "Replay":
-        start = {name: getattr(episode.start, name) for name in ("column", "row", "seed", "clock", "gains")}
+        began = episode.start
+        start = {name: getattr(began, name) for name in ("column", "row", "seed", "clock", "gains")}
         return cls(**start, frames=episode.frames, presses=presses[episode.first_press :][: episode.press_count])
 
     @property

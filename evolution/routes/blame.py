@@ -1,5 +1,7 @@
 """Traces each failure to the take-off that caused it, and names the mistake. It needs no replays."""
 
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -7,15 +9,15 @@ from numpy.typing import NDArray
 
 from engines.environment import Environment
 from engines.graph import Integers
-from engines.records import Table, table
-from engines.route import Mask, Survey, place_of
+from engines.records import Table, concatenated, table
+from engines.route import NOWHERE, Mask, place_of
 from engines.sideview.data import Terrain
 from engines.sideview.plans import PLANS
 from engines.sideview.presets.preset import SAW_CAUSE
 from engines.state import STALL, TIMEOUT
-from evolution.analysis.fans import LEAST_FLIGHT
+from evolution.analysis.fans import LEAST_FLIGHT, SAME_SPOT
 from evolution.results.model import MISTAKES, Miss
-from evolution.routes.visibility import floors_of
+from evolution.routes.floors import Floors
 
 EARLY, LATE, SHORT, LONG, HIT = map(MISTAKES.index, ("early", "late", "short", "long", "hit"))
 
@@ -29,29 +31,14 @@ LANDING_FRAMES = 20  # too soon after landing to react to an enemy
 SLIDING_FRAMES = 45  # after landing, in which a fall off the floor is part of that landing
 KNOCK_BACK_FRAMES = 10  # from a hit to leaving the floor
 
+_NEAREST_FIRST = sorted(product(range(-SAME_SPOT, SAME_SPOT + 1), repeat=2), key=lambda it: abs(it[0]) + abs(it[1]))
+
 Floats = NDArray[np.float64]
-
-
-class Floors:
-    """The rows of places that can be walked along, at any stage."""
-
-    def __init__(self, env: Environment, survey: Survey) -> None:
-        self._grid, moves = env.grid, survey.moves.copy()
-        for end in ("source", "target"):
-            moves[end] %= self._grid.plane
-        self.moves, self._numbers = moves, floors_of(moves, self._grid.plane)
-
-    def at(self, places: Integers) -> Integers:
-        return self._numbers[places]
-
-    def columns(self, places: Integers) -> tuple[Integers, Integers]:
-        """The first and last of each one's floor."""
-        first, past = (np.searchsorted(self._numbers, self.at(places), side) for side in ("left", "right"))
-        return first % self._grid.columns, (past - 1) % self._grid.columns
 
 
 class Blamed(NamedTuple):
     misses: Table  # whose `jump` is still to be filled in
+    players: Integers  # whose episodes each is from
     sources: Integers  # the places of the leap that each was making
     targets: Integers
     headings: Integers
@@ -70,6 +57,7 @@ class _Leaps:
             )
             for end in ("origin", "landing")
         )
+        self.target = floors.under(self.target)
         self.origin, self.aim = (self.along(it % columns + 0.5) for it in (self.source, self.target))
         self.has_jumped = takeoffs["y"] - takeoffs["highest_y"] > LEAST_RISE
 
@@ -81,6 +69,24 @@ class _Leaps:
         first, last = self._floors.columns(places)
         left, right = self.along(first.astype(float)), self.along(last + 1.0)
         return np.minimum(left, right), np.maximum(left, right)
+
+
+def _with_leaps_nearby(env: Environment, floors: Floors, planned: Table, takeoffs: Table) -> Table:
+    """A player who slips off a ledge may brush its wall, of which the route knows nothing. It was at that leap."""
+    takeoffs, grid = takeoffs.copy(), env.grid
+    strays = np.flatnonzero(~takeoffs["is_leap"] & ~floors.can_be_walked(takeoffs["place"]))
+    numbers = {grid.cells(it): number for number, it in enumerate(planned["source"].tolist())} if len(strays) else {}
+    for stray in strays.tolist():
+        takeoff = takeoffs[stray]
+        x, y = grid.cells(int(takeoff["place"]))
+        near = (numbers.get((x + across, y + down), NOWHERE) for across, down in _NEAREST_FIRST)
+        if (number := next((it for it in near if it != NOWHERE), NOWHERE)) != NOWHERE:
+            leap = planned[number]
+            for end, place in (("origin", leap["source"]), ("landing", leap["target"])):
+                takeoff[f"{end}_x"], takeoff[f"{end}_y"] = np.subtract(grid.cells(int(place)), (x, y))
+            takeoff["aim_y"], takeoff["is_scripted"] = takeoff["y"] + takeoff["landing_y"], leap["script"] > 0
+            takeoff["plan"], takeoff["heading"], takeoff["is_leap"] = leap["plan"], leap["heading"], True
+    return takeoffs
 
 
 def _is_by_terrain(env: Environment, failures: Table) -> Mask:
@@ -96,6 +102,13 @@ def _died_trying(failures: Table, last: _Leaps, is_by_terrain: Mask) -> Mask:
     )
     is_at_it = takeoffs["is_leap"] & (abs(takeoffs["origin_y"]) <= MOST_CLIMB) & (failures["cause"] != STALL)
     return np.asarray(is_at_it & np.where(is_by_terrain, passed > -1, is_under_way))
+
+
+def _gave_up(failures: Table, last: _Leaps) -> Mask:
+    """It got stuck at the route's take-off, and so never got across."""
+    takeoffs = last.takeoffs
+    is_at_it = (abs(takeoffs["origin_x"]) <= SAME_SPOT) & (takeoffs["origin_y"] == 0)
+    return np.asarray((failures["cause"] == STALL) & takeoffs["is_leap"] & takeoffs["is_on_route"] & is_at_it)
 
 
 def _died_landing(failures: Table, floors: Floors, last: _Leaps, earlier: _Leaps, is_by_terrain: Mask) -> Mask:
@@ -157,19 +170,22 @@ def _mistakes(env: Environment, failures: Table, leaps: _Leaps, is_by_terrain: M
     return np.select(conditions, mistakes, SHORT), np.select(conditions, margins, short_by)
 
 
-def blame(env: Environment, floors: Floors, episodes: Table) -> Blamed:
-    """The failures that are some leap's fault. The rest are encounters, stalls or the clock's."""
-    runs = np.flatnonzero(~episodes["won"] & (episodes["cause"] != TIMEOUT))
-    failures = episodes[runs]
-    last, earlier = (_Leaps(env, floors, failures["takeoffs"][name]) for name in ("last", "earlier"))
+def blame(env: Environment, floors: Floors, planned: Table, episodes: Sequence[Table]) -> Blamed:
+    """The failures that are some leap's fault. The rest are encounters, stalls elsewhere or the clock's."""
+    failed = [np.flatnonzero(~it["won"] & (it["cause"] != TIMEOUT)) for it in episodes]
+    runs, players = np.concatenate(failed), np.repeat(range(len(failed)), [len(it) for it in failed])
+    failures = concatenated([it.take(own) for it, own in zip(episodes, failed, strict=True)])
+    last = _Leaps(env, floors, _with_leaps_nearby(env, floors, planned, failures["takeoffs"]["last"]))
+    earlier = _Leaps(env, floors, failures["takeoffs"]["earlier"])
     is_by_terrain = _is_by_terrain(env, failures)
     is_near = (abs(earlier.along(failures["x"]) - earlier.aim) <= MISS_REACH) | (failures["cause"] == STALL)
     had_missed = earlier.takeoffs["is_missed"] & is_near
     died_trying = _died_trying(failures, last, is_by_terrain) & (last.takeoffs["is_on_route"] | ~had_missed)
     died_landing = _died_landing(failures, floors, last, earlier, is_by_terrain) & ~died_trying & ~had_missed
+    gave_up = _gave_up(failures, last) & ~had_missed
 
     takeoffs = earlier.takeoffs.copy()
-    takeoffs[died_trying] = last.takeoffs[died_trying]
+    takeoffs[died_trying | gave_up] = last.takeoffs[died_trying | gave_up]
     leaps = _Leaps(env, floors, takeoffs)
     mistakes, margins = _mistakes(env, failures, leaps, is_by_terrain)
     slid = np.where(leaps.along(failures["x"]) > leaps.aim, LONG, SHORT)
@@ -177,8 +193,8 @@ def blame(env: Environment, floors: Floors, episodes: Table) -> Blamed:
     misses = table(Miss, len(runs))
     misses["run"], misses["first_frame"] = runs, takeoffs["frame"]
     misses["last_frame"] = np.where(had_missed & ~died_trying, takeoffs["landed_at"], failures["frames"])
-    misses["mistake"] = np.where(died_landing, np.where(is_by_terrain, slid, HIT), mistakes)
-    misses["margin"] = np.where(died_landing | (margins <= 0), np.nan, margins)
+    misses["mistake"] = np.select([gave_up, died_landing], [SHORT, np.where(is_by_terrain, slid, HIT)], mistakes)
+    misses["margin"] = np.where(died_landing | gave_up | (margins <= 0), np.nan, margins)
     misses["column"], misses["row"] = env.grid.cells(takeoffs["place"])
-    is_blamed = died_trying | died_landing | had_missed
-    return Blamed(*(it[is_blamed] for it in (misses, leaps.source, leaps.target, leaps.heading)))
+    is_blamed = died_trying | died_landing | had_missed | gave_up
+    return Blamed(*(it[is_blamed] for it in (misses, players, leaps.source, leaps.target, leaps.heading)))

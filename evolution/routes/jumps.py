@@ -1,73 +1,62 @@
 """A level's jumps as a designer counts them, each with its timing windows and the failures that are its fault."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from engines.environment import Environment
 from engines.graph import Integers
 from engines.records import Table, concatenated
-from engines.route import NOWHERE, WALK, Move, Survey
+from engines.route import WALK, Mask, Move, Survey
 from evolution.analysis.fans import SAME_SPOT, margins_of
-from evolution.analysis.findings import NEARBY
-from evolution.results.model import MISTAKES, Jump, PersonaResult, Window
-from evolution.routes.blame import Floors, blame
+from evolution.analysis.findings import NEARBY, NEARLY_ALL
+from evolution.analysis.trouble import NO_ROWS, rows_by
+from evolution.results.model import MISTAKES, Jump, PersonaResult
+from evolution.routes.blame import MISS_REACH, blame
+from evolution.routes.floors import Floors
+from evolution.routes.gaits import Gaits, Timing, WindowsOf
+from evolution.routes.planning import PlannedRoute
 
-WindowsOf = Callable[[Sequence[Move]], Iterable[int | None]]
+BAND_COLUMNS = 8
+
+Routes = Mapping[str, Sequence[PlannedRoute]]  # by persona
+
+
+class _Leap(NamedTuple):
+    x: int
+    y: int
+    to_x: int
+    to_y: int
+    start: int  # its floors
+    end: int
+    heading: int
+
+    def is_like(self, other: "_Leap") -> bool:
+        (left, right), (other_left, other_right) = sorted((self.x, self.to_x)), sorted((other.x, other.to_x))
+        overlaps = (left < other_right and right > other_left) or (left, right) == (other_left, other_right)
+        crosses, lands_with = overlaps and self.heading == other.heading, self.end == other.end
+        apart = max(abs(self.x - other.x), abs(self.y - other.y))
+        if self.start == other.start:
+            return crosses or (lands_with and apart <= NEARBY)
+        lands_by = lands_with or max(abs(self.to_x - other.to_x), abs(self.to_y - other.to_y)) <= SAME_SPOT
+        return crosses and apart <= SAME_SPOT and lands_by  # from beside it, as on a slope or a wall
 
 
 def _grouped(env: Environment, floors: Floors, leaps: Integers) -> Integers:
     """For each row of source, target and heading, the first row that is the same jump."""
     sources, targets, headings = leaps.T
-    (x, y), (to_x, to_y) = env.grid.cells(sources), env.grid.cells(targets)
-    starts, ends, left, right = floors.at(sources), floors.at(targets), np.minimum(x, to_x), np.maximum(x, to_x)
-    leaders = np.full(len(leaps), NOWHERE)
-    for it in range(len(leaps)):
-        if leaders[it] == NOWHERE:
-            crosses = (headings == headings[it]) & (left < right[it]) & (right > left[it])
-            crosses |= (left == left[it]) & (right == right[it]) & (headings == headings[it])
-            apart, lands_with = np.maximum(abs(x - x[it]), abs(y - y[it])), ends == ends[it]
-            from_its_floor = (starts == starts[it]) & (crosses | (lands_with & (apart <= NEARBY)))
-            lands_by = lands_with | (np.maximum(abs(to_x - to_x[it]), abs(to_y - to_y[it])) <= SAME_SPOT)
-            from_beside_it = crosses & (apart <= SAME_SPOT) & lands_by  # as on a slope or a wall
-            leaders[(leaders == NOWHERE) & (from_its_floor | from_beside_it)] = it
-    return leaders
-
-
-class _Gaits:
-    """Finds the windows of a jump. Walking is always considered, whoever plays, so that labels can be compared."""
-
-    def __init__(self, env: Environment, floors: Floors, planned: Table, windows_of: WindowsOf) -> None:
-        self._env, self._floors, self._planned, self._windows_of = env, floors, planned, windows_of
-        self._sprints = planned["needs"] & env.game.bits_of(["sprint"]) != 0
-        self._frames = np.array([it or 0 for it in windows_of(list(planned))], int)
-        moves = floors.moves
-        walked = moves[(moves["plan"] != WALK) & (moves["needs"] & env.game.bits_of(["sprint"]) == 0)]
-        self._walked = walked[np.argsort(walked["source"], kind="stable")]
-        self._starts = floors.at(self._walked["source"])
-
-    def _at_a_walk(self, leap: Move) -> Table:
-        """Walking leaps that land on its floor, or on one part of the way there and no lower."""
-        floors, cells = self._floors, self._env.grid.cells
-        start, end = floors.at(np.array([leap.source, leap.target]) % self._env.grid.plane)
-        own = self._walked[slice(*np.searchsorted(self._starts, [start, start + 1]))]
-        (x, _), (to_x, to_y), (own_x, own_y) = cells(leap.source), cells(leap.target), cells(own["target"])
-        lands, is_ahead = floors.at(own["target"]), (own_x - x) * leap.heading > 0
-        is_between = is_ahead & ((to_x - own_x) * leap.heading > 0) & (own_y <= to_y) & (lands != start)
-        return np.asarray(own[((lands == end) & (is_ahead | (to_x == x))) | is_between])
-
-    def of(self, rows: Integers) -> tuple[list[Window], bool]:
-        """Of these planned leaps; also whether the jump cannot be made without sprinting."""
-        sprints, frames = self._sprints[rows], self._frames[rows]
-        walking, sprinting, is_sprint_only = frames[~sprints].max(initial=0), frames[sprints].max(initial=0), False
-        if len(rows) and sprints.all():
-            others = self._at_a_walk(self._planned[rows[0]])
-            is_sprint_only = not len(others)
-            if len(others):
-                (found,) = self._windows_of([others[np.argmin(others["risk"])]])
-                walking = found or 0
-        windows = Window(gait="walk", frames=walking), Window(gait="sprint", frames=sprinting)
-        return [it for it in windows if it.frames], is_sprint_only
+    columns = *env.grid.cells(sources), *env.grid.cells(targets), floors.at(sources), floors.at(targets), headings
+    leaders, firsts = [], defaultdict[int, dict[int, _Leap]](dict)  # by the bands of columns that they are near
+    for row, leap in enumerate(map(_Leap._make, np.column_stack(columns).tolist())):
+        left, right = sorted((leap.x, leap.to_x))
+        bands = range((left - NEARBY) // BAND_COLUMNS, (right + NEARBY) // BAND_COLUMNS + 1)
+        near = {first: it for band in bands for first, it in firsts[band].items()}
+        leaders.append(min((first for first, it in near.items() if it.is_like(leap)), default=row))
+        for band in bands if leaders[-1] == row else ():
+            firsts[band][row] = leap
+    return np.array(leaders, np.int64)
 
 
 def _tally(misses: Table) -> tuple[dict[str, int], dict[str, float]]:
@@ -75,49 +64,92 @@ def _tally(misses: Table) -> tuple[dict[str, int], dict[str, float]]:
     return dict(zip(MISTAKES, counts, strict=True)), margins_of(misses)
 
 
+def _into_recoveries(env: Environment, floors: Floors, leaps: Integers, leaders: Integers, planned: int) -> Integers:
+    """A leap off a wall under a planned leap is a try at saving that one. The first rows are the planned leaps."""
+    (x, y), (to_x, _), leaders = env.grid.cells(leaps[:, 0]), env.grid.cells(leaps[:, 1]), leaders.copy()
+    left, right, is_on_a_wall = (
+        np.minimum(x, to_x)[:planned],
+        np.maximum(x, to_x)[:planned],
+        floors.is_wall(leaps[:, 0]),
+    )
+    for it in np.flatnonzero(is_on_a_wall & (leaders >= planned)).tolist():
+        drops = y[it] - y[:planned]
+        above = np.flatnonzero((left <= x[it]) & (x[it] <= right) & (drops >= 0) & (drops <= MISS_REACH))
+        if len(above):
+            leaders[it] = leaders[above[np.argmin(drops[above])]]
+    return leaders
+
+
+def _made_without_sprinting(env: Environment, routes: Routes, results: Mapping[str, PersonaResult]) -> set[int]:
+    """The sources of leaps that the survey made only at a sprint, and that a pilot has found a way to walk."""
+    sources = set[int]()
+    for name, result in results.items():
+        for route in routes.get(name, [])[:1] if "sprint" in result.persona.never else ():
+            episodes, remaining = result.runs.episodes, route.waypoints["remaining"]
+            for leap in route.path[route.path["needs"] & env.game.bits_of(["sprint"]) != 0]:
+                met, stopped = stopped_by(leap, remaining, episodes)
+                if stopped.sum() < NEARLY_ALL * met.sum():
+                    sources.add(int(leap.source) % env.grid.plane)
+    return sources
+
+
+def stopped_by(leap: Move, remaining: Integers, episodes: Table) -> tuple[Mask, Mask]:
+    """[run]: it came to this leap of a route, and it got no farther."""
+    before, after = remaining[leap.source], max(remaining[leap.target], 0) * (not leap.wins)
+    met = (episodes["first_remaining"] >= before) & (episodes["least_remaining"] <= before + NEARBY)
+    return met, met & ~episodes["won"] & (episodes["least_remaining"] > after)
+
+
+def _distinct(leaps: Integers, plane: int) -> tuple[Integers, Integers]:
+    """The different rows of source, target and heading, the commonest first; and which of them each row is."""
+    keys = (leaps[:, 0] * plane + leaps[:, 1]) * 2 + (leaps[:, 2] > 0)
+    _, first, which, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+    commonest = np.argsort(-counts, kind="stable")
+    return leaps[first[commonest]], np.argsort(commonest)[which]
+
+
 def find_jumps(
-    env: Environment, survey: Survey, paths: list[Table], results: Mapping[str, PersonaResult], windows_of: WindowsOf
+    env: Environment, survey: Survey, routes: Routes, results: Mapping[str, PersonaResult], windows_of: WindowsOf
 ) -> tuple[dict[str, PersonaResult], list[Jump]]:
-    """The results with their `misses`, and the jumps that are tight, need a sprint, or were failed."""
-    planned, floors, grid = concatenated(paths), Floors(env, survey), env.grid
-    planned = planned[planned["plan"] != WALK]
+    """The results with their `misses`, and the jumps that are tight, cannot be walked, or were failed."""
+    planned, grid = concatenated([it.path for own in routes.values() for it in own]), env.grid
+    planned, floors = planned[planned["plan"] != WALK], Floors(env, survey)
     # Walking leaps come first, and so give each jump its place.
     planned = planned[np.unique([planned[it] for it in ("needs", "source", "target")], axis=1, return_index=True)[1]]
-    blamed = [blame(env, floors, it.runs.episodes) for it in results.values()]
-    tried = np.vstack([np.column_stack([it.sources, it.targets, it.headings]) for it in blamed])
-    tried, tried_as, counts = np.unique(tried, axis=0, return_inverse=True, return_counts=True)
-    commonest = np.argsort(-counts, kind="stable")
-    ends = [planned["source"] % grid.plane, planned["target"] % grid.plane, np.where(planned["heading"] < 0, -1, 1)]
-    leaps = np.vstack([np.column_stack(ends), tried[commonest]])
-    leaders = _grouped(env, floors, leaps)
-    misses = concatenated([it.misses for it in blamed])
-    led_by = leaders[len(planned) + np.argsort(commonest)[tried_as.ravel()]]
+    blamed = blame(env, floors, planned, [it.runs.episodes for it in results.values()])
+    tried, tried_as = _distinct(np.column_stack([blamed.sources, blamed.targets, blamed.headings]), grid.plane)
+    ends = planned["source"] % grid.plane, floors.under(planned["target"] % grid.plane)
+    leaps = np.vstack([np.column_stack([*ends, np.where(planned["heading"] < 0, -1, 1)]), tried])
+    leaders = _into_recoveries(env, floors, leaps, _grouped(env, floors, leaps), len(planned))
+    misses, failed = blamed.misses, rows_by(leaders[len(planned) + tried_as])
+    ways, spans = rows_by(leaders[: len(planned)]), np.dstack(floors.columns(leaps[:, :2])).tolist()
 
-    gaits, jumps = _Gaits(env, floors, planned, windows_of), list[Jump]()
-    for leader in sorted(set(leaders.tolist()), key=lambda it: leaps[it].tolist()):
-        windows, is_sprint_only = gaits.of(np.flatnonzero(leaders[: len(planned)] == leader))
-        is_own = led_by == leader
-        if windows or is_sprint_only or is_own.any():
-            misses["jump"][is_own] = len(jumps)
-            (source, target, _), (mistakes, margins) = leaps[leader].tolist(), _tally(misses[is_own])
-            takeoff_floor, landing_floor = np.transpose(floors.columns(leaps[leader, :2])).tolist()
-            needs = set(env.game.names_of(int(planned["needs"][leader]) if leader < len(planned) else 0))
+    timings, jumps = Gaits(env, floors, planned).timings(ways, windows_of), list[Jump]()
+    walked = _made_without_sprinting(env, routes, results)
+    for leader in sorted({*ways, *failed}, key=lambda it: leaps[it].tolist()):
+        rows, own, (source, target, _) = ways.get(leader, NO_ROWS), failed.get(leader, NO_ROWS), leaps[leader].tolist()
+        windows, can_be_walked = timings.get(leader, Timing([], can_be_walked=True))
+        can_be_walked |= not walked.isdisjoint(leaps[rows, 0].tolist())
+        if windows or len(own) or not can_be_walked:
+            misses["jump"][own] = len(jumps)
+            needs = set(env.game.names_of(int(planned["needs"][leader]) if len(rows) else 0))
             if windows:  # `needs` goes with the first window
                 needs = needs | {"sprint"} if windows[0].gait == "sprint" else needs - {"sprint"}
+            mistakes, margins = _tally(misses[own])
             jump = Jump(
                 takeoff=grid.cells(source),
                 landing=grid.cells(target),
                 needs=env.game.names_of(env.game.bits_of(needs)),
                 windows=windows,
-                is_sprint_only=is_sprint_only,
-                takeoff_floor=takeoff_floor,
-                landing_floor=landing_floor,
-                failures=int(is_own.sum()),
+                can_be_walked=can_be_walked,
+                takeoff_floor=spans[leader][0],
+                landing_floor=spans[leader][1],
+                failures=len(own),
                 mistakes=mistakes,
                 margins=margins,
             )
             jumps.append(jump)
-    own = np.split(misses, np.cumsum([len(it.misses) for it in blamed])[:-1])
     return {
-        name: it.model_copy(update={"misses": part}) for (name, it), part in zip(results.items(), own, strict=True)
+        name: it.model_copy(update={"misses": misses[blamed.players == number]})
+        for number, (name, it) in enumerate(results.items())
     }, jumps

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from engines.environment import Environment
 from engines.route import IMPROVISED, Mask
-from evolution.analysis.findings import ABILITY, MOST_OF_A_KIND, NEARBY, NEARLY_ALL, explain, place_in_words
+from evolution.analysis.findings import ABILITY, MOST_OF_A_KIND, NEARLY_ALL, explain, place_in_words
 from evolution.methods.probe import Learned, ProbeRequest
 from evolution.results.coverage import Coverage
 from evolution.results.model import Finding, Jump, PersonaResult, ProbeResult, Singles
@@ -22,6 +22,7 @@ from evolution.routes.coverage.traveller import Traveller
 from evolution.routes.evaluator import Played
 from evolution.routes.first_sight import sight_of
 from evolution.routes.habits import habits_of
+from evolution.routes.jumps import stopped_by
 from evolution.routes.learning import SectionLearner
 from evolution.routes.measuring import Ensemble
 from evolution.routes.observers import RouteObserver
@@ -108,9 +109,7 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
             for leap in path[(path["needs"] & forbidden != 0) & ((path["plan"] != IMPROVISED) | (path["script"] > 0))][
                 :MOST_OF_A_KIND
             ]:
-                before, after = remaining[leap.source], max(remaining[leap.target], 0) * (not leap.wins)
-                met = (episodes["first_remaining"] >= before) & (episodes["least_remaining"] <= before + NEARBY)
-                stopped = met & ~episodes["won"] & (episodes["least_remaining"] > after)
+                met, stopped = stopped_by(leap, remaining, episodes)
                 if stopped.sum() >= NEARLY_ALL * met.sum():
                     is_explained |= stopped
                     x, y = route.grid.cells(int(leap.source))

@@ -75,4 +75,4 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
         if not (self.survey and any((path["plan"] != WALK).any() for path in paths)):
             return results, []
         windows_of = partial(self.context.map, partial(env.route_game.timing_window, env.world))
-        return find_jumps(env, self.survey, paths, results, windows_of)
+        return find_jumps(env, self.survey, self.routes, results, windows_of)
