@@ -11,7 +11,7 @@ from engines.environment import Environment
 from engines.graph import Integers
 from engines.route import NOWHERE
 from engines.state import STALL
-from evolution.analysis.phrases import mistakes_in_words, shares_in_words, windows_in_words
+from evolution.analysis.phrases import mistakes_in_words, shares_in_words, window_in_words
 from evolution.analysis.trouble import NO_ROWS, Failures, Trouble, rows_by
 from evolution.results.model import MISTAKES, Finding, Jump, PersonaResult, Share
 from evolution.results.replay import Replay
@@ -87,11 +87,11 @@ def _about_failures(env: Environment, failures: Failures, rows: Integers, jump: 
     trouble = failures.trouble(rows)
     serious = [it for it in trouble.shares if _matters(it)]
     named, (x, y) = serious or trouble.shares, jump.takeoff if jump else trouble.cells[0]
-    windows = windows_in_words(jump) if jump else ""
+    window = window_in_words(jump) if jump else ""
     return Finding(
         kind="deaths",
         severity=min(sum(it.rate for it in named) / personas, 0.999),
-        text=f"Players {_what_happens(env, trouble, jump)}: {shares_in_words(named)}{windows}",
+        text=f"Players {_what_happens(env, trouble, jump)}: {shares_in_words(named)}{window}",
         x=x,
         y=y,
         persona=named[0].persona,

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from evolution.results.model import MISTAKES, Jump, Share
 
 MOSTLY = 2 / 3
+LEAST_DIFFERENCE = 0.03  # between two shares of one thing, for both to be given
 LEAST_MARGIN = 0.1  # tiles; a miss is never shown as one by 0.0
-GAITS = {"walk": "walking", "sprint": "sprinting"}
 
 
 def percent(rate: float) -> str:
@@ -21,13 +21,13 @@ def shares_in_words(shares: Sequence[Share]) -> str:
     for it in shares:
         of_attempts, of_visits = percent(it.attempts_ended / max(it.attempts, 1)), percent(it.rate)
         part = f"{of_attempts} of {it.persona}" + ("" if parts else " attempts end here")
-        if of_visits != of_attempts:
+        if abs(it.rate - it.attempts_ended / max(it.attempts, 1)) >= LEAST_DIFFERENCE:
             restarts = ", with restarts" if any(one.restarts for one in shares) else ""
             part += f" ({of_visits})" if is_explained else f" ({of_visits} of the runs that get this far{restarts})"
             is_explained = True
         parts.append(part)
     stalls, failures = sum(it.stalls for it in shares), sum(it.failures for it in shares)
-    mixed = f". Of these {failures} failures, {failures - stalls} died and {stalls} got stuck"
+    mixed = f". {stalls} of the {failures} got stuck, and did not die"
     return ", ".join(parts) + (mixed if 0 < stalls < failures else "")
 
 
@@ -46,14 +46,15 @@ def margin_in_words(mistake: str, count: int, margins: Mapping[str, float]) -> s
     return f"{count:,} {mistake}{margin}"
 
 
-def windows_in_words(jump: Jump) -> str:
-    """Sentences to follow another, if there is anything to say."""
-    windows = " and ".join(f"{it.ms} ms {GAITS[it.gait]}" for it in jump.windows)
-    return ("" if jump.can_be_walked else ". It cannot be walked") + (f". Its window is {windows}" if windows else "")
+def window_in_words(jump: Jump) -> str:
+    """A sentence to follow another, if there is anything to say."""
+    if jump.gait == "walk":
+        return f". Its window is {jump.ms} ms walking" if jump.ms else ""
+    return f". It needs a {jump.gait}" + (f", and its window is then {jump.ms} ms" if jump.ms else "")
 
 
 def window_label(jump: Jump) -> str:
-    """Walking leads, so a wider gap never reads as kinder. It is empty if timing does not decide the jump."""
-    if not jump.can_be_walked:
-        return f"needs a {'sprint' if 'sprint' in jump.needs else 'dash'}" + (f", {jump.ms} ms" if jump.windows else "")
-    return " · ".join(f"{it.gait} {it.ms} ms" for it in jump.windows)
+    """A gap too wide to walk says so first, or its longer window would read as kinder. It may be empty."""
+    if jump.gait == "walk":
+        return f"{jump.ms} ms walking" if jump.ms else ""
+    return f"needs a {jump.gait}" + (f": {jump.ms} ms" if jump.ms else "")

@@ -21,7 +21,7 @@ from evolution.settings.personas import Persona, rated_personas
 from levels.shapes import Cell
 
 Singles = Annotated[NDArray[np.float32], *stored_as(np.float32)]
-Gait = Literal["walk", "sprint"]
+Gait = Literal["walk", "sprint", "dash"]
 
 WHOLE_LEVEL = "whole level"  # the label of a level's only section
 MISTAKES = ("early", "late", "short", "long", "hit")
@@ -190,25 +190,14 @@ class PersonaResult(Result):
     misses: Annotated[Table, *stored_as(Miss)] = Field(default_factory=lambda: table(Miss, 0))
 
 
-class Window(Result):
-    """The frames in a row on which a jump can be started, at one gait."""
-
-    gait: Gait
-    frames: int
-
-    @property
-    def ms(self) -> int:
-        return round(self.frames * 1000 / FRAMES_PER_SECOND)
-
-
 class Jump(Result):
-    """A leap that is tight, needs a sprint, or is failed. Leaps over one gap from one floor are one jump."""
+    """A leap that is tight, cannot be walked, or is failed. Leaps over one gap from one floor are one jump."""
 
     takeoff: Cell
     landing: Cell
     needs: tuple[str, ...]  # the controls held for it
-    windows: list[Window] = []  # only those that are tight, walking first
-    can_be_walked: bool = True  # or else it takes a sprint or a dash
+    gait: Gait = "walk"  # the slowest that makes it, whoever plays
+    frames: int | None = None  # in a row on which it can be started at that gait, if they are few
     takeoff_floor: tuple[int, int]  # the first and last columns
     landing_floor: tuple[int, int]
     failures: int = 0  # of all personas, restarts included
@@ -216,12 +205,8 @@ class Jump(Result):
     margins: dict[str, float] = {}  # by mistake, its median size in tiles
 
     @property
-    def frames(self) -> int | None:
-        return self.windows[0].frames if self.windows else None
-
-    @property
     def ms(self) -> int | None:
-        return self.windows[0].ms if self.windows else None
+        return self.frames and round(self.frames * 1000 / FRAMES_PER_SECOND)
 
 
 class Share(Result):

@@ -1,4 +1,4 @@
-"""A jump's timing windows at a walk and at a sprint."""
+"""The gait that a jump needs, and its timing window at that gait."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from engines.records import Table
 from engines.route import IMPROVISED, WALK, Mask, Move
 from engines.sideview.data import DASHING, ON_FOOT
 from engines.sideview.plans import PLANS, STANDING, WALKING
-from evolution.results.model import Gait, Window
+from evolution.results.model import Gait
 from evolution.routes.floors import Floors
 
 WindowsOf = Callable[[Sequence[Move]], Iterable[int | None]]
@@ -21,8 +21,8 @@ _WALKING_JUMP = int(np.argmax(_IS_PLAIN & (PLANS["gait"] == WALKING)))
 
 
 class Timing(NamedTuple):
-    windows: list[Window]
-    can_be_walked: bool
+    gait: Gait = "walk"
+    frames: int | None = None
 
 
 def _as_timed(leaps: Table) -> Table:
@@ -56,23 +56,21 @@ class Gaits:
         (x, y), (to_x, to_y), (own_x, own_y) = cells(source), cells(target), cells(own["target"])
         lands, is_ahead = floors.at(own["target"]), (own_x - x) * leap.heading > 0
         is_between = is_ahead & ((to_x - own_x) * leap.heading > 0) & (own_y <= max(y, to_y)) & (lands != start)
-        is_between &= ~floors.is_wall(own["target"])
+        is_between &= ~floors.is_wall(own["target"]) & (abs(own_x - x) > 1)  # not a turn back onto its own wall
         return np.asarray(own[((lands == end) & (is_ahead | (to_x == x))) | is_between])
 
-    def _to_time(self, rows: Integers) -> tuple[dict[Gait, Move], bool]:
-        """One leap of each gait, since a window allows for any steering; and whether the jump can be walked."""
+    def _to_time(self, rows: Integers) -> tuple[Gait, Table]:
+        """The slowest gait that makes the jump, and its safest leap, if any. A window allows for any steering."""
         leaps = self._planned[rows[self._lands[rows]]]
         is_fast = self._needs_speed(leaps)
         walking = self._at_a_walk(leaps[0]) if len(leaps) and is_fast.all() else leaps[~is_fast]
-        gaits: dict[Gait, Table] = {"walk": walking, "sprint": leaps[leaps["needs"] & self._sprint != 0]}
-        safest = {gait: _as_timed(own[[np.argmin(own["risk"])]])[0] for gait, own in gaits.items() if len(own)}
-        return safest, len(walking) > 0 or not len(leaps)
+        can_be_walked, sprinting = len(walking) or not len(leaps), leaps[leaps["needs"] & self._sprint != 0]
+        own = walking if can_be_walked else sprinting
+        gait: Gait = "walk" if can_be_walked else "sprint" if len(sprinting) else "dash"
+        return gait, _as_timed(own[np.argsort(own["risk"], kind="stable")[:1]])
 
     def timings(self, jumps: Mapping[int, Integers], windows_of: WindowsOf) -> dict[int, Timing]:
         """Each jump is given as rows of the planned leaps."""
         chosen = {key: self._to_time(rows) for key, rows in jumps.items()}
-        frames = iter(list(windows_of([it for leaps, _ in chosen.values() for it in leaps.values()])))
-        return {
-            key: Timing([Window(gait=gait, frames=it) for gait in leaps if (it := next(frames))], can_be_walked)
-            for key, (leaps, can_be_walked) in chosen.items()
-        }
+        frames = iter(list(windows_of([it for _, leaps in chosen.values() for it in leaps])))
+        return {key: Timing(gait, next(frames) if len(leaps) else None) for key, (gait, leaps) in chosen.items()}

@@ -114,8 +114,9 @@ def find_jumps(
     """The results with their `misses`, and the jumps that are tight, cannot be walked, or were failed."""
     planned, grid = concatenated([it.path for own in routes.values() for it in own]), env.grid
     planned, floors = planned[planned["plan"] != WALK], Floors(env, survey)
-    # Walking leaps come first, and so give each jump its place.
+    # The first of a jump's leaps gives it its place: by preference one that lands on a floor, and at a walk.
     planned = planned[np.unique([planned[it] for it in ("needs", "source", "target")], axis=1, return_index=True)[1]]
+    planned = planned[np.argsort(floors.is_wall(planned["target"]), kind="stable")]
     blamed = blame(env, floors, planned, [it.runs.episodes for it in results.values()])
     tried, tried_as = _distinct(np.column_stack([blamed.sources, blamed.targets, blamed.headings]), grid.plane)
     ends = planned["source"] % grid.plane, floors.under(planned["target"] % grid.plane)
@@ -128,20 +129,20 @@ def find_jumps(
     walked = _made_without_sprinting(env, routes, results)
     for leader in sorted({*ways, *failed}, key=lambda it: leaps[it].tolist()):
         rows, own, (source, target, _) = ways.get(leader, NO_ROWS), failed.get(leader, NO_ROWS), leaps[leader].tolist()
-        windows, can_be_walked = timings.get(leader, Timing([], can_be_walked=True))
-        can_be_walked |= not walked.isdisjoint(leaps[rows, 0].tolist())
-        if windows or len(own) or not can_be_walked:
+        gait, frames = timings.get(leader, Timing())
+        if gait != "walk" and not walked.isdisjoint(leaps[rows, 0].tolist()):
+            gait, frames = Timing()
+        if frames or len(own) or gait != "walk":
             misses["jump"][own] = len(jumps)
             needs = set(env.game.names_of(int(planned["needs"][leader]) if len(rows) else 0))
-            if windows:  # `needs` goes with the first window
-                needs = needs | {"sprint"} if windows[0].gait == "sprint" else needs - {"sprint"}
+            needs = needs | {"sprint"} if gait == "sprint" else needs - {"sprint"}
             mistakes, margins = _tally(misses[own])
             jump = Jump(
                 takeoff=grid.cells(source),
                 landing=grid.cells(target),
                 needs=env.game.names_of(env.game.bits_of(needs)),
-                windows=windows,
-                can_be_walked=can_be_walked,
+                gait=gait,
+                frames=frames,
                 takeoff_floor=spans[leader][0],
                 landing_floor=spans[leader][1],
                 failures=len(own),

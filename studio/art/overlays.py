@@ -164,7 +164,7 @@ def outline_cells(painter: QPainter, camera: Camera, seen: Box, cells: Iterable[
 
 
 def draw_jumps(labels: Labels, camera: Camera, seen: Box, jumps: list[Jump]) -> None:
-    """Each tight jump's windows, under its take-off. Each label's key is its jump."""
+    """Each tight jump's window, under its take-off. Each label's key is its jump."""
     for jump in jumps if camera.zoom >= LEAST_ZOOM_FOR_TEXT else ():
         if seen.holds(jump.takeoff) and (text := window_label(jump)):
             labels.tag(camera.rect(*jump.takeoff), text, colour("warning"), "below", key=jump)

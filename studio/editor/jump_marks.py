@@ -73,4 +73,5 @@ def draw_fan(painter: QPainter, camera: Camera, seen: Box, labels: Labels, fan: 
     lines, metrics = key_lines(fan), painter.fontMetrics()
     width = max(metrics.horizontalAdvance(text) for _, text in lines) + SWATCH_PIXELS + 3 * KEY_PADDING
     size = QSizeF(width, len(lines) * metrics.height() + KEY_PADDING)
+    area.setHeight(1)  # the key stands on the fan, and other labels may stay within it
     labels.add(area, size, colour("dim"), partial(_draw_key, painter, lines), "above", Rank.PIN)

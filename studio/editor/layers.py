@@ -191,7 +191,8 @@ class Layers:
             self._faults()
             if analysis.env:
                 overlays.draw_pins(self._painter, self._camera, self.labels, analysis.fresh_findings, analysis.env)
-        self._outline(results.highlight.cells, QPen(colour("player"), 2.5))
+        takeoff = results.fan and results.fan.jump.takeoff  # which its zone marks
+        self._outline((it for it in results.highlight.cells if it != takeoff), QPen(colour("player"), 2.5))
         self._own_trail()
 
     def _heat(self, heat: dict[Cell, float]) -> None:

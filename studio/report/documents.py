@@ -117,7 +117,7 @@ def probed(path: Path, env: Environment, result: ProbeResult, subject: Subject, 
         **annotations_json(subject.intent),
         "older_plays": next((figures_of(it) for it in people if it.is_older), None),
         "findings": [finding.model_dump(exclude={"replay"}) for finding in result.findings],
-        "jumps": [jump.model_dump() | {"frames": jump.frames, "ms": jump.ms} for jump in result.jumps],
+        "jumps": [jump.model_dump() | {"ms": jump.ms} for jump in result.jumps],
         **_faults(result.solution),
         **coverage_json(result.coverage),
         # Apart from the personas, whose metrics are the same on every run.

@@ -62,7 +62,7 @@ def test_timing_windows_narrow_by_the_time_to_run_a_tile(context):
 
 
 def test_an_obstacle_that_can_be_landed_on_has_no_timing_window(context):
-    assert not any(it.windows for it in prober(context).probe(env(course("22", FLAT, "22_E"))).jumps)
+    assert not any(it.frames for it in prober(context).probe(env(course("22", FLAT, "22_E"))).jumps)
 
 
 def test_every_run_plays_back_to_the_end_that_was_counted(context):

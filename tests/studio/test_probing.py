@@ -197,7 +197,7 @@ def test_findings_hot_cells_and_plots_lead_to_the_place_and_its_replay(designer)
     designer.probe()
     results, playback = designer.results, designer.playback
     QTest.mouseClick(designer.panel("verdict").findings.rows[0], LEFT)
-    assert (playback.lead.name, playback.lead.ending[:3], 12 <= results.highlight.cells[0][0] <= 16) == (
+    assert (playback.lead.name, playback.lead.ending[:3], results.highlight.cells[0][0] == 11) == (
         "novice",
         "pit",
         True,
