@@ -102,7 +102,8 @@ def test_a_project_is_trained_on_as_a_curriculum(designer, project):
 
 def test_targets_are_named_in_brief_and_drawn_on_their_personas_bars(designer, project):
     (project / "playprobe.yaml").write_text(
-        "game: mario\npersonas: [novice, experienced]\nlevels: [a.txt]\ntargets: {novice: [0, 5], experienced: [0, 5]}\n"
+        "game: mario\npersonas: [novice, experienced]\nlevels: [a.txt]\n"
+        "targets: {novice: [0, 5], experienced: [0, 5]}\n"
     )
     page = open_campaign(designer, project).levels
     QTest.mouseClick(page.probe, LEFT)
