@@ -14,6 +14,7 @@ from evolution.methods.edits import (
     Edit,
     Series,
     clearing,
+    counted,
     in_turn,
     less_time,
     more_time,
@@ -112,8 +113,9 @@ class _Site:
         return [repainting(name, text, EASIER, cells, code, len(cells))] if cells and code is not None else []
 
 
-def _worded(series: Series, side: str) -> Series:
-    return [it._replace(text=it.text.replace("the ledge", f"the {side}")) for it in series]
+def _worded(series: Series, side: str, cell: Cell) -> Series:
+    place = cell_in_words(*cell)
+    return [it._replace(text=f"{counted(it.size, 'more tile')} of {side}, at {place}") for it in series]
 
 
 def _for_a_jump(site: _Site, jump: Jump) -> Iterator[Series]:
@@ -122,7 +124,7 @@ def _for_a_jump(site: _Site, jump: Jump) -> Iterator[Series]:
     step = 1 if to_x >= x else -1
     (near, far), edge = jump.landing_floor[::step], jump.takeoff_floor[::step][1]
     landing, beyond, takeoff = (
-        [_worded(it, side) for it in site.ledges(cell, 0)]
+        [_worded(it, side, cell) for it in site.ledges(cell, 0)]
         for side, cell in (
             ("landing", (near - step, to_y + 1)),
             ("landing", (far + step, to_y + 1)),

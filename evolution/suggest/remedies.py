@@ -16,12 +16,12 @@ from evolution.methods.edits import Edit, Series
 from evolution.registry import method_of
 from evolution.results.model import Finding, ProbeResult
 from evolution.suggest.screening import TELLING_DIFFICULTY, Original, ProbedEdit, Screen, difficulty_in, least_that_does
-from evolution.suggest.troubles import FAILURE_KINDS, burden, cells_of, failure_rate, is_local, like
+from evolution.suggest.troubles import FAILURE_KINDS, burden, cells_of, failure_rate, heirs, is_local
 from evolution.suggest.tuning import Tuner
 
 MOST_REMEDIES = 3
 USUAL_SERIES, MOST_SERIES = 6, 12  # that are tried: once there is a remedy, and while there is none
-WORTH_SHOWING, ENOUGH, MOSTLY = 0.25, 0.5, 0.75  # of a finding's failures
+WORTH_SHOWING, ENOUGH = 0.3, 0.5  # of a finding's failures
 FELT_RATE = 0.1  # removing this many failures must show in the whole level's difficulty
 LARGEST_EASING = 6  # tiles; a larger edit does away with a challenge
 
@@ -48,7 +48,7 @@ class _Fault:
         self.screen = Screen.around(self.original, self.persona, [])
 
     def _like(self, result: ProbeResult) -> list[Finding]:
-        return like(self.finding, result, self.original.env)
+        return heirs(self.finding, self.original.result, result, self.original.env)
 
     def _is_gone(self, result: ProbeResult | None, edit: Edit) -> bool:
         return bool(result and result.verdict == self.original.result.verdict and not self._like(result))
@@ -105,24 +105,30 @@ class _Failures(_Fault):
         if not TELLING_DIFFICULTY <= self._burden < np.inf:
             return series[min(1, len(series) - 1)]
 
-        def gain(edit: Edit) -> float:
-            return -self.screen.shift([edit]) / self._burden
+        enough = least_that_does(series, lambda edit: self._gain(edit) >= ENOUGH)
+        return enough or next((it for it in (series[0], series[-1]) if self._gain(it) >= WORTH_SHOWING), None)
 
-        enough = least_that_does(series, lambda edit: gain(edit) >= ENOUGH)
-        return enough or next((it for it in (series[0], series[-1]) if gain(it) >= WORTH_SHOWING), None)
+    def _gain(self, edit: Edit) -> float:
+        """The share of the failures that it removes. A whole level's difficulty would drown one place's in chance."""
+        screen, shift = self.screen, self.screen.shift([edit])
+        if screen.cut is None and self.finding.shares and shift < np.inf:
+            results = filter(None, (screen.before, screen.after([edit])))
+            old, new = (failure_rate(self._like(it), self.persona.name) for it in results)
+            if old >= FELT_RATE:
+                return 1 - new / old
+        return -shift / self._burden
 
     def outcome(self, after: ProbedEdit) -> str | None:
         before, name, change = self.original.result, self.persona.name, self.original.compared_with(after)
-        if change.change == "harder" or name not in change.personas:
+        if change.shift is None or change.change == "harder" or change.shift.amount > 2 * change.shift.error:
             return None
         shift = change.personas[name].amount
         if not self.finding.shares:
             return "" if -shift >= WORTH_SHOWING * min(burden(self.finding, before, name), 1) else None
-        own = failure_rate([self.finding], name)
-        old, new = (failure_rate(self._like(it), name) for it in (before, after.result))
+        old, new = failure_rate([self.finding], name), failure_rate(self._like(after.result), name)
         is_felt = shift < 0 or old - new < FELT_RATE
         text = f"Failures here, for {name}: {percent(old)} → {percent(new)}"
-        return text if old - new >= min(WORTH_SHOWING * old, MOSTLY * own) and is_felt else None
+        return text if old - new >= WORTH_SHOWING * old and is_felt else None
 
 
 def _for_a_finding(original: Original, finding: Finding) -> Iterator[Remedy]:

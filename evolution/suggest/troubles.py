@@ -24,14 +24,29 @@ def is_local(finding: Finding, env: Environment) -> bool:
     return is_placed(finding, env) and not any(it.builds_up for it in env.game.causes if it.name == finding.cause)
 
 
-def like(finding: Finding, result: ProbeResult, env: Environment) -> list[Finding]:
-    """Those of the result that are the same trouble, or lie too near to be told from it."""
+def near(finding: Finding, result: ProbeResult, env: Environment) -> list[Finding]:
+    """Those of the result that are of its kind and at its place."""
     kinds = FAILURE_KINDS if finding.kind in FAILURE_KINDS else {finding.kind}
     alike = [it for it in result.findings if it.kind in kinds]
     if not is_placed(finding, env):
         return [it for it in alike if it.cause == finding.cause]
     own = cells_of(finding)[:2]
     return [it for it in alike if any(dist(one, other) <= NEARBY for one in own for other in cells_of(it)[:2])]
+
+
+def _apart(one: Finding, other: Finding) -> float:
+    ends = ((it.cells or [(it.x, it.y)])[0] for it in (one, other))
+    return dist((one.x, one.y), (other.x, other.y)) + dist(*ends) + (one.cause != other.cause)
+
+
+def heirs(finding: Finding, before: ProbeResult, after: ProbeResult, env: Environment) -> list[Finding]:
+    """What it has become: those near it that are more like it than like any of its neighbours."""
+    neighbours = [it for it in before.findings if it.kind == finding.kind and _apart(it, finding)]
+    return [
+        it
+        for it in near(finding, after, env)
+        if not is_placed(finding, env) or all(_apart(it, finding) <= _apart(it, other) for other in neighbours)
+    ]
 
 
 def failure_rate(findings: list[Finding], persona: str) -> float:

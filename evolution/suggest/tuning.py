@@ -16,7 +16,7 @@ from evolution.methods.edits import EASIER, HARDER, Edit, Series, clash, in_turn
 from evolution.registry import method_of
 from evolution.results.model import Finding, ProbeResult
 from evolution.suggest.screening import Original, ProbedEdit, Screen, least_that_does
-from evolution.suggest.troubles import FAILURE_KINDS, burden, cells_of, is_local, like
+from evolution.suggest.troubles import FAILURE_KINDS, burden, cells_of, is_local, near
 from levels.bands import Band
 
 FIRST_SERIES, MORE_SERIES, MOST_SERIES = 4, 4, 16
@@ -25,6 +25,8 @@ MARGIN = 0.1  # of clear rate: how far inside the range to aim
 LEAST_GAIN = 0.04  # of difficulty
 LEAST_PROGRESS = 0.25  # of the way to the range, for an edit that misses it to be worth showing
 EDIT_COST, SIZE_COST, REPEAT_COST = 0.08, 0.01, 0.1  # in difficulty, beside missing the aim
+SETTING_COST = 0.1  # it changes the feel of the whole level
+PATIENCE = 2  # probes, after which progress is shown if nothing else has been
 CORRECTION_RANGE = 0.05, 4
 
 
@@ -68,11 +70,15 @@ class Tuner:
         costly = [it for it in costly if burden(it, result, self._name) >= LEAST_GAIN]
         costly.sort(key=lambda it: (not it.shares, -burden(it, result, self._name)))
 
-        def of(finding: Finding) -> Iterator[_Candidate]:
+        def of(finding: Finding) -> list[_Candidate]:
             remedies = method_of(original.env.game).remedies(original.env, result, finding)
-            yield from (_Candidate(it, finding) for it in original.writable(remedies))
+            return [_Candidate(it, finding) for it in original.writable(remedies)]
 
-        return in_turn(*map(of, costly[: MOST_EDITS + 2]))
+        unique: dict[Edit, _Candidate] = {}
+        for candidate in in_turn(*map(of, costly[: MOST_EDITS + 2])):
+            unique.setdefault(candidate.series[0], candidate)
+        local, general = ([it for edit, it in unique.items() if bool(edit.cells) == has] for has in (True, False))
+        return in_turn(local[::3], local[1::3], local[2::3], general)
 
     def _challenges(self) -> Iterator[_Candidate]:
         env = self._original.env
@@ -84,7 +90,7 @@ class Tuner:
         is_apart = not series[0].settings and (finding is None or is_local(finding, original.env))
         cells = cells_of(finding) if finding else [(x, y) for it in series for x, y, _ in it.cells]
         screen = Screen.around(original, self._played.persona, cells * is_apart)
-        there = like(finding, original.result, original.env) if finding and screen.cut else []
+        there = near(finding, original.result, original.env) if finding and screen.cut else []
         most = sum(burden(it, original.result, self._name) for it in there) or inf
 
         def does(edit: Edit) -> bool:
@@ -106,7 +112,8 @@ class Tuner:
     def _cost(self, plan: Plan) -> float:
         shown = {it.site for other in self._shown for it in other}
         own = sum(EDIT_COST + SIZE_COST * it.edit.size + REPEAT_COST * (it.site in shown) for it in plan)
-        return abs(sum(it.gain for it in plan) - self._wanted) + own
+        general = SETTING_COST * sum(not it.edit.cells for it in plan)
+        return abs(sum(it.gain for it in plan) - self._wanted) + own + general
 
     def _is_new(self, plan: Plan) -> bool:
         """Not one that has been shown, in another size or with more added."""
@@ -146,7 +153,8 @@ class Tuner:
         """Those that land in the range, each as soon as it is measured. Then the nearest misses that are progress."""
         misses, (low, high) = list[tuple[float, Plan, ProbedEdit]](), self._band
         while len(self._tried) < MOST_PROBES and (plan := self._next_plan()):
-            is_hopeful = not self._miss(sum(it.gain for it in plan))
+            can_wait = self._shown or len(self._tried) < PATIENCE
+            is_hopeful = can_wait and not self._miss(sum(it.gain for it in plan))
             self._tried.add(plan)
             after = self._original.probe_with(sorted((it.edit for it in plan), key=lambda it: it.at or (-1, -1)))
             if after is None or self._original.is_harmed_by(after):

@@ -1,6 +1,7 @@
 """The remedies of the chosen finding, each shown as soon as it has been measured."""
 
 from functools import partial
+from itertools import cycle
 
 import numpy as np
 from PySide6.QtCore import QEvent, Signal
@@ -32,6 +33,7 @@ class RemedyCard(Panel):
         super().__init__()
         self._results, self.remedy = results, remedy
         self._proposal = Proposal(remedy.draft, document.file.tiles(remedy.draft), remedy.cells)
+        self._edits = cycle(it for it in remedy.edits if it.cells)
         self.setProperty("role", "card")
         self.button = configured(QPushButton("Apply"), focusPolicy=NO_FOCUS)
         rates, outcome = QGridLayout(), label(role="dim", wraps=True)
@@ -49,12 +51,16 @@ class RemedyCard(Panel):
     def enterEvent(self, event: QEnterEvent) -> None:
         if self.remedy.cells:
             self._results.propose(self._proposal)
+            self._show_the_next_edit()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._results.propose(None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if edit := next((it for it in self.remedy.edits if it.cells), None):
+        self._show_the_next_edit()
+
+    def _show_the_next_edit(self) -> None:
+        if edit := next(self._edits, None):
             self._results.look_at.emit(*np.mean(edit.cells, axis=0)[:2].tolist())
 
 
@@ -70,7 +76,7 @@ class RemediesView(Panel):
         self._context: JobContext | None = None  # of the job whose remedies are wanted
         self.note, self._list = label(role="dim", wraps=True), column(spacing=3)
         self.intended = configured(QCheckBox("This is intended"), focusPolicy=NO_FOCUS, toolTip=tip(INTENDED_HELP))
-        self.setLayout(column(self._list, self.note, self.intended, margin=3, spacing=3))
+        self.setLayout(column(self.intended, self._list, self.note, margin=3, spacing=3))
         self.intended.clicked.connect(self._mark)
         self._measured.connect(self._add)
         self._search.ended.connect(self._refresh)

@@ -39,7 +39,7 @@ def test_a_missed_jump_gets_remedies_whose_figures_are_stored_and_equal_a_fresh_
     original = original_of(context, course(" " * 5, "_" * 6), "novice", "experienced")
     found = list(offered(original, "deaths"))
     assert len({it.text for it in found}) == 3
-    assert found[0].text.startswith("Extend the landing at column 17, row 10 by")
+    assert found[0].text == "1 more tile of landing, at column 16, row 10"
     assert all(rate(it) > rate(original) + 0.1 for it in found)
     applied = Environment(original.file.level(found[0].draft))
     fresh = prober(context, "novice", "experienced", fresh=True).probe(applied)
