@@ -85,8 +85,8 @@ class Method(ABC):
         """Changes that might mend a finding, the likeliest first. Only the first few are tried."""
         return [more_time(env.level)] if finding.cause == "timeout" else []
 
-    def challenges(self, env: Environment, played: PersonaResult) -> Iterable[Series]:
-        """Likewise, changes that might make the level harder for a persona."""
+    def challenges(self, env: Environment, played: PersonaResult, region: Box) -> Iterable[Series]:
+        """Likewise, changes that might make the level harder for a persona. Those outside the region are dropped."""
         return ()
 
     def cut_out(self, env: Environment, result: ProbeResult, box: Box) -> Callable[[Level], Level] | None:

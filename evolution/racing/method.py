@@ -83,5 +83,5 @@ class RacingMethod(Method):
     def remedies(self, env: Environment, result: ProbeResult, finding: Finding) -> Iterable[Series]:
         return track_remedies(env, result, finding)
 
-    def challenges(self, env: Environment, played: PersonaResult) -> Iterable[Series]:
-        return track_challenges(env, played)
+    def challenges(self, env: Environment, played: PersonaResult, region: Box) -> Iterable[Series]:
+        return track_challenges(env, played, region)

@@ -45,9 +45,9 @@ def track_remedies(env: Environment, result: ProbeResult, finding: Finding) -> I
     return in_turn([more_time(level)] * (finding.kind == "blocked"), *pieces, settings)
 
 
-def track_challenges(env: Environment, played: PersonaResult) -> Iterator[Series]:
+def track_challenges(env: Environment, played: PersonaResult, region: Box) -> Iterator[Series]:
     level = env.level
-    harder = series_of(it for it in track_edits(level, Box(0, 0, level.columns, level.rows)) if it.leaning == HARDER)
+    harder = series_of(it for it in track_edits(level, region) if it.leaning == HARDER)
     harder.sort(key=len, reverse=True)
     pieces = ([it for it in harder if it[0].kind == kind][::2] for kind in dict.fromkeys(it[0].kind for it in harder))
     settings = scaling(level, "grip", LESS, HARDER), scaling(level, "top_speed", MORE, HARDER), less_time(level, played)

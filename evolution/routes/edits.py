@@ -42,14 +42,14 @@ class Ground:
     def edits(self) -> Iterator[Edit]:
         floors = list(self.floors(self.is_flat))
         for floor in floors:
-            for kind in (self.gaps, self._pillars, self.spikes, self.enemies, self.walls, self.doorways):
+            for kind in (self.gaps, self.pillars, self.spikes, self.enemies, self.walls, self.doorways):
                 yield from kind(floor)
         for floor in self.floors(self.holds):
             yield from self.heights(floor)
         perches = self.perches(floors)
         yield from self.platforms(perches)
         yield from self._fliers(perches)
-        yield from self._chasms()
+        yield from self.chasms()
         yield from self._pickups()
         yield from self.edges()
         yield from self.removals()
@@ -89,7 +89,7 @@ class Ground:
                 text = f"Cut a gap {span.width} wide at {cell_in_words(span.left, span.top)}"
                 yield edit_of("gap", text, HARDER, span.width, self._tiles, pit)
 
-    def _chasms(self) -> Iterator[Edit]:
+    def chasms(self) -> Iterator[Edit]:
         """Gaps through hills, which have no floor long enough for one, with all that stands on them."""
         is_piled = np.logical_and.accumulate((~self.is_open | self._is_enemy)[::-1])[::-1]
         tops = self._level.rows - is_piled.sum(axis=0)
@@ -100,7 +100,7 @@ class Ground:
                     filling = np.where(is_piled[span.slices], AIR, self._tiles[span.slices])
                     yield edit_of("chasm", text, HARDER, span.width, self._tiles, (span, filling))
 
-    def _pillars(self, floor: Box) -> Iterator[Edit]:
+    def pillars(self, floor: Box) -> Iterator[Edit]:
         for span in self._spans(floor, range(5, 2 * WIDEST, 2), LEAST_LEDGE):
             gap = span.width // 2
             pits = self._pit(span._replace(right=span.left + gap)), self._pit(span._replace(left=span.right - gap))

@@ -102,8 +102,8 @@ class RouteMethod(Method):
     def remedies(self, env: Environment, result: ProbeResult, finding: Finding) -> Iterable[Series]:
         return (side_view_remedies if self.can_suggest(env.game) else maze_remedies)(env, result, finding)
 
-    def challenges(self, env: Environment, played: PersonaResult) -> Iterable[Series]:
-        return (side_view_challenges if self.can_suggest(env.game) else maze_challenges)(env, played)
+    def challenges(self, env: Environment, played: PersonaResult, region: Box) -> Iterable[Series]:
+        return side_view_challenges(env, played, region) if self.can_suggest(env.game) else maze_challenges(env, played)
 
     def cut_out(self, env: Environment, result: ProbeResult, box: Box) -> Callable[[Level], Level] | None:
         """A persona's win is more direct than the solver's."""

@@ -1,6 +1,6 @@
 """What might mend each kind of finding in a side-view game, and what might make a level harder."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from math import dist
 
@@ -27,9 +27,10 @@ from evolution.methods.edits import (
     tunnels,
 )
 from evolution.results.model import Finding, Jump, PersonaResult, ProbeResult
-from evolution.routes.edits import Ground, changed_part, sparing_the_ends
+from evolution.routes.edits import WIDEST, Ground, changed_part, sparing_the_ends
 from evolution.routes.missing_moves import optional_moves
 from levels.legend import AIR, Role
+from levels.level import Level
 from levels.shapes import Box, Cell, cell_in_words
 
 NEAR, FAR = 4, 12  # tiles
@@ -37,7 +38,6 @@ OTHER_LEDGES = "pipe", "brick", "ice", "crumbling", "left_conveyor", "right_conv
 SLOWER, SMALLER, LARGER = (0.75, 0.5), (0.75, 0.5), (1.25, 1.5, 2)
 MOST_CROWDED = 1, 2, 4, 8, 16
 MOST_SITES = 12
-LONGEST_CHALLENGE = 8  # tiles
 
 
 class _Site:
@@ -268,28 +268,35 @@ def side_view_remedies(env: Environment, result: ProbeResult, finding: Finding) 
     return [more_time(level)] if finding.cause == "timeout" else _for_failures(env, finding)
 
 
-def _spread(series: list[Series]) -> list[Series]:
+def _spread(cells: list[Cell]) -> list[Cell]:
     """Far apart: the middle one, then those at the quarters, and so on."""
-    shares = [(2 * index + 1) / 2**depth for depth in range(1, 5) for index in range(2 ** (depth - 1))]
-    return [series[it] for it in dict.fromkeys(int(share * len(series)) for share in shares) if series][:MOST_SITES]
+    shares = [(2 * index + 1) / 2**depth for depth in range(1, 7) for index in range(2 ** (depth - 1))]
+    return [cells[it] for it in dict.fromkeys(int(share * len(cells)) for share in shares) if cells]
 
 
-def side_view_challenges(env: Environment, played: PersonaResult) -> Iterator[Series]:
+def _additions(
+    level: Level, region: Box, stood: list[Cell], make: Callable[[Ground, Box], Iterable[Edit]]
+) -> Iterator[Series]:
+    """One on each of a few floors, the longest first, since a short one has room only for what is easy."""
+    ground, underfoot = Ground(level, region), set(stood)
+    floors = (it for it in ground.floors(ground.is_flat) if underfoot & {(x, it.top) for x in range(it.left, it.right)})
+    for floor in sorted(floors, key=lambda it: max(it.left, region.left) - min(it.right, region.right))[:MOST_SITES]:
+        left, right = max(floor.left, region.left), min(floor.right, region.right)
+        first = max((left + right - WIDEST) // 2, left)
+        part = Ground(level, region._replace(left=first, right=min(first + WIDEST + NEAR, right)))
+        if found := series_of(sparing_the_ends(level, make(part, floor))):
+            yield max(found, key=len)
+
+
+def side_view_challenges(env: Environment, played: PersonaResult, region: Box) -> Iterator[Series]:
     """Along the way that it usually takes. Jumps that are there already get longer before anything is added."""
     level, replay = env.level, played.runs.replay(played.runs.best())
     places = env.advance(replay.start(env), replay.actions)["place"]
     stood = [env.grid.cells(it) for it in dict.fromkeys(places[places >= 0].tolist())]
-    cut_backs, gaps, spikes, enemies = kinds = [list[Edit]() for _ in range(4)]
-    for x, y in stood[:: len(stood) // (2 * MOST_SITES) + 1]:
-        if region := Box(x, y, x + LONGEST_CHALLENGE, y + 1).within(level.columns, level.rows):
-            ground = Ground(level, region)
-            for floor in (it for it in ground.floors(ground.is_flat) if it.top == y):
-                for found, make in ((gaps, ground.gaps), (spikes, ground.spikes), (enemies, ground.enemies)):
-                    found += (it for it in make(floor) if it.at == (x, y))
-    underfoot = {(x + dx, y + 1) for x, y in stood for dx in range(-2, 3)}
-    whole = Ground(level, Box(0, 0, level.columns, level.rows))
-    cut_backs += (it for it in whole.edges() if it.leaning == HARDER and it.at in underfoot)
-    small = ([it for it in sparing_the_ends(level, own) if it.size <= LONGEST_CHALLENGE] for own in kinds)
-    widening, *adding = (_spread(series_of(it)) for it in small)
-    yield from in_turn(widening[::2], widening[1::2], *adding[::-1])
+    underfoot, ground = {(x + dx, y + 1) for x, y in stood for dx in range(-NEAR, NEAR + 1)}, Ground(level, region)
+    shifts = sparing_the_ends(level, (it for it in ground.edges() if it.leaning == HARDER and it.at in underfoot))
+    by_place = {it[0].at or (0, 0): it for it in series_of(shifts)}
+    longer = sorted((by_place[it] for it in _spread(list(by_place))), key=lambda it: len(it) < NEAR)
+    adding = (_additions(level, region, stood, it) for it in (Ground.gaps, Ground.spikes, Ground.enemies))
+    yield from in_turn(longer[::2], *adding, longer[1::2])
     yield less_time(level, played)

@@ -1,7 +1,7 @@
 """Measures edited levels: a brief screening for all, and a full probe for the promising."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -9,16 +9,13 @@ import numpy as np
 
 from engines.environment import Environment
 from evolution.analysis.statistics import difficulty_of
-from evolution.methods.edits import EASIER, HARDER, Catalogue, Place, edited
-from evolution.methods.probe import ProbeRequest
-from evolution.probing.pipeline import Prober
+from evolution.methods.edits import EASIER, HARDER, Catalogue, Edit, Place
 from evolution.results.model import ProbeResult
 from evolution.seeds import seed_of
-from evolution.suggest.screening import SCREENING, USUAL_EASING, played_in
-from levels.draft import Draft
-from levels.errors import InputError
+from evolution.suggest.screening import USUAL_EASING, Original, ProbedEdit, played_in
 from levels.legend import Role
-from levels.level_file import LevelFile
+from levels.level import Level
+from levels.shapes import Cell
 
 TOLERANCE = 0.05  # of clear rate
 SEED_SPREAD = 0.03  # by which one seed's figure may be farther off than the mean of two
@@ -34,43 +31,54 @@ class Evaluation(NamedTuple):
     trouble: Sequence[Place] = ()  # where the route ends, or else where players fail
     screened: float = 0.0  # clear rates
     probed: tuple[float, ...] = ()  # in full, with one seed or two
-    result: ProbeResult | None = None  # of the first
+    after: ProbedEdit | None = None  # with the first
 
 
-def _trouble(env: Environment, result: ProbeResult) -> list[Place]:
+def _trouble(result: ProbeResult, spawn: Cell) -> list[Place]:
     if result.verdict != "beatable":
         obstacle = result.solution.obstacle
-        x, y = (obstacle.x, obstacle.y) if obstacle else result.solution.farthest or env.spawn
+        x, y = (obstacle.x, obstacle.y) if obstacle else result.solution.farthest or spawn
         return [(x + 0.5, y + 0.5)]
     deaths = played_in(result).deaths
     return [(spot.x + 0.5, spot.y + 0.5) for spot in deaths if spot.count >= WORST_SHARE * deaths[0].count]
 
 
-@dataclass
+def rates_of(original: Original, after: ProbedEdit, target: float | None) -> tuple[float, ...]:
+    """One that hits the target is probed with another seed too, so that it is not chosen by chance."""
+    rate, prober = played_in(after.result).clear_rate, original.prober
+    if target is None or abs(rate - target) > TOLERANCE + SEED_SPREAD:
+        return (rate,)
+    second = replace(prober, seed=seed_of(prober.seed, "second"), covers=False)
+    return rate, played_in(second.probe(Environment(after.level))).clear_rate
+
+
+def miss_of(rates: Sequence[float], target: float | None) -> float:
+    """With no rate to aim for, any is within the tolerance, and the higher the better."""
+    mean = float(np.mean(rates))
+    if target is None:
+        return (1 - mean) * TOLERANCE
+    return max(abs(mean - target), *(abs(one - target) - SEED_SPREAD for one in rates))
+
+
 class EditEvaluator:
-    """Remembers every genome that it has tried."""
+    """Remembers every genome that it has tried. The original's prober has one persona."""
 
-    file: LevelFile
-    draft: Draft
-    catalogue: Catalogue
-    target: float | None
-    request: ProbeRequest  # of a full probe, with one persona
-    before: ProbeResult
-
-    def __post_init__(self) -> None:
+    def __init__(self, original: Original, catalogue: Catalogue, target: float | None) -> None:
+        self.original, self.catalogue, self.target = original, catalogue, target
+        self.before, self.context = original.result, original.prober.context
         self.evaluations: dict[Genome, Evaluation] = {}
         self._easing = USUAL_EASING
-        as_it_is, screened = self._evaluation(self._env(()), self.before), self._screen(()).screened
-        self.evaluations[()] = as_it_is._replace(screened=screened, probed=(as_it_is.screened,), result=self.before)
+        as_it_is, screened = self._evaluation(original.env.level, self.before), self._screen(()).screened
+        self.evaluations[()] = as_it_is._replace(screened=screened, probed=(as_it_is.screened,))
 
-    def edited(self, genome: Genome) -> Draft:
-        return edited(self.file, self.draft, [self.catalogue.edits[number] for number in genome])
+    def edits(self, genome: Genome) -> list[Edit]:
+        return sorted((self.catalogue.edits[number] for number in genome), key=lambda edit: edit.bounds)
 
     def screen(self, genomes: list[Genome]) -> None:
-        self.evaluations |= zip(genomes, list(self.request.context.map(self._screen, genomes)), strict=True)
+        self.evaluations |= zip(genomes, list(self.context.map(self._screen, genomes)), strict=True)
 
     def confirm(self, genomes: list[Genome]) -> None:
-        self.evaluations |= zip(genomes, list(self.request.context.map(self._confirm, genomes)), strict=True)
+        self.evaluations |= zip(genomes, list(map(self._confirm, genomes)), strict=True)
         both = [(it.screened, it.probed[0]) for it in self.evaluations.values() if it.probed]
         screened, probed = (sum(difficulty_of(pair[side]) for pair in both) for side in (0, 1))
         self._easing = (probed + USUAL_EASING * EASING_WEIGHT) / (screened + EASING_WEIGHT)
@@ -81,11 +89,7 @@ class EditEvaluator:
         return float(np.mean(evaluation.probed) if evaluation.probed else evaluation.screened**self._easing)
 
     def miss(self, genome: Genome) -> float:
-        """With no rate to aim for, any is within the tolerance, and the higher the better."""
-        rate, target = self.rate(genome), self.target
-        if target is None:
-            return (1 - rate) * TOLERANCE
-        return max([abs(rate - target), *(abs(one - target) - SEED_SPREAD for one in self.evaluations[genome].probed)])
+        return miss_of(self.evaluations[genome].probed or [self.rate(genome)], self.target)
 
     def need(self, genome: Genome) -> int:
         is_too_easy = (
@@ -96,14 +100,11 @@ class EditEvaluator:
     def clashes(self, genome: Genome) -> int:
         return sum(self.catalogue.clash(*pair) for pair in combinations(genome, 2))
 
-    def _env(self, genome: Genome) -> Environment:
-        return Environment(self.file.level(self.edited(genome)))
-
-    def _evaluation(self, env: Environment, result: ProbeResult) -> Evaluation:
+    def _evaluation(self, level: Level, result: ProbeResult) -> Evaluation:
         """Without a win, the violation grows with the distance from the end of the route to the goal."""
-        trouble, violation = _trouble(env, result), 0.0
+        trouble, violation = _trouble(result, self.original.env.spawn), 0.0
         if result.verdict != "beatable":
-            (x, y), goals = trouble[0], env.level.cells(Role.GOAL)
+            (x, y), goals = trouble[0], level.cells(Role.GOAL)
             violation = 1 + min((abs(x - column) + abs(y - row) for column, row in goals), default=0)
         elif self.before.verdict == "beatable":  # a blocked level's traps are not known
             violation = max(len(result.solution.traps) - len(self.before.solution.traps), 0)
@@ -112,24 +113,13 @@ class EditEvaluator:
     def _screen(self, genome: Genome) -> Evaluation:
         if clashes := self.clashes(genome):
             return Evaluation(UNPLAYABLE + clashes)
-        try:
-            env = self._env(genome)
-        except InputError:
-            return Evaluation(UNPLAYABLE)
-        with self.request.context.nested() as context:
-            prober = Prober(
-                self.request.personas, SCREENING, self.request.seed, context, self.request.store, stores_results=False
-            )
-            return self._evaluation(env, replace(prober, covers=False).probe(env))
+        level = self.original.level_with(self.edits(genome))
+        if level and (result := self.original.screened(level, self.original.prober.personas[0])):
+            return self._evaluation(level, result)
+        return Evaluation(UNPLAYABLE)
 
     def _confirm(self, genome: Genome) -> Evaluation:
-        """One that hits the target is probed with another seed too, so that it is not chosen by chance."""
-        env, request = self._env(genome), self.request
-        with request.context.nested() as context:
-            prober = Prober(request.personas, request.preset, request.seed, context, request.store)
-            result = prober.probe(env)
-            rates = [played_in(result).clear_rate]
-            if self.target is not None and abs(rates[0] - self.target) <= TOLERANCE + SEED_SPREAD:
-                rates.append(played_in(replace(prober, seed=seed_of(request.seed, "second")).probe(env)).clear_rate)
-        evaluation = self._evaluation(env, result)
-        return evaluation._replace(screened=self.evaluations[genome].screened, probed=tuple(rates), result=result)
+        after = self.original.probe_with(self.edits(genome))
+        assert after, "it was played when it was screened"
+        probed, screened = rates_of(self.original, after, self.target), self.evaluations[genome].screened
+        return self._evaluation(after.level, after.result)._replace(screened=screened, probed=probed, after=after)

@@ -22,6 +22,7 @@ from evolution.suggest.tuning import Tuner
 MOST_REMEDIES = 3
 USUAL_SERIES, MOST_SERIES = 6, 12  # that are tried: once there is a remedy, and while there is none
 WORTH_SHOWING, ENOUGH = 0.3, 0.5  # of a finding's failures
+PATIENCE = 2  # probes that miss a target, before one that only nears it is shown
 FELT_RATE = 0.1  # removing this many failures must show in the whole level's difficulty
 LARGEST_EASING = 6  # tiles; a larger edit does away with a challenge
 
@@ -154,7 +155,8 @@ def _for_a_finding(original: Original, finding: Finding) -> Iterator[Remedy]:
 def _for_a_target(original: Original, name: str) -> Iterator[Remedy]:
     targets = original.file.intent(original.draft).targets
     (missed,) = (it for it in check_targets(targets, original.result.personas) if it.persona == name)
-    for after in islice(Tuner(original, name, missed.band).proposals(), MOST_REMEDIES):
+    proposals = Tuner(original, name, missed.band).proposals(PATIENCE, lambda it: it.result.personas[name].clear_rate)
+    for after in islice(proposals, MOST_REMEDIES):
         checks = (it for it in check_targets(targets, after.result.personas) if it.status != "unplayed")
         yield _remedy(after, "Targets: " + "; ".join(f"{it.persona} {it.word}" for it in checks))
 

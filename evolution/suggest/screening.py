@@ -66,15 +66,27 @@ class Original:
     prober: Prober
     env: Environment
     result: ProbeResult
+    region: Box | None = None  # if only its tiles and moving parts may change
     _screened: dict[tuple[str, str], ProbeResult | None] = field(default_factory=dict, init=False)
 
     @classmethod
-    def probed(cls, file: LevelFile, draft: Draft, prober: Prober) -> "Original":
+    def probed(cls, file: LevelFile, draft: Draft, prober: Prober, region: Box | None = None) -> "Original":
         env = Environment(file.level(draft))
-        return cls(file, draft, prober, env, prober.probe(env))
+        return cls(file, draft, prober, env, prober.probe(env), region)
+
+    @property
+    def bounds(self) -> Box:
+        """Of what may change."""
+        whole = Box(0, 0, *self.env.grid)
+        return (self.region or whole).within(*self.env.grid) or whole
+
+    def allows(self, edit: Edit) -> bool:
+        region = self.region
+        is_inside = region is None or (not edit.settings and all(region.holds((x, y)) for x, y, _ in edit.cells))
+        return is_inside and can_write(self.file, self.draft, edit)
 
     def writable(self, all_series: Iterable[Series]) -> Iterable[Series]:
-        return filter(None, ([it for it in series if can_write(self.file, self.draft, it)] for series in all_series))
+        return filter(None, (list(filter(self.allows, series)) for series in all_series))
 
     def screened(self, level: Level, persona: Persona) -> ProbeResult | None:
         """None if the level cannot be played."""

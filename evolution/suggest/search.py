@@ -3,7 +3,7 @@
 A genome is a few edits. It is feasible if the solver wins the level with them, and finds no new trap.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from math import inf
 
@@ -18,7 +18,7 @@ from evolution.suggest.screening import played_in
 WANTED = 3
 MOST_EDITS = 5
 POPULATION, GENERATIONS = 10, 20
-PATIENCE = 6  # generations in which nothing comes clearly nearer the target
+PATIENCE, SHORT_PATIENCE = 6, 2  # generations in which nothing comes clearly nearer the target
 FEW_INFEASIBLE = 3  # are kept for a level that is beatable as it is
 FIRST_BROOD, BROOD, UNIONS, HEAPS, NEWCOMERS = 24, 12, 4, 5, 2  # the last three are part of each brood
 SPARES = 6  # children bred for each that is needed, since many have been tried before
@@ -33,33 +33,44 @@ SLIDE_TILES = 4  # and so are two whose edits are of the same kinds and this nea
 MOVES = {"resize": 0.4, "slide": 0.15, "swap": 0.1, "cross": 0.1, "add": 0.2, "replace": 0.05}
 
 
+def are_alike(one: Sequence[Edit], other: Sequence[Edit]) -> bool:
+    own, others = ({cell for edit in it for cell in edit.cells} for it in (one, other))
+    fewer, more = sorted((one, other), key=len)
+    is_slid = all(
+        any(it.kind == twin.kind and it.bounds.grown(SLIDE_TILES).meets(twin.bounds) for twin in more) for it in fewer
+    )
+    return is_slid or len(own & others) > SHARED_CELLS * min(len(own), len(others))
+
+
 class Search:
-    def __init__(self, evaluator: EditEvaluator, random: np.random.Generator) -> None:
+    def __init__(self, evaluator: EditEvaluator, random: np.random.Generator, found: Iterable[Sequence[Edit]]) -> None:
+        """`found` has the suggestions that there are already."""
         self._evaluator, self._catalogue, self._random = evaluator, evaluator.catalogue, random
-        self._chosen: list[Genome] = []
-        self._need = evaluator.need(())
+        self._chosen, self._need = list(found), evaluator.need(())
         routes = [route.points.reshape(-1, 2).tolist() for route in played_in(evaluator.before).routes]
         places = evaluator.evaluations[()].trouble if self._need == EASIER else [(x, y) for it in routes for x, y in it]
         self._odds = self._catalogue.odds(self._need, places)
 
-    def run(self) -> list[Genome]:
-        """The best first. Near misses make up the number, as long as they are clearly better than no edit."""
+    def hits(self) -> Iterator[Genome]:
+        """Those on target, each as soon as it is confirmed. With one in hand, the search is brief."""
         evaluator, record, recorded_at = self._evaluator, inf, 0
         for generation in range(GENERATIONS):
             share = max((generation + 1) / (GENERATIONS + 2), len(self._chosen) / WANTED)
-            evaluator.request.context.report(
-                Progress(f"{len(evaluator.evaluations) - 1} edits tried, {len(self._chosen)} found", share)
-            )
+            evaluator.context.report(Progress(f"Evolving edits: {len(evaluator.evaluations) - 1} tried", share))
             evaluator.screen(self._brood() if generation else self._newcomers(FIRST_BROOD))
-            self._choose(PROMISING, TOLERANCE)
+            yield from self._choose(PROMISING, TOLERANCE)
             if (shortfall := self._shortfall()) < record - LEAST_GAIN:
                 record, recorded_at = shortfall, generation
-            if len(self._chosen) == WANTED or generation - recorded_at >= PATIENCE:
+            if len(self._chosen) == WANTED or generation - recorded_at >= (
+                SHORT_PATIENCE if self._chosen else PATIENCE
+            ):
                 break
-        reach = 1.0 if evaluator.evaluations[()].violation else evaluator.miss(()) - TOLERANCE
+
+    def near_misses(self) -> Iterator[Genome]:
+        """To make up the number, as long as they are clearly better than no edit."""
+        reach = 1.0 if self._evaluator.evaluations[()].violation else self._evaluator.miss(()) - TOLERANCE
         for _ in range(WANTED - len(self._chosen)):
-            self._choose(reach, reach, most=1)
-        return sorted(self._chosen, key=self._rank)
+            yield from self._choose(reach, reach, most=1)
 
     # Ranking
 
@@ -73,17 +84,8 @@ class Search:
         miss = self._evaluator.miss(genome)
         return miss > TOLERANCE, miss + self._cost(genome)
 
-    def _are_alike(self, *genomes: Genome) -> bool:
-        own, other = ({cell for edit in self._edits(it) for cell in edit.cells} for it in genomes)
-        fewer, more = sorted(map(self._edits, genomes), key=len)
-        is_slid = all(
-            any(it.kind == twin.kind and it.bounds.grown(SLIDE_TILES).meets(twin.bounds) for twin in more)
-            for it in fewer
-        )
-        return is_slid or len(own & other) > SHARED_CELLS * min(len(own), len(other))
-
     def _is_new(self, genome: Genome) -> bool:
-        return not any(genome and self._are_alike(genome, chosen) for chosen in self._chosen)
+        return not any(genome and are_alike(self._edits(genome), chosen) for chosen in self._chosen)
 
     def _overshoots(self, genome: Genome) -> bool:
         evaluations = self._evaluator.evaluations
@@ -107,7 +109,7 @@ class Search:
         nearest = min(evaluations[it].violation or self._evaluator.miss(it) for it in evaluations if self._is_new(it))
         return nearest - len(self._chosen)
 
-    def _choose(self, promising: float, tolerance: float, most: int = WANTED) -> None:
+    def _choose(self, promising: float, tolerance: float, most: int = WANTED) -> Iterator[Genome]:
         evaluator, limit = self._evaluator, min(len(self._chosen) + most, WANTED)
 
         def within(reach: float) -> list[Genome]:
@@ -116,15 +118,16 @@ class Search:
             )
 
         def due() -> list[Genome]:
-            return [it for it in within(promising) if not evaluator.evaluations[it].result][:CONFIRMED_AT_ONCE]
+            return [it for it in within(promising) if not evaluator.evaluations[it].after][:CONFIRMED_AT_ONCE]
 
         # An edit that does nothing can ride along with one that works.
         plainer = [part for it in due() if len(it) > 1 for part in combinations(it, len(it) - 1)]
         evaluator.screen(self._untried(plainer, len(plainer)))
         evaluator.confirm(due())
         for genome in within(tolerance):
-            if evaluator.evaluations[genome].result and len(self._chosen) < limit and self._is_new(genome):
-                self._chosen.append(genome)
+            if evaluator.evaluations[genome].after and len(self._chosen) < limit and self._is_new(genome):
+                self._chosen.append(self._edits(genome))
+                yield genome
 
     # Breeding
 

@@ -1,5 +1,6 @@
 """Does a suggestion do what it says? Each is probed again with a seed that the search never saw."""
 
+import time
 from collections.abc import Iterator
 from itertools import cycle, islice
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from evolution.results.store import Store
 from evolution.seeds import seed_of
 from evolution.settings.personas import Persona
 from evolution.settings.presets import PRESETS
-from evolution.suggest.suggestions import Target, games_with_suggestions, suggest_edits, usual_persona
+from evolution.suggest.suggestions import Target, games_with_suggestions, suggest_in_turn, usual_persona
 from levels.level_file import LevelFile, open_level
 from levels.project import level_paths
 from levels.shapes import Box
@@ -65,13 +66,19 @@ def cases(context: JobContext, seed: int) -> Iterator[Case]:
         yield Case(file, _target_for(env, played, random), persona)
 
 
-def try_out(case: Case, context: JobContext, seed: int) -> list[tuple[bool, float]]:
-    """For each suggestion, with another seed: whether it is beatable, and its clear rate."""
+def try_out(case: Case, context: JobContext, seed: int) -> tuple[list[tuple[bool, float]], list[float]]:
+    """For each suggestion: with another seed, whether it is beatable and its clear rate; and when it came.
+
+    That is in seconds of processor time.
+    """
     (file, target, persona), preset = case, PRESETS["standard"]
-    found = suggest_edits(file, file.draft, target, ProbeRequest([persona], preset, seed, context, Store()))
+    began, seconds, found = time.process_time(), list[float](), []
+    for advice in suggest_in_turn(file, file.draft, target, ProbeRequest([persona], preset, seed, context, Store())):
+        found = advice.suggestions
+        seconds += [time.process_time() - began] * (len(found) - len(seconds))
     prober = Prober([persona], preset, seed_of(seed, "again"), context, Store())
-    results = [prober.probe(Environment(file.level(suggestion.draft))) for suggestion in found.suggestions]
-    return [(it.verdict == "beatable", it.personas[persona.name].clear_rate) for it in results]
+    results = [prober.probe(Environment(suggestion.level)) for suggestion in found]
+    return [(it.verdict == "beatable", it.personas[persona.name].clear_rate) for it in results], seconds
 
 
 def study(context: JobContext, seed: int) -> dict[str, float | str]:
@@ -79,12 +86,14 @@ def study(context: JobContext, seed: int) -> dict[str, float | str]:
     firsts = hits = offered = unbeatable = 0
     for number, case in enumerate(islice(cases(context, seed), CASES), 1):
         context.report(Progress(f"Trial {number} of {CASES}"))
-        outcomes, wanted = try_out(case, context, seed), case.target.clear_rate or 0
+        (outcomes, seconds), wanted = try_out(case, context, seed), case.target.clear_rate or 0
         landed = [round(abs(rate - wanted), 6) <= WITHIN for _, rate in outcomes]
         firsts, hits, offered = firsts + any(landed[:1]), hits + sum(landed), offered + len(outcomes)
         unbeatable += sum(not is_beatable for is_beatable, _ in outcomes)
         name = f"{number}. {case.file.rulebook.name} {case.file.path and case.file.path.stem}, to {wanted:.0%}"
-        figures[name] = ", ".join(f"{rate:.0%}" for _, rate in outcomes) or "none"
+        figures[name] = (
+            ", ".join(f"{it[1]:.0%} at {at:.0f} s" for it, at in zip(outcomes, seconds, strict=True)) or "none"
+        )
     return figures | {
         "Trials whose first suggestion is within 10 points": firsts,
         "Suggestions within 10 points": hits,

@@ -1,7 +1,9 @@
 """From a designer's target to three suggestions. Only a full probe's figures are ever reported."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -15,11 +17,14 @@ from evolution.probing.persona_files import usual_of
 from evolution.probing.pipeline import Prober
 from evolution.registry import method_of
 from evolution.results.model import PersonaResult, ProbeResult
-from evolution.suggest.evaluation import SEED_SPREAD, TOLERANCE, EditEvaluator, Genome
-from evolution.suggest.screening import ProbedEdit, played_in
-from evolution.suggest.search import WANTED, Search
+from evolution.suggest.evaluation import SEED_SPREAD, TOLERANCE, EditEvaluator, miss_of, rates_of
+from evolution.suggest.remedies import remedies_for
+from evolution.suggest.screening import Original, ProbedEdit, played_in
+from evolution.suggest.search import MOST_EDITS, WANTED, Search, are_alike
+from evolution.suggest.tuning import MOST_PROBES, Tuner
 from levels.draft import Draft
 from levels.errors import InputError
+from levels.level import Level
 from levels.level_file import LevelFile
 from levels.shapes import Box
 
@@ -42,7 +47,7 @@ class Suggestion(ProbedEdit):
 
 class Suggestions(NamedTuple):
     before: ProbeResult
-    suggestions: list[Suggestion]  # the best first
+    suggestions: list[Suggestion]  # in the order in which they were found, and so any that miss the target last
     note: str  # why there are fewer than were wanted, or some miss the target
 
 
@@ -58,50 +63,83 @@ def what_suggest_serves() -> str:
     return f"Suggestions are for {', '.join(game.name for game in games_with_suggestions())}."
 
 
+def _checked(region: Box, level: Level, game: Game) -> Box:
+    if not method_of(game).can_suggest(game):
+        raise InputError(f"there are no suggestions for {game.name}", what_suggest_serves())
+    if (inside := region.within(level.columns, level.rows)) is None:
+        raise InputError("the region lies outside the level", f"The level is {level.columns} by {level.rows} tiles.")
+    if inside.width * inside.height > MOST_REGION_TILES:
+        raise InputError(f"the region has more than {MOST_REGION_TILES:,} tiles", "Choose a part of the level.")
+    return inside
+
+
 def catalogue_of(file: LevelFile, draft: Draft, game: Game, wanted: Box) -> Catalogue:
     """The edits inside the region that the file's dialect can write."""
     level = file.sketch(draft, file.tiles(draft))
-    if not method_of(game).can_suggest(game):
-        raise InputError(f"there are no suggestions for {game.name}", what_suggest_serves())
-    if (region := wanted.within(level.columns, level.rows)) is None:
-        raise InputError("the region lies outside the level", f"The level is {level.columns} by {level.rows} tiles.")
-    if region.width * region.height > MOST_REGION_TILES:
-        raise InputError(f"the region has more than {MOST_REGION_TILES:,} tiles", "Choose a part of the level.")
+    region = _checked(wanted, level, game)
     inside = (it for it in method_of(game).edits(level, region) if all(region.holds((x, y)) for x, y, _ in it.cells))
     return Catalogue(it for it in inside if can_write(file, draft, it))
 
 
-def suggest_edits(file: LevelFile, draft: Draft, target: Target, request: ProbeRequest) -> Suggestions:
-    """`request` is for the one persona whose clear rate counts."""
-    env, rate = Environment(file.level(draft)), target.clear_rate
-    catalogue = catalogue_of(file, draft, env.game, target.region)
+def _repairs(original: Original, most_edits: int = MOST_EDITS) -> Iterator[ProbedEdit]:
+    """The remedies of a blocked level, each followed by one for every further blockage."""
+    blockage = next(it for it in original.result.findings if it.kind == "blocked")
+    for remedy in remedies_for(original, blockage):
+        if remedy.result.verdict == "beatable":
+            yield ProbedEdit(remedy.edits, remedy.draft, remedy.level, remedy.result)
+        elif most_edits > 1:
+            mended = replace(original, draft=remedy.draft, env=Environment(remedy.level), result=remedy.result)
+            if rest := next(_repairs(mended, most_edits - 1), None):
+                yield replace(rest, edits=[*remedy.edits, *rest.edits])
+
+
+def _direct_hits(original: Original, rate: float | None) -> Iterator[ProbedEdit]:
+    """As for a finding. That is quick, but tries only the likeliest edits."""
+    if rate is None:
+        yield from _repairs(original)
+    elif original.result.verdict == "beatable":
+        tuner = Tuner(original, original.prober.personas[0].name, (max(rate - TOLERANCE, 0), min(rate + TOLERANCE, 1)))
+        proposals = tuner.proposals(MOST_PROBES + 1, lambda it: float(np.mean(rates_of(original, it, rate))))
+        yield from (it for it in proposals if miss_of(rates_of(original, it, rate), rate) <= TOLERANCE)
+
+
+def suggest_in_turn(file: LevelFile, draft: Draft, target: Target, request: ProbeRequest) -> Iterator[Suggestions]:
+    """All that is known, each time there is more. `request` is for the one persona whose clear rate counts."""
+    game, rate = cast(Game, file.rulebook), target.clear_rate
+    region = _checked(target.region, file.sketch(draft, file.tiles(draft)), game)
     request.context.report(Progress("Probing the level as it is", 0))
-    before = Prober(**vars(request)).probe(env)
+    original = Original.probed(file, draft, Prober(**vars(request)), region)
+    before, found = original.result, list[Suggestion]()
     if before.verdict == "beatable" and (rate is None or abs(played_in(before).clear_rate - rate) <= TOLERANCE):
-        return Suggestions(before, [], f"The level is already {'beatable' if rate is None else 'on target'}.")
-    if not catalogue.edits:
-        return Suggestions(before, [], "Nothing can be changed in this region. Choose more of the level.")
-    evaluator = EditEvaluator(file, draft, catalogue, rate, request, before)
-    suggestions = [
-        _suggestion(evaluator, it) for it in Search(evaluator, np.random.default_rng(request.seed or 0)).run()
-    ]
-    return Suggestions(before, suggestions, _note(evaluator, target.region, sum(it.is_on_target for it in suggestions)))
+        yield Suggestions(before, [], f"The level is already {'beatable' if rate is None else 'on target'}.")
+        return
+    for hit in _direct_hits(original, rate):
+        if not any(are_alike(hit.edits, it.edits) for it in found):
+            found.append(Suggestion(**vars(hit), is_on_target=True))
+            yield Suggestions(before, [*found], "")
+        if len(found) == WANTED:
+            return
+    if not (catalogue := catalogue_of(file, draft, game, region)).edits:
+        yield Suggestions(before, found, "Nothing can be changed in this region. Choose more of the level.")
+        return
+    evaluator = EditEvaluator(original, catalogue, rate)
+    search = Search(evaluator, np.random.default_rng(request.seed or 0), (it.edits for it in found))
+    for genome in chain(search.hits(), search.near_misses()):
+        is_on_target = evaluator.miss(genome) <= TOLERANCE + SEED_SPREAD
+        found.append(Suggestion(**vars(evaluator.evaluations[genome].after), is_on_target=is_on_target))
+        yield Suggestions(before, [*found], "")
+    yield Suggestions(before, found, _note(evaluator, region, sum(it.is_on_target for it in found)))
 
 
-def _suggestion(evaluator: EditEvaluator, genome: Genome) -> Suggestion:
-    edits = sorted((evaluator.catalogue.edits[number] for number in genome), key=lambda edit: edit.bounds)
-    result = evaluator.evaluations[genome].result
-    assert result, "only a confirmed genome is chosen"
-    draft, is_on_target = evaluator.edited(genome), evaluator.miss(genome) <= TOLERANCE + SEED_SPREAD
-    return Suggestion(edits, draft, evaluator.file.level(draft), result, is_on_target)
+def suggest_edits(file: LevelFile, draft: Draft, target: Target, request: ProbeRequest) -> Suggestions:
+    *_, last = suggest_in_turn(file, draft, target, request)
+    return last
 
 
 def _note(evaluator: EditEvaluator, region: Box, hits: int) -> str:
     if hits == WANTED:
         return ""
-    note = (
-        f"{f'Only {hits}' if hits else 'None'} of the {len(evaluator.evaluations) - 1} edits tried reached the target."
-    )
+    note = f"{f'Only {hits}' if hits else 'None'} of the edits that were tried reached the target."
     deaths = played_in(evaluator.before).deaths
     outside = sum(spot.count for spot in deaths if not region.holds((spot.x, spot.y)))
     if evaluator.need(()) == EASIER and outside:

@@ -3,7 +3,7 @@
 Difficulty is a logarithm of the clear rate, so the effects of edits in different places add.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
 from math import inf
@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evolution.analysis.findings import NEARBY
 from evolution.analysis.statistics import difficulty_of
+from evolution.jobs import Progress
 from evolution.methods.edits import EASIER, HARDER, Edit, Series, clash, in_turn
 from evolution.registry import method_of
 from evolution.results.model import Finding, ProbeResult
@@ -22,11 +24,11 @@ from levels.bands import Band
 FIRST_SERIES, MORE_SERIES, MOST_SERIES = 4, 4, 16
 MOST_EDITS, MOST_OPTIONS, MOST_PROBES = 5, 18, 7
 MARGIN = 0.1  # of clear rate: how far inside the range to aim
+LEAST_TELLING_RATE = 0.02
 LEAST_GAIN = 0.04  # of difficulty
 LEAST_PROGRESS = 0.25  # of the way to the range, for an edit that misses it to be worth showing
 EDIT_COST, SIZE_COST, REPEAT_COST = 0.08, 0.01, 0.1  # in difficulty, beside missing the aim
 SETTING_COST = 0.1  # it changes the feel of the whole level
-PATIENCE = 2  # probes, after which progress is shown if nothing else has been
 CORRECTION_RANGE = 0.05, 4
 
 
@@ -51,23 +53,24 @@ class Tuner:
         self._played = played = original.result.personas[name]
         (low, high), margin = band, min(MARGIN, (band[1] - band[0]) / 2)
         self._need = EASIER if played.clear_rate < low else HARDER
-        self._start = self._difficulty(original.result)
+        self._start = self._difficulty(original.result, played.clear_rate)
         self._wanted = abs(difficulty_of(low + margin if self._need == EASIER else high - margin) - self._start)
         self._least, self._most = sorted(self._need * (difficulty_of(end) - self._start) for end in band)
         self._candidates = self._eases() if self._need == EASIER else self._challenges()
         self._options: list[_Option] = []
         self._screened, self._tried, self._shown = 0, set[Plan](), list[Plan]()
 
-    def _difficulty(self, result: ProbeResult) -> float:
+    def _difficulty(self, result: ProbeResult, rate: float) -> float:
         """By the clear rate, unless too few clear it for that to tell."""
-        played = result.personas[self._name]
-        return difficulty_of(played.clear_rate) if played.clear_rate > 0.02 else played.difficulty or 0
+        return difficulty_of(rate) if rate > LEAST_TELLING_RATE else result.personas[self._name].difficulty or 0
 
     def _eases(self) -> Iterator[_Candidate]:
         """The remedies of the findings that cost this persona most."""
         original, result = self._original, self._original.result
         costly = [it for it in result.findings if it.kind in FAILURE_KINDS and not it.is_intended]
         costly = [it for it in costly if burden(it, result, self._name) >= LEAST_GAIN]
+        bounds = original.bounds.grown(NEARBY)
+        costly = [it for it in costly if not is_local(it, original.env) or any(map(bounds.holds, cells_of(it)))]
         costly.sort(key=lambda it: (not it.shares, -burden(it, result, self._name)))
 
         def of(finding: Finding) -> list[_Candidate]:
@@ -82,7 +85,10 @@ class Tuner:
 
     def _challenges(self) -> Iterator[_Candidate]:
         env = self._original.env
-        return map(_Candidate, self._original.writable(method_of(env.game).challenges(env, self._played)))
+        return map(
+            _Candidate,
+            self._original.writable(method_of(env.game).challenges(env, self._played, self._original.bounds)),
+        )
 
     def _screen(self, candidate: _Candidate) -> list[_Option]:
         """The sizes that were tried in looking for one that would do alone."""
@@ -149,20 +155,23 @@ class Tuner:
         for option in self._options:
             option.gain *= correction if (option.edit.kind, option.edit.at) in used else 1
 
-    def proposals(self) -> Iterator[ProbedEdit]:
-        """Those that land in the range, each as soon as it is measured. Then the nearest misses that are progress."""
+    def proposals(self, patience: int, rate_of: Callable[[ProbedEdit], float]) -> Iterator[ProbedEdit]:
+        """Those that land in the range, each as soon as it is measured, and then the nearest misses.
+
+        Once `patience` probes have found nothing, any clear progress is given at once.
+        """
         misses, (low, high) = list[tuple[float, Plan, ProbedEdit]](), self._band
         while len(self._tried) < MOST_PROBES and (plan := self._next_plan()):
-            can_wait = self._shown or len(self._tried) < PATIENCE
-            is_hopeful = can_wait and not self._miss(sum(it.gain for it in plan))
+            self._original.prober.context.report(Progress("Measuring an edit", len(self._tried) / MOST_PROBES))
             self._tried.add(plan)
             after = self._original.probe_with(sorted((it.edit for it in plan), key=lambda it: it.at or (-1, -1)))
             if after is None or self._original.is_harmed_by(after):
                 self._learn(plan, 0)
                 continue
-            self._learn(plan, gain := self._need * (self._difficulty(after.result) - self._start))
+            rate = rate_of(after)
+            self._learn(plan, gain := self._need * (self._difficulty(after.result, rate) - self._start))
             is_progress = self._miss(gain) <= (1 - LEAST_PROGRESS) * self._miss(0)
-            if low <= after.result.personas[self._name].clear_rate <= high or (is_progress and not is_hopeful):
+            if low <= rate <= high or (is_progress and not self._shown and len(self._tried) >= patience):
                 self._shown.append(plan)
                 yield after
             elif is_progress:

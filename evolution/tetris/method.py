@@ -20,6 +20,7 @@ from evolution.tetris.remedies import board_challenges, board_remedies
 from evolution.tetris.solver import solve
 from evolution.tetris.study import study
 from evolution.tetris.trainers import ClassicTrainer, StrongTrainer
+from levels.shapes import Box
 
 BENCH_POPULATION, BENCH_MUTATION = 128, 0.05
 
@@ -63,5 +64,5 @@ class TetrisMethod(Method):
     def remedies(self, env: Environment, result: ProbeResult, finding: Finding) -> Iterable[Series]:
         return board_remedies(env, result, finding)
 
-    def challenges(self, env: Environment, played: PersonaResult) -> Iterable[Series]:
+    def challenges(self, env: Environment, played: PersonaResult, region: Box) -> Iterable[Series]:
         return board_challenges(env, played)

@@ -19,6 +19,7 @@ from evolution.tileworld.solver import solve
 from evolution.tileworld.studies import STUDIES
 from evolution.tileworld.teams import GENES, TeamStyle, flawless, pretrained_genome, save_pretrained, teams_of
 from evolution.tileworld.trainer import TeamTrainer
+from levels.shapes import Box
 
 BENCH_MATCHES = 64
 
@@ -62,5 +63,5 @@ class TeamMethod(Method):
     def remedies(self, env: Environment, result: ProbeResult, finding: Finding) -> Iterable[Series]:
         return arena_remedies(env, result, finding)
 
-    def challenges(self, env: Environment, played: PersonaResult) -> Iterable[Series]:
+    def challenges(self, env: Environment, played: PersonaResult, region: Box) -> Iterable[Series]:
         return arena_challenges(env, played)

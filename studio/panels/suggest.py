@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QEnterEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QComboBox, QProgressBar, QPushButton, QSpinBox, QWidget
 
@@ -18,7 +18,7 @@ from evolution.suggest.suggestions import (
     Suggestion,
     Suggestions,
     Target,
-    suggest_edits,
+    suggest_in_turn,
     usual_persona,
     what_suggest_serves,
 )
@@ -108,6 +108,8 @@ class Card(Panel):
 
 
 class SuggestPanel(Panel):
+    _found = Signal(object, object, object)  # from a job's thread: its context, a document, and an offer
+
     def __init__(self, current: Current, setup: ProbeSetup, results: Results, messages: Messages, jobs: Jobs) -> None:
         super().__init__()
         self._current, self._setup, self._results, self._messages = current, setup, results, messages
@@ -124,6 +126,7 @@ class SuggestPanel(Panel):
         target, start = row(self.who, self.percent, grows=self.who), row(self._region, self.button, grows=self._region)
         self.setLayout(column(target, start, self._progress, self.note, scroll, margin=8))
         self.button.clicked.connect(self._start_or_cancel)
+        self._found.connect(self._keep)
         current.switched.connect(self._switch)
         for signal in (current.analysed, current.selected, self.who.activated, self._search.changed):
             signal.connect(self._refresh)
@@ -169,28 +172,31 @@ class SuggestPanel(Panel):
         preset = find_preset(self._setup.preset, file.project)
         target = Target(document.selection or document.bounds, self.percent.value() / 100 if name else None)
 
-        def work(context: JobContext) -> _Offer:
+        def work(context: JobContext) -> None:
             warm_up(game, context)
-            return _Offer(
-                draft, suggest_edits(file, draft, target, ProbeRequest([persona], preset, None, context, Store()))
-            )
+            for advice in suggest_in_turn(file, draft, target, ProbeRequest([persona], preset, None, context, Store())):
+                self._found.emit(context, document, _Offer(draft, advice))
 
-        self._search.start(work, partial(self._keep, document), usable_cores())
+        self._search.start(work, workers=usable_cores())
 
-    def _keep(self, document: Document, offer: _Offer) -> None:
+    def _keep(self, context: JobContext, document: Document, offer: _Offer) -> None:
+        if context.stop.is_set():
+            return
         self._offers[document.identity] = offer
         document.respelt.connect(partial(self._offers.pop, document.identity, None))
         self._list_cards()
 
     def _list_cards(self) -> None:
-        clear(self._list)
         document = self._current.document
         self._offer = offer = self._offers.get(document.identity) if document else None
-        self.cards = (
-            [Card(self._results, document, offer, it) for it in offer.advice.suggestions] if document and offer else []
-        )
-        for card in self.cards:
-            self._list.addWidget(card)
+        suggestions = offer.advice.suggestions if offer else []
+        if [id(it.suggestion) for it in self.cards] != list(map(id, suggestions[: len(self.cards)])):
+            clear(self._list)  # or else they stay, since one may be under the pointer
+            self.cards = []
+        if document and offer:
+            for suggestion in suggestions[len(self.cards) :]:
+                self.cards.append(Card(self._results, document, offer, suggestion))
+                self._list.addWidget(self.cards[-1])
         self._refresh()
 
     def _refresh(self) -> None:

@@ -104,7 +104,8 @@ def test_every_challenge_can_be_written_and_changes_the_level(context, any_game)
     brief.preset = brief.preset.model_copy(update={"attempts": 8})
     original = Original.probed(file, file.draft, brief)
     (played,) = original.result.personas.values()
-    edits = [it for series in original.writable(method_of(any_game).challenges(original.env, played)) for it in series]
+    challenges = method_of(any_game).challenges(original.env, played, original.bounds)
+    edits = [it for series in original.writable(challenges) for it in series]
     assert edits
     assert all(file.level(edited(file, file.draft, [it])).fingerprint != original.env.level.fingerprint for it in edits)
 
