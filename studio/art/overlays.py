@@ -11,13 +11,11 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
-from engines.environment import Environment
-from evolution.analysis.intent import is_placed
 from evolution.analysis.phrases import window_label
 from evolution.results.model import Finding, Jump, PersonaResult
 from levels.shapes import Box, Cell
 from studio.art.camera import Camera
-from studio.art.colours import ART_DIMMING, CROSS_SIZES, LEAST_ZOOM_FOR_CROSSES, MOST_PINS, heat_rgba, severity_colour
+from studio.art.colours import ART_DIMMING, CROSS_SIZES, LEAST_ZOOM_FOR_CROSSES, heat_rgba, severity_colour
 from studio.art.labels import Labels, Rank
 from studio.art.pictures import stencil
 from studio.art.theme import colour
@@ -184,12 +182,10 @@ def draw_pin(painter: QPainter, box: QRectF, finding: Finding, text: str, edge: 
     painter.restore()
 
 
-def draw_pins(painter: QPainter, camera: Camera, labels: Labels, findings: list[Finding], env: Environment) -> None:
-    """The worst findings' numbers, except those about the whole level. Each label's key is its finding."""
+def draw_pins(painter: QPainter, camera: Camera, labels: Labels, pins: Mapping[int, Finding]) -> None:
+    """Findings, by their numbers. Each label's key is its finding."""
     size, edge = QSizeF(2 * PIN_RADIUS, 2 * PIN_RADIUS), QPen(colour("void"), 1.5)
-    for number, finding in enumerate(findings[:MOST_PINS], 1):
-        if not is_placed(finding, env):
-            continue
+    for number, finding in pins.items():
         draw = partial(draw_pin, painter, finding=finding, text=str(number), edge=edge)
         subject = _at_least_a_dot(camera, finding.x, finding.y)
         if _is_close_up(camera):  # within its own large cell, or it would seem to mark the next

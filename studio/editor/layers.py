@@ -189,8 +189,7 @@ class Layers:
             self.changes(map(tuple, np.argwhere(comparison.changed_tiles)[:MOST_OUTLINES, ::-1].tolist()))
         if choices.markers:
             self._faults()
-            if analysis.env:
-                overlays.draw_pins(self._painter, self._camera, self.labels, analysis.fresh_findings, analysis.env)
+            overlays.draw_pins(self._painter, self._camera, self.labels, results.pins)
         takeoff = results.fan and results.fan.jump.takeoff  # which its zone marks
         self._outline((it for it in results.highlight.cells if it != takeoff), QPen(colour("player"), 2.5))
         self._own_trail()

@@ -6,11 +6,13 @@ from PySide6.QtCore import QObject, Signal
 
 from engines.environment import Environment
 from evolution.analysis.fans import Fan, fan_of
+from evolution.analysis.intent import is_placed
 from evolution.results.coverage import Tried
-from evolution.results.model import DeathSpot, Jump, PersonaResult
+from evolution.results.model import DeathSpot, Finding, Jump, PersonaResult
 from levels.draft import Draft
 from levels.legend import Tiles
 from levels.shapes import Cell
+from studio.art.colours import MOST_PINS
 from studio.cost_wording import PracticeMark, practice_marks
 from studio.heatmap import spots_of
 from studio.model.current import Current
@@ -44,6 +46,7 @@ class Results(QObject):
         self._current, self._options = current, options
         self.highlight = Highlight()
         self.proposal: Proposal | None = None
+        self._shows_minor = False
         self.is_set_aside = False  # from the canvas, while evolution is watched on it
         self._marks: tuple[object, list[PracticeMark]] = None, []
         self._spots: tuple[object, list[tuple[PersonaResult, list[DeathSpot]]]] = None, []
@@ -117,6 +120,18 @@ class Results(QObject):
         self.highlighted.emit()
         if highlight.cells:
             self.look_at.emit(highlight.cells[0][0] + 0.5, highlight.cells[0][1] + 0.5)
+
+    @property
+    def pins(self) -> dict[int, Finding]:
+        """The worst findings that are listed, by number. One about the whole level has no pin."""
+        if (analysis := self._current.analysis) is None or (env := analysis.env) is None:
+            return {}
+        worst = enumerate(analysis.fresh_findings[:MOST_PINS], 1)
+        return {number: it for number, it in worst if is_placed(it, env) and (self._shows_minor or not it.is_minor)}
+
+    def show_minor(self, shows_minor: bool) -> None:
+        self._shows_minor = shows_minor
+        self.highlighted.emit()
 
     def set_aside(self, is_set_aside: bool) -> None:
         if is_set_aside != self.is_set_aside:

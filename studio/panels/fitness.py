@@ -155,6 +155,7 @@ class FitnessPanel(ResultsPanel):
         self.plot.setLabel("left", "fitness")
         self.plot.getAxis("left").setTicks(None)
         self.plot.enableAutoRange(axis="y")
+        self.plot.addLine(y=0, pen=colour("line"))  # keeps 0 in view, or noise would fill the plot
         for name, own in by_persona.items():
             if not (histories := [it.history for it in own if it.history]):
                 continue

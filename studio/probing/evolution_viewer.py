@@ -19,7 +19,7 @@ from studio.playthrough import MOST_GHOSTS, Playthrough, playthroughs_of
 
 POLL_SECONDS = 0.03
 TURBO_SPEED = 8.0
-NOTHING_TO_LEARN = f"There was no evolution to watch: no section fails more than {1 - EASY:.0%} of first tries."
+NOTHING_TO_LEARN = "There was no evolution to watch, since first tries nearly always passed."
 
 
 def _has_much_to_learn(generation: Generation) -> bool:

@@ -189,6 +189,7 @@ class Window(QMainWindow):
         current, results, messages, commands = self.current, self.results, self.messages, self.commands
         self.suggestions = SuggestPanel(current, self.setup, results, messages, self.jobs)
         self.findings = FindingsPanel(current, self.replays, RemediesView(results, self.probes, messages, self.jobs))
+        self.findings.minor.toggled.connect(results.show_minor)
         compare, history = (
             ComparePanel(current, commands.pick("pin", "difference", "restore")),
             RunsPage(self.jobs, current),

@@ -123,6 +123,9 @@ def test_intent_shows_at_once_and_never_makes_a_probe_stale(designer):
     analysis.mark(fall, True)
     assert [it.x for it in analysis.fresh_findings if it.is_intended] == [fall.x]
     assert not analysis.is_stale
+    assert not any(it.is_intended for it in designer.results.pins.values())
+    designer.window.findings.minor.click()
+    assert any(it.is_intended for it in designer.results.pins.values())
     designer.press("Ctrl+Z", "Ctrl+Z")
     assert analysis.fresh_findings == analysis.outcome.result.findings
 
