@@ -17,6 +17,7 @@ from evolution.results.model import MISTAKES, Finding, Jump, PersonaResult, Shar
 from evolution.results.replay import Replay
 from evolution.results.solution import Solution
 from levels.legend import Role
+from levels.shapes import Cell
 
 NEARBY = 4  # tiles
 LEAST_RATE, LEAST_DEATHS = 0.02, 3
@@ -138,7 +139,7 @@ def about_heat(env: Environment, results: Mapping[str, PersonaResult], what: str
     """For a game with a heatmap of its own: a minor finding for each hot patch. `what` is the heat's name."""
     left = sorted(((it, name) for name, one in results.items() for it in one.heat or ()), key=lambda it: -it[0].amount)
     while left:
-        (hottest, persona), amounts, cells, rest = left[0], Counter[str](), {}, []
+        (hottest, persona), amounts, cells, rest = left[0], Counter[str](), dict[Cell, None](), []
         for spot, name in left:
             if max(abs(spot.x - hottest.x), abs(spot.y - hottest.y)) <= NEARBY:
                 amounts.update({name: spot.amount})

@@ -55,7 +55,7 @@ class Failures:
 
     def rows_of(self, persona: int, runs: Mask) -> Integers:
         own = np.flatnonzero(self._persona == persona)
-        return own[runs[self._run[own]]]
+        return np.compress(runs[self._run[own]], own)
 
     def spots(self, rows: Integers) -> Iterator[Integers]:
         """These rows in groups of one cause, each around the commonest cell that is left."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from engines.environment import Environment
 from engines.graph import Integers
@@ -13,7 +13,6 @@ from engines.records import Table, concatenated, table
 from engines.route import NOWHERE, Mask, place_of
 from engines.sideview.data import Terrain
 from engines.sideview.plans import PLANS
-from engines.sideview.presets.preset import SAW_CAUSE
 from engines.state import STALL, TIMEOUT
 from evolution.analysis.fans import LEAST_FLIGHT, SAME_SPOT
 from evolution.results.model import MISTAKES, Miss
@@ -61,8 +60,8 @@ class _Leaps:
         self.origin, self.aim = (self.along(it % columns + 0.5) for it in (self.source, self.target))
         self.has_jumped = takeoffs["y"] - takeoffs["highest_y"] > LEAST_RISE
 
-    def along(self, x: Floats) -> Floats:
-        return np.asarray(self.heading * x, float)
+    def along(self, x: ArrayLike) -> Floats:
+        return np.asarray(np.multiply(self.heading, x), float)
 
     def edges(self, places: Integers) -> tuple[Floats, Floats]:
         """The near and far ends of these floors."""
@@ -91,7 +90,7 @@ def _with_leaps_nearby(env: Environment, floors: Floors, planned: Table, takeoff
 
 def _is_by_terrain(env: Environment, failures: Table) -> Mask:
     """Killed by what a leap is meant to clear. Anything else strikes the player."""
-    return np.asarray(np.array([it.follows_a_leap and it != SAW_CAUSE for it in env.game.causes])[failures["cause"]])
+    return np.asarray(np.array([it.follows_a_leap and it.name != "saw" for it in env.game.causes])[failures["cause"]])
 
 
 def _died_trying(failures: Table, last: _Leaps, is_by_terrain: Mask) -> Mask:
@@ -159,7 +158,7 @@ def _mistakes(env: Environment, failures: Table, leaps: _Leaps, is_by_terrain: M
     )
     never_rose = ~leaps.has_jumped & ~is_planned_drop
     clipped = ended_level & (failures["frames"] - takeoffs["frame"] <= LEAST_FLIGHT)
-    cases = (
+    cases: tuple[tuple[Any, int, Any], ...] = (
         (_was_hit(failures, takeoffs, is_by_terrain), HIT, np.nan),
         (never_rose | clipped, LATE, pressed_at - last_chance),
         (low_by > 0, SHORT, low_by),

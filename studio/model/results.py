@@ -106,7 +106,7 @@ class Results(QObject):
         if self._fan[0] != (key := (outcome, self.hidden, chosen)):
             jumps = outcome.result.jumps
             jump = next((it for it in jumps if (it.takeoff, it.landing) == (chosen.takeoff, chosen.landing)), None)
-            self._fan = key, jump and fan_of(outcome.env, jumps, jump, outcome.shown(self.hidden))
+            self._fan = key, fan_of(outcome.env, jumps, jump, outcome.shown(self.hidden)) if jump else None
         return self._fan[1]
 
     @property

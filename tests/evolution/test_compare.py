@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from evolution.analysis.alignment import Alignment
 from evolution.analysis.compare import Probed, compare
+from evolution.analysis.effects import distant_effect
 from evolution.probing.persona_files import choose_personas
 from studio import wording
 from tests.building import MARIO, course, env, prober, put
@@ -59,6 +61,14 @@ def test_the_change_is_after_less_before(context):
     assert compare(before, after).shift.amount == pytest.approx(
         after.result.difficulty - before.result.difficulty, abs=1e-5
     )
+
+
+def test_a_changed_enemy_explains_only_what_is_near_it(context):
+    levels = env(course("_" * 60)), env(course("_", "E", "_" * 58))
+    before, after = (Probed(it.level, prober(context, "novice").probe(it)) for it in levels)
+    unmoved = Alignment(before.level, after.level)
+    reasons = [distant_effect(before, after, unmoved, ["novice"], (x, 9), True).reason for x in (25, 60)]
+    assert [it == "enemy" for it in reasons] == [True, False]
 
 
 def test_a_place_far_from_the_edit_is_explained(context):
