@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QLinearGradient, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QLinearGradient, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QToolButton, QWidget
 
 from evolution.registry import method_of
@@ -40,11 +40,13 @@ class LegendBar(QWidget):
         super().__init__()
         self._current, self._results, self._options = current, results, options
         self._chips, self._names = row(spacing=0), list[tuple[str, str]]()
+        self._fitted: object = None  # what the chips were last fitted beside
+        self.chips: list[QToolButton] = []
         self._scale, self._least, self._most = _Scale(), label(role="dim"), label(role="dim")
         self.opacity = configured(
             QSlider(Qt.Orientation.Horizontal), minimum=10, maximum=100, toolTip="Opacity of the overlays"
         )
-        self.opacity.setFixedWidth(60)
+        self.opacity.setFixedWidth(44)
         self.opacity.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.opacity.setValue(round(options.now.opacity * 100))
         self.opacity.valueChanged.connect(lambda value: options.choose("opacity", value / 100))
@@ -64,8 +66,10 @@ class LegendBar(QWidget):
         if names != self._names:
             self._names = names
             clear(self._chips)
-            for name, tint in names:
-                self._chips.addWidget(self._chip(name, tint))
+            self.chips = [self._chip(*it) for it in names]
+            for chip in self.chips:
+                self._chips.addWidget(chip)
+                chip.show()  # at once, so that it is measured
         most = max(results.heat.values(), default=0)
         is_difference = bool(choices.difference and current.analysis and current.analysis.comparison)
         self._scale.shows_difference = is_difference
@@ -84,6 +88,21 @@ class LegendBar(QWidget):
             part.setToolTip(tip(MISTAKES_HELP if by_mistake else words.heat_help))
             part.setVisible(is_difference or (choices.heatmap and most > 0))
         self._scale.update()
+        if (texts := (names, self._least.text(), self._most.text(), self._scale.isHidden())) != self._fitted:
+            self._fitted = texts
+            self._fit_chips()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_chips()
+
+    def _fit_chips(self) -> None:
+        """Where the names have no room, only their dots show. The verdict has the names, in the same colours."""
+        for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
+            for chip in self.chips:
+                chip.setToolButtonStyle(style)
+            self._chips.invalidate()
+            if self.sizeHint().width() <= self.width():
+                break
 
     def _chip(self, name: str, tint: str) -> QToolButton:
         options = self._options

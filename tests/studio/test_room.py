@@ -5,12 +5,13 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from evolution.results.model import Curve, Exam, Finding
 from levels.legend import Role
+from studio.editor.legend_bar import LegendBar
 from studio.model.results import Results
 from studio.panels.palette import CODE
 from studio.probing.evolution_viewer import NOTHING_TO_LEARN
@@ -132,6 +133,18 @@ def test_labels_cover_neither_each_other_nor_the_findings_cells(designer):
     finding, box = next(it for it in labels if isinstance(it[0], Finding))
     QTest.mouseClick(designer.canvas, LEFT, pos=box.center().toPoint())
     assert (designer.results.highlight.cells[0], designer.document.is_modified) == ((finding.x, finding.y), False)
+
+
+def test_the_legend_shows_whole_names_or_none(designer):
+    designer.open(GAP)
+    designer.probe()
+    legend, named = designer.window.findChild(LegendBar), []
+    for width in (1100, 1600):
+        designer.window.resize(width, 768)
+        designer.qtbot.wait(1)
+        assert all(it.width() >= it.sizeHint().width() for it in legend.chips)
+        named.append({it.toolButtonStyle() != Qt.ToolButtonStyle.ToolButtonIconOnly for it in legend.chips})
+    assert named == [{False}, {True}]
 
 
 def test_the_palette_has_every_tile_once_under_its_heading(designer):
