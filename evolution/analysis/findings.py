@@ -11,6 +11,7 @@ from engines.environment import Environment
 from engines.graph import Integers
 from engines.route import NOWHERE
 from engines.state import STALL
+from evolution.analysis.culprits import what_to_change
 from evolution.analysis.phrases import mistakes_in_words, shares_in_words, window_in_words
 from evolution.analysis.trouble import NO_ROWS, Failures, Trouble, rows_by
 from evolution.results.model import MISTAKES, Finding, Jump, PersonaResult, Share
@@ -88,16 +89,17 @@ def _about_failures(env: Environment, failures: Failures, rows: Integers, jump: 
     trouble = failures.trouble(rows)
     serious = [it for it in trouble.shares if _matters(it)]
     named, (x, y) = serious or trouble.shares, jump.takeoff if jump else trouble.cells[0]
-    window = window_in_words(jump) if jump else ""
+    cause, example = env.game.causes[trouble.cause].name, failures.example(rows, trouble, named[0].persona)
+    more = window_in_words(jump) if jump else what_to_change(env, cause, example) if serious else ""
     return Finding(
         kind="deaths",
         severity=min(sum(it.rate for it in named) / personas, 0.999),
-        text=f"Players {_what_happens(env, trouble, jump)}: {shares_in_words(named)}{window}",
+        text=f"Players {_what_happens(env, trouble, jump)}: {shares_in_words(named)}{more}",
         x=x,
         y=y,
         persona=named[0].persona,
-        replay=failures.example(rows, trouble, named[0].persona),
-        cause=env.game.causes[trouble.cause].name,
+        replay=example,
+        cause=cause,
         jump=jump,
         shares=trouble.shares,
         cells=trouble.cells,

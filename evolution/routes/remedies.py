@@ -155,8 +155,10 @@ def _for_failures(env: Environment, finding: Finding) -> Iterator[Series]:
         gifts = [name for name in ("energy", "ring") if name in site.legend.codes]
         cells = _room_before(env, finding)
         text = "Add {} at " + cell_in_words(*cells[0]) if cells else ""
-        enemies[1:1] = [site.painted(it, cells, text.format(it if it == "energy" else f"a {it}")) for it in gifts[:1]]
-        enemies += [scaling(level, "boss_health", SMALLER)] * (cause.name == "boss")
+        gift = site.painted(gifts[0], cells, text.format(gifts[0].replace("ring", "a ring"))) if gifts else []
+        enemies.insert(1, gift)
+        if cause.name == "boss":
+            enemies = [scaling(level, "boss_health", SMALLER), gift]
         enemies.append(scaling(level, "health", LARGER))
     if not is_by_terrain:
         return in_turn(enemies[:2], enemies[2:], terrain)

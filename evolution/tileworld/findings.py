@@ -15,6 +15,7 @@ from evolution.tileworld.matches import MatchRunner, steps_from_a_start
 WORST_TROUBLE = 0.999  # a severity of 1 is for faults in the level
 WALLED_OFF, NOTE = 1.0, 0.02
 IDLE_SHARE = 0.2  # of the points: a player who gathers less has little to do
+SELDOM = 0.1  # of the matches
 LONG_THOUGHT = 0.25  # of the moves
 TOTAL = "Total"  # the label of a score
 
@@ -65,6 +66,9 @@ def _shortfalls(runner: MatchRunner, teams: Mapping[str, Measured]) -> Iterator[
         hottest = max(worst.heat or (), key=lambda spot: spot.amount, default=None)
         x, y = (hottest.x, hottest.y) if hottest else runner.env.spawn
         text = f"Teams fall short of {runner.target}: {'; '.join(shares)}"
+        if (reached := int(np.quantile(worst.scores[TOTAL].values, SELDOM, method="lower"))) > 0:
+            text += f". {name} reaches a target score of {reached} nine times in ten"
+        text += f". Coins expire most at column {x}, row {y}" * bool(hottest)
         replay = worst.runs.replay(int(runs[np.argsort(gaps[name], kind="stable")[len(runs) // 2]]))
         yield Finding(
             kind="deaths", severity=_severity(teams, failures), text=text, x=x, y=y, persona=name, replay=replay
@@ -101,10 +105,12 @@ def _about_the_best(runner: MatchRunner, teams: Mapping[str, Measured]) -> Itera
     if gathered[idler] < IDLE_SHARE * gathered.sum():
         share = gathered[idler] / gathered.sum()
         text = f"Player {idler + 1} has little to do: it gathers {share:.0%} of the points of the best team, {name}"
+        text += ". Move its start, or paint moss near it"
         yield Finding(kind="idle", severity=IDLE_SHARE - share, text=text, x=x, y=y, persona=name, replay=replay)
     x, y = runner.env.spawn
     if (share := matches["moves_lost"].mean() / (2 * runner.moves)) > LONG_THOUGHT:
         text = f"The best team, {name}, stands thinking for {share:.0%} of its moves. A person pays no such cost"
+        text += ", so lower the thinking cost"
         yield Finding(kind="thinking", severity=NOTE, text=text, x=x, y=y, persona=name, replay=replay)
     if len(teams) > 1 and all(team.result.clear_rate >= NEARLY_ALL for team in teams.values()):
         middle = best.result.scores[TOTAL].summary["median"]

@@ -80,7 +80,7 @@ class Replays:
             self._show(_playthrough(source, source.result.personas[finding.persona], finding.replay, "a failure"), None)
         elif finding.replay and source:
             self._show(Playthrough(source.env, finding.replay, SOLVER, caption="the way there"), None)
-        self._results.point_out(Highlight(((finding.x, finding.y),), jump=finding.jump))
+        self._results.point_out(Highlight(((finding.x, finding.y),), jump=finding.jump, finding=finding))
 
     def _show_next_at(self, cell: Cell, examples: Sequence[tuple[PersonaResult, int, str, int | None]]) -> None:
         """Each click on the same cell shows its next example, which holds the arguments of `show_run`."""

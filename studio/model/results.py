@@ -26,6 +26,7 @@ class Highlight(NamedTuple):
     turn: int = -1  # which of the failures in the cell is being replayed, if any
     tried: Tried | None = None  # a branch, detour or pinned route
     jump: Jump | None = None
+    finding: Finding | None = None
 
 
 class Proposal(NamedTuple):

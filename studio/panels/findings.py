@@ -11,6 +11,7 @@ from studio.art import overlays
 from studio.art.colours import MOST_PINS
 from studio.model.current import Current
 from studio.model.replays import Replays
+from studio.model.results import Highlight, Results
 from studio.panels.remedies import RemediesView
 from studio.widgets import (
     NO_FOCUS,
@@ -68,11 +69,12 @@ class _Row(Panel):
 
 
 class FindingsPanel(Panel):
-    def __init__(self, current: Current, replays: Replays, remedies: RemediesView) -> None:
+    def __init__(self, current: Current, results: Results, replays: Replays, remedies: RemediesView) -> None:
         super().__init__()
         self._current, self._replays, self.remedies = current, replays, remedies
         self._listed, self.rows = list[Finding](), list[_Row]()
         self.chosen: Finding | None = None
+        self._highlight = results.highlight
         self._heading, self._list = label(role="dim"), column(spacing=0)
         self.minor = text_button("", checkable=True)
         self.minor.toggled.connect(self._fill)
@@ -83,13 +85,17 @@ class FindingsPanel(Panel):
         current.analysed.connect(self._list_findings)
         current.edited.connect(self._close)
         current.switched.connect(self._close)
+        results.highlighted.connect(lambda: self._follow(results.highlight))
 
-    def choose(self, finding: Finding) -> None:
-        """Plays it, and opens its remedies."""
-        if (analysis := self._current.analysis) is None:
-            return
-        self._replays.show_finding(analysis, finding)
-        if finding is not self.chosen:
+    def _watch(self, finding: Finding) -> None:
+        if self._current.analysis:
+            self._replays.show_finding(self._current.analysis, finding)
+
+    def _follow(self, highlight: Highlight) -> None:
+        """A finding opens when it is clicked, here or on the canvas."""
+        is_new, self._highlight = highlight is not self._highlight, highlight
+        analysis, finding = self._current.analysis, highlight.finding
+        if is_new and analysis and finding and finding is not self.chosen:
             self.chosen = finding
             self.minor.setChecked(self.minor.isChecked() or finding.is_minor)
             self.remedies.search(analysis, finding)
@@ -124,7 +130,7 @@ class FindingsPanel(Panel):
         shown = [it for it in enumerate(self._listed, 1) if self.minor.isChecked() or not it[1].is_minor]
         self.rows = [_Row(*it) for it in shown[:MOST_ROWS]]
         for it in self.rows:
-            it.clicked.connect(partial(self.choose, it.finding))
+            it.clicked.connect(partial(self._watch, it.finding))
             self._list.addWidget(it)
         self._open()
         intended, minor = (sum(getattr(it, name) for it in self._listed) for name in ("is_intended", "is_minor"))

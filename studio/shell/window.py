@@ -188,7 +188,9 @@ class Window(QMainWindow):
         """A panel's id, capitalised, is its title. Its place here is its place in a new layout."""
         current, results, messages, commands = self.current, self.results, self.messages, self.commands
         self.suggestions = SuggestPanel(current, self.setup, results, messages, self.jobs)
-        self.findings = FindingsPanel(current, self.replays, RemediesView(results, self.probes, messages, self.jobs))
+        self.findings = FindingsPanel(
+            current, results, self.replays, RemediesView(results, self.probes, messages, self.jobs)
+        )
         self.findings.minor.toggled.connect(results.show_minor)
         compare, history = (
             ComparePanel(current, commands.pick("pin", "difference", "restore")),

@@ -118,6 +118,12 @@ def test_the_culprit_is_the_enemy_that_walked_up_and_not_the_one_that_starts_nea
     assert culprit(level, Replay.of(np.zeros(states["frame"][0], np.int32), level.spawn)) == (9, SKY - 1)
 
 
+def test_a_finding_in_a_maze_names_the_enemy_behind_it(context):
+    corridor = env("######### #P.....K# #######G# #########", game=GAMES["bomberman"], bombs=0, gated_exit=False)
+    findings = prober(context, "novice", game=GAMES["bomberman"]).probe(corridor).findings
+    assert any(it.text.endswith("A typical culprit is the hunter from column 7, row 1") for it in findings)
+
+
 def test_a_cut_out_is_small_and_keeps_the_place_with_its_edits(context):
     original = original_of(context, course("_" * 40, "   ", "_" * 40), "experienced")
     cut = method_of(MARIO).cut_out(original.env, original.result, Box(51, SKY - 1, 56, SKY + 1))
