@@ -189,7 +189,7 @@ def watch(
     _refuse_what_no_save_mends(watched)
     with suppress(KeyboardInterrupt):
         with session([it.env.game for it in versions], 1, workers):
-            tell("Watching for saves. Ctrl+C stops.", "dim")
+            tell("Watching for saves. Control-C stops.", "dim")
         with _without_pauses(), threads(workers) as context, FileEvents(watched.may_matter) as events:
             answers = Answers(context.executor, fresh, as_json)
             try:

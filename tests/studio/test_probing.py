@@ -34,6 +34,8 @@ def click_plot(plot, x, y):
 def test_paint_probe_see_watch_and_close_in_mid_probe(designer, asked):
     python_threads = threading.active_count()
     designer.open(FLAT)
+    viewport = designer.panel("viewport")
+    designer.press("Ctrl+/")
     dig(designer, 12, 16)
     designer.press("B", "Esc")
     assert designer.rows[12][11:18] == "#.....#"
@@ -44,8 +46,8 @@ def test_paint_probe_see_watch_and_close_in_mid_probe(designer, asked):
     playback, novice = designer.playback, designer.results.outcome.result.personas["novice"]
     assert 0 < novice.clear_rate < 1
     assert [playthrough.caption for playthrough in playback.playthroughs] == ["typical attempt"] * 4
-    panes = designer.panel("viewport").panes
     designer.qtbot.wait(20)
+    panes = viewport.panes
     before, start = [designer.pixels(it) for it in (designer.canvas, *panes)], playback.lead.position
     designer.wait_for(lambda: playback.frame > 45 and playback.lead.position[0] > start[0] + 1)
     assert all((designer.pixels(it) != old).any() for it, old in zip((designer.canvas, *panes), before, strict=True))
