@@ -158,8 +158,10 @@ def _mistakes(env: Environment, failures: Table, leaps: _Leaps, is_by_terrain: M
     )
     never_rose = ~leaps.has_jumped & ~is_planned_drop
     clipped = ended_level & (failures["frames"] - takeoffs["frame"] <= LEAST_FLIGHT)
+    fell_back = (leaps.along(failures["x"]) < leaps.edges(leaps.source)[0]) & (leaps.aim > leaps.origin)
     cases: tuple[tuple[Any, int, Any], ...] = (
         (_was_hit(failures, takeoffs, is_by_terrain), HIT, np.nan),
+        (fell_back, SHORT, np.nan),  # off the other end of its floor, in backing up for a run
         (never_rose | clipped, LATE, pressed_at - last_chance),
         (low_by > 0, SHORT, low_by),
         (reach > leaps.aim, LONG, long_by),

@@ -119,6 +119,8 @@ class Results(QObject):
     def point_out(self, highlight: Highlight) -> None:
         self.highlight = highlight
         self.highlighted.emit()
+        if highlight.cells and highlight.jump:  # so that both of its ends show, if they can
+            self.look_at.emit(highlight.jump.landing[0] + 0.5, highlight.jump.landing[1] + 0.5)
         if highlight.cells:
             self.look_at.emit(highlight.cells[0][0] + 0.5, highlight.cells[0][1] + 0.5)
 

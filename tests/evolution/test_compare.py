@@ -64,10 +64,10 @@ def test_the_change_is_after_less_before(context):
 
 
 def test_a_changed_enemy_explains_only_what_is_near_it(context):
-    levels = env(course("_" * 60)), env(course("_", "E", "_" * 58))
+    levels = (env(course(first, "_" * 10, " " * 5, FLAT * 2, " " * 5)) for first in "_E")
     before, after = (Probed(it.level, prober(context, "novice").probe(it)) for it in levels)
     unmoved = Alignment(before.level, after.level)
-    reasons = [distant_effect(before, after, unmoved, ["novice"], (x, 9), True).reason for x in (25, 60)]
+    reasons = [distant_effect(before, after, unmoved, ["novice"], (x, 9), True).reason for x in (26, 59)]
     assert [it == "enemy" for it in reasons] == [True, False]
 
 
