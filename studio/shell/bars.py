@@ -29,6 +29,7 @@ from studio.shell.panel_bar import PanelBar
 from studio.widgets import NO_FOCUS, STRETCH, action_button, configured, label, menu_button, row, show_share
 
 STATUS_MS = 8000
+TAB_PADDING = 12  # as in the theme, above and below together
 PANEL_BAR_SHARE = 0.4  # of the status bar, at most
 PRESET_HELP = "quick, standard and thorough set how long a probe works. classic is PEAK's published method."
 TOOLBAR_GROUPS = (
@@ -45,6 +46,8 @@ def menu_row(menus: QMenuBar, tabs: QTabBar) -> QWidget:
     menus.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     made = QWidget()
     made.setLayout(row(menus, tabs, STRETCH, spacing=24))
+    # Qt measures a new tab only at its first change, which would move the canvas under the first stroke.
+    made.setFixedHeight(max(menus.sizeHint().height(), tabs.fontMetrics().height() + TAB_PADDING))
     return made
 
 

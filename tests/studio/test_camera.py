@@ -77,6 +77,8 @@ def test_the_canvas_frames_the_pointers_screen_and_follows_the_physics_panel(des
     x, y = marked(designer)
     assert (x.min(), x.max(), y.min(), y.max()) == pytest.approx((30.5, 50.5, 4.5, 14.5), abs=0.4)
     designer.panel("physics").form.changed.emit("camera", "rooms")
+    designer.qtbot.wait(20)
+    designer.canvas.fit()  # that panel took some of the canvas's width
     designer.hover(45, 5)
     x, y = marked(designer)
     assert set(x[(y > 12) & (y < 17)].round()) == {20, 40, 60, 80}
