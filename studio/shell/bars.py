@@ -29,7 +29,7 @@ from studio.shell.panel_bar import PanelBar
 from studio.widgets import NO_FOCUS, STRETCH, action_button, configured, label, menu_button, row, show_share
 
 STATUS_MS = 8000
-TAB_PADDING = 12  # as in the theme, above and below together
+TAB_PADDING = 12  # by which a tab, with its close button, is taller than its name
 PANEL_BAR_SHARE = 0.4  # of the status bar, at most
 PRESET_HELP = "quick, standard and thorough set how long a probe works. classic is PEAK's published method."
 TOOLBAR_GROUPS = (
