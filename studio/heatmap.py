@@ -1,19 +1,22 @@
 """The values of a heatmap, for the window and the report alike."""
 
+from collections.abc import Sequence
+
 from engines.environment import Environment
 from engines.game import Game
 from engines.state import STALL, TIMEOUT
 from evolution.analysis.deaths import mistake_spots
 from evolution.people.summary import People
 from evolution.registry import method_of
+from evolution.results.estimate import PersonaEstimate
 from evolution.results.model import DeathSpot, PersonaResult
 
 MISTAKES_HELP = "Where runs go wrong: a failed jump counts at its take-off, and any other failure where it ends."
 
 
-def spots_of(result: PersonaResult, mistakes_in: Environment | None) -> list[DeathSpot]:
+def spots_of(result: PersonaResult | PersonaEstimate, mistakes_in: Environment | None) -> list[DeathSpot]:
     """Its deaths; or its mistakes, given the level that was probed."""
-    return mistake_spots(mistakes_in, result) if mistakes_in else result.deaths
+    return mistake_spots(mistakes_in, result) if mistakes_in and isinstance(result, PersonaResult) else result.deaths
 
 
 def heat_name(game: Game, personas: list[PersonaResult], shows_mistakes: bool = False) -> str:
@@ -26,7 +29,7 @@ def heat_name(game: Game, personas: list[PersonaResult], shows_mistakes: bool = 
 
 
 def heat_of(
-    personas: list[PersonaResult], per_visit: bool, mistakes_in: Environment | None = None
+    personas: Sequence[PersonaResult | PersonaEstimate], per_visit: bool, mistakes_in: Environment | None = None
 ) -> dict[tuple[int, int], float]:
     """Failures in each cell, or their share of the runs that got there; or what the game shows in their place."""
     cells: dict[tuple[int, int], float] = {}

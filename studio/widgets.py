@@ -79,6 +79,12 @@ def show_text(widget: QLabel, text: str) -> None:
     widget.setVisible(bool(text))
 
 
+def set_tint(widget: QWidget, tint: str) -> None:
+    """Qt styles a widget anew even when its sheet is the same, which is slow."""
+    if widget.styleSheet() != (sheet := f"color: {tint}"):
+        widget.setStyleSheet(sheet)
+
+
 def set_choices(box: QComboBox, texts: list[str]) -> bool:
     """Keeps the choice if it is still there. True if the list has changed."""
     if texts == [box.itemText(index) for index in range(box.count())]:

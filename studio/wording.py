@@ -12,6 +12,7 @@ from evolution.methods.trainer import Member
 from evolution.people.plays import PlayedLevel
 from evolution.probing.scale import nearest_shipped, word_for
 from evolution.registry import method_of
+from evolution.results.estimate import Estimate
 from evolution.results.model import DeathSpot, PersonaResult, ProbeResult, Score
 from evolution.suggest.suggestions import Suggestion
 from levels.errors import InputError
@@ -24,6 +25,7 @@ CHANGES = {
     "broken": "Broken",
     "fixed": "Fixed",
 }
+LEAST_ESTIMATED_CHANGE = 0.1  # of difficulty; less is likely to be chance
 REASONS = {
     "builds_up": "time and health carry over",
     "enemy": "the edit changed an enemy, and enemies move about",
@@ -164,6 +166,18 @@ def difficulty(game: Game, result: ProbeResult, played: PlayedLevel | None = Non
     nearest = played and nearest_shipped(game, result, played.level, played.path, played.project)
     like = f", nearest to “{title_of(nearest)}”" if nearest else ""
     return f"difficulty {result.difficulty:.2f} ({word_for(result.difficulty)}{like})"
+
+
+def estimated_difficulty(estimate: Estimate) -> str:
+    return "Estimate" if (it := estimate.difficulty) is None else f"Estimate: difficulty ≈ {it:.2f} ({word_for(it)})"
+
+
+def estimated_change(change: float) -> str:
+    return (
+        "Probably no real change"
+        if abs(change) < LEAST_ESTIMATED_CHANGE
+        else f"Probably {'harder' if change > 0 else 'easier'}: ≈ {change:+.2f}"
+    )
 
 
 def effect(before: ProbeResult, suggestion: Suggestion) -> str:

@@ -29,7 +29,8 @@ MOST_FINDINGS = 3
 def _change(stage: StageResult, earlier: Earlier | None) -> float | None:
     if stage.estimate:
         return stage.estimate.change
-    before, after = earlier and earlier.result.difficulty, stage.result and stage.result.difficulty
+    before = earlier.result.difficulty if earlier else None
+    after = stage.result.difficulty if stage.result else None
     return None if before is None or after is None else after - before
 
 

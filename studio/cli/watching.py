@@ -6,17 +6,18 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import cast
 
 from evolution.batches.subjects import ProbeOptions
 from evolution.campaign.overview import remember
 from evolution.campaign.summary import Summary
 from evolution.jobs import CancelledError, JobContext, threads
 from evolution.probing.live import Earlier, live_stages
-from evolution.probing.pipeline import Prober
+from evolution.probing.pipeline import Prober, StageResult
 from evolution.results.store import Store
 from evolution.warm_up import warm_up
 from levels.errors import InputError, Note
@@ -107,7 +108,7 @@ class Answers:
         warm_up(env.game, context)
         store = self._store if earlier else self._first_store
         prober = Prober(subject.personas, subject.preset, subject.seeds[0], context, store)
-        with closing(live_stages(prober, env, earlier)) as stages:
+        with closing(cast(Generator[StageResult, None, None], live_stages(prober, env, earlier))) as stages:
             for stage in stages:
                 document = stage_lines.stage_json(version, stage, earlier) if self._as_json else None
                 with self._lock:

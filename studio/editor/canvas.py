@@ -88,7 +88,8 @@ class Canvas(LevelView):
     def _is_on_a_result(self, pointer: Pointer) -> bool:
         is_stale = self._current.analysis is None or self._current.analysis.is_stale
         is_hot = self._options.now.heatmap and not is_stale and pointer.cell in self._results.heat
-        return not (self._shift or self.tool.ignores_results) and (is_hot or self._label_under_pointer() is not None)
+        paints = self._shift or self.tool.ignores_results or self._current.is_painting
+        return not paints and (is_hot or self._label_under_pointer() is not None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer, button = self._track(event), event.button()

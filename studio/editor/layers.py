@@ -141,7 +141,7 @@ class Layers:
 
     def _beyond_the_end(self) -> None:
         """A level ends at its last tile, so the air past that is dimmed."""
-        bounds, env = self._document.bounds, self._analysis.env
+        bounds, env = self._document.bounds, self._analysis.last_env
         if env:
             level = env.level
             for box in (
@@ -161,28 +161,31 @@ class Layers:
     def results(self, results: Results) -> None:
         analysis, choices, view = self._analysis, self._choices, (self._painter, self._camera, self._seen)
         comparison = analysis.comparison if choices.difference else None
-        has_marks = results.personas and not analysis.is_stale and (choices.routes or choices.heatmap or comparison)
+        is_fresh = analysis.estimate or (results.personas and not analysis.looks_stale)
+        has_marks = is_fresh and (choices.routes or choices.heatmap or comparison)
         if self._art and has_marks:
             overlays.dim(self._painter, self._camera.area(self._document.bounds), choices.opacity)
         self._reach()
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if (outcome := analysis.outcome) or analysis.people:
-            fan = None if analysis.is_stale else results.fan
-            self._painter.setOpacity(choices.opacity * (STALE_OPACITY if analysis.is_stale or fan else 1))
+        if (outcome := analysis.outcome) or analysis.people or analysis.estimate:
+            fan = None if analysis.looks_stale else results.fan
+            self._painter.setOpacity(choices.opacity * (STALE_OPACITY if analysis.looks_stale or fan else 1))
             if choices.routes or results.highlight.route:
                 overlays.draw_routes(*view, results.personas, results.highlight.route, self._art is not None)
             if comparison:
                 overlays.draw_difference(*view, comparison.difference)
             elif choices.heatmap:
+                is_estimated = analysis.estimate and analysis.looks_stale and not results.mistakes_in
+                self._painter.setOpacity(choices.opacity if is_estimated else self._painter.opacity())
                 self._heat(results.heat)
-                overlays.draw_failure_points(self._painter, self._camera, results.personas)
+                overlays.draw_failure_points(self._painter, self._camera, [] if is_estimated else results.personas)
             self._painter.setOpacity(1)
             if fan:
                 draw_fan(*view, self.labels, fan)
-            if outcome and choices.markers and not analysis.is_stale:
+            if outcome and choices.markers and not analysis.looks_stale:
                 others = [it for it in outcome.result.jumps if not (fan and it is fan.jump)]
                 overlays.draw_jumps(self.labels, self._camera, self._seen, others)
-            if choices.practice and not (analysis.is_stale or fan):
+            if choices.practice and not (analysis.looks_stale or fan):
                 draw_practice(self._painter, self._camera, self.labels, results.practice_marks)
         self._coverage(results)
         if comparison:
@@ -204,7 +207,7 @@ class Layers:
 
     def _coverage(self, results: Results) -> None:
         outcome, choices, view = self._analysis.outcome, self._choices, (self._painter, self._camera, self._seen)
-        if outcome and (coverage := outcome.result.coverage) and not self._analysis.is_stale:
+        if outcome and (coverage := outcome.result.coverage) and not self._analysis.looks_stale:
             if choices.untested:
                 coverage_marks.draw_untested(*view, coverage)
             pinned = [it for route in coverage.pinned for it in route.tried if it.persona not in results.hidden]
@@ -230,16 +233,18 @@ class Layers:
 
     def _reach(self) -> None:
         """Shown unasked when the goal is out of reach, since then it is the answer."""
-        solved, is_blocked = self._analysis.solved, self._analysis.verdict in ("no-route", "unknown")
+        solved, is_blocked = self._analysis.explored, self._analysis.shown_verdict in ("no-route", "unknown")
         if solved and (self._choices.reachable or is_blocked):
             level = solved.env.level
             if box := self._seen.within(level.columns, level.rows):
                 overlays.draw_mask(self._painter, self._camera, box, solved.reachable[box.slices], colour("good", 0.2))
 
     def _faults(self) -> None:
-        if live := self._analysis.live:
+        analysis = self._analysis
+        is_standing = analysis.outcome and not analysis.looks_stale
+        if live := analysis.explored if is_standing else analysis.live:
             cells = [cell for trap in live.solution.traps for cell in trap.cells]
-            cells += live.solution.unreachable[:MOST_OUTLINES] if self._analysis.verdict == "beatable" else []
+            cells += live.solution.unreachable[:MOST_OUTLINES] if analysis.shown_verdict == "beatable" else []
             self._outline(cells, QPen(colour("bad"), 1.5, Qt.PenStyle.DotLine))
 
     def _own_trail(self) -> None:

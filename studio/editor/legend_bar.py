@@ -82,8 +82,9 @@ class LegendBar(QWidget):
             else f"{most:.0f} runs"
         )
         by_mistake = results.mistakes_in is not None
+        is_estimate = current.analysis and current.analysis.estimate and not by_mistake
         self._least.setText("fewer" if is_difference else f"{heat_name(current.game, results.personas, by_mistake)}: 0")
-        self._most.setText("more deaths" if is_difference else top)
+        self._most.setText("more deaths" if is_difference else f"≈ {top}" if is_estimate else top)
         for part in (self._least, self._scale, self._most):
             part.setToolTip(tip(MISTAKES_HELP if by_mistake else words.heat_help))
             part.setVisible(is_difference or (choices.heatmap and most > 0))

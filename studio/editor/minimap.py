@@ -30,11 +30,13 @@ class Minimap(QWidget):
         self._playback, self._canvas = playback, canvas
         self._picture: QImage | None = None
         canvas.panned.connect(self.update)
-        results.changed.connect(self._redraw)  # comes after a pause in painting, not at every cell
+        for signal in (results.changed, current.released):
+            signal.connect(self._redraw)
 
     def _redraw(self) -> None:
-        self._picture = None
-        self.update()
+        if not self._current.is_dragging:
+            self._picture = None
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (analysis := self._current.analysis) is None:
@@ -44,7 +46,7 @@ class Minimap(QWidget):
         if self._picture is None or self._picture.size() != size:
             self._picture = overview(document.game, document.tiles, size, document.look)
             with QPainter(self._picture) as painter:
-                if self._options.now.heatmap and not analysis.is_stale:
+                if self._options.now.heatmap and (analysis.estimate or not analysis.looks_stale):
                     overlays.draw_heat(painter, Camera(camera.zoom), document.bounds, self._results.heat)
         with QPainter(self) as painter:
             painter.drawImage(area.topLeft(), self._picture)

@@ -155,7 +155,7 @@ class PacingStrip(QWidget):
             painter.fillRect(self._area(pacing, Span(0, pacing.steps)), colour("void"))
             for span in spans_of((x >= seen.left) & (x < seen.right) & (y >= seen.top) & (y < seen.bottom)):
                 painter.fillRect(self._area(pacing, span), colour("raised"))
-            painter.setOpacity(STALE_OPACITY if analysis.is_stale else 1)
+            painter.setOpacity(STALE_OPACITY if analysis.looks_stale else 1)
             painter.drawImage(0, 0, self._picture)
             painter.setOpacity(1)
             if self._pointed is not None:

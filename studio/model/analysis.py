@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from engines.environment import Environment
 from engines.records import Table
@@ -12,6 +12,7 @@ from evolution.analysis.compare import Comparison, compare
 from evolution.analysis.intent import Reviewed, marked, reviewed_findings, with_intent
 from evolution.people.summary import People, named_apart
 from evolution.probing.target_personas import checked_intent
+from evolution.results.estimate import Estimate, PersonaEstimate
 from evolution.results.model import Finding, PersonaResult
 from evolution.results.replay import Replay
 from levels.errors import InputError, Note
@@ -20,7 +21,9 @@ from studio.heatmap import heat_of
 from studio.model.document import Document
 from studio.model.outcome import Outcome, Solved
 
-MOST_HISTORY = 20
+MOST_HISTORY = 20  # of listed probes, and as many others
+# While a live probe is on its way, the last answers stand for this long, so that nothing blinks at each stroke.
+VERDICT_GRACE_MS, RESULT_GRACE_MS = 300, 1200
 
 
 class Analysis(QObject):
@@ -32,6 +35,10 @@ class Analysis(QObject):
         self.env: Environment | None = None  # of this revision, once it has been built and found playable
         self.problem: InputError | None = None
         self.solved: Solved | None = None
+        self.last_env: Environment | None = None  # of this revision or, until that is built, of an earlier one
+        self.explored: Solved | None = None  # the last that has its traps and reach, which a quick verdict lacks
+        self.is_followed = False  # by live probes
+        self.estimate: Estimate | None = None  # until there is a probe of the level as it is
         self.history: list[Outcome] = []  # the latest last
         self.pinned: Outcome | None = None
         self.own_win: Replay | None = None
@@ -44,39 +51,119 @@ class Analysis(QObject):
         self._reviewed: tuple[object, Reviewed] | None = None
         self._live_findings: tuple[object, list[Finding]] = None, []
         self._heat: tuple[object, dict[Cell, float]] = None, {}
+        self._last_verdict: str | None = None
+        self._verdict_grace, self._result_grace = (
+            QTimer(self, interval=ms, singleShot=True) for ms in (VERDICT_GRACE_MS, RESULT_GRACE_MS)
+        )
+        for grace in (self._verdict_grace, self._result_grace):
+            grace.timeout.connect(self.changed)
         document.edited.connect(self._invalidate)
         document.annotated.connect(self.changed)
         document.respelt.connect(self._forget_probes)
 
     def _forget_probes(self) -> None:
-        self.history, self.pinned = [], None
+        self.history, self.pinned, self.estimate = [], None, None
         self.changed.emit()
 
-    def _invalidate(self) -> None:
-        was_built = self.env is not None
-        self.env, self.own_win_holds, self._notes = None, False, None
-        if was_built:
+    def follow(self, is_followed: bool) -> None:
+        if is_followed != self.is_followed:
+            self.is_followed, self.estimate = is_followed, None
+            self.end_grace()
             self.changed.emit()
+
+    def _invalidate(self) -> None:
+        was_built, outcome = self.env is not None, self.outcome
+        if self.is_followed and (verdict := self.verdict):
+            self._hold(verdict)
+        if self.is_followed and outcome and outcome.fingerprint == self._fingerprint:
+            self._result_grace.start()
+        self.env, self.own_win_holds, self._notes = None, False, None
+        if was_built and not self._verdict_grace.isActive():
+            self.changed.emit()
+
+    def end_grace(self) -> None:
+        self._verdict_grace.stop()
+        self._result_grace.stop()
+
+    def _hold(self, verdict: str) -> None:
+        self._last_verdict = verdict
+        self._verdict_grace.start()
 
     def build(self) -> Environment | None:
         """The playable level, or else None, with the reason in `problem`."""
         if self.env is None:
             try:
-                self.env, self.problem = Environment(self.document.level()), None
+                self.adopt(Environment(self.document.level()), None)
             except InputError as problem:
-                self.problem = problem
-            self.changed.emit()
+                self.adopt(None, problem)
         return self.env
 
+    def adopt(self, env: Environment | None, problem: InputError | None) -> None:
+        """What came of building the level as it now is."""
+        if self.env is None:
+            self.env, self.last_env, self.problem = env, env, problem
+            if problem:
+                self.estimate = None
+                self.end_grace()
+            self._catch_up()
+            if self.verdict or not self._verdict_grace.isActive():
+                self.changed.emit()
+
+    def _catch_up(self) -> None:
+        """With a probe of the level as it is, if there is one. After an undo, that was made earlier."""
+        if (outcome := self.outcome) and not self.is_stale:
+            self.estimate = None
+            self._result_grace.stop()
+            if outcome.stretch is None:
+                self.solved = self.explored = outcome.solved
+
     def add_solution(self, solved: Solved) -> None:
-        """One that comes after a further edit is dropped."""
-        if solved.env is self.env and self.live is None:
+        """One that comes after a further edit only stands in for the next."""
+        verdict, is_current = solved.solution.verdict, solved.env.level.fingerprint == self._fingerprint
+        if self.live or not (is_current or self.is_followed):
+            return
+        if is_current:
             self.solved = solved
+        else:
+            self._hold(verdict)
+        self.explored = solved if solved.solution.visited.any() else self.explored
+        if verdict != "beatable":
+            self.estimate = None
+            self._result_grace.stop()
+        self.changed.emit()
+
+    def add_estimate(self, estimate: Estimate) -> None:
+        """Its change is shown as since the pinned probe, if there is one."""
+        if estimate.personas and (self.outcome is None or self.is_stale):
+            if self.pinned:
+                old, new = self.pinned.result.difficulty, estimate.difficulty
+                estimate = estimate.model_copy(update={"change": None if old is None or new is None else new - old})
+            self.estimate = estimate
             self.changed.emit()
 
     def add_outcome(self, outcome: Outcome) -> None:
-        self.history = [*self.history, outcome][-MOST_HISTORY:]
+        """It replaces any of the same probe, and those from earlier in its stroke, which was one edit."""
+
+        def is_replaced(it: Outcome) -> bool:
+            is_same = (it.key, it.stretch) == (outcome.key, outcome.stretch)
+            return is_same or (it.stroke is not None and it.stroke == outcome.stroke)
+
+        history = [*(it for it in self.history if not is_replaced(it)), outcome]
+        kept = [[it for it in history if it.is_listed == is_listed][-MOST_HISTORY:] for is_listed in (True, False)]
+        self.history = [it for it in history if any(it in own for own in kept)]
+        self._catch_up()
         self.changed.emit()
+
+    def add_live_outcome(self, outcome: Outcome, replaces_own: bool) -> None:
+        """One that nobody asked for. It leaves alone a probe of a selection, and any other unless `replaces_own`."""
+        own = None if self.is_stale else self.outcome
+        if own is None or (own.stretch is None and (replaces_own or own is outcome)):
+            self.add_outcome(outcome)
+
+    def before(self, stroke: int | None) -> Outcome | None:
+        """The last probe of the whole level from before this stroke."""
+        earlier = (it for it in reversed(self.history) if it.stretch is None and it.env.game is self.document.game)
+        return next((it for it in earlier if stroke is None or it.stroke != stroke), None)
 
     def set_people(self, people: list[People]) -> None:
         self.people = people
@@ -120,6 +207,20 @@ class Analysis(QObject):
         return outcome is not None and not (
             outcome.fingerprint == self._fingerprint and self._has_waypoints_of(outcome)
         )
+
+    @property
+    def looks_stale(self) -> bool:
+        """Not in the first moments after an edit, if a live probe is on its way."""
+        return self.is_stale and not self._result_grace.isActive()
+
+    @property
+    def shown_verdict(self) -> str | None:
+        return self.verdict or (self._last_verdict if self._verdict_grace.isActive() else None)
+
+    @property
+    def shown_findings(self) -> list[Finding]:
+        """As `fresh_findings`, but the last probe's until it looks stale."""
+        return reviewed.findings if not self.looks_stale and (reviewed := self.reviewed) else self.fresh_findings
 
     @property
     def live(self) -> Solved | None:
@@ -199,6 +300,12 @@ class Analysis(QObject):
         return self.outcome, [(it.persona.name, it.groups, it.env) for it in self.people]
 
     def heat(self, hidden: frozenset[str], per_visit: bool, mistakes_in: Environment | None) -> dict[Cell, float]:
-        if self._heat[0] != (key := (self.sources, hidden, per_visit, mistakes_in)):
-            self._heat = key, heat_of(self.shown(hidden), per_visit, mistakes_in)
+        """The estimate's, if there is one. That knows only of deaths, so a map of mistakes waits for the probe."""
+        estimate = None if mistakes_in else self.estimate
+        if self._heat[0] != (key := (self.sources, estimate, hidden, per_visit, mistakes_in)):
+            shown: list[PersonaResult | PersonaEstimate] = [*self.shown(hidden)]
+            if estimate:
+                bots = (it for name, it in estimate.personas.items() if name not in hidden and it.attempts)
+                shown = [*bots, *(it for it in shown if isinstance(it, People))]
+            self._heat = key, heat_of(shown, per_visit, mistakes_in)
         return self._heat[1]

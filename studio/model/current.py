@@ -20,6 +20,7 @@ class Current(QObject):
     analysed = Signal()
     redrawn = Signal()
 
+    released = Signal()  # a drag has ended
     project_changed = Signal()
     files_changed = Signal()  # the studio has written a project's file
 
@@ -27,8 +28,20 @@ class Current(QObject):
         super().__init__()
         self.analysis: Analysis | None = None
         self.project: Project | None = None
-        self.is_dragging = False  # on the canvas; work that can wait does, so that the drag stays smooth
+        self._is_dragging = False
+        self.is_painting = False  # lately, so that a result which appears under the pointer must not take a click
         self._art: tuple[Link | None, MapArt | None] = None, None
+
+    @property
+    def is_dragging(self) -> bool:
+        """On the canvas. Work that can wait does, so that the drag stays smooth."""
+        return self._is_dragging
+
+    @is_dragging.setter
+    def is_dragging(self, is_dragging: bool) -> None:
+        was_dragging, self._is_dragging = self._is_dragging, is_dragging
+        if was_dragging and not is_dragging:
+            self.released.emit()
 
     @property
     def document(self) -> Document | None:

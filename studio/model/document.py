@@ -61,6 +61,13 @@ class Document(QObject):
         return not self._draft.equals(self.file.draft) or (self.path is not None and not file_of(self.path).exists())
 
     @property
+    def stroke(self) -> int | None:
+        """The number of the gesture that made the latest undo step, if one did."""
+        index = self.undo_stack.index()
+        gesture = self.undo_stack.command(index - 1).id() if index else NO_GESTURE
+        return None if gesture == NO_GESTURE else gesture
+
+    @property
     def bounds(self) -> Box:
         return Box(0, 0, self.tiles.shape[1], self.tiles.shape[0])
 

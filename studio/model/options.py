@@ -32,7 +32,7 @@ class Choices:
     agent_view: bool = False
     free_camera: bool = False
     follow: bool = True
-    probe_after_edits: bool = False
+    live_probe: bool = True
     only_best: bool = False
     turbo: bool = False
     personas: tuple[str, ...] = ()  # none: the project's, or the usual three

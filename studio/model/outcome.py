@@ -41,6 +41,13 @@ class Outcome:
     observers: dict[str, list[Observer]]
     stretch: Box | None = None
     when: str = ""
+    key: str = ""  # of the whole level's probe
+    stroke: int | None = None  # of a live probe: the document's, when it began
+    is_listed: bool = True  # among the versions to compare with; false for a live probe of unsaved edits
+
+    @cached_property
+    def solved(self) -> Solved:
+        return Solved(self.env, self.result.solution)
 
     @property
     def probed(self) -> Probed:

@@ -127,9 +127,9 @@ class Results(QObject):
     @property
     def pins(self) -> dict[int, Finding]:
         """The worst findings that are listed, by number. One about the whole level has no pin."""
-        if (analysis := self._current.analysis) is None or (env := analysis.env) is None:
+        if (analysis := self._current.analysis) is None or (env := analysis.last_env) is None:
             return {}
-        worst = enumerate(analysis.fresh_findings[:MOST_PINS], 1)
+        worst = enumerate(analysis.shown_findings[:MOST_PINS], 1)
         return {number: it for number, it in worst if is_placed(it, env) and (self._shows_minor or not it.is_minor)}
 
     def show_minor(self, shows_minor: bool) -> None:

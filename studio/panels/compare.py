@@ -49,13 +49,14 @@ class ComparePanel(LazyPanel):
 
     def inputs(self) -> object:
         analysis = self._current.analysis
-        return analysis and (analysis.outcome, analysis.pinned, analysis.is_stale, tuple(analysis.history))
+        return analysis and (analysis.outcome, analysis.pinned, analysis.looks_stale, tuple(analysis.history))
 
     def refresh(self) -> None:
         if (analysis := self._current.analysis) is None:
             return
         before, after, comparison = analysis.baseline, analysis.outcome, analysis.comparison
-        self._choices = list(dict.fromkeys([None, *reversed(analysis.history), analysis.pinned]))
+        listed = (it for it in reversed(analysis.history) if it.is_listed or it is before)
+        self._choices = list(dict.fromkeys([None, *listed, analysis.pinned]))
         self.baselines.clear()
         self.baselines.addItems([_describe(it) for it in self._choices])
         self.baselines.setCurrentIndex(self._choices.index(analysis.pinned))
@@ -66,7 +67,7 @@ class ComparePanel(LazyPanel):
         self.headline.setStyleSheet(f"color: {COLOURS[tint]}; font-weight: {600 if comparison else 400}")
         if before and after and comparison:
             others = [it for it in comparison.distant if it.cell in comparison.where[1:PLACES]]
-            lines = [wording.change(comparison) + " (before your latest edit)" * analysis.is_stale]
+            lines = [wording.change(comparison) + " (before your latest edit)" * analysis.looks_stale]
             self.headline.setText("\n".join([*lines, *(wording.distant_effect(comparison, it) for it in others)]))
             self._fill(before, after, comparison)
         elif before and after and before is not after:

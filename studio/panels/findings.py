@@ -144,8 +144,8 @@ class FindingsPanel(Panel):
         if (analysis := self._current.analysis) is None:
             self._close()
             return
-        fresh, outcome = analysis.fresh_findings, analysis.outcome
-        findings, is_stale = fresh or (outcome.result.findings if outcome else []), analysis.is_stale and not fresh
+        fresh, outcome = analysis.shown_findings, analysis.outcome
+        findings, is_stale = fresh or (outcome.result.findings if outcome else []), analysis.looks_stale and not fresh
         if list(map(id, findings)) != list(map(id, self._listed)):
             if twin := next((it for it in findings if self.chosen and _gist(it) == _gist(self.chosen)), None):
                 self.chosen = self.remedies.finding = twin  # as when a probe's result follows the solver's

@@ -76,9 +76,9 @@ class LevelFigures(QObject):
         """A level that has been looked at or edited speaks for itself."""
         figures = dict(self._stored)
         for document, analysis in self._workspace.analyses.items():
-            outcome = None if analysis.is_stale else analysis.outcome
+            outcome = None if analysis.looks_stale else analysis.outcome
             if document.path and outcome and not outcome.stretch:
-                figures[document.path] = Figure(analysis.verdict, outcome.result.difficulty)
+                figures[document.path] = Figure(analysis.shown_verdict, outcome.result.difficulty)
             elif document.path and (document.path not in figures or document.undo_stack.count() or analysis.is_stale):
-                figures[document.path] = Figure(analysis.verdict)
+                figures[document.path] = Figure(analysis.shown_verdict)
         return figures

@@ -74,7 +74,9 @@ class TargetsLine(QWidget):
         unchecked = "Targets: not checked yet" if analysis.document.intent.targets else "No targets"
         self.text.setText(_summary(checks) if checks else unchecked)
         self.text.setToolTip(tip("\n".join(it.text for it in checks)))
-        self.text.setStyleSheet(f"color: {COLOURS[TARGET_TONES[worst] if worst and not analysis.is_stale else 'dim']}")
+        self.text.setStyleSheet(
+            f"color: {COLOURS[TARGET_TONES[worst] if worst and not analysis.looks_stale else 'dim']}"
+        )
 
 
 class _TargetRow:

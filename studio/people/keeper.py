@@ -18,7 +18,8 @@ class PlayKeeper(QObject):
         self._current, self._messages, self.slot = current, messages, JobSlot(jobs)
         self._unsaved: list[tuple[PlayedLevel, Play]] = []
         self._loaded_for: object = None
-        current.analysed.connect(self._follow)
+        for signal in (current.analysed, current.released):
+            signal.connect(self._follow)
 
     def keep(self, played: PlayedLevel, play: Play) -> None:
         """One that cannot be written is tried again with the next."""
@@ -37,7 +38,7 @@ class PlayKeeper(QObject):
 
     def _follow(self) -> None:
         analysis = self._current.analysis
-        if analysis is None or (env := analysis.env) is None or env is self._loaded_for:
+        if analysis is None or (env := analysis.env) is None or env is self._loaded_for or self._current.is_dragging:
             return
         self._loaded_for, played, known = env, PlayedLevel.of(analysis.document.file, env.level), analysis.people
 

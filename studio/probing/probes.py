@@ -9,6 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from engines.environment import Environment
 from evolution.jobs import Generation, JobContext, Progress, usable_cores
+from evolution.results.estimate import Estimate
+from evolution.results.store import Store
 from levels.errors import InputError
 from levels.shapes import Box
 from studio import wording
@@ -29,12 +31,16 @@ class _Running(NamedTuple):
     task: ProbeTask
 
 
+def _plays_alike(one: Environment, other: Environment) -> bool:
+    return (one.level.fingerprint, one.level.waypoints) == (other.level.fingerprint, other.level.waypoints)
+
+
 class Probes(QObject):
     started = Signal()  # a probe of the whole level in front
     finished = Signal()  # a probe of the level in front has a result that the designer is waiting to see
     ended = Signal()  # any probe's thread, with or without a result
     changed = Signal()  # `job` or `progress` may have
-    _solved = Signal(object, object)  # from a job's thread: an analysis, and the verdict stage's result
+    _told = Signal(object, object, object)  # from a job's thread: an analysis, its level, and a stage before the last
 
     def __init__(
         self, current: Current, setup: ProbeSetup, messages: Messages, loader: EngineLoader, viewer: EvolutionViewer
@@ -43,7 +49,8 @@ class Probes(QObject):
         self._current, self._setup, self._messages = current, setup, messages
         self._loader, self._jobs, self._viewer = loader, loader.jobs, viewer
         self._running: dict[Analysis | None, _Running] = {}
-        self._solved.connect(self._add_solution)
+        self.store = Store()  # for all probes, since it keeps their latest parts in memory
+        self._told.connect(self._add_stage)
         self._jobs.polled.connect(self.changed)
         self._jobs.ended.connect(self._note_the_end)
         loader.changed.connect(self.changed)
@@ -78,12 +85,20 @@ class Probes(QObject):
         return job.progress._replace(activity=f"{name}{job.progress.activity}{others}")
 
     def is_probing(self, env: Environment) -> bool:
-        return any(it.task.env is env and it.task.stretch is None for it in self._running.values())
+        """Whether the whole of the level in front is being probed, and as it is in `env`."""
+        running = self._running.get(self._current.analysis)
+        return bool(running and running.task.stretch is None and _plays_alike(running.task.env, env))
+
+    @property
+    def is_outdated(self) -> bool:
+        """The level in front has changed since its probe began."""
+        running, env = self._running.get(self._current.analysis), self._current.analysis and self._current.analysis.env
+        return bool(running and env and not _plays_alike(running.task.env, env))
 
     def task_for(self, document: Document, env: Environment, stretch: Box | None = None) -> ProbeTask:
         draft = document.draft()
         subject = self._setup.probe_options().subject(document.path or Path(), document.file, env.level, draft)
-        return ProbeTask(subject, draft, env, self._loader.load(document.game), stretch)
+        return ProbeTask(subject, draft, env, self._loader.load(document.game), stretch, self.store)
 
     def start(self, stretch: Box | None = None, is_watched: bool = False, shows_replay: bool = True) -> bool:
         """Probes the level in front. False if it cannot."""
@@ -93,14 +108,21 @@ class Probes(QObject):
             self._messages.status(f"Cannot probe yet: {wording.problem(analysis.problem)}")
             return False
         self.cancel(self.job)
+        follows_a_save = analysis.is_probe_due and stretch is None
         analysis.is_probe_due &= stretch is not None
         try:
             task = self.task_for(analysis.document, env, stretch)
         except InputError as error:
             self._messages.error(error)
             return False
-        on_verdict, is_recorded = partial(self._solved.emit, analysis), bool(analysis.document.path and not stretch)
-        work = partial(task.run, on_verdict=on_verdict, fresh=is_watched, is_recorded=is_recorded)
+        task.store = Store(fresh=True) if is_watched else task.store
+        is_recorded, earlier = bool(analysis.document.path and not stretch), analysis.before(None)
+        estimates = follows_a_save and analysis.is_followed and not is_watched
+
+        def work(context: JobContext) -> tuple[Outcome, InputError | None]:
+            outcome = task.run(context, partial(self._told.emit, analysis, env), estimates, earlier)
+            return outcome, task.record(outcome) if is_recorded else None
+
         job = Job(work, lambda it: self._finish(analysis, shows_replay, *it), 1 if is_watched else usable_cores())
         job.on_generation = partial(self._on_generation, is_watched)
         self._running[analysis] = _Running(job, task)
@@ -112,8 +134,13 @@ class Probes(QObject):
         self.changed.emit()
         return True
 
-    def _add_solution(self, analysis: Analysis, solved: Solved) -> None:
-        analysis.add_solution(solved)
+    def _add_stage(self, analysis: Analysis, env: Environment, stage: Solved | Estimate) -> None:
+        if analysis.env is None or not _plays_alike(analysis.env, env):
+            return
+        if isinstance(stage, Estimate):
+            analysis.add_estimate(stage)
+        elif stage.env is env:
+            analysis.add_solution(stage)
 
     def _finish(self, analysis: Analysis, shows_replay: bool, outcome: Outcome, fault: InputError | None) -> None:
         analysis.add_outcome(outcome)

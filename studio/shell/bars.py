@@ -22,6 +22,7 @@ from studio.art.theme import icon
 from studio.campaign.batch_jobs import BatchJobs
 from studio.model.messages import Messages
 from studio.model.options import Options
+from studio.probing.live_check import LiveCheck
 from studio.probing.probes import Probes
 from studio.shell.commands import Commands
 from studio.shell.menus.edit import TOOLS
@@ -76,11 +77,17 @@ def toolbar(commands: Commands, options: Options, personas: QMenu) -> QToolBar:
 
 class StatusBar(QStatusBar):
     def __init__(
-        self, messages: Messages, probes: Probes, batch_jobs: BatchJobs, cancel: QAction, panels: PanelBar
+        self,
+        messages: Messages,
+        probes: Probes,
+        live: LiveCheck,
+        batch_jobs: BatchJobs,
+        cancel: QAction,
+        panels: PanelBar,
     ) -> None:
         super().__init__(sizeGripEnabled=False)
         self._probes, self._batch_jobs, self._cancel = probes, batch_jobs, action_button(cancel)
-        self.panels = panels
+        self._live, self.panels = live, panels
         self.message, self.pointed, self.activity = label(), configured(label(role="dim"), minimumWidth=150), label()
         self._progress = configured(QProgressBar(), textVisible=False, maximumWidth=90)
         self._expiry = QTimer(self, interval=STATUS_MS, singleShot=True)
@@ -96,6 +103,7 @@ class StatusBar(QStatusBar):
         messages.status_posted.connect(self.message.setText)
         messages.status_posted.connect(lambda _: self._expiry.start())
         probes.changed.connect(self._show_progress)
+        live.changed.connect(self._show_progress)
         batch_jobs.changed.connect(self._show_progress)
         self._show_progress()
 
@@ -104,8 +112,8 @@ class StatusBar(QStatusBar):
         super().resizeEvent(event)
 
     def _show_progress(self) -> None:
-        progress = self._probes.progress or self._batch_jobs.progress
-        can_cancel = bool(self._probes.shown_job or self._batch_jobs.job)
+        progress = self._probes.progress or self._batch_jobs.progress or self._live.progress
+        can_cancel = bool(self._probes.shown_job or self._batch_jobs.job or self._live.progress)
         self.activity.setText(f"{wording.progress(progress)}…" if progress else "")
         show_share(self._progress, progress)
         self._cancel.setVisible(can_cancel)

@@ -70,7 +70,7 @@ class SessionKeeper(QObject):
             task = ProbeTask(subject, pin.written.draft, env, self._loader.load(document.game), pin.stretch)
 
             def probe(context: JobContext) -> Outcome:
-                return replace(task.run(context, lambda _: None, fresh=False, is_recorded=False)[0], when=pin.when)
+                return replace(task.run(context), when=pin.when)
 
             self._recalling.start(probe, partial(self._pin, analysis), 1)
 

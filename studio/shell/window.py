@@ -89,7 +89,8 @@ class Window(QMainWindow):
         self.addToolBar(toolbar(self.commands, self.options, self.personas))
         panel_bar = PanelBar(self.dock_layout)
         self.area.mode_changed.connect(lambda: panel_bar.setVisible(self.area.page is self.area.canvas))
-        self.status = StatusBar(self.messages, self.probes, self.batch_jobs, self.commands["cancel"], panel_bar)
+        cancel = self.commands["cancel"]
+        self.status = StatusBar(self.messages, self.probes, self.live_check, self.batch_jobs, cancel, panel_bar)
         self.setStatusBar(self.status)
         self.area.canvas.pointed.connect(self.status.pointed.setText)
         self.setMinimumSize(0, 0)  # Qt measured it while the panels stood side by side; it measures again on showing
@@ -122,7 +123,7 @@ class Window(QMainWindow):
             lambda: None if self.area.play_view.player else self.replays.show_attempts(is_followed=False)
         )
         workspace.changed.connect(lambda: self.probes.keep_only(workspace.analyses.values()))
-        self.live_check = LiveCheck(current, self.options, self.probes, self.loader)
+        self.live_check = LiveCheck(current, self.options, setup, messages, self.probes, self.loader)
         self.batch_jobs = BatchJobs(current, setup, messages, workspace, self.jobs)
         self.level_figures = LevelFigures(current, workspace, setup, self.jobs)
         self.batch_jobs.ended.connect(self.level_figures.read_again)
@@ -154,7 +155,7 @@ class Window(QMainWindow):
         add_level_menu(level, commands, current, workspace, area)
         commands.on_canvas(level, "fit_physics", "Fit Physics to a Recording…", "", lambda _: self.physics.fit())
         bands = partial(edit_bands, self, current, messages)
-        add_probe_menu(probe, commands, self.probes, self.batch_jobs, self.personas, bands)
+        add_probe_menu(probe, commands, self.probes, self.live_check, self.batch_jobs, self.personas, bands)
         add_baseline_commands(probe, commands, workspace)
         add_long_jobs(probe, commands, self.windows, self._suggest)
         add_replay_choices(self._replay_menu, commands, self.replays, self.probes)
@@ -274,6 +275,8 @@ class Window(QMainWindow):
             self.area.play_view.end()
             self.windows.close()
             self.live_check.stop()
+            for analysis in self.workspace.analyses.values():
+                analysis.end_grace()
             self.level_figures.stop()
             self.session.save()
             self.jobs.stop_all()

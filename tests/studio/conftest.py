@@ -29,6 +29,7 @@ class Designer:
         self.current, self.results, self.options = window.current, window.results, window.options
         self.playback, self.canvas, self.workspace = window.playback, window.area.canvas, window.workspace
         self.options.choose("preset", "quick")
+        self.options.choose("live_probe", False)  # most tests need no probe; test_live.py has the studio's default
         self.window.resize(1366, 768)
         self.window.open_up()
         self.window.activateWindow()

@@ -129,7 +129,7 @@ def test_a_probe_of_one_level_leaves_anothers_to_finish(designer, two_probes):
 
 
 def test_probing_after_an_edit_drops_no_other_probe(designer, two_probes):
-    designer.window.commands["probe_after_edits"].trigger()
+    designer.window.commands["live_probe"].trigger()
     designer.drag((15, 9))
     designer.wait_for(lambda: all(it.outcome and not it.is_stale for it in two_probes))
 

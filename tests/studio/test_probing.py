@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QLabel
 from evolution.registry import method_of
 from evolution.settings.personas import USUAL_PERSONAS, load_persona
 from evolution.settings.presets import PRESETS
-from studio.probing.live_check import SETTLE_MS
 from studio.shell.window import Window
 from tests.building import MARIO, course
 from tests.studio.conftest import LEFT, NO_KEY, running_threads
@@ -92,14 +91,6 @@ def test_a_missing_goal_shows_as_you_paint_and_does_not_block_saving(designer):
     assert (path.read_text(), designer.window.probes.job) == ("P.#\n###\n", None)
 
 
-def test_the_whole_probe_can_follow_each_edit(designer):
-    designer.open(FLAT)
-    designer.window.commands["probe_after_edits"].trigger()
-    designer.drag((15, 9))
-    designer.wait_for(lambda: designer.results.outcome)
-    assert designer.results.outcome.draft.glyphs[9, 15] == "#"
-
-
 @pytest.fixture
 def solved(monkeypatch):
     """The fingerprint of each level that the solver has begun on."""
@@ -119,13 +110,12 @@ def solved(monkeypatch):
 def test_a_level_is_solved_once_for_an_edit_and_f5(designer, solved, follows_edits, pauses):
     designer.open(GAP)
     designer.wait_for(lambda: designer.analysis.verdict)
-    designer.options.choose("probe_after_edits", follows_edits)
+    designer.options.choose("live_probe", follows_edits)
     designer.drag((25, 9))
     if pauses:
         designer.wait_for(lambda: designer.analysis.verdict)
     designer.probe()
-    designer.qtbot.wait(2 * SETTLE_MS)
-    designer.wait_for(lambda: not designer.window.jobs.running)
+    designer.wait_for(lambda: not (designer.window.jobs.running or designer.window.live_check.is_busy))
     assert solved[1:] == [designer.analysis.live.env.level.fingerprint]
     assert not designer.analysis.is_stale
 

@@ -16,6 +16,7 @@ from studio.files.workspace import Workspace
 from studio.model.analysis import Analysis
 from studio.model.document import Document
 from studio.model.outcome import Outcome
+from studio.probing.live_check import LiveCheck
 from studio.probing.probes import Probes
 from studio.shell.commands import Commands
 from studio.shell.secondary_windows import SecondaryWindows
@@ -25,6 +26,7 @@ def add_probe_menu(
     menu: QMenu,
     commands: Commands,
     probes: Probes,
+    live: LiveCheck,
     batch_jobs: BatchJobs,
     personas: QMenu,
     edit_bands: Callable[[], None],
@@ -38,15 +40,17 @@ def add_probe_menu(
         """Whichever job the status bar shows."""
         if probes.shown_job:
             probes.cancel(probes.shown_job)
-        else:
+        elif batch_jobs.job:
             batch_jobs.cancel()
+        else:
+            live.cancel()
 
     add, on_level = partial(commands.add, menu), partial(commands.on_level, menu)
     help = "Learn how hard the level is, and where players fail."
     on_level("probe", "Probe", "F5", lambda _: probes.start(), "radar", help)
     on_level("probe_selection", "Probe the Selection", "Shift+F5", probe_selection)
     add("cancel", "Cancel the Probe", "Ctrl+.", cancel, "close")
-    commands.toggle(menu, "probe_after_edits", "Probe after Every Edit")
+    commands.toggle(menu, "live_probe", "Probe While Painting")
     add("personas", "Choose, Duplicate or Edit Personas…", "", lambda: personas.popup(QCursor.pos()))
     on_level("bands", "Target Bands…", "", lambda _: edit_bands())
     menu.addSeparator()
