@@ -116,11 +116,14 @@ class Jobs(QObject):
     def __init__(self, report_error: Callable[[str, str], None], poll_ms: int = POLL_MS) -> None:
         super().__init__()
         self.running: list[Job] = []
+        self._is_shut_down = False
         self._report_error, self._poll = report_error, QTimer(self, interval=poll_ms)
         self._poll.timeout.connect(lambda: self.polled.emit() if self.running else self._poll.stop())
 
     def start(self, job: Job) -> Job:
         """`job.then` gets the result in this thread, unless the job is cancelled."""
+        if self._is_shut_down:  # a timer can still fire after the window has closed
+            return job
         self.running.append(job)
         job.finished.connect(self._collect)
         job.start(QThread.Priority.LowPriority)
@@ -138,6 +141,11 @@ class Jobs(QObject):
             self.ended.emit(job)
             if job.fault and not job.is_cancelled:
                 self._report_error(*job.fault)
+
+    def shut_down(self) -> None:
+        """No job starts after this."""
+        self._is_shut_down = True
+        self.stop_all()
 
     def stop_all(self) -> None:
         jobs, self.running = self.running, []

@@ -153,7 +153,9 @@ def pacing_of(env: Environment, results: Sequence[PersonaResult], regions: Seque
     steps = int(np.clip(round(seconds / STEP_SECONDS), 1, min(MOST_STEPS, len(path))))
     points, step_seconds = path[(2 * np.arange(steps) + 1) * len(path) // (2 * steps)], seconds / steps
     dangers = [_danger(it, env, points) for it in results if it.attempts]
-    is_calm = np.max([it.rates for it in dangers], axis=0, initial=0) <= MOST_DANGER_AT_REST
+    if not dangers:  # the only runs began somewhere else than the spawn
+        return None
+    is_calm = np.max([it.rates for it in dangers], axis=0) <= MOST_DANGER_AT_REST
     rests = [it for it in spans_of(is_calm) if (it.end - it.start) * step_seconds >= REST_SECONDS]
     named = list(_region_spans(regions, path, steps, int(REGION_GAP_SECONDS / step_seconds)))
     return Pacing(name, route.share > 0, seconds, points, dangers, rests, _checkpoints(env, path, steps), named)

@@ -55,9 +55,6 @@ class LevelFigures(QObject):
         for signal in (current.project_changed, workspace.changed, setup.changed):
             signal.connect(self._soon.start)
 
-    def stop(self) -> None:
-        self._soon.stop()
-
     def read_again(self) -> None:
         self._read_for = None
         self._soon.start()

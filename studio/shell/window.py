@@ -277,9 +277,8 @@ class Window(QMainWindow):
             self.live_check.stop()
             for analysis in self.workspace.analyses.values():
                 analysis.end_grace()
-            self.level_figures.stop()
             self.session.save()
-            self.jobs.stop_all()
+            self.jobs.shut_down()
             self.playback.stop()
             self.dock_layout.remember()
             self.settings.setValue("layout/geometry", self.saveGeometry())

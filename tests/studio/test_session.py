@@ -80,3 +80,11 @@ def test_a_tab_whose_file_is_gone_is_left_out_without_a_question(designer, asked
 def test_a_damaged_session_is_ignored(tmp_path, damaged):
     (tmp_path / FILE_NAME).write_bytes(damaged if isinstance(damaged, bytes) else json.dumps(damaged).encode())
     assert Session.read(tmp_path) == Session()
+
+
+def test_no_job_starts_once_the_window_has_closed(designer, project):
+    designer.workspace.open(project)
+    assert designer.window.close()
+    designer.window.level_figures.read_again()
+    designer.window.level_figures._read()
+    assert designer.window.jobs.running == []
