@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from evolution.analysis.pacing import pacing_of
 from levels.shapes import Box
 from studio.files.recovery import Recovery
 from studio.panels.targets import TargetsDialog
@@ -129,6 +130,7 @@ def test_intent_shows_at_once_and_never_makes_a_probe_stale(designer):
     designer.press("Ctrl+Z", "Ctrl+Z")
     assert analysis.fresh_findings == analysis.outcome.result.findings
 
+    assert pacing_of(analysis.env, [it.model_copy(update={"attempts": 0}) for it in designer.results.personas]) is None
     worst = int(strip.pacing.dangers[0].rates.argmax())
     designer.canvas.zoom_by(6)
     designer.canvas.look_at(0, 0)
