@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable
+from statistics import fmean, linear_regression
 from typing import NamedTuple
 
 import numpy as np
@@ -54,13 +55,13 @@ def _first_win(curve: Curve) -> float | None:
 
 def _improvement(curve: Curve) -> float:
     """The slope of the best progress, up to its first peak."""
-    rising = curve.progress[: int(np.argmax(curve.progress)) + 1]
-    return float(np.polyfit(range(len(rising)), rising, 1)[0]) if len(rising) > 1 else 0.0
+    rising = curve.progress[: curve.progress.index(max(curve.progress)) + 1]
+    return linear_regression(range(len(rising)), rising).slope if len(rising) > 1 else 0.0
 
 
 def _learning_gain(curve: Curve) -> float:
     third = max(len(curve.win_share) // 3, 1)
-    return float(np.mean(curve.win_share[-third:]) - np.mean(curve.win_share[:third]))
+    return fmean(curve.win_share[-third:]) - fmean(curve.win_share[:third])
 
 
 def _over_sections(result: PersonaResult, figure: Callable[[Curve], float | None], summed: bool) -> float | None:
@@ -93,7 +94,7 @@ def metrics_of(result: PersonaResult, level: Level) -> Metrics:
     return Metrics(
         win_rate=result.clear_rate,
         first_win=_over_sections(result, _first_win, summed=True),
-        best_generation=_over_sections(result, lambda curve: int(np.argmax(curve.best)) + 1, summed=False),
+        best_generation=_over_sections(result, lambda curve: curve.best.index(max(curve.best)) + 1, summed=False),
         improvement=_over_sections(result, _improvement, summed=False),
         completion=_mean(whole["won"]),
         win_seconds=_mean(whole["frames"][whole["won"] & (whole["frames"] > 0)] / FRAMES_PER_SECOND),

@@ -1,6 +1,6 @@
-"""Times strokes and pans in the real window while a probe runs.
+"""Times strokes and pans in the real window while it probes live, at the usual preset and at a slow one.
 
-A sample is one mouse move, from the event until the window has repainted.
+A sample is one mouse move, from when it was due until the window has repainted. So it counts showing results too.
 """
 
 import os
@@ -28,7 +28,8 @@ from studio.launch import application
 from studio.shell.window import Window
 
 SIZES = ((200, 20), (2000, 200))
-SAMPLES = 240
+SAMPLES, LAP_SAMPLES = 240, 40
+TURN_MS = 200
 ART_PIXELS, SHEET_TILES = 128, 16
 
 
@@ -65,25 +66,34 @@ def _map(level: LevelFile, folder: Path) -> Path:
     return path
 
 
-def _keep_a_probe_running(window: Window, folder: str) -> None:
-    if not window.probes.job:
-        os.environ["PLAYPROBE_STORE"] = tempfile.mkdtemp(dir=folder)  # or it would only look the result up
-        window.probes.start(shows_replay=False)
-
-
-def _drag(window: Window, button: Qt.MouseButton, folder: str) -> Iterator[float]:
-    """Back and forth across the sky, a tile or so at a time."""
-    canvas = window.area.canvas
-    QTest.mousePress(canvas, button, pos=QPoint(40, 30))
+def _drag(window: Window, button: Qt.MouseButton) -> Iterator[float]:
+    """Back and forth across the top of the level, a tile at a time, with a rest at each turn for the probe to go on."""
+    canvas, document = window.area.canvas, window.current.document
+    assert document
+    seen = canvas.camera.seen(canvas.size()).within(document.bounds.right, document.bounds.bottom)
+    assert seen
+    span = min(seen.width - 4, LAP_SAMPLES)
+    start, step_pixels = canvas.camera.point(seen.left + 2.5, seen.top + 1.5).toPoint(), round(canvas.camera.zoom)
+    window.current.is_painting = True  # or a press on a result would play it
+    QTest.mousePress(canvas, button, pos=start)
+    due = time.perf_counter()
     for sample in range(SAMPLES):
-        _keep_a_probe_running(window, folder)
-        lap, step = divmod(sample, 40)
-        began = time.perf_counter()
-        QTest.mouseMove(canvas, QPoint(40 + 20 * (40 - step if lap % 2 else step), 30 + 12 * lap))
+        lap, step = divmod(sample, span)
+        QTest.mouseMove(canvas, start + QPoint(span - step if lap % 2 else step, lap) * step_pixels)
         QApplication.processEvents()
-        yield (time.perf_counter() - began) * 1000
-        idle(FRAME_MS // 2)
+        yield (time.perf_counter() - due) * 1000
+        rest_ms = TURN_MS if step == span - 1 else FRAME_MS // 2
+        due = time.perf_counter() + rest_ms / 1000
+        idle(rest_ms)
     QTest.mouseRelease(canvas, button)
+
+
+def _measure(window: Window, subject: str) -> None:
+    """The pan comes while the stroke is still being probed."""
+    for name, button in (("stroke", Qt.MouseButton.LeftButton), ("pan", Qt.MouseButton.MiddleButton)):
+        median, slow = np.percentile(list(_drag(window, button)), (50, 95))
+        print(f"{subject} {name}: median {median:.1f} ms, 95th percentile {slow:.1f} ms", flush=True)
+    window.workspace.undo_group.activeStack().setIndex(0)
 
 
 def main() -> None:
@@ -92,19 +102,15 @@ def main() -> None:
         window = Window(Path(folder))
         window.resize(1366, 768)
         window.open_up()
-        window.options.choose("preset", "thorough")
         for columns, rows, has_art in (*((*it, False) for it in SIZES), (*SIZES[-1], True)):
             if has_art:
                 window.workspace.open(_map(_level(columns, rows), Path(folder)))
             else:
                 window.workspace.open_untitled(_level(columns, rows))
             wait_for(lambda: is_warm(window.current.game))
-            for name, button in (("pan", Qt.MouseButton.MiddleButton), ("stroke", Qt.MouseButton.LeftButton)):
-                median, slow = np.percentile(list(_drag(window, button, folder)), (50, 95))
-                subject = f"{columns}x{rows}" + " with art" * has_art
-                print(f"{subject} {name}: median {median:.1f} ms, 95th percentile {slow:.1f} ms")
-            window.probes.cancel(window.probes.job)
-            window.workspace.undo_group.activeStack().setIndex(0)
+            for preset in ("standard", "classic"):
+                window.options.choose("preset", preset)
+                _measure(window, f"{columns}x{rows}{' with art' * has_art}, {preset},")
         window.close()
 
 

@@ -1,4 +1,4 @@
-"""A scripted designer paints, probes, cancels, switches games and replays, while memory and threads are watched.
+"""A scripted designer paints with live probing on, probes, cancels, switches games and replays, while memory and threads are watched.
 
 Give the minutes to run for. Any error that a designer would have seen makes the exit status 1.
 """
@@ -26,6 +26,7 @@ from studio.shell.window import Window
 
 USUAL_MINUTES = 30
 EARLY_LEVELS = 3  # of each campaign; these probe quickly, so more is done in the time
+STROKES, UNDO_SHARE = 6, 0.3  # in quick succession, in each level
 REPLAY_COMMANDS = ("watch_solver", "watch_random", "pause", "next_frame", "previous_frame")
 REPLAY_COMMANDS_IN_PAIRS = ("side_by_side", "slow")
 
@@ -65,6 +66,12 @@ class Script:
         self._do("fit", "probe", "cancel", "probe")
         wait_for(lambda: not probes.job)
         self._replay()
+        for _ in range(STROKES):
+            self._paint()
+            idle(self._random.randrange(400))
+            if self._random.random() < UNDO_SHARE:
+                document.undo_stack.undo()
+        wait_for(lambda: not self._window.live_check.is_busy)
         for _ in range(2):
             self._paint()
             self._do("watch_evolution", "cancel", "escape")

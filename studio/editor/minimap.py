@@ -29,6 +29,7 @@ class Minimap(QWidget):
         self._current, self._results, self._options = current, results, options
         self._playback, self._canvas = playback, canvas
         self._picture: QImage | None = None
+        self._tiles: tuple[object, QImage] = None, QImage()  # the picture without its heat
         canvas.panned.connect(self.update)
         for signal in (results.changed, current.released):
             signal.connect(self._redraw)
@@ -44,7 +45,9 @@ class Minimap(QWidget):
         document, camera = analysis.document, Camera.fitting(analysis.document.bounds, self.size())
         area, size = camera.area(document.bounds), camera.pixel_size(document.bounds)
         if self._picture is None or self._picture.size() != size:
-            self._picture = overview(document.game, document.tiles, size, document.look)
+            if self._tiles[0] != (key := (document.identity, document.revision, size)):
+                self._tiles = key, overview(document.game, document.tiles, size, document.look)
+            self._picture = self._tiles[1].copy()
             with QPainter(self._picture) as painter:
                 if self._options.now.heatmap and (analysis.estimate or not analysis.looks_stale):
                     overlays.draw_heat(painter, Camera(camera.zoom), document.bounds, self._results.heat)

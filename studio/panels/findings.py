@@ -1,9 +1,8 @@
 """The list of findings. The chosen one opens to show its remedies."""
 
-from functools import partial
-
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QWidget
 
 from evolution.results.model import Finding
 from studio import wording
@@ -18,7 +17,6 @@ from studio.widgets import (
     NO_SCROLL_BAR,
     STRETCH,
     Panel,
-    clear,
     column,
     configured,
     label,
@@ -47,25 +45,34 @@ def _gist(finding: Finding) -> tuple[str, int, int, bool]:
     return finding.text, finding.x, finding.y, finding.is_intended
 
 
+def _set_role(widget: QWidget, role: str) -> None:
+    if (widget.property("role") or "") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+        widget.update()
+
+
 class _Row(Panel):
-    clicked = Signal()
+    clicked = Signal(object)  # its finding
 
     def __init__(self, number: int, finding: Finding) -> None:
         super().__init__()
-        self.finding, badge = finding, label()
+        self._badge, self.text = label(), label(wraps=True)
         self.setProperty("role", "row")
-        badge.setPixmap(_badge(number, finding))
-        text = ("Intended: " if finding.is_intended else "") + wording.capitalised(finding.text)
-        self.text = label(text, role="dim" if finding.is_minor else "", wraps=True)
-        self.setLayout(row(column(badge, STRETCH), self.text, margin=3, grows=self.text))
+        self.setLayout(row(column(self._badge, STRETCH), self.text, margin=3, grows=self.text))
+        self.show_finding(number, finding)
+
+    def show_finding(self, number: int, finding: Finding) -> None:
+        self.finding = finding
+        self._badge.setPixmap(_badge(number, finding))
+        self.text.setText(("Intended: " if finding.is_intended else "") + wording.capitalised(finding.text))
+        _set_role(self.text, "dim" if finding.is_minor else "")
 
     def set_chosen(self, is_chosen: bool) -> None:
-        self.setProperty("role", "chosen row" if is_chosen else "row")
-        self.style().polish(self)
-        self.update()
+        _set_role(self, "chosen row" if is_chosen else "row")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.clicked.emit()
+        self.clicked.emit(self.finding)
 
 
 class FindingsPanel(Panel):
@@ -126,12 +133,18 @@ class FindingsPanel(Panel):
         if self.chosen and self.chosen.is_minor and not self.minor.isChecked():
             self._close()
         self._list.removeWidget(self.remedies)
-        clear(self._list)
-        shown = [it for it in enumerate(self._listed, 1) if self.minor.isChecked() or not it[1].is_minor]
-        self.rows = [_Row(*it) for it in shown[:MOST_ROWS]]
-        for it in self.rows:
-            it.clicked.connect(partial(self._watch, it.finding))
-            self._list.addWidget(it)
+        shown = [it for it in enumerate(self._listed, 1) if self.minor.isChecked() or not it[1].is_minor][:MOST_ROWS]
+        for it, entry in zip(self.rows, shown, strict=False):  # making them anew at each stroke would take a frame
+            it.show_finding(*entry)
+        for spare in self.rows[len(shown) :]:
+            self._list.removeWidget(spare)
+            spare.hide()
+            spare.deleteLater()
+        del self.rows[len(shown) :]
+        for entry in shown[len(self.rows) :]:
+            self.rows.append(_Row(*entry))
+            self.rows[-1].clicked.connect(self._watch)
+            self._list.addWidget(self.rows[-1])
         self._open()
         intended, minor = (sum(getattr(it, name) for it in self._listed) for name in ("is_intended", "is_minor"))
         counts = {"minor": minor - intended, "intended": intended}
