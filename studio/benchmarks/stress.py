@@ -1,6 +1,7 @@
-"""A scripted designer paints with live probing on, probes, cancels, switches games and replays, while memory and threads are watched.
+"""A scripted designer paints, probes, cancels, switches games and replays, with live probing on.
 
-Give the minutes to run for. Any error that a designer would have seen makes the exit status 1.
+Give the minutes to run for. It prints the memory and threads in use after each round.
+Any error that a designer would have seen makes the exit status 1.
 """
 
 import gc
