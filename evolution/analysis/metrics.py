@@ -65,14 +65,14 @@ def _learning_gain(curve: Curve) -> float:
 
 
 def _over_sections(result: PersonaResult, figure: Callable[[Curve], float | None], summed: bool) -> float | None:
-    """Averaged over the learners that have the figure; None if no learner of some section has."""
-    total = 0.0
-    for section in result.sections:
+    """Of the practised sections, averaged over the learners that have the figure. None if none of a section's has."""
+    total, practised = 0.0, [it for it in result.sections if it.curves]
+    for section in practised:
         value = _mean([value for value in map(figure, section.curves) if value is not None])
         if value is None:
             return None
         total += section.weight * value
-    return total / (1 if summed else sum(section.weight for section in result.sections)) if result.sections else None
+    return total / (1 if summed else sum(section.weight for section in practised)) if practised else None
 
 
 def _spread(shares: object) -> float | None:

@@ -108,6 +108,10 @@ class Probe(ABC, Generic[AnyLearner, Batch]):
     def batches(self, persona: Persona, learners: list[AnyLearner]) -> Iterable[Callable[[], Batch]]:
         """The persona's attempts, in parts that workers play at the same time."""
 
+    def further_batches(self, persona: Persona, played: list[Batch]) -> Iterable[Callable[[], Batch]]:
+        """Called after each round of batches, until it gives no more."""
+        return ()
+
     @abstractmethod
     def summarise(self, persona: Persona, learners: list[AnyLearner], batches: list[Batch]) -> PersonaResult: ...
 

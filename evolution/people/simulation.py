@@ -10,7 +10,7 @@ from engines.records import Table, concatenated
 from evolution.jobs import JobContext, Stop
 from evolution.probing.pipeline import Prober
 from evolution.results.store import Store
-from evolution.routes.measuring import BATCH_ATTEMPTS, Ensemble, attempt
+from evolution.routes.measuring import Ensemble, attempt
 from evolution.routes.probe import RouteProbe
 from evolution.seeds import seed_of
 from evolution.settings.personas import Persona
@@ -50,6 +50,6 @@ class Simulation:
                 attempts=range(seed * count + low, seed * count + high),
                 seed=seed_of(ensemble.seed, seed),
             )
-            for first in range(0, high - low, BATCH_ATTEMPTS):
-                parts.append(attempt(self.env, variant, first, stop, restarts=False)[1].episodes)
+            if high > low:
+                parts.append(attempt(self.env, variant, range(high - low), stop, restarts=False)[1].episodes)
         return concatenated(parts)

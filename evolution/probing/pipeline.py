@@ -30,7 +30,7 @@ Answer = TypeVar("Answer")
 AnyProbe = Probe[Any, Any]
 
 # Each step's name, and the span of the progress bar that it takes.
-LEARNING, MEASURING = ("Learning", 0.04, 0.8), ("Measuring", 0.8, 1.0)
+LEARNING, MEASURING = ("Learning", 0.2, 0.5), ("Measuring", 0.5, 0.8)
 STORED_AT_ONCE = 200  # learners; a cancel waits for one such batch to be read or written
 
 
@@ -96,9 +96,16 @@ def _learn(probe: AnyProbe, learners: list[Learner[Any]]) -> None:
 
 def _measure(probe: AnyProbe, learners: list[list[Learner[Any]]]) -> list[PersonaResult]:
     """`learners` has a list for each persona."""
-    batches = [list(probe.batches(*pair)) for pair in zip(probe.personas, learners, strict=True)]
-    played = iter(list(_map(probe, MEASURING, call, [batch for own in batches for batch in own])))
-    parts = zip(probe.personas, learners, [list(islice(played, len(own))) for own in batches], strict=True)
+    due = [list(probe.batches(*pair)) for pair in zip(probe.personas, learners, strict=True)]
+    played: list[list[Any]] = [[] for _ in due]
+    step = MEASURING
+    while any(due):
+        answers = iter(list(_map(probe, step, call, [batch for own in due for batch in own])))
+        for own, batches in zip(played, due, strict=True):
+            own.extend(islice(answers, len(batches)))
+        due = [list(probe.further_batches(*pair)) for pair in zip(probe.personas, played, strict=True)]
+        step = MEASURING[0], step[2], (step[2] + 1) / 2
+    parts = zip(probe.personas, learners, played, strict=True)
     results = list(probe.context.map(lambda part: probe.summarise(*part), parts))
     probe.steps += sum(int(result.runs.episodes["frames"].sum()) for result in results)
     return results
@@ -107,7 +114,7 @@ def _measure(probe: AnyProbe, learners: list[list[Learner[Any]]]) -> list[Person
 def _play(probe: AnyProbe) -> list[PersonaResult]:
     if not probe.is_playable():
         return [unplayed(persona, probe.solution) for persona in probe.personas]
-    learners = [probe.learners(persona) for persona in probe.personas]
+    learners = list(probe.context.map(probe.learners, probe.personas))
     _learn(probe, [learner for own in learners for learner in own])
     return _measure(probe, learners)
 

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 from engines.environment import Environment
 from engines.records import Table
+from engines.route_game import RouteGame
+from evolution.algorithms.genetic import Genomes
 from evolution.analysis.deaths import death_spots
 from evolution.analysis.first_tries import first_try_of
 from evolution.analysis.retries import cost_of
@@ -39,17 +41,16 @@ from evolution.routes.sections import SectionedRoute
 from evolution.seeds import seed_of
 from evolution.settings.personas import Persona
 
-BATCH_ATTEMPTS = 60
-
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
     """A persona's learners for one route. Each attempt draws one of them for each section."""
 
+    game: RouteGame
     persona: Persona
     divided: SectionedRoute
-    learners: list[list[SectionLearner]]  # [section, learner]
-    attempts: range
+    learners: list[list[SectionLearner]]  # [section, learner]; none where the persona does not practise
+    attempts: range  # that it may make. The probe can stop early
     seed: int
     sight: Sight
 
@@ -64,37 +65,46 @@ class Ensemble:
         return np.array(seeds)
 
     @cached_property
-    def draws(self) -> NDArray[np.int64]:
-        """[attempt of this ensemble, section] -> learner, each drawn equally often."""
-        count = len(self.learners[0])
-        return np.column_stack(
-            [np.random.default_rng(seed).permutation(len(self.attempts)) % count for seed in self.seeds]
-        )
+    def cohort(self) -> Table:
+        return cohort_of(self.persona, self.game)
+
+    @cached_property
+    def genomes(self) -> Genomes:
+        """The pretrained policy, and then each learner's."""
+        learned = (it.learned.genome for section in self.learners for it in section)
+        return np.array([pretrained_policy(self.game), *learned])
+
+    @cached_property
+    def teams(self) -> NDArray[np.int32]:
+        """[attempt of this ensemble, section] -> genome. A section's learners take turns, in a random order."""
+        teams, first = np.zeros((len(self.attempts), len(self.learners)), np.int32), 1
+        for section, count in enumerate(map(len, self.learners)):
+            if count:
+                turns = np.tile(np.arange(count), (-(-len(teams) // count), 1))
+                shuffled = np.random.default_rng(self.seeds[section]).permuted(turns, axis=1)
+                teams[:, section], first = first + shuffled.ravel()[: len(teams)], first + count
+        return teams
 
 
 def attempt(
-    env: Environment, ensemble: Ensemble, first: int, stop: Stop, restarts: bool = True
+    env: Environment, ensemble: Ensemble, chosen: range, stop: Stop, restarts: bool = True
 ) -> tuple[Ensemble, Played]:
-    """Play up to BATCH_ATTEMPTS of the ensemble's attempts. An episode's `team` is its attempt."""
+    """`chosen` are positions in the ensemble's attempts. An episode's `team` is that position."""
     divided, game = ensemble.divided, env.route_game
-    ends = persona_limits(env, divided.stall_frames)
     evaluator = Evaluator(
         env,
         divided.waypoints,
         Architecture.for_routes(game),
         habits_of(ensemble.persona, game),
-        ends,
+        persona_limits(env, divided.stall_frames),
         stop,
         divided.guide,
         ensemble.sight,
     )
-    genomes = np.array([it.learned.genome for section in ensemble.learners for it in section])
-    teams = ensemble.draws + len(ensemble.learners[0]) * np.arange(len(ensemble.learners))
-    players = evaluator.players(genomes, teams.astype(np.int32), ensemble.seeds, cohort_of(ensemble.persona, game))
+    players = evaluator.players(ensemble.genomes, ensemble.teams, ensemble.seeds, ensemble.cohort)
     entries = np.array([section.entry for section in divided.sections])
 
-    chosen = np.arange(len(ensemble.attempts))[first : first + BATCH_ATTEMPTS]
-    episodes = episodes_from(env.starts(np.array(ensemble.attempts)[chosen]), divided.route.entrance)
+    episodes = episodes_from(env.starts(ensemble.attempts[chosen.start : chosen.stop]), divided.route.entrance)
     episodes["team"], rounds = chosen, []
     while len(episodes):
         rounds.append(evaluator.play(players, episodes, logged=True, route_floors=divided.route.floors))
@@ -104,6 +114,10 @@ def attempt(
         evaluator.set_down(episodes)
         start["clock"] = ensemble.seeds[section] * (start["seed"] + 1) % MOST_CLOCK
     return ensemble, joined(rounds)
+
+
+def attempts_in(episodes: Table) -> int:
+    return int(np.count_nonzero(episodes["first_section"] == 0))
 
 
 def _share_left(failures: Table) -> float:
@@ -123,11 +137,11 @@ def _section_results(
 ) -> tuple[list[SectionResult], float]:
     """Also the variance that chance in learning adds to the clear rate, as a share of its square."""
     failures = episodes[~episodes["won"]]
-    passed = np.ones(ensemble.draws.shape, bool)
+    passed = np.ones((attempts_in(episodes), len(ensemble.learners)), bool)
     passed[failures["team"], failures["last_section"]] = False
     results, spread_of_twins = [], defaultdict[str, float](float)
     for index, (section, own) in enumerate(zip(ensemble.divided.sections, ensemble.learners, strict=True)):
-        passes, draws, learned = passed[:, index], ensemble.draws[:, index], [it.learned for it in own]
+        passes, draws, learned = passed[:, index], ensemble.teams[: len(passed), index], [it.learned for it in own]
         rate = float(passes.mean())
         by_attempts = rate * (1 - rate) / len(passes)
         are_alike = all(np.array_equal(one.genome, learned[0].genome) for one in learned)
@@ -160,7 +174,7 @@ def _cost(env: Environment, ensembles: list[Ensemble], played: list[Played], sec
         entries = ensemble.divided.waypoints["remaining"][[it.entry for it in own]].tolist()
         own_numbers = [numbers[cells(it.entry), cells(it.exit)] for it in own]
         is_a_crowd = ensemble.persona.skill_spread > 0
-        courses.append(course_of(env, part, entries, own_numbers, len(ensemble.attempts), is_a_crowd))
+        courses.append(course_of(env, part, entries, own_numbers, attempts_in(part.episodes), is_a_crowd))
     return cost_of(courses, list(distinct.values()))
 
 
@@ -168,11 +182,11 @@ def summarise(env: Environment, batches: list[tuple[Ensemble, Played]], stop: St
     """Of one persona's ensembles."""
     ensembles = list(dict.fromkeys(ensemble for ensemble, _ in batches))
     played = [joined([part for own, part in batches if own is ensemble]) for ensemble in ensembles]
-    attempts = sum(len(ensemble.attempts) for ensemble in ensembles)
+    attempts = sum(attempts_in(it.episodes) for it in played)
     sections, chance = [], 0.0
     for ensemble, part in zip(ensembles, played, strict=True):
         stop.check()
-        weight = len(ensemble.attempts) / attempts
+        weight = attempts_in(part.episodes) / attempts
         results, variance = _section_results(env, ensemble, part.episodes, weight)
         sections += results
         chance += weight * variance  # not weight squared: routes share most of their sections

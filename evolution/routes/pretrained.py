@@ -12,6 +12,7 @@ import numpy as np
 from engines.hooks import Vector
 from engines.route_game import RouteGame
 from evolution.routes.evaluator import Architecture
+from evolution.seeds import key_of
 from levels.yaml_file import write_json
 
 UNTRAINED_SIGMA = 0.1
@@ -41,7 +42,13 @@ def pretrained_policy(game: RouteGame) -> Vector:
     return np.array(stored["weights"], np.float32)
 
 
+@cache
+def pretrained_key(game: RouteGame) -> str:
+    return key_of(pretrained_policy(game))
+
+
 def save_pretrained(game: RouteGame, weights: Vector) -> None:
     rounded = [round(weight, 4) for weight in weights.tolist()]
     write_json(game.instinct, {"senses": game.route_labels, "outputs": game.outputs, "weights": rounded}, indent=None)
     pretrained_policy.cache_clear()
+    pretrained_key.cache_clear()

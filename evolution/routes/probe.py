@@ -1,5 +1,6 @@
 """The probe of a `RouteGame`: each persona practises its routes section by section, and then makes fresh attempts."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
@@ -23,22 +24,25 @@ from evolution.routes.evaluator import Played
 from evolution.routes.first_sight import sight_of
 from evolution.routes.habits import habits_of
 from evolution.routes.jumps import stopped_by
-from evolution.routes.learning import SectionLearner
+from evolution.routes.learning import SectionLearner, section_learners
 from evolution.routes.measuring import Ensemble
 from evolution.routes.observers import RouteObserver
 from evolution.routes.routed import RoutedProbe
-from evolution.routes.sections import divide
+from evolution.routes.sampling import attempts_due, tally_of
 from evolution.routes.unfairness import unfair_places
 from evolution.seeds import seed_of
 from evolution.settings.personas import Persona
 from evolution.settings.presets import attempts_of
 
+Batch = tuple[Ensemble, Played]
+
+BATCH_ATTEMPTS = 24
 GOOD_HANDS = {"timing_error_ms": 25, "thinking_ms": 50, "aim_error": 0.3, "lapse_chance": 0.02} | dict.fromkeys(
     ("inattention", "pauses", "skill_spread"), 0
 )
 
 
-class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
+class RouteProbe(RoutedProbe[SectionLearner, Batch]):
     learned_type = Learned[Singles]
 
     def __init__(self, env: Environment, request: ProbeRequest) -> None:
@@ -55,29 +59,31 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
 
     def learners(self, persona: Persona) -> list[SectionLearner]:
         """The persona's attempts take its routes in turn."""
-        assert self.survey
-        routes, seed, ensembles = self.routes[persona.name], self.seed or 0, []
-        numbers, turns = range(self.preset.learning.learners), turns_of(len(routes))
-        for turn, route in enumerate(routes):
-            divided = divide(self.env.level, self.survey, route, self.context.check)
-            learners = [
-                [SectionLearner(self, persona, number, seed, it.label, scenario=it.scenario) for number in numbers]
-                for it in divided.sections
-            ]
-            attempts = range(turns.index(turn), attempts_of(persona, self.preset), len(turns) // turns.count(turn))
-            sight = sight_of(self.env, route, persona)
-            ensembles.append(Ensemble(persona, divided, learners, attempts, seed_of(seed, persona.play), sight))
+        selection, seed, ensembles = self.selections[persona.name], self.seed or 0, []
+        turns, most = turns_of(len(selection.courses)), attempts_of(persona, self.preset)
+        for turn, course in enumerate(selection.courses):
+            learners = section_learners(self, persona, course, selection.tries)
+            attempts = range(turns.index(turn), most, len(turns) // turns.count(turn))
+            sight, own_seed = sight_of(self.env, course.route, persona), seed_of(seed, persona.play)
+            ensembles.append(Ensemble(self.env.route_game, persona, course, learners, attempts, own_seed, sight))
+        selection.tries.save()
         self.ensembles[persona.name] = ensembles
         return [learner for ensemble in ensembles for section in ensemble.learners for learner in section]
 
-    def batches(self, persona: Persona, _: list[SectionLearner]) -> Iterator[Callable[[], tuple[Ensemble, Played]]]:
-        for ensemble in self.ensembles[persona.name]:
-            for first in range(0, len(ensemble.attempts), measuring.BATCH_ATTEMPTS):
-                yield partial(measuring.attempt, self.env, ensemble, first, self.context.stop)
+    def batches(self, persona: Persona, _: list[SectionLearner]) -> Iterator[Callable[[], Batch]]:
+        self.steps += self.selections[persona.name].tries.steps
+        return self.further_batches(persona, [])
 
-    def summarise(
-        self, persona: Persona, _: list[SectionLearner], batches: list[tuple[Ensemble, Played]]
-    ) -> PersonaResult:
+    def further_batches(self, persona: Persona, played: list[Batch]) -> Iterator[Callable[[], Batch]]:
+        tally = tally_of(it.episodes for _, it in played)
+        due = attempts_due(tally, attempts_of(persona, self.preset), self.preset.precision)
+        for ensemble in self.ensembles[persona.name]:
+            positions = range(bisect_left(ensemble.attempts, tally.attempts), bisect_left(ensemble.attempts, due))
+            for first in range(0, len(positions), BATCH_ATTEMPTS):
+                chosen = positions[first : first + BATCH_ATTEMPTS]
+                yield partial(measuring.attempt, self.env, ensemble, chosen, self.context.stop)
+
+    def summarise(self, persona: Persona, _: list[SectionLearner], batches: list[Batch]) -> PersonaResult:
         grid = self.env.grid
         self._played[persona.name] = np.any([played_places(it.points, grid) for _, it in batches], axis=0)
         return measuring.summarise(self.env, batches, self.context.stop)
@@ -87,8 +93,8 @@ class RouteProbe(RoutedProbe[SectionLearner, tuple[Ensemble, Played]]):
             return None, ()
         env, context = self.env, self.context
         travellers = [
-            Traveller(env, self.survey, self.selections[name], own, context.stop)
-            for name, own in self.ensembles.items()
+            Traveller(env, self.survey, selection, self.ensembles[name], context.stop)
+            for name, selection in self.selections.items()
         ]
         coverer = Coverer(env, self.survey, travellers, self.preset.attempts, context)
         coverage = coverer.cover(results, np.any(list(self._played.values()), axis=0), self.solution.unreachable)

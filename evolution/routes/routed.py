@@ -61,13 +61,12 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
         return survey is not None
 
     def _select(self) -> dict[str, Selection]:
-        def select(persona: Persona) -> tuple[Selection, int]:
+        def select(persona: Persona) -> Selection:
             assert self.survey
             selector = RouteSelector(self.env, self.survey, self.as_planner(persona), self.context, self.store)
-            return selector.select(most_routes(self.preset.attempts)), selector.steps
+            return selector.select(most_routes(self.preset.attempts))
 
-        selections, steps = zip(*self.context.map(select, self.personas), strict=True)
-        self.steps += sum(steps)
+        selections = list(self.context.map(select, self.personas))
         return {persona.name: own for persona, own in zip(self.personas, selections, strict=True)}
 
     def blame(self, results: dict[str, PersonaResult]) -> tuple[dict[str, PersonaResult], list[Jump]]:

@@ -16,7 +16,6 @@ from engines.environment import Environment
 from engines.graph import Integers
 from engines.route import WALK, Survey
 from evolution.jobs import JobContext
-from evolution.results.replay import Result
 from evolution.results.store import Store
 from evolution.routes.branches import (
     ANY_PENALTY,
@@ -27,17 +26,13 @@ from evolution.routes.branches import (
     find_branches,
     is_direct,
 )
+from evolution.routes.first_tries import LEAST_FAILURES, FirstTries, Tries
 from evolution.routes.planning import PlannedRoute, RoutePlanner
-from evolution.routes.practice import Practice
-from evolution.routes.pretrained import pretrained_policy
-from evolution.routes.sections import Scenario, Section, SectionedRoute, divide
+from evolution.routes.sections import Section, SectionedRoute, divide
 from evolution.routes.visibility import floors_of
-from evolution.seeds import key_of
 from evolution.settings.personas import Persona
 
 ROUNDS = 4
-TRIES = 24  # of each section that has a leap not yet tried
-LEAST_FAILURES = 3  # fewer may be chance
 RISK_PER_HALVING = 200  # in the survey's tenths of a tile
 UNTRIED_COST = 100_000
 FORESIGHT = 0.25  # the share of a leap's measured risk that puts a persona off a whole branch
@@ -49,13 +44,8 @@ class Selection(NamedTuple):
     routes: list[PlannedRoute]  # that its attempts take, the plainest first
     branches: list[Branch]  # of the plainest, with those that no attempt takes
     costs: Integers  # of each move
-
-
-class Tries(Result):
-    """How each try of a section ended."""
-
-    won: list[bool]
-    least_remaining: list[int]
+    courses: list[SectionedRoute]  # the routes, in sections
+    tries: FirstTries
 
 
 def _crossings(survey: Survey) -> Integers:
@@ -74,9 +64,7 @@ class RouteSelector:
         self._is_leap = survey.moves["plan"] != WALK
         self._risks = np.zeros(len(survey.moves))  # by crossing
         self._is_tried = np.zeros(len(survey.moves), bool)
-        self._store, self._player = store, key_of(persona.play, pretrained_policy(env.game))
-        self._known: dict[str, Tries] = {}
-        self.steps = 0
+        self._tries = FirstTries(env, persona, context.stop, store)
 
     def select(self, most_routes: int) -> Selection:
         for _ in range(ROUNDS):
@@ -97,7 +85,8 @@ class RouteSelector:
                 self._env.level, plain, partial(self._route, foresight=FORESIGHT), ANY_PENALTY, likely
             )
         costs = self._planner.costs(0, self._extra_risks)
-        return Selection([self._with_lifts_handed_over(it) for it in routes], branches, costs)
+        routes = [self._with_lifts_handed_over(it) for it in routes]
+        return Selection(routes, branches, costs, [self._divided(it) for it in routes], self._tries)
 
     def _ways(self, extra_cost: Integers | int = 0) -> tuple[PlannedRoute, list[Branch]]:
         """The plainest route, and the branches that the persona might well take instead."""
@@ -121,7 +110,7 @@ class RouteSelector:
         sections = course.waypoints["section"]
         last = len(course.sections) if branch.plan.moves["wins"][branch.steps[-1]] else sections[branch.join_node]
         own = course.sections[sections[branch.fork_node] : last + 1]
-        return math.prod((sum(self._tries(it.scenario).won) + 1) / (TRIES + 1) for it in own) or sys.float_info.min
+        return math.prod(self._tries.of(it.scenario).odds for it in own) or sys.float_info.min
 
     def _with_lifts_handed_over(self, route: PlannedRoute) -> PlannedRoute:
         """To the pilot, in each section where it fails at most half as often as the unpractised network."""
@@ -132,17 +121,10 @@ class RouteSelector:
         courses = [self._divided(it) for it in (route, piloted)]
         sections, moves = courses[0].waypoints["section"][route.moves["source"]], route.moves.copy()
         for number in np.unique(sections[route.steps[route.path["is_timed"]]]).tolist():
-            by_network, by_pilot = (self._tries(it.sections[number].scenario).won.count(False) for it in courses)
+            by_network, by_pilot = (self._tries.of(it.sections[number].scenario).failures for it in courses)
             if 2 * by_pilot <= by_network:
                 moves["is_piloted"] |= moves["is_timed"] & (sections == number)
         return replace(route, moves=moves)
-
-    def _tries(self, scenario: Scenario) -> Tries:
-        key = self._key(scenario)
-        if (tries := self._known.get(key) or self._store.get(Tries, [key]).get(key)) is None:
-            self._store.put({key: (tries := self._play(scenario))})
-        self._known[key] = tries
-        return tries
 
     @property
     def _extra_risks(self) -> NDArray[np.float64]:
@@ -160,33 +142,13 @@ class RouteSelector:
         if self._has_untried(leaps):
             course = self._divided(route)
             sections = course.waypoints["section"][route.moves["source"][leaps]]
-            due = [
-                (section, own, self._key(section.scenario))
-                for number, section in enumerate(course.sections)
-                if self._has_untried(own := leaps[sections == number])
-            ]
-            known, new = self._store.get(Tries, [key for *_, key in due]), {}
-            for section, own, key in due:
-                if self._has_untried(own):  # an earlier section may have had the same crossings
-                    if key not in known:
-                        known[key] = new[key] = self._play(section.scenario)
-                    self._blame(course, section, own, known[key])
-            self._store.put(new)
-            self._known |= known
+            self._tries.recall([it.scenario for it in course.sections])
+            for number, section in enumerate(course.sections):
+                if self._has_untried(own := leaps[sections == number]):
+                    self._blame(course, section, own, self._tries.of(section.scenario))
 
     def _has_untried(self, leaps: Integers) -> bool:
         return not self._is_tried[self._crossings[leaps]].all()
-
-    def _key(self, scenario: Scenario) -> str:
-        """A whole level's own key leaves out the route."""
-        return key_of(Tries.__name__, self._player, scenario.key, scenario.waypoints if scenario.is_whole else None)
-
-    def _play(self, scenario: Scenario) -> Tries:
-        practice = Practice(scenario, self._persona, self._context.stop)
-        starts = practice.starts(TRIES, np.random.default_rng(scenario.seed))
-        episodes = practice.evaluator.evaluate(pretrained_policy(self._env.game)[None], starts).episodes
-        self.steps += practice.evaluator.steps
-        return Tries(won=episodes["won"].tolist(), least_remaining=episodes["least_remaining"].tolist())
 
     def _blame(self, course: SectionedRoute, section: Section, leaps: Integers, outcome: Tries) -> None:
         """A failure counts against the first leap that was not yet made."""

@@ -70,6 +70,8 @@ class Preset(Strict):
     name: str
     solver_steps: int = Field(12_000_000, ge=1)
     attempts: int = Field(360, ge=1, le=100_000)
+    # Half the width of a clear rate's interval, at which a game with routes may stop short of those attempts.
+    precision: float = Field(0, ge=0, le=1)
     learning: Learning = Learning()
     classic: Classic | None = None  # set to use that method in place of sections and fresh attempts
 
@@ -81,9 +83,10 @@ PRESETS = {
             name="quick",
             solver_steps=3_000_000,
             attempts=120,
+            precision=0.12,
             learning=Learning(learners=2, generations=3, exam_starts=24),
         ),
-        Preset(name="standard"),
+        Preset(name="standard", precision=0.08),
         Preset(
             name="thorough",
             solver_steps=60_000_000,

@@ -25,7 +25,6 @@ from evolution.routes.habits import habits_of
 from evolution.routes.measuring import Ensemble
 from evolution.routes.planning import PlannedRoute
 from evolution.routes.practice import MOST_CLOCK
-from evolution.routes.pretrained import pretrained_policy
 from evolution.routes.selection import Selection
 from levels.legend import Role
 from levels.shapes import Cell
@@ -176,11 +175,11 @@ class Traveller:
         evaluator = Evaluator(
             env, waypoints, Architecture.for_routes(game), habits, limits, self._stop, divided.guide, sight
         )
-        genomes = [it.learned.genome for section in passed for it in ensemble.learners[section]]
-        count, tries = len(ensemble.learners[0]), np.arange(numbers.max(initial=0) + 1)
-        teams = np.minimum(count * np.arange(len(passed) + 1) + tries[:, None] % count, len(genomes))
+        tries = np.arange(numbers.max(initial=0) + 1)
+        teams = np.pad(ensemble.teams[np.ix_(tries % len(ensemble.teams), passed)], ((0, 0), (0, 1)))
+        used, teams = np.unique(teams, return_inverse=True)
         seeds = np.append(ensemble.seeds[passed], ensemble.seed)
-        players = evaluator.players(np.array([*genomes, pretrained_policy(game)]), teams.astype(np.int32), seeds)
+        players = evaluator.players(ensemble.genomes[used], teams.reshape(len(tries), -1).astype(np.int32), seeds)
         episodes = episodes_from(env.starts(numbers), leg.route.entrance)
         episodes["team"] = numbers
         if not is_from_the_spawn:

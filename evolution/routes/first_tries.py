@@ -1,0 +1,71 @@
+"""A persona's first tries at a section. They say which leaps to avoid, and where practice is worth its time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engines.environment import Environment
+from evolution.jobs import Stop
+from evolution.results.replay import Result
+from evolution.results.store import Store
+from evolution.routes.practice import Practice
+from evolution.routes.pretrained import pretrained_key, pretrained_policy
+from evolution.routes.sections import Scenario
+from evolution.seeds import key_of
+from evolution.settings.personas import Persona
+
+TRIES = 24
+LEAST_FAILURES = 3  # fewer may be chance
+
+
+class Tries(Result):
+    """How each try of a section ended."""
+
+    won: list[bool]
+    least_remaining: list[int]
+
+    @property
+    def failures(self) -> int:
+        return self.won.count(False)
+
+    @property
+    def odds(self) -> float:
+        """Of a pass. They are never quite 0."""
+        return (len(self.won) - self.failures + 1) / (len(self.won) + 1)
+
+
+class FirstTries:
+    """They use no seed, so every seed of a probe takes the same routes and practises the same sections."""
+
+    def __init__(self, env: Environment, persona: Persona, stop: Stop, store: Store) -> None:
+        self._persona, self._stop, self._store = persona, stop, store
+        self._player = key_of(Tries.__name__, persona.play, pretrained_key(env.route_game))
+        self._known: dict[str, Tries] = {}
+        self._unsaved: dict[str, Tries] = {}
+        self.steps = 0
+
+    def recall(self, scenarios: Sequence[Scenario]) -> None:
+        """Reads all of these that are stored, at once."""
+        self._known |= self._store.get(Tries, {self._key(it) for it in scenarios} - self._known.keys())
+
+    def of(self, scenario: Scenario) -> Tries:
+        if (key := self._key(scenario)) not in self._known:
+            self.recall([scenario])
+        if key not in self._known:
+            self._known[key] = self._unsaved[key] = self._play(scenario)
+        return self._known[key]
+
+    def save(self) -> None:
+        self._store.put(self._unsaved)
+        self._unsaved = {}
+
+    def _key(self, scenario: Scenario) -> str:
+        """A whole level's own key leaves out the route."""
+        return self._player + (key_of(scenario.key, scenario.waypoints) if scenario.is_whole else scenario.key)
+
+    def _play(self, scenario: Scenario) -> Tries:
+        practice = Practice(scenario, self._persona, self._stop)
+        starts = practice.starts(TRIES, np.random.default_rng(scenario.seed))
+        episodes = practice.evaluator.evaluate(pretrained_policy(scenario.env.game)[None], starts).episodes
+        self.steps += practice.evaluator.steps
+        return Tries(won=episodes["won"].tolist(), least_remaining=episodes["least_remaining"].tolist())
