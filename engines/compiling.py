@@ -14,7 +14,6 @@ import os
 import re
 import shutil
 import sys
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,10 +23,11 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import caching
 from numba.extending import overload, register_jitable
 from platformdirs import user_cache_path
 
-from engines.inlining import InlineOnly, NeverInlined
+from engines.inlining import InlineOnly, NeverInlined, WholeProgram
 from engines.records import Record, dtype_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -51,7 +51,6 @@ _SWITCHES = (
 )
 # What Python, a compiler, an editor or a file manager leaves in a folder, and differs from machine to machine.
 _NOT_A_SOURCE = re.compile(r"(^|/)(\.|__pycache__/|Thumbs\.db$|desktop\.ini$)|(~|\.(pyc|pyd|so|dll|dylib))$")
-_cache_setting_lock = threading.Lock()
 _implementations: dict[Callable[..., Any], dict[Any, Callable[..., Any]]] = {}  # by numpy's type and numba's
 
 
@@ -132,6 +131,25 @@ def implement(declared: Callable[..., Any], states: np.dtype[Any], rules: Callab
     _implementations[declared] |= dict.fromkeys((states, numba.from_dtype(states)), rules)
 
 
+def _cache_in(folder: Path, function: Callable[..., Any]) -> Any:
+    """The folder's name says what the sources hold. numba would also compile again if they had only moved."""
+
+    class Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
+        def get_cache_path(self) -> str:
+            return str(folder / function.__module__)
+
+        def get_source_stamp(self) -> None:
+            return None
+
+    class Implementation(caching.CompileResultCacheImpl):  # type: ignore[misc]
+        _locator_classes = (Locator,)
+
+    class Cache(caching.FunctionCache):  # type: ignore[misc]
+        _impl_class = Implementation
+
+    return Cache(function)
+
+
 def entry(function: Function) -> Function:
     """The kernel's first argument is an array of one game's states.
 
@@ -142,14 +160,10 @@ def entry(function: Function) -> Function:
     dispatchers: dict[np.dtype[Any], Callable[..., Any]] = {}
 
     def dispatcher_for(states: np.dtype[Any]) -> Callable[..., Any]:
-        folder = cache_folder(states, own_sources)
-        with _cache_setting_lock:
-            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
-            try:
-                options = {"cache": folder is not None, "nogil": True, **_OPTIONS}
-                return dispatchers.setdefault(states, numba.njit(**options)(function))
-            finally:
-                numba.config.CACHE_DIR = usual
+        dispatcher = numba.njit(nogil=True, pipeline_class=WholeProgram, **_OPTIONS)(function)
+        if (folder := cache_folder(states, own_sources)) and not numba.config.DISABLE_JIT:
+            dispatcher._cache = _cache_in(folder, function)
+        return dispatchers.setdefault(states, dispatcher)
 
     @wraps(function)
     def call(states: Any, *arguments: Any) -> Any:
@@ -172,7 +186,7 @@ def forget_unused_kernels() -> None:
 
 
 def cache_folder(states: np.dtype[Any], sources: str) -> Path | None:
-    """None if it cannot be written. Given such a folder, numba would cache beside the source, unversioned."""
+    """None if it cannot be written."""
     switches = [getattr(numba.config, name) for name in _SWITCHES]
     version = _short_hash(repr((_ENGINES_HASH, sources, states, numba.__version__, sys.version, switches)))
     folder = _kernels_folder() / version

@@ -57,6 +57,7 @@ class Episode(Record):
     first_section: Int
     last_section: Int  # the farthest reached
     frames: Int
+    imagined_frames: Int  # of its player's rollouts
     cause: Int
     pickups: Int
     kills: Int

@@ -1,4 +1,4 @@
-"""numba pipelines for functions that only kernels call.
+"""numba pipelines for kernels, and for functions that only kernels call.
 
 numba optimises every function and makes machine code for it, so a kernel's inmost code is made again at each level
 of its calls. Leaving that to the kernel itself halves the time to compile, and changes no result.
@@ -6,6 +6,7 @@ of its calls. Leaving that to the kernel itself halves the time to compile, and 
 
 from typing import Any
 
+from llvmlite.binding import Linkage
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
@@ -45,6 +46,23 @@ class _UninlinedLibrary(_UnloadedLibrary):
                 function.attributes.discard("alwaysinline")
                 function.attributes.add("noinline")
         super().add_ir_module(module)
+
+
+class _WholeProgramLibrary(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        """Once LLVM knows that it sees every call of a function, it drops the parts of the world that are not used."""
+        for function in self._final_module.functions:
+            if function.linkage == Linkage.linkonce_odr:
+                function.linkage = Linkage.internal
+        super()._optimize_final_module()
+
+
+class WholeProgram(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
+        if library is None:
+            library = _WholeProgramLibrary(target.codegen(), "kernel")
+            library.enable_object_caching()
+        super().__init__(typing, target, library, *rest)
 
 
 class InlineOnly(Compiler):  # type: ignore[misc]

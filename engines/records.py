@@ -91,6 +91,15 @@ def _compiled_assign(target: Any, source: Any) -> Any:
     return lambda target, source: _move_bytes(target, source)
 
 
+def _as_bytes(rows: Table) -> NDArray[np.void]:
+    """numpy copies records a field at a time, which is fifty times slower. Only `take` and `compress` do not."""
+    return rows.view(np.dtype((np.void, rows.itemsize)))
+
+
+def copied(rows: Table) -> Table:
+    return _as_bytes(rows).copy().view(rows.dtype)
+
+
 def concatenated(tables: Sequence[Table]) -> Table:
-    """numpy would otherwise drop the padding between fields."""
-    return np.concatenate(tables, dtype=tables[0].dtype)
+    dtype = tables[0].dtype
+    return np.concatenate([_as_bytes(it.astype(dtype, copy=False)) for it in tables]).view(dtype)

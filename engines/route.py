@@ -142,6 +142,7 @@ class Belief(Record):
     forced: Int
     think_frames: Int
     effort: Int  # how many manoeuvres its pilot may think through at a time
+    imagined: Int  # frames that it has played in its head
     is_stuck: bool
     is_piloted: bool  # the pilot had the controls in the last frame
     is_busy: bool  # and was doing more than standing about

@@ -13,14 +13,12 @@ from pathlib import Path
 
 import numba
 
-import engines
 from engines.compiling import cache_folder, forget_unused_kernels, sources_hash
 from engines.environment import Environment
 from engines.game import Game
 from engines.registry import GAMES, env_of
 from evolution.jobs import JobContext, Progress
 from evolution.registry import method_of
-from evolution.seeds import key_of
 from levels.level_file import open_level
 from levels.project import level_paths
 
@@ -49,11 +47,9 @@ def _compile_elsewhere(game: Game, context: JobContext) -> bool:
 
 
 def _marker(game: Game) -> Path | None:
-    """The file that says the cache is filled. numba also recompiles a source that has moved or been touched."""
-    kernels = method_of(game).kernels
-    folder = cache_folder(game.states, sources_hash(kernels))
-    sources = sorted([*kernels.glob("*.py"), *Path(engines.__path__[0]).rglob("*.py")])
-    return folder and folder / f"filled-{key_of([(str(path), path.stat().st_mtime) for path in sources])[:12]}"
+    """The file that says the cache is filled."""
+    folder = cache_folder(game.states, sources_hash(method_of(game).kernels))
+    return folder and folder / "filled"
 
 
 def _prepare(game: Game, context: JobContext) -> None:

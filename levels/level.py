@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import threading
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 from pydantic import Field, model_serializer, model_validator
 
@@ -248,6 +250,12 @@ def _as_if_untyped(values: Strict) -> Strict:
     return values.model_construct(**{name: untyped(name, it) for name, it in values if it != fields[name].default})
 
 
+@cached(LRUCache(32), key=id, lock=threading.Lock())
+def _in_words(settings: Settings) -> tuple[str, Settings]:
+    """All the sections of a level share their settings. The cache holds on to those, so their id is not used again."""
+    return repr(_as_if_untyped(settings)), settings
+
+
 @dataclass(frozen=True)
 class Rulebook:
     """As much of a game as reading its levels needs."""
@@ -305,8 +313,8 @@ class Level:
     def fingerprint(self) -> str:
         """Equal for levels that play alike, however they were typed."""
         platforms, saws = (tuple(map(_as_if_untyped, parts)) for parts in (self.platforms, self.saws))
-        parts = (self.rulebook.name, self.tiles.shape, _as_if_untyped(self.settings), platforms, saws)
-        digest = hashlib.sha256(repr(parts).encode() + self.tiles.tobytes())
+        parts = repr(self.rulebook.name), self.tiles.shape, _in_words(self.settings)[0], platforms, saws
+        digest = hashlib.sha256(f"({', '.join(map(str, parts))})".encode() + self.tiles.tobytes())
         for it, row, columns in self.shaped_cells():
             digest.update(np.array([it.left, it.right, *it.top, it.bottom, row, *columns], float).tobytes())
         return digest.hexdigest()

@@ -109,6 +109,7 @@ def _imagine(state: SideViewState, world: Terrain, outlook: Outlook, choice: int
         if not (approaches and _is_short_of_takeoff(state, outlook)):
             since_takeoff, walked = since_takeoff + 1, walked + 1
         state.clock += 1
+        outlook.belief.imagined += 1
         move(state, world, buttons_of(state, world, outlook, choice, since_takeoff))
         committed_at = frame if body.grounded or state.expected_hero.air_frames > 0 else committed_at
         is_clear = is_in_the_clear(body, world.cells)

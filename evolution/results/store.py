@@ -2,14 +2,18 @@
 
 import os
 import sqlite3
+import threading
 import time
-import zlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
+from functools import lru_cache
+from operator import itemgetter
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
+import zstandard
+from cachetools import LRUCache
 from platformdirs import user_cache_path
 
 import engines
@@ -29,6 +33,7 @@ Answer = TypeVar("Answer")
 
 FILE_NAME = "results-1.sqlite"  # the number is the format's version
 MOST_BYTES = 512 * MEGABYTE
+MOST_RECENT_BYTES = 64 * MEGABYTE
 BUSY_SECONDS = 10
 
 # Part of every key, so that no result outlives the code and data that made it.
@@ -42,35 +47,47 @@ CODE = key_of(
 )
 
 
+@lru_cache(1 << 14)
 def stamped(key: str) -> str:
     return key_of(CODE, key)
 
 
 class Store:
-    """Any thread or process may use it."""
+    """Any thread or process may use it. Each instance also keeps its latest results in memory."""
 
     def __init__(self, folder: Path | None = None, fresh: bool = False) -> None:
         """A `fresh` store finds nothing, so everything is recomputed and replaced."""
         usual = os.environ.get("PLAYPROBE_STORE") or user_cache_path("playprobe")
         self.path, self.is_fresh = (folder or Path(usual)) / FILE_NAME, fresh
+        self._recent = LRUCache[str, tuple[Result, int]](MOST_RECENT_BYTES, itemgetter(1))  # each with its size
+        self._lock = threading.Lock()
+
+    def _remember(self, stamped_key: str, result: Result, size: int) -> None:
+        with self._lock, suppress(ValueError):  # it is too large
+            self._recent[stamped_key] = result, size
 
     def get(self, kind: type[Stored], keys: Iterable[str]) -> dict[str, Stored]:
         """Those of the keys that are stored and undamaged."""
         wanted = {} if self.is_fresh else {stamped(key): key for key in keys}
+        with self._lock:
+            found = {wanted.pop(it): cast(Stored, self._recent[it][0]) for it in list(wanted) if it in self._recent}
 
         def read(database: sqlite3.Connection) -> list[tuple[str, bytes]]:
             query = "SELECT key, data FROM results WHERE key = ?"
             return [row for key in wanted for row in database.execute(query, (key,))]
 
-        found = {}
         for key, data in (self._use(read) if wanted else None) or ():
-            with suppress(zlib.error, ValueError, TypeError, KeyError):
-                found[wanted[key]] = kind.model_validate_json(zlib.decompress(data))
+            with suppress(zstandard.ZstdError, ValueError, TypeError, KeyError):
+                found[wanted[key]] = kind.model_validate_json(text := zstandard.decompress(data))
+                self._remember(key, found[wanted[key]], len(text))
         return found
 
     def put(self, results: Mapping[str, Result]) -> None:
-        now = time.time()
-        rows = [(stamped(key), now, zlib.compress(it.model_dump_json().encode(), 1)) for key, it in results.items()]
+        now, rows, compressor = time.time(), [], zstandard.ZstdCompressor(1, write_checksum=True)
+        for key, result in results.items():
+            text = result.model_dump_json().encode()
+            rows.append((stamped(key), now, compressor.compress(text)))
+            self._remember(rows[-1][0], result, len(text))
 
         def write(database: sqlite3.Connection) -> None:
             database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", rows)
@@ -87,6 +104,8 @@ class Store:
 
     def forget(self, stamped_keys: Iterable[str]) -> None:
         rows = [(key,) for key in stamped_keys]
+        with self._lock:
+            self._recent.clear()
         self._use(lambda database: database.executemany("DELETE FROM results WHERE key = ?", rows))
 
     def _use(self, action: Callable[[sqlite3.Connection], Answer], may_reset: bool = True) -> Answer | None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engines.environment import Environment
 from engines.episodes import FRAMES_PER_POINT, Episode, Point, Press
 from engines.hooks import Vector
-from engines.records import Table, concatenated, dtype_of, new, table
+from engines.records import Table, concatenated, copied, dtype_of, new, table
 from engines.route import NOWHERE, Guide, Mask
 from engines.route_game import RouteGame
 from engines.senses import SenseSettings, sensors_of
@@ -111,7 +111,7 @@ class Evaluator:
 
     def evaluate(self, genomes: Genomes, starts: Table, seed: int = 0, logged: bool = False) -> Played:
         """Every genome plays every start, with the same random numbers. Episodes are ordered by genome, then start."""
-        episodes = np.tile(starts, len(genomes))
+        episodes = starts.take(np.tile(np.arange(len(starts)), len(genomes)))
         episodes["team"] = np.arange(len(genomes)).repeat(len(starts))
         teams = np.arange(len(genomes), dtype=np.int32)[:, None]
         return self.play(self.players(genomes, teams, np.array([seed])), episodes, logged)
@@ -135,7 +135,7 @@ class Evaluator:
         self._run(players, episodes, log)
         presses = log.presses[: episodes["press_count"].sum()]
         points = log.points[: episodes["point_count"].sum()]
-        return Played(episodes, presses.copy(), points.copy())
+        return Played(episodes, copied(presses), copied(points))
 
     def explore(self, genome: Vector, episodes: Table, noise: Vector) -> NDArray[np.float32]:
         """Play with noise on the outputs, and return every decision; see `Log`."""

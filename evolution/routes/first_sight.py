@@ -3,14 +3,20 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.camera import view_at
 from engines.environment import Environment
 from engines.graph import UNREACHED, Integers, distances_to
 from engines.records import Table, table
 from engines.route import NOWHERE, WALK, Mask, Survey, Waypoint
 from evolution.routes.kernels.attention import BLIND, DEAD_END, FORK, SPARES, TAKEOFF_ROOM, UNAWARE, Sight
 from evolution.routes.planning import PlannedRoute, RoutePlanner, offsets
-from evolution.routes.visibility import WHOLE_LEVEL, camera_of, floors_of, lands_off_screen, lands_on_an_invisible_block
+from evolution.routes.visibility import (
+    WHOLE_LEVEL,
+    camera_of,
+    floors_of,
+    lands_off_screen,
+    lands_on_an_invisible_block,
+    views_of,
+)
 from evolution.settings.personas import Persona
 
 LEAST_LURE = 6  # tiles by which a dead end is nearer the goal than the fork to it
@@ -25,12 +31,11 @@ def first_seen(env: Environment, route: PlannedRoute) -> Integers:
     """[row, column] -> the tiles that are left of the route when the cell first comes on screen, or NOWHERE."""
     camera, (columns, rows), nodes = camera_of(env), env.grid, route.path["source"]
     seen = np.full((rows, columns), NOWHERE)
-    for x, y, remaining in np.column_stack([*env.grid.cells(nodes), route.waypoints["remaining"][nodes]])[
-        ::-1
-    ].tolist():
-        left, top = view_at(camera, x + 0.5, y + 0.5, columns, rows)
-        first_column, first_row = (max(round(it), 0) for it in (left, top))
-        seen[first_row : max(round(top + camera.height), 0), first_column : round(left + camera.width)] = remaining
+    (x, y), (lefts, tops) = env.grid.cells(nodes), views_of(env)
+    left, top = lefts[x], tops[y.clip(0)]
+    views = np.rint([top, top + camera.height, left, left + camera.width]).clip(0).astype(int)
+    for top, bottom, left, right, remaining in np.vstack([views, route.waypoints["remaining"][nodes]]).T[::-1].tolist():
+        seen[top:bottom, left:right] = remaining
     return seen
 
 
@@ -39,7 +44,7 @@ def _next_leaps(route: PlannedRoute) -> tuple[Integers, Table]:
     waypoints = route.waypoints
     nodes = np.flatnonzero((waypoints["remaining"] != NOWHERE) & (waypoints["plan"] != WALK))
     takeoffs = nodes + waypoints["takeoff_y"][nodes].astype(int) * route.grid.columns + waypoints["takeoff_x"][nodes]
-    return nodes, route.moves[route.next_move[takeoffs]]
+    return nodes, route.moves.take(route.next_move[takeoffs])
 
 
 def is_blind(env: Environment, route: PlannedRoute, leaps: Table, seen: Integers) -> Mask:
@@ -51,8 +56,10 @@ def is_blind(env: Environment, route: PlannedRoute, leaps: Table, seen: Integers
 
 def _dead_ends(env: Environment, route: PlannedRoute, seen: Integers) -> list[tuple[int, int]]:
     """Each with its fork. A dead end lies toward the goal, out of sight, and is left only by going back."""
-    moves, remaining, path = route.moves[~route.moves["wins"]], route.waypoints["remaining"], route.path["source"]
-    moves = moves[(remaining[moves["source"]] != NOWHERE) & (remaining[moves["target"]] != NOWHERE)]
+    moves, remaining, path = route.moves, route.waypoints["remaining"], route.path["source"]
+    moves = moves.compress(
+        ~moves["wins"] & (remaining[moves["source"]] != NOWHERE) & (remaining[moves["target"]] != NOWHERE)
+    )
     (x, y), (goal_x, goal_y) = env.grid.cells(np.arange(len(remaining))), env.grid.cells(route.path["target"][-1])
     to_goal, lengths = abs(x - goal_x) + abs(y - goal_y), np.maximum(sum(map(abs, offsets(moves, env.grid))), 1)
     # Distances from the path, with the step at which each way leaves it in their low digits.
@@ -90,7 +97,7 @@ def _marks_and_wrong_way(env: Environment, route: PlannedRoute, persona: Persona
     ends, forks = map(list, zip(*found, strict=True))
     marks[_around(env, route, ends)] |= DEAD_END
     marks[_around(env, route, forks)] |= FORK
-    moves = route.moves[~route.moves["wins"]]
+    moves = route.moves.compress(~route.moves["wins"])
     moves["wins"] = np.isin(moves["target"], ends)
     survey = Survey(moves, route.rests, route.entrance, 0, 0)
     return marks, RoutePlanner(env, survey, persona).route().waypoints

@@ -42,11 +42,14 @@ class FirstTries:
         self._player = key_of(Tries.__name__, persona.play, pretrained_key(env.route_game))
         self._known: dict[str, Tries] = {}
         self._unsaved: dict[str, Tries] = {}
+        self._asked: set[str] = set()
         self.steps = 0
 
     def recall(self, scenarios: Sequence[Scenario]) -> None:
         """Reads all of these that are stored, at once."""
-        self._known |= self._store.get(Tries, {self._key(it) for it in scenarios} - self._known.keys())
+        keys = {self._key(it) for it in scenarios} - self._asked
+        self._known |= self._store.get(Tries, keys)
+        self._asked |= keys
 
     def of(self, scenario: Scenario) -> Tries:
         if (key := self._key(scenario)) not in self._known:

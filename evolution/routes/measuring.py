@@ -65,6 +65,10 @@ class Ensemble:
         return np.array(seeds)
 
     @cached_property
+    def entries(self) -> NDArray[np.int64]:
+        return np.array([section.entry for section in self.divided.sections])
+
+    @cached_property
     def cohort(self) -> Table:
         return cohort_of(self.persona, self.game)
 
@@ -101,8 +105,9 @@ def attempt(
         divided.guide,
         ensemble.sight,
     )
-    players = evaluator.players(ensemble.genomes, ensemble.teams, ensemble.seeds, ensemble.cohort)
-    entries = np.array([section.entry for section in divided.sections])
+    entries = ensemble.entries
+    seeds = ensemble.seeds + divided.waypoints["remaining"][entries]
+    players = evaluator.players(ensemble.genomes, ensemble.teams, seeds, ensemble.cohort)
 
     episodes = episodes_from(env.starts(ensemble.attempts[chosen.start : chosen.stop]), divided.route.entrance)
     episodes["team"], rounds = chosen, []

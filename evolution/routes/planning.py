@@ -42,15 +42,15 @@ class PlannedRoute:
     @cached_property
     def steps(self) -> Integers:
         """The rows of `moves` from the entrance to the goal."""
-        rows = [self.next_move[self.entrance]]
-        targets, wins = self.moves["target"], self.moves["wins"]
-        while not wins[rows[-1]]:
-            rows.append(self.next_move[targets[rows[-1]]])
+        following = np.where(self.moves["wins"], NOWHERE, self.next_move[self.moves["target"]])
+        rows = [self.next_move.item(self.entrance)]
+        while (row := following.item(rows[-1])) != NOWHERE:
+            rows.append(row)
         return np.array(rows)
 
     @cached_property
     def path(self) -> Table:
-        return self.moves[self.steps]
+        return self.moves.take(self.steps)
 
     @cached_property
     def floors(self) -> Mask:
@@ -62,7 +62,7 @@ class PlannedRoute:
     def waypoints(self) -> Table:
         """[node] -> Waypoint, all in section 0."""
         places = np.flatnonzero(self.next_move != NOWHERE)
-        moves = self.moves[self.next_move[places]]
+        moves = self.moves.take(self.next_move[places])
         dx, dy = offsets(moves, self.grid)
         remaining = _costs_to_win(len(self.next_move), moves, lengths_of(moves, self.grid))
         waypoints = table(Waypoint, len(self.next_move))
@@ -74,11 +74,14 @@ class PlannedRoute:
         for name in ("buttons", "is_piloted", "is_timed"):
             waypoints[name][places] = moves[name]
 
+        keeps_its_layer = moves["source"] // self.grid.plane == moves["target"] // self.grid.plane
+        walks_on = (moves["plan"] == WALK) & ~moves["wins"] & keeps_its_layer
+        ahead = own = np.arange(len(places))
+        following = np.where(walks_on, np.searchsorted(places, moves["target"]), own)
         for _ in range(HORIZON):
-            keeps_its_layer = moves["source"] // self.grid.plane == moves["target"] // self.grid.plane
-            walks_on = (moves["plan"] == WALK) & ~moves["wins"] & keeps_its_layer
-            moves[walks_on] = self.moves[self.next_move[moves["target"][walks_on]]]
-        leaps, places = moves[moves["plan"] != WALK], places[moves["plan"] != WALK]
+            ahead = following[ahead]
+        has_leap = moves["plan"][ahead] != WALK
+        leaps, places = moves.take(ahead[has_leap]), places[has_leap]
         (x, y), (landing_x, landing_y) = self.grid.cells(places), self.grid.cells(leaps["target"])
         waypoints["plan"] = WALK
         waypoints["plan"][places], waypoints["leap_heading"][places] = leaps["plan"], leaps["heading"]
@@ -103,7 +106,7 @@ class PlannedRoute:
         """Along these steps. Off them it makes the preferred moves, unless those lead round in a circle."""
         next_move = preferred.copy()
         next_move[self.moves["source"][steps]] = steps
-        moves = self.moves[next_move[next_move != NOWHERE]]
+        moves = self.moves.take(next_move[next_move != NOWHERE])
         is_lost = _costs_to_win(len(next_move), moves, np.ones(len(moves), np.int64)) == UNREACHED
         is_lost[self.moves["source"][steps]] = False
         return replace(self, next_move=np.where(is_lost, self.next_move, next_move))

@@ -3,16 +3,19 @@
 So sections are learned in parallel, and an edit leaves all but its neighbours exactly as they were.
 """
 
+import threading
 from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from engines.environment import Environment
 from engines.graph import Integers
-from engines.records import Table, new, table
+from engines.records import Table, copied, new, table
 from engines.route import NOWHERE, WALK, Grid, Guide, Mask, Survey, Waypoint, place_of
 from engines.state import FRAMES_PER_SECOND
 from evolution.results.model import WHOLE_LEVEL
@@ -32,6 +35,13 @@ ENEMY_BERTH = 2
 MARGIN_ACROSS, MARGIN_ABOVE, MARGIN_BELOW = 4, 10, 10
 STALL_FRAMES = 4 * FRAMES_PER_SECOND
 SCENARIO_SECONDS = 120
+MOST_BUILT_TILES = 1 << 17
+
+
+@cached(LRUCache(MOST_BUILT_TILES, lambda it: it.level.tiles.size), attrgetter("fingerprint"), threading.Lock())
+def _built(level: Level) -> Environment:
+    """Personas often have a section in common."""
+    return Environment(level)
 
 
 @dataclass(frozen=True)
@@ -49,9 +59,9 @@ class Scenario:
     guide: Guide | None = None
     exit_at: int = NOWHERE  # tiles from the finish at which the section itself ends; NOWHERE for the goal
 
-    @cached_property
+    @property
     def env(self) -> Environment:
-        return Environment(self.level)
+        return _built(self.level)
 
     @cached_property
     def key(self) -> str:
@@ -113,17 +123,15 @@ def _cut_out(level: Level, moves: Table, is_local: bool) -> tuple[Box, Level]:
     """All that these moves pass and see, with every lift and saw that comes into it."""
     x, y = Grid(level.columns, level.rows).cells(np.concatenate([moves["source"], moves["target"]]))
     seen = Box(x.min() - MARGIN_ACROSS, y.min() - MARGIN_ABOVE, x.max() + 1 + MARGIN_ACROSS, y.max() + 1 + MARGIN_BELOW)
-    box, cut = cropped(level, seen if is_local else Box(0, 0, level.columns, level.rows))
-    return box, replace(cut, settings=level.settings.model_copy(update={"time_limit": SCENARIO_SECONDS}))
+    return cropped(level, seen if is_local else Box(0, 0, level.columns, level.rows))
 
 
 def cropped(level: Level, seen: Box) -> tuple[Box, Level]:
     """The box grows to hold the whole of every lift that comes into it."""
     platforms = [platform for platform in level.platforms if platform.bounds.meets(seen)]
-    boxes = np.array([seen, *(platform.bounds for platform in platforms)])
-    left, top = np.maximum(boxes[:, :2].min(axis=0), 0).tolist()
-    right, bottom = np.minimum(boxes[:, 2:].max(axis=0), (level.columns, level.rows)).tolist()
-    box = Box(left, top, right, bottom)
+    lefts, tops, rights, bottoms = zip(seen, *(platform.bounds for platform in platforms), strict=True)
+    left, top = max(int(min(lefts)), 0), max(int(min(tops)), 0)
+    box = Box(left, top, min(int(max(rights)), level.columns), min(int(max(bottoms)), level.rows))
     return box, replace(
         level,
         tiles=level.tiles[box.slices].copy(),
@@ -135,12 +143,13 @@ def cropped(level: Level, seen: Box) -> tuple[Box, Level]:
 
 def _forget_leaps_out_of(waypoints: Table) -> None:
     """A leap that lands beyond the cut cannot be practised, and would tie the scenario to edits there."""
-    rows, columns = np.indices(waypoints.shape[1:])
+    rows, columns = np.indices(waypoints.shape[1:], sparse=True)
     x, y = columns + waypoints["landing_x"], rows + waypoints["landing_y"]
     leaves = (x < 0) | (x >= waypoints.shape[2]) | (y < 0) | (y >= waypoints.shape[1])
-    waypoints["plan"][leaves] = WALK
-    for name in ("leap_heading", "takeoff_x", "takeoff_y", "landing_x", "landing_y", "script"):
-        waypoints[name][leaves] = 0
+    if leaves.any():
+        waypoints["plan"][leaves] = WALK
+        for name in ("leap_heading", "takeoff_x", "takeoff_y", "landing_x", "landing_y", "script"):
+            waypoints[name][leaves] = 0
 
 
 def _scenario(level: Level, survey: Survey, route: PlannedRoute, is_fair: Mask, first: int, last: int) -> Scenario:
@@ -158,7 +167,7 @@ def _scenario(level: Level, survey: Survey, route: PlannedRoute, is_fair: Mask, 
         lead_in -= 1
     (left, top, right, bottom), cut = _cut_out(level, route.path[lead_in:past], survey.is_local)
 
-    waypoints = route.waypoints.reshape(-1, level.rows + 1, level.columns)[:, top : bottom + 1, left:right].copy()
+    waypoints = copied(route.waypoints.reshape(-1, level.rows + 1, level.columns)[:, top : bottom + 1, left:right])
     if finish:
         # Places past the finish all count alike, whatever lies beyond the cut.
         is_past = (waypoints["remaining"] != NOWHERE) & (waypoints["remaining"] <= finish)
@@ -211,6 +220,7 @@ def divide(
 ) -> SectionedRoute:
     if not survey.has_sections:
         return _undivided(level, survey, route)
+    level = replace(level, settings=level.settings.model_copy(update={"time_limit": SCENARIO_SECONDS}))
     is_fair = _fair_starts(level, survey, route)
     starts = _boundaries(route, is_fair)
     places = [*route.path["source"].tolist(), int(route.path["target"][-1])]
@@ -219,7 +229,7 @@ def divide(
         check()
         ends, scenario = (places[first], places[last]), _scenario(level, survey, route, is_fair, first, last)
         sections.append(Section(*ends, scenario, _label(*ends, route.grid)))
-    waypoints = route.waypoints.copy()
+    waypoints = copied(route.waypoints)
     entries = waypoints["remaining"][[section.entry for section in sections[1:]]]
     waypoints["section"] = np.searchsorted(-entries, -waypoints["remaining"], side="right") * (
         waypoints["remaining"] != NOWHERE

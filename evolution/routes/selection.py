@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from engines.environment import Environment
 from engines.graph import Integers
+from engines.records import copied
 from engines.route import WALK, Survey
 from evolution.jobs import JobContext
 from evolution.results.store import Store
@@ -30,6 +31,7 @@ from evolution.routes.first_tries import LEAST_FAILURES, FirstTries, Tries
 from evolution.routes.planning import PlannedRoute, RoutePlanner
 from evolution.routes.sections import Section, SectionedRoute, divide
 from evolution.routes.visibility import floors_of
+from evolution.seeds import key_of
 from evolution.settings.personas import Persona
 
 ROUNDS = 4
@@ -41,11 +43,14 @@ LEAST_ODDS, LEAST_ODDS_AT_FIRST_SIGHT = 1 / 8, 1 / 3
 
 
 class Selection(NamedTuple):
-    routes: list[PlannedRoute]  # that its attempts take, the plainest first
+    courses: list[SectionedRoute]  # that its attempts take, the plainest first
     branches: list[Branch]  # of the plainest, with those that no attempt takes
     costs: Integers  # of each move
-    courses: list[SectionedRoute]  # the routes, in sections
     tries: FirstTries
+
+    @property
+    def routes(self) -> list[PlannedRoute]:
+        return [it.route for it in self.courses]
 
 
 def _crossings(survey: Survey) -> Integers:
@@ -64,6 +69,7 @@ class RouteSelector:
         self._is_leap = survey.moves["plan"] != WALK
         self._risks = np.zeros(len(survey.moves))  # by crossing
         self._is_tried = np.zeros(len(survey.moves), bool)
+        self._courses: dict[str, SectionedRoute] = {}
         self._tries = FirstTries(env, persona, context.stop, store)
 
     def select(self, most_routes: int) -> Selection:
@@ -85,8 +91,9 @@ class RouteSelector:
                 self._env.level, plain, partial(self._route, foresight=FORESIGHT), ANY_PENALTY, likely
             )
         costs = self._planner.costs(0, self._extra_risks)
-        routes = [self._with_lifts_handed_over(it) for it in routes]
-        return Selection(routes, branches, costs, [self._divided(it) for it in routes], self._tries)
+        return Selection(
+            [self._divided(self._with_lifts_handed_over(it)) for it in routes], branches, costs, self._tries
+        )
 
     def _ways(self, extra_cost: Integers | int = 0) -> tuple[PlannedRoute, list[Branch]]:
         """The plainest route, and the branches that the persona might well take instead."""
@@ -116,10 +123,10 @@ class RouteSelector:
         """To the pilot, in each section where it fails at most half as often as the unpractised network."""
         if not (route.path["is_timed"] & ~route.path["is_piloted"]).any():
             return route
-        piloted = replace(route, moves=route.moves.copy())
+        piloted = replace(route, moves=copied(route.moves))
         piloted.moves["is_piloted"] |= piloted.moves["is_timed"]
         courses = [self._divided(it) for it in (route, piloted)]
-        sections, moves = courses[0].waypoints["section"][route.moves["source"]], route.moves.copy()
+        sections, moves = courses[0].waypoints["section"][route.moves["source"]], copied(route.moves)
         for number in np.unique(sections[route.steps[route.path["is_timed"]]]).tolist():
             by_network, by_pilot = (self._tries.of(it.sections[number].scenario).failures for it in courses)
             if 2 * by_pilot <= by_network:
@@ -135,7 +142,11 @@ class RouteSelector:
         return self._planner.route(0, foresight * self._extra_risks, extra_cost)
 
     def _divided(self, route: PlannedRoute) -> SectionedRoute:
-        return divide(self._env.level, self._survey, route, self._context.check)
+        """Each round of planning tends to find the same routes again."""
+        key = key_of(route.next_move, route.moves["is_piloted"])
+        if key not in self._courses:
+            self._courses[key] = divide(self._env.level, self._survey, route, self._context.check)
+        return self._courses[key]
 
     def _try(self, route: PlannedRoute) -> None:
         leaps = route.steps[self._is_leap[route.steps]]

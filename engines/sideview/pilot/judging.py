@@ -98,6 +98,7 @@ def _play_out(manoeuvre: Manoeuvre, state: SideViewState, situation: Situation) 
     while manoeuvre.phase != FINISHED:
         play_frame(state, world, next_action(manoeuvre, state, world, waypoints, belief))
         is_on_the_route = note_frame(manoeuvre, state, world, waypoints, guide)
+        belief.imagined += 1
         nearest = min(nearest, _distance_to_landing(state.hero.body, manoeuvre))
     return is_on_the_route, nearest
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.environment import Environment
-from engines.records import Table, concatenated
+from engines.records import Table, concatenated, copied
 from engines.route import Mask, Survey
 from engines.state import FRAMES_PER_SECOND
 from evolution.analysis.deaths import has_died
@@ -103,7 +103,9 @@ class Journeys:
         counted = len(self) - int(np.count_nonzero(self._has_finished & ~self.is_clear))
         rate, clears = len(clears) / max(counted, 1), own if len(own := np.intersect1d(clears, examples)) else clears
         typical = int(clears[np.argsort(self.frames[clears], kind="stable")[len(clears) // 2]]) if rate else None
-        points = self.points[self._try_of_point == (typical if typical is not None else failure[0] if failure else 0)]
+        points = self.points.compress(
+            self._try_of_point == (typical if typical is not None else failure[0] if failure else 0)
+        )
         return Tried(
             persona=self.persona,
             attempts=counted,
@@ -165,7 +167,7 @@ class Traveller:
         self, leg: Leg, ensemble: Ensemble, is_practised: Mask, numbers: NDArray[np.int64], is_from_the_spawn: bool
     ) -> Played:
         """Only the sections that the leg passes are loaded. One more, which is everywhere else, is unpractised."""
-        env, game, divided, waypoints = self.env, self.env.route_game, ensemble.divided, leg.route.waypoints.copy()
+        env, game, divided, waypoints = self.env, self.env.route_game, ensemble.divided, copied(leg.route.waypoints)
         nodes = leg.route.path["source"][waypoints["remaining"][leg.route.path["source"]] >= leg.finish_at]
         passed = np.unique(divided.waypoints["section"][nodes])
         is_known = np.resize(is_practised, len(waypoints)) & np.isin(divided.waypoints["section"], passed)

@@ -129,7 +129,7 @@ def _leg(graph: Graph, way: Way, stages: list[tuple[int, int]], is_fair: Mask, h
             return None
         steps = steps[fair[0] :]
     rows = np.unique(np.concatenate([fallback, preferred, steps, [NOWHERE]]))[1:]
-    moves, end, is_final = way.road.moves[rows], int(graph.targets[steps[-1]]), last == len(way.steps)
+    moves, end, is_final = way.road.moves.take(rows), int(graph.targets[steps[-1]]), last == len(way.steps)
     fallback, preferred, own = (np.searchsorted(rows, it, side="right") - 1 for it in (fallback, preferred, steps))
     if has_pilot:
         moves["is_piloted"] |= moves["is_timed"] & ~np.isin(rows, way.road.steps)

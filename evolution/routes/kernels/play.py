@@ -25,7 +25,7 @@ from engines.hooks import (
 )
 from engines.records import Int, Record, Table, assign
 from engines.rng import below, normal, scramble
-from engines.route import NOWHERE, Belief, Guide, Mask
+from engines.route import NOWHERE, Belief, Guide, Mask, Waypoint
 from engines.senses import Sensors
 from engines.state import PLAYING, STALL, TIMEOUT, WON, State, lose
 from evolution.routes.kernels.attention import (
@@ -79,7 +79,7 @@ class Agent(Record):
 class Players(NamedTuple):
     genomes: NDArray[np.float32]
     teams: NDArray[np.int32]  # [team, section] -> genome
-    section_seeds: NDArray[np.int64]
+    section_seeds: NDArray[np.int64]  # each plus the tiles from its section's entry to the goal
     wiring: Wiring
     sensors: Sensors
     habits: Habits  # of the one who is playing
@@ -105,10 +105,11 @@ class Log(NamedTuple):
 
 
 @inner
-def _enter_section(agent: Agent, players: Players, episode: Episode, section: int) -> None:
-    """Random numbers start afresh in each section, so an edit to one does not reshuffle the others."""
-    episode.last_section = section
-    agent.hands.rng.counter = scramble(episode.start.seed) ^ players.section_seeds[section]
+def _reach(agent: Agent, players: Players, episode: Episode, waypoint: Waypoint) -> None:
+    """Random numbers start afresh at each new tile of the route, so an edit does not reshuffle the slips beyond it."""
+    episode.least_remaining, episode.last_section = waypoint.remaining, waypoint.section
+    place_seed = players.section_seeds[waypoint.section] - waypoint.remaining
+    agent.hands.rng.counter = scramble(scramble(episode.start.seed) ^ scramble(place_seed))
 
 
 @inner
@@ -119,11 +120,10 @@ def _note_progress(node: int, waypoints: Table, agent: Agent, players: Players, 
     waypoint = waypoints[node]
     agent.belief.place = node
     agent.genome = players.teams[episode.team, waypoint.section]
-    if waypoint.section > episode.last_section:
-        _enter_section(agent, players, episode, int(waypoint.section))
-    agent.belief.misjudgement = players.habits.aim_error * normal(agent.hands.rng)
     is_nearer = waypoint.remaining < episode.least_remaining
-    episode.least_remaining = min(episode.least_remaining, waypoint.remaining)
+    if is_nearer:
+        _reach(agent, players, episode, waypoint)
+    agent.belief.misjudgement = players.habits.aim_error * normal(agent.hands.rng)
     return bool(is_nearer)
 
 
@@ -135,10 +135,9 @@ def _set_off(waypoints: Table, limits: Limits, agent: Agent, players: Players, e
     belief.timing_error, belief.lead, belief.forbidden = habits.timing_error, habits.lead, habits.forbidden
     belief.forced, belief.think_frames = habits.forced, habits.think_frames
     belief.place, belief.effort = episode.node, limits.effort // habits.think_frames
-    episode.first_remaining = episode.least_remaining = waypoint.remaining
-    episode.first_section = waypoint.section
+    episode.first_remaining, episode.first_section = waypoint.remaining, waypoint.section
     episode.press_count = episode.point_count = episode.decision_count = 0
-    _enter_section(agent, players, episode, int(waypoint.section))
+    _reach(agent, players, episode, waypoint)
     agent.genome = players.teams[episode.team, waypoint.section]
     agent.next_decision = below(agent.hands.rng, int(habits.hesitation) + 1)
     agent.heading = 1
@@ -340,7 +339,7 @@ def _judge(state: State, agent: Agent, limits: Limits, episode: Episode, place: 
 @inner
 def _record_end(state: State, agent: Agent, limits: Limits, episode: Episode) -> None:
     episode.won, episode.cause, episode.frames = state.status == WON, state.cause, state.frame
-    episode.x, episode.y = state.x, state.y
+    episode.x, episode.y, episode.imagined_frames = state.x, state.y, agent.belief.imagined
     episode.node, episode.place = agent.belief.place, agent.belief.place % limits.plane
     episode.pickups, episode.kills, episode.crowded = state.pickups, state.kills, state.crowded
     assign(episode.takeoffs, agent.takeoffs)
