@@ -117,6 +117,10 @@ class JobContext:
         self.check()
         self.listener(news)
 
+    def silent(self) -> "JobContext":
+        """For a part of the job whose progress would only confuse."""
+        return JobContext(self.executor, stop=self.stop)
+
     @contextmanager
     def nested(self) -> Iterator["JobContext"]:
         """For a worker's job that needs workers itself. It stops with this context, and reports nothing."""

@@ -1,10 +1,10 @@
 """The contract between a game's players and everything that uses them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from engines.environment import Environment
 from engines.game import Game
@@ -38,6 +38,15 @@ class Study(NamedTuple):
     run: Callable[[JobContext, int], dict[str, float | str]]  # given a seed; returns figures by their labels
 
 
+class CutOut(Protocol):
+    """A part of a level, as a small level with a spawn and goal of its own."""
+
+    def box_in(self, level: Level) -> Box: ...
+
+    def __call__(self, level: Level) -> Level:
+        """Of any edited version."""
+
+
 def step_once(env: Environment) -> None:
     """A warm-up for the kernels that replays use."""
     env.advance(env.start(), 0)
@@ -57,6 +66,10 @@ class Method(ABC):
     @abstractmethod
     def solve(env: Environment, budget: int, context: JobContext) -> Solution:
         """`budget` is in frames of a side-view game, or as much time. Depends on no seed, and uses no workers."""
+
+    def solutions(self, env: Environment, budget: int, context: JobContext) -> Iterator[Solution]:
+        """The solution, after one that has only its verdict and win if those are known sooner."""
+        yield self.solve(env, budget, context)
 
     @abstractmethod
     def warm_ups(self) -> list[Callable[[Environment], object]]:
@@ -89,7 +102,7 @@ class Method(ABC):
         """Likewise, changes that might make the level harder for a persona. Those outside the region are dropped."""
         return ()
 
-    def cut_out(self, env: Environment, result: ProbeResult, box: Box) -> Callable[[Level], Level] | None:
+    def cut_out(self, env: Environment, result: ProbeResult, box: Box) -> CutOut | None:
         """Makes a small level of this part of any edited version, on which edits are tried quickly."""
         return None
 

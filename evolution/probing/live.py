@@ -1,12 +1,22 @@
 """The probe of a level that is being edited. It answers in three stages, and builds on the last result."""
 
 from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
+import numpy as np
+
 from engines.environment import Environment
+from evolution.jobs import result_of
+from evolution.probing.estimating import as_estimate, estimate
 from evolution.probing.pipeline import Prober, StageResult
-from evolution.results.estimate import Estimate, PersonaEstimate
-from evolution.results.model import ProbeResult
+from evolution.results.model import ProbeResult, Runs
+from evolution.results.replay import Replay
+from evolution.results.solution import Solution
+
+MOST_REPLAYED_FRAMES = 100_000  # of earlier wins, before the verdict is left to the solver
 
 
 class Earlier(NamedTuple):
@@ -16,15 +26,20 @@ class Earlier(NamedTuple):
     result: ProbeResult
 
 
-def _estimate_of(result: ProbeResult, earlier: Earlier | None) -> Estimate:
-    before, after = earlier and earlier.result.difficulty, result.difficulty
-    personas = {
-        name: PersonaEstimate(**{field: getattr(it, field) for field in PersonaEstimate.model_fields})
-        for name, it in result.personas.items()
-    }
-    return Estimate(
-        difficulty=after, change=None if before is None or after is None else after - before, personas=personas
-    )
+def _wins_in(runs: Runs) -> Iterator[Replay]:
+    return map(runs.replay, np.flatnonzero(runs.episodes["won"] & runs.is_whole).tolist())
+
+
+def _win_that_holds(env: Environment, earlier: ProbeResult) -> Replay | None:
+    """An edit spoils most wins, but among so many there is often one that was in the air just there."""
+    by_turns = zip_longest(*(_wins_in(it.runs) for it in reversed(earlier.personas.values())))
+    frames = 0
+    for win in filter(None, chain([earlier.solution.win], chain.from_iterable(by_turns))):
+        if (win.column, win.row) != env.spawn or (frames := frames + win.frames) > MOST_REPLAYED_FRAMES:
+            break
+        if win.wins(env):
+            return win
+    return None
 
 
 def live_stages(prober: Prober, env: Environment, earlier: Earlier | None) -> Iterator[StageResult]:
@@ -32,7 +47,15 @@ def live_stages(prober: Prober, env: Environment, earlier: Earlier | None) -> It
 
     The first two stages' solution may lack traps and what is out of reach. Closing the iterator stops the job.
     """
-    for stage in prober.stages(env):
-        if stage.result:
-            yield StageResult("estimate", stage.solution, estimate=_estimate_of(stage.result, earlier))
-        yield stage
+    if result := prober.stored(env):
+        yield StageResult("verdict", result.solution)
+        yield StageResult("estimate", result.solution, estimate=as_estimate(result, earlier and earlier.result))
+        yield StageResult("final", result.solution, result)
+        return
+    with closing(prober.stages(env)) as stages:
+        with prober.context.in_background(partial(next, stages)) as solving:
+            win = earlier and _win_that_holds(env, earlier.result)
+            solution = Solution.only_a_win(win, env.level) if win else result_of(solving).solution
+            yield StageResult("verdict", solution)
+            yield StageResult("estimate", solution, estimate=estimate(prober, env, solution, earlier))
+        yield from stages

@@ -1,7 +1,7 @@
 """The probe of any level: solve, learn, measure, explain. A game's method supplies the parts of each step."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from operator import call
 from typing import Any, Literal, NamedTuple, TypeVar, cast
@@ -15,7 +15,7 @@ from evolution.jobs import JobContext, Progress
 from evolution.methods.attempts import unplayed
 from evolution.methods.probe import Learned, Learner, Probe, ProbeRequest
 from evolution.registry import method_hash, method_of
-from evolution.results.estimate import Estimate
+from evolution.results.estimate import Estimate, PersonaEstimate
 from evolution.results.model import Finding, PersonaResult, ProbeResult
 from evolution.results.observation import Observer
 from evolution.results.solution import Solution
@@ -50,14 +50,21 @@ def probe_key(level: Level, personas: list[Persona], preset: Preset, seed: int |
     return key_of(_method_key(level), [it.model_dump_json() for it in (*personas, preset)], seed, *level.waypoints)
 
 
-def solve(env: Environment, budget: int, context: JobContext, store: Store) -> tuple[Solution, int]:
-    """The first stage alone, and the frames that it simulated: none, if the level has been solved before."""
+def _solutions(env: Environment, budget: int, context: JobContext, store: Store) -> Iterator[tuple[Solution, int]]:
+    """The last is whole. Each has the frames that were simulated: none, if the level has been solved before."""
     key = key_of(Solution.__name__, _method_key(env.level), budget)
     if stored := store.get(Solution, [key]):
-        return stored[key], 0
-    solution = method_of(env.game).solve(env, budget, context)
+        yield stored[key], 0
+        return
+    for solution in method_of(env.game).solutions(env, budget, context):
+        yield solution, solution.steps
     store.put({key: solution})
-    return solution, solution.steps
+
+
+def solve(env: Environment, budget: int, context: JobContext, store: Store) -> tuple[Solution, int]:
+    """The solver's part alone, and the frames that it simulated."""
+    *_, last = _solutions(env, budget, context, store)
+    return last
 
 
 def _map(
@@ -166,22 +173,38 @@ class Prober(ProbeRequest):
         self._last = (method.classic_probe or method.probe if self.preset.classic else method.probe)(env, self)
         return self._last
 
-    def stages(self, env: Environment) -> Iterator[StageResult]:
-        """Each as soon as it is known. Leaving after the first stops the job; for only that one, call `solve`."""
+    def stages(self, env: Environment) -> Generator[StageResult]:
+        """Each as soon as it is known, so the first may lack traps. Leaving after it stops the job."""
         if result := self.stored(env):
             yield StageResult("verdict", result.solution)
-        else:
-            probe = self._begin(env)
-            self.context.report(Progress("Solving", 0))
-            with self.context.in_background(probe.prepare):
-                probe.solution, steps = solve(env, self.preset.solver_steps, self.context, self.store)
-                yield StageResult("verdict", probe.solution)
-            result = _explain(probe, _play(probe), self.covers)
-            self.steps += steps + probe.steps
-            self.context.check()
+            yield StageResult("final", result.solution, result)
+            return
+        probe, solutions = self._begin(env), _solutions(env, self.preset.solver_steps, self.context, self.store)
+        self.context.report(Progress("Solving", 0))
+        with self.context.in_background(probe.prepare):
+            probe.solution, _ = first = next(solutions)
+            yield StageResult("verdict", probe.solution)
+        with self.context.in_background(lambda: [first, *solutions][-1]) as solving:
+            played = _play(probe)
+        probe.solution, steps = solving.result()
+        result = _explain(probe, played, self.covers)
+        self.steps += steps + probe.steps
+        self.context.check()
+        try:
+            yield StageResult("final", result.solution, result)
+        finally:  # storing takes time, which the caller need not wait for
             if self.stores_results:
                 self.store.put({self.key(env): result})
-        yield StageResult("final", result.solution, result)
+
+    def sample(self, env: Environment) -> dict[str, PersonaEstimate]:
+        """The attempts alone, at a level that is taken to be beatable."""
+        if stored := self.store.get(Estimate, [key := key_of(Estimate.__name__, self.key(env))]):
+            return stored[key].personas
+        probe = method_of(env.game).probe(env, replace(self, context=self.context.silent()))
+        probe.solution = Solution.unknown(env.level)
+        personas = {it.persona.name: PersonaEstimate.of(it) for it in _play(probe)}
+        self.store.put({key: Estimate(difficulty=None, change=None, personas=personas)})
+        return personas
 
     def probe(self, env: Environment) -> ProbeResult:
         *_, final = self.stages(env)

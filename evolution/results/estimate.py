@@ -1,6 +1,6 @@
 """A forecast of a probe's result, from a few attempts."""
 
-from evolution.results.model import DeathSpot, HeatSpot
+from evolution.results.model import DeathSpot, HeatSpot, PersonaResult
 from evolution.results.replay import Result
 from evolution.settings.personas import Persona
 
@@ -14,6 +14,10 @@ class PersonaEstimate(Result):
     difficulty: float | None
     deaths: list[DeathSpot]
     heat: list[HeatSpot] | None = None
+
+    @classmethod
+    def of(cls, result: PersonaResult) -> "PersonaEstimate":
+        return cls(**{name: getattr(result, name) for name in cls.model_fields})
 
 
 class Estimate(Result):

@@ -43,6 +43,19 @@ class Solution(Result):
     steps: int
     first_win_seconds: float | None
 
+    @classmethod
+    def unknown(cls, level: Level) -> "Solution":
+        """Of a level that has not been searched."""
+        visited, nothing = np.packbits(np.zeros(level.tiles.size, bool)), {"traps": [], "unreachable": []}
+        return cls(
+            verdict="unknown", replay=None, farthest=None, visited=visited, steps=0, first_win_seconds=None, **nothing
+        )
+
+    @classmethod
+    def only_a_win(cls, win: Replay, level: Level) -> "Solution":
+        """Before the search for traps and what is out of reach."""
+        return cls.unknown(level).model_copy(update={"verdict": "beatable", "replay": win})
+
     @property
     def win(self) -> Replay | None:
         return self.replay if self.verdict == "beatable" else None

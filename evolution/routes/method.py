@@ -16,7 +16,7 @@ from engines.sideview.game import SideViewGame
 from evolution.algorithms.genetic import GeneticSettings, Population
 from evolution.jobs import JobContext, threads
 from evolution.methods.edits import Edit, Series
-from evolution.methods.method import Method
+from evolution.methods.method import CutOut, Method
 from evolution.results.model import Finding, PersonaResult, ProbeResult
 from evolution.routes import kernels
 from evolution.routes.classic import ClassicProbe, ClassicSetup
@@ -29,7 +29,7 @@ from evolution.routes.pretraining import pretrain
 from evolution.routes.probe import RouteProbe
 from evolution.routes.remedies import side_view_challenges, side_view_remedies
 from evolution.routes.sections import no_waypoints
-from evolution.routes.solver import solve
+from evolution.routes.solver import solutions, solve
 from evolution.routes.stretch import cut_out, stretch_of
 from evolution.routes.trainer import GeneticTrainer
 from evolution.settings.personas import Persona
@@ -59,7 +59,7 @@ def _search(env: Environment) -> None:
 
 class RouteMethod(Method):
     probe, classic_probe = RouteProbe, ClassicProbe
-    solve = staticmethod(solve)
+    solve, solutions = staticmethod(solve), staticmethod(solutions)
     trainers = (GeneticTrainer,)
     kernels = Path(kernels.__path__[0])
 
@@ -105,7 +105,7 @@ class RouteMethod(Method):
     def challenges(self, env: Environment, played: PersonaResult, region: Box) -> Iterable[Series]:
         return side_view_challenges(env, played, region) if self.can_suggest(env.game) else maze_challenges(env, played)
 
-    def cut_out(self, env: Environment, result: ProbeResult, box: Box) -> Callable[[Level], Level] | None:
+    def cut_out(self, env: Environment, result: ProbeResult, box: Box) -> CutOut | None:
         """A persona's win is more direct than the solver's."""
         wins = [it.runs.replay(run) for it in result.personas.values() if (run := it.runs.fastest()) is not None]
         cuts = (cut_out(env, it, box) for it in (*wins, result.solution.win) if it and not env.route_game.enemies_roam)

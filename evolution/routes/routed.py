@@ -12,6 +12,7 @@ from evolution.routes.planning import PlannedRoute
 from evolution.routes.rehearsal import completed
 from evolution.routes.selection import RouteSelector, Selection
 from evolution.settings.personas import Persona
+from evolution.settings.presets import ESTIMATE
 
 
 class _NoRouteError(Exception):
@@ -64,6 +65,8 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
         def select(persona: Persona) -> Selection:
             assert self.survey
             selector = RouteSelector(self.env, self.survey, self.as_planner(persona), self.context, self.store)
+            if self.preset.name == ESTIMATE.name:
+                return selector.untried()
             return selector.select(most_routes(self.preset.attempts))
 
         selections = list(self.context.map(select, self.personas))

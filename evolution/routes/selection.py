@@ -95,6 +95,10 @@ class RouteSelector:
             [self._divided(self._with_lifts_handed_over(it)) for it in routes], branches, costs, self._tries
         )
 
+    def untried(self) -> Selection:
+        """Only the route that looks plainest."""
+        return Selection([self._divided(self._route())], [], self._planner.costs(), self._tries)
+
     def _ways(self, extra_cost: Integers | int = 0) -> tuple[PlannedRoute, list[Branch]]:
         """The plainest route, and the branches that the persona might well take instead."""
         plain = self._route(extra_cost)

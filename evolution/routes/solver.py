@@ -4,7 +4,7 @@ A win is proved by playing it back, and `no-route` by the game's own bounds.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextvars import copy_context
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -136,21 +136,33 @@ def _is_hopeless(env: Environment, bounds: Bounds | None) -> bool:
 
 def solve(env: Environment, budget: int, context: JobContext) -> Solution:
     """`budget` is the least number of frames to search before giving up. The result does not depend on a seed."""
+    *_, solution = solutions(env, budget, context)
+    return solution
+
+
+def _proved(env: Environment, win: Replay) -> Replay:
+    if not win.wins(env):
+        raise RuntimeError(f"a win in {env.game.name} did not play back, so its rules are not repeatable")
+    return win
+
+
+def solutions(env: Environment, budget: int, context: JobContext) -> Iterator[Solution]:
+    """A win as soon as it is found, and then the whole solution."""
     began = time.perf_counter()
     finder, level = _Search(env), env.level
     win, bounds = _find_a_win(env, finder, budget, context)
     first_win_seconds = time.perf_counter() - began
+    if win:
+        yield Solution.only_a_win(_proved(env, win), level)
     is_hopeless = not win and _is_hopeless(env, bounds)
     while not finder.is_explored and finder.can_go_on(budget):
         finder.go_on(context.stop)
-    win = finder.replay(finder.tally.winner) if finder.has_won and not win else win
-    if win and not win.wins(env):
-        raise RuntimeError(f"a win in {env.game.name} did not play back, so its rules are not repeatable")
+    win = _proved(env, finder.replay(finder.tally.winner)) if finder.has_won and not win else win
     bounds = bounds or _bounds(env, context)
     farthest = None if win else _nearest_the_goal(level, np.flatnonzero(finder.archive.trail_to))
     nearest_miss = None if farthest is None else finder.replay(finder.archive.trail_to[farthest])
     cell = None if farthest is None else cell_of(farthest, level.columns)
-    return Solution(
+    yield Solution(
         verdict="beatable" if win else "no-route" if is_hopeless else "unknown",
         replay=win or nearest_miss,
         farthest=cell,

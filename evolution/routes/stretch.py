@@ -1,8 +1,9 @@
 """A level narrowed to one stretch of its route, or cut down to it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
 
@@ -81,7 +82,20 @@ def _is_a_fair_end(level: Level, cell: Cell) -> bool:
     return bool(is_on_a_floor and not where(level.tiles[around.slices], Role.ENEMY).any())
 
 
-def cut_out(env: Environment, win: Replay, box: Box) -> Callable[[Level], Level] | None:
+class Stretch(NamedTuple):
+    seen: Box
+    spawn: Cell
+    goal: Cell | None
+    goal_height: int
+
+    def box_in(self, level: Level) -> Box:
+        return cropped(level, self.seen)[0]
+
+    def __call__(self, level: Level) -> Level:
+        return replace(cropped(between(level, self.spawn, self.goal, self.goal_height), self.seen)[1], waypoints=())
+
+
+def cut_out(env: Environment, win: Replay, box: Box) -> Stretch | None:
     """Cuts any version of the level down to where this win passes the box. None if it does not pass."""
     trace = env.advance(win.start(env), win.actions)
     cells = np.column_stack([trace["x"], trace["y"]]).astype(int)
@@ -99,9 +113,4 @@ def cut_out(env: Environment, win: Replay, box: Box) -> Callable[[Level], Level]
     passed = np.vstack([cells[first : last + 1], box[:2], box[2:]])
     (left, top), (right, bottom) = passed.min(axis=0).tolist(), (passed.max(axis=0) + 1).tolist()
     seen = Box(left - MARGIN_ACROSS, top - MARGIN_ABOVE, right + MARGIN_ACROSS, bottom + MARGIN_BELOW)
-
-    def cut(level: Level) -> Level:
-        ends = between(level, spawn, goal, env.route_game.goal_height)
-        return replace(cropped(ends, seen)[1], waypoints=())
-
-    return cut
+    return Stretch(seen, spawn, goal, env.route_game.goal_height)

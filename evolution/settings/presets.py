@@ -96,6 +96,8 @@ PRESETS = {
         Preset(name="classic", classic=Classic()),
     )
 }
+# For a first idea of a result. It takes the plainest route, untried.
+ESTIMATE = Preset(name="estimate", attempts=24, learning=Learning(learners=2, generations=0))
 
 
 def attempts_of(persona: Persona, preset: Preset) -> int:
