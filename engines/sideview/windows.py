@@ -69,7 +69,7 @@ def timing_window(states: Table, world: Terrain, leap: Move) -> int | None:
     run = sum(floor_beside(cells, column, row, side) for side in (-1, 1)) + 2
     top_speed = top_speed_of(plan.gait, motion)
     run += ceil(motion.easing * run_up_to(motion, top_speed, 1))
-    last_frame = int(run / top_speed + top_speed / motion.acceleration) + motion.coyote_frames + 2
+    last_frame = int(run / top_speed + top_speed / motion.acceleration + motion.coyote_frames) + 2
     frames = _longest_window(states, stilled(world), leap, last_frame, new(Flight))
     return frames if 0 < frames < LONGEST_WINDOW else None
 

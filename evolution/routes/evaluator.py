@@ -26,6 +26,7 @@ from evolution.settings.presets import NetworkSettings
 
 ROUTE_HIDDEN = 64
 RECOVERY_FRAMES = 150  # before a stall
+WORK_PER_FRAME = 3  # beside 1 for a frame of a rollout, which needs no senses or network
 FULL_EFFORT, MUTANTS_EFFORT = 360, 72  # see `Limits.effort`
 
 _ANY_FLOOR = np.zeros(0, bool)
@@ -174,6 +175,11 @@ def episodes_from(starts: Table, nodes: object) -> Table:
     episodes = table(Episode, len(starts))
     episodes["start"], episodes["node"] = starts, nodes
     return episodes
+
+
+def work_of(episodes: Table) -> int:
+    """A measure of processor time that is the same on every machine."""
+    return int(WORK_PER_FRAME * episodes["frames"].sum() + episodes["imagined_frames"].sum())
 
 
 def joined(parts: list[Played]) -> Played:

@@ -1,20 +1,24 @@
 """A persona's first tries at a section. They say which leaps to avoid, and where practice is worth its time."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from engines.environment import Environment
+from engines.records import concatenated
 from evolution.jobs import Stop
 from evolution.results.replay import Result
 from evolution.results.store import Store
+from evolution.routes.evaluator import work_of
 from evolution.routes.practice import Practice
 from evolution.routes.pretrained import pretrained_key, pretrained_policy
 from evolution.routes.sections import Scenario
 from evolution.seeds import key_of
 from evolution.settings.personas import Persona
 
-TRIES = 24
+LEAST_TRIES, MOST_TRIES = 8, 24
+MOST_WORK = 200_000  # for more than the least tries; see `work_of`
 LEAST_FAILURES = 3  # fewer may be chance
 
 
@@ -23,15 +27,16 @@ class Tries(Result):
 
     won: list[bool]
     least_remaining: list[int]
+    work: int  # of a mean one
 
     @property
-    def failures(self) -> int:
-        return self.won.count(False)
+    def failure_rate(self) -> float:
+        return self.won.count(False) / len(self.won)
 
     @property
     def odds(self) -> float:
         """Of a pass. They are never quite 0."""
-        return (len(self.won) - self.failures + 1) / (len(self.won) + 1)
+        return (sum(self.won) + 1) / (len(self.won) + 1)
 
 
 class FirstTries:
@@ -68,7 +73,11 @@ class FirstTries:
 
     def _play(self, scenario: Scenario) -> Tries:
         practice = Practice(scenario, self._persona, self._stop)
-        starts = practice.starts(TRIES, np.random.default_rng(scenario.seed))
-        episodes = practice.evaluator.evaluate(pretrained_policy(scenario.env.game)[None], starts).episodes
+        starts = practice.starts(MOST_TRIES, np.random.default_rng(scenario.seed))
+        play = partial(practice.evaluator.evaluate, pretrained_policy(scenario.env.game)[None])
+        episodes = play(starts[:LEAST_TRIES]).episodes
+        if len(more := starts[LEAST_TRIES : LEAST_TRIES * MOST_WORK // work_of(episodes)]):
+            episodes = concatenated([episodes, play(more).episodes])
         self.steps += practice.evaluator.steps
-        return Tries(won=episodes["won"].tolist(), least_remaining=episodes["least_remaining"].tolist())
+        won, least_remaining = episodes["won"].tolist(), episodes["least_remaining"].tolist()
+        return Tries(won=won, least_remaining=least_remaining, work=work_of(episodes) // len(episodes))

@@ -29,7 +29,7 @@ SIGMA = 0.2
 STEP = 0.3
 LEAST_SPREAD = 0.15  # of fitness; when nearly all mutants pass there is little to learn, and steps shrink
 EXAM_EVERY = 3  # generations
-FAILURES_TO_PRACTISE = 4  # among the first tries
+PRACTISED_FROM = 1 / 6  # the share of first tries that fail
 GOOD_ENOUGH = 0.9  # the pass rate in an exam at which practice ends
 LEAST_GAIN = 0.05  # of fitness from one exam to the next, below which more practice seldom helps
 WHOLE_LEVEL_SHARE = 4  # a scenario that is a whole level gets this fraction of the generations
@@ -118,7 +118,7 @@ def section_learners(
             SectionLearner(probe, persona, number, seed, it.label, scenario=it.scenario)
             for number in range(settings.learners)
         ]
-        if _is_greedy(persona, it.scenario) or tries.of(it.scenario).failures >= FAILURES_TO_PRACTISE
+        if _is_greedy(persona, it.scenario) or tries.of(it.scenario).failure_rate >= PRACTISED_FROM
         else []
         for it in course.sections
     ]

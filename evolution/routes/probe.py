@@ -76,7 +76,7 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
 
     def further_batches(self, persona: Persona, played: list[Batch]) -> Iterator[Callable[[], Batch]]:
         tally = tally_of(it.episodes for _, it in played)
-        due = attempts_due(tally, attempts_of(persona, self.preset), self.preset.precision)
+        due = attempts_due(tally, attempts_of(persona, self.preset), self.preset.stopping)
         for ensemble in self.ensembles[persona.name]:
             positions = range(bisect_left(ensemble.attempts, tally.attempts), bisect_left(ensemble.attempts, due))
             for first in range(0, len(positions), BATCH_ATTEMPTS):

@@ -1,40 +1,38 @@
-"""How many attempts a persona makes. It depends only on how the earlier ones ended, never on the clock."""
+"""How many attempts a persona makes. It depends only on how the earlier ones went, never on the clock."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from engines.records import Table
 from evolution.analysis.statistics import Z_95
+from evolution.routes.evaluator import work_of
+from evolution.settings.presets import Stopping
 
 ROUND = 24  # attempts; every route has its share of so many
-FIRST_ROUNDS = 3
-CHEAP_FRAMES = 60_000  # that a persona plays however narrow its interval is
+LEAST_ATTEMPTS = 2 * ROUND
 
 
 class Tally(NamedTuple):
     attempts: int
     clears: int
-    frames: int
+    work: int
 
 
 def tally_of(batches: Iterable[Table]) -> Tally:
-    attempts = clears = frames = 0
+    attempts = clears = work = 0
     for episodes in batches:
         whole = episodes["won"][episodes["first_section"] == 0]
-        attempts, clears, frames = (
-            attempts + len(whole),
-            clears + int(whole.sum()),
-            frames + int(episodes["frames"].sum()),
-        )
-    return Tally(attempts, clears, frames)
+        attempts, clears, work = attempts + len(whole), clears + int(whole.sum()), work + work_of(episodes)
+    return Tally(attempts, clears, work)
 
 
-def attempts_due(tally: Tally, most: int, precision: float) -> int:
+def attempts_due(tally: Tally, most: int, stopping: Stopping | None) -> int:
     """In all, with those that have been made."""
-    if not precision:
+    if stopping is None:
         return most
     if not tally.attempts:
-        return min(FIRST_ROUNDS * ROUND, most)
-    rate = (tally.clears + 1) / (tally.attempts + 2)
-    wanted = max(rate * (1 - rate) * (Z_95 / precision) ** 2, CHEAP_FRAMES * tally.attempts / tally.frames)
+        return min(LEAST_ATTEMPTS, most)
+    rate, each = (tally.clears + 1) / (tally.attempts + 2), tally.work / tally.attempts
+    needed = rate * (1 - rate) * (Z_95 / stopping.margin) ** 2
+    wanted = min(max(needed, stopping.least_work / each), stopping.most_work / each)
     return min(max(ROUND * round(wanted / ROUND), tally.attempts), most)

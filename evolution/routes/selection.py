@@ -36,6 +36,7 @@ from evolution.settings.personas import Persona
 
 ROUNDS = 4
 RISK_PER_HALVING = 200  # in the survey's tenths of a tile
+PILOT_FAILS = 1 / 4  # a failure rate at a lift, from which the network is tried too
 UNTRIED_COST = 100_000
 FORESIGHT = 0.25  # the share of a leap's measured risk that puts a persona off a whole branch
 # Of passing a branch unpractised, beside the plain way's. Below them it is far beyond a persona.
@@ -64,6 +65,10 @@ class RouteSelector:
     """It uses no seed, so every seed of a probe measures the same routes."""
 
     def __init__(self, env: Environment, survey: Survey, persona: Persona, context: JobContext, store: Store) -> None:
+        self._is_handed_over = survey.moves["is_timed"] & ~survey.moves["is_piloted"]
+        if self._is_handed_over.any():  # a network seldom times a lift well, and is slow to fail at one
+            survey = survey._replace(moves=copied(survey.moves))
+            survey.moves["is_piloted"] |= self._is_handed_over
         self._env, self._survey, self._persona, self._context = env, survey, persona, context
         self._planner, self._crossings = RoutePlanner(env, survey, persona), _crossings(survey)
         self._is_leap = survey.moves["plan"] != WALK
@@ -92,7 +97,7 @@ class RouteSelector:
             )
         costs = self._planner.costs(0, self._extra_risks)
         return Selection(
-            [self._divided(self._with_lifts_handed_over(it)) for it in routes], branches, costs, self._tries
+            [self._divided(self._with_lifts_handed_back(it)) for it in routes], branches, costs, self._tries
         )
 
     def untried(self) -> Selection:
@@ -123,18 +128,20 @@ class RouteSelector:
         own = course.sections[sections[branch.fork_node] : last + 1]
         return math.prod(self._tries.of(it.scenario).odds for it in own) or sys.float_info.min
 
-    def _with_lifts_handed_over(self, route: PlannedRoute) -> PlannedRoute:
-        """To the pilot, in each section where it fails at most half as often as the unpractised network."""
-        if not (route.path["is_timed"] & ~route.path["is_piloted"]).any():
+    def _with_lifts_handed_back(self, route: PlannedRoute) -> PlannedRoute:
+        """To the unpractised network, in each section where the pilot often fails and it does far better."""
+        if not self._is_handed_over[route.steps].any():
             return route
-        piloted = replace(route, moves=copied(route.moves))
-        piloted.moves["is_piloted"] |= piloted.moves["is_timed"]
-        courses = [self._divided(it) for it in (route, piloted)]
-        sections, moves = courses[0].waypoints["section"][route.moves["source"]], copied(route.moves)
-        for number in np.unique(sections[route.steps[route.path["is_timed"]]]).tolist():
-            by_network, by_pilot = (self._tries.of(it.sections[number].scenario).failures for it in courses)
-            if 2 * by_pilot <= by_network:
-                moves["is_piloted"] |= moves["is_timed"] & (sections == number)
+        unpiloted = replace(route, moves=copied(route.moves))
+        unpiloted.moves["is_piloted"] &= ~self._is_handed_over
+        piloted, moves = self._divided(route), copied(route.moves)
+        sections = piloted.waypoints["section"][route.moves["source"]]
+        for number in np.unique(sections[route.steps[self._is_handed_over[route.steps]]]).tolist():
+            by_pilot = self._tries.of(piloted.sections[number].scenario).failure_rate
+            if by_pilot < PILOT_FAILS:
+                continue
+            if self._tries.of(self._divided(unpiloted).sections[number].scenario).failure_rate <= by_pilot / 2:
+                moves["is_piloted"] &= ~(self._is_handed_over & (sections == number))
         return replace(route, moves=moves)
 
     @property

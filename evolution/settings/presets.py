@@ -29,6 +29,14 @@ class Learning(Strict):
     exam_starts: int = Field(96, ge=1, le=10_000)
 
 
+class Stopping(Strict):
+    """When a persona has made enough attempts. A unit of work is one frame that a player imagines, about 0.1 µs."""
+
+    margin: float = Field(gt=0, le=1, description="Half the width of the clear rate's interval that is aimed at")
+    least_work: int = Field(ge=0, description="A small level gets so much, however narrow the interval is")
+    most_work: int = Field(ge=0, description="A level whose attempts are costly gets no more, however wide it is")
+
+
 class NetworkShape(Strict):
     """The defaults are PEAK's."""
 
@@ -70,8 +78,7 @@ class Preset(Strict):
     name: str
     solver_steps: int = Field(12_000_000, ge=1)
     attempts: int = Field(360, ge=1, le=100_000)
-    # Half the width of a clear rate's interval, at which a game with routes may stop short of those attempts.
-    precision: float = Field(0, ge=0, le=1)
+    stopping: Stopping | None = None  # lets a game with routes make fewer
     learning: Learning = Learning()
     classic: Classic | None = None  # set to use that method in place of sections and fresh attempts
 
@@ -83,10 +90,10 @@ PRESETS = {
             name="quick",
             solver_steps=3_000_000,
             attempts=120,
-            precision=0.12,
+            stopping=Stopping(margin=0.12, least_work=250_000, most_work=2_000_000),
             learning=Learning(learners=2, generations=3, exam_starts=24),
         ),
-        Preset(name="standard", precision=0.08),
+        Preset(name="standard", stopping=Stopping(margin=0.08, least_work=500_000, most_work=5_000_000)),
         Preset(
             name="thorough",
             solver_steps=60_000_000,
