@@ -1,7 +1,7 @@
 """A persona practises one section: an evolution strategy that starts from the game's pretrained policy."""
 
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from math import ceil
 from typing import Any
 
@@ -9,20 +9,21 @@ import numpy as np
 
 from engines.hooks import Vector
 from engines.records import Table
+from engines.route_game import RouteGame
 from evolution.algorithms.genetic import Genomes
 from evolution.algorithms.strategy import EvolutionStrategy
 from evolution.methods.probe import Learner, Probe
 from evolution.results.model import Exam
 from evolution.results.observation import ReplaySet
-from evolution.routes.first_tries import FirstTries
+from evolution.routes.first_tries import FirstTries, Tries
 from evolution.routes.habits import habits_of
 from evolution.routes.observers import RouteObserver, replay_set_of
 from evolution.routes.practice import Evaluation, Practice
 from evolution.routes.pretrained import pretrained_key, pretrained_policy
-from evolution.routes.sections import Scenario, SectionedRoute
+from evolution.routes.sections import Scenario, Section, SectionedRoute
 from evolution.seeds import key_of, seed_of
 from evolution.settings.personas import Persona
-from evolution.settings.presets import Learning
+from evolution.settings.presets import Learning, Preset
 from levels.legend import Role
 
 SIGMA = 0.2
@@ -31,18 +32,26 @@ LEAST_SPREAD = 0.15  # of fitness; when nearly all mutants pass there is little 
 EXAM_EVERY = 3  # generations
 PRACTISED_FROM = 1 / 6  # the share of first tries that fail
 GOOD_ENOUGH = 0.9  # the pass rate in an exam at which practice ends
-LEAST_GAIN = 0.05  # of fitness from one exam to the next, below which more practice seldom helps
+LEAST_GAIN = 0.05  # of fitness in an exam. Less may be chance, and more practice then seldom helps
 WHOLE_LEVEL_SHARE = 4  # a scenario that is a whole level gets this fraction of the generations
-# The fractions of a preset's numbers that a section gets, since a level has many. A pilot's episode costs many of a
-# network's, and it has only a few numbers to learn.
-SHARES = {"learners": 1.5, "pairs": 1.5, "starts": 1.5, "exam_starts": 2}
-PILOT_SHARES = {"learners": 1.5, "generations": 2, "pairs": 3, "starts": 3, "exam_starts": 4}
+CHEAP_WORK, COSTLY_WORK = 2500, 5000  # of one try at a section; see `work_of`
+# What a preset's numbers are divided by. A pilot has only a few numbers to learn. The others are for a preset that may
+# stop early: in a section whose tries are cheap, and in any other.
+PILOT_SHARES = {"generations": 2, "pairs": 3, "starts": 2, "exam_starts": 3}
+CHEAP_SHARES = {"learners": 1.5, "pairs": 1.5, "starts": 1.5, "exam_starts": 2}
+COSTLY_SHARES = {"learners": 1.5, "generations": 2, "pairs": 2.4, "starts": 3, "exam_starts": 5}
+LEAST_EXAM = 16  # starts
 
 
-@cache
-def _for_a_section(settings: Learning, is_piloted: bool) -> Learning:
-    shares = PILOT_SHARES if is_piloted else SHARES
-    return settings.model_copy(update={name: ceil(getattr(settings, name) / it) for name, it in shares.items()})
+def _settings_for(preset: Preset, game: RouteGame, tries: Tries) -> Learning:
+    if preset.stopping:
+        shares = CHEAP_SHARES if tries.work <= CHEAP_WORK else COSTLY_SHARES
+    else:
+        shares = dict(PILOT_SHARES) if game.is_piloted else {}
+    cut = {name: ceil(getattr(preset.learning, name) / it) for name, it in shares.items()}
+    if preset.stopping:
+        cut["exam_starts"] = max(cut["exam_starts"], LEAST_EXAM)
+    return preset.learning.model_copy(update=cut)
 
 
 def _is_greedy(persona: Persona, scenario: Scenario) -> bool:
@@ -52,20 +61,17 @@ def _is_greedy(persona: Persona, scenario: Scenario) -> bool:
 @dataclass(eq=False)
 class SectionLearner(Learner[Vector]):
     scenario: Scenario = field(kw_only=True)
-
-    @property
-    def _settings(self) -> Learning:
-        return _for_a_section(self.probe.preset.learning, self.env.route_game.is_piloted)
+    settings: Learning = field(kw_only=True)
 
     @cached_property
     def key(self) -> str:
         """Nothing in it says where the section lies, so an edit elsewhere changes nothing."""
         start, section = pretrained_key(self.env.route_game), (self.scenario.key, self.scenario.exit_at)
-        return key_of(*section, self.persona.play, self._settings, start, self.seed, self.number)
+        return key_of(*section, self.persona.play, self.settings, start, self.seed, self.number)
 
     def evolve(self) -> Vector:
         """The parent sits an exam now and then, always on the same starts, and the best so far is kept."""
-        settings, parent = self._settings, pretrained_policy(self.env.game)
+        settings, parent = self.settings, pretrained_policy(self.env.game)
         random = np.random.default_rng(seed_of(self.seed, self.scenario.seed, self.number))
         # Exams are like the final attempts. Mutants do not search when stuck, which would cost half as much again.
         examiner = Practice(self.scenario, self.persona, self.context.stop)
@@ -82,9 +88,9 @@ class SectionLearner(Learner[Vector]):
             parent = parent + np.float32(STEP) * strategy.gradient(fitness, LEAST_SPREAD)
             if generation % EXAM_EVERY == 0 or generation == last:
                 score = examiner.score(parent[None], exam)
-                if (gain := score.fitness[0] - record.fitness[0]) > 0:
+                if has_gained := score.fitness[0] - record.fitness[0] >= LEAST_GAIN:
                     kept, record = parent, score
-                is_done = gain < LEAST_GAIN or record.passed.mean() >= GOOD_ENOUGH
+                is_done = not has_gained or record.passed.mean() >= GOOD_ENOUGH
                 self._note_exam(generation, record)
             replays = partial(self._replay_set, mutants, starts[:1])
             self.report(fitness.max(), fitness.mean(), passed.mean(), progress, replays)
@@ -105,20 +111,28 @@ class SectionLearner(Learner[Vector]):
         return replay_set_of(evaluator, mutants, start, observer, self.scenario.origin)
 
 
-def section_learners(
-    probe: Probe[Any, Any], persona: Persona, course: SectionedRoute, tries: FirstTries
-) -> list[list[SectionLearner]]:
-    """[section, learner]. A persona practises only where its first tries fail, or for pickups that it wants."""
-    settings, seed = _for_a_section(probe.preset.learning, probe.env.route_game.is_piloted), probe.seed or 0
-    if persona.first_sight or not settings.generations:
-        return [[] for _ in course.sections]
-    tries.recall([it.scenario for it in course.sections])
-    return [
-        [
-            SectionLearner(probe, persona, number, seed, it.label, scenario=it.scenario)
-            for number in range(settings.learners)
-        ]
-        if _is_greedy(persona, it.scenario) or tries.of(it.scenario).failure_rate >= PRACTISED_FROM
-        else []
-        for it in course.sections
+def _worth_practising(persona: Persona, sections: list[Section], tries: list[Tries], may_skip: bool) -> set[int]:
+    """Where first tries fail, or there are pickups that it wants. Of costly sections, perhaps only the hardest."""
+    due = [
+        number
+        for number, (section, own) in enumerate(zip(sections, tries, strict=True))
+        if own.failure_rate >= PRACTISED_FROM or _is_greedy(persona, section.scenario)
     ]
+    costly = sorted((it for it in due if may_skip and tries[it].work > COSTLY_WORK), key=lambda it: tries[it].odds)
+    return set(due) - set(costly[1:])
+
+
+def section_learners(
+    probe: Probe[Any, Any], persona: Persona, course: SectionedRoute, first_tries: FirstTries
+) -> list[list[SectionLearner]]:
+    """[section, learner]."""
+    preset, seed, learners = probe.preset, probe.seed or 0, [list[SectionLearner]() for _ in course.sections]
+    if persona.first_sight or not preset.learning.generations:
+        return learners
+    first_tries.recall([it.scenario for it in course.sections])
+    tries = [first_tries.of(it.scenario) for it in course.sections]
+    for index in _worth_practising(persona, course.sections, tries, preset.stopping is not None):
+        section, settings = course.sections[index], _settings_for(preset, probe.env.route_game, tries[index])
+        learner = partial(SectionLearner, probe, persona, scenario=section.scenario, settings=settings)
+        learners[index] = [learner(number, seed, section.label) for number in range(settings.learners)]
+    return learners
