@@ -52,9 +52,9 @@ def near_to(moves: Table, grid: Grid) -> Mask:
     move = np.repeat(np.arange(len(moves)), lengths + 1)
     share = (np.arange(len(move)) - (np.cumsum(lengths + 1) - lengths - 1)[move]) / lengths[move]
     columns, rows = (at[move] + np.rint(share * (to - at)[move]).astype(int) for at, to in ((x, to_x), (y, to_y)))
-    near = np.zeros((grid.rows + 1 + 2 * NEAR, grid.columns + 2 * NEAR), bool)
-    for down, across in np.ndindex(2 * NEAR + 1, 2 * NEAR + 1):
-        near[rows + 1 + down, columns + across] = True
+    near, side = np.zeros((grid.rows + 1 + 2 * NEAR, grid.columns + 2 * NEAR), bool), np.arange(2 * NEAR + 1)
+    square = (side[:, None] * near.shape[1] + side).ravel()
+    near.flat[((rows + 1) * near.shape[1] + columns)[:, None] + square] = True
     return near[NEAR:-NEAR, NEAR:-NEAR].ravel()
 
 

@@ -1,6 +1,7 @@
 """A network's shape, and the batches of episodes that it plays."""
 
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from engines.hooks import Vector
 from engines.records import Table, concatenated, copied, dtype_of, new, table
 from engines.route import NOWHERE, Guide, Mask
 from engines.route_game import RouteGame
-from engines.senses import SenseSettings, sensors_of
+from engines.senses import SenseSettings, Sensors, sensors_of
 from evolution.algorithms.genetic import Genomes
 from evolution.jobs import NEVER, Stop
 from evolution.results.model import Runs
@@ -55,6 +56,7 @@ class Architecture:
         return cls(wiring, settings.senses)
 
     @classmethod
+    @cache
     def for_routes(cls, game: RouteGame) -> "Architecture":
         count = len(game.route_labels)
         wiring = new(
@@ -68,7 +70,11 @@ class Architecture:
         )
         return cls(wiring, SenseSettings())
 
-    @property
+    @cached_property
+    def sensors(self) -> Sensors:
+        return sensors_of(self.senses)
+
+    @cached_property
     def weight_count(self) -> int:
         wiring = self.wiring
         return int((wiring.inputs + 1) * wiring.hidden + (wiring.hidden + 1) * (wiring.actions + wiring.memory))
@@ -97,7 +103,7 @@ class Evaluator:
         self._sight = sight or full_knowledge(env)
         self.env, self.steps, self._stop = env, 0, stop
         self._waypoints, self._architecture, self._habits, self._limits = waypoints, architecture, habits, limits
-        self._sensors, self._states = sensors_of(architecture.senses), env.blank(2)
+        self._sensors, self._states = architecture.sensors, env.blank(2)
         self._guide, limits.plane = guide or env.route_game.guide(env.world), env.grid.plane
         wiring = architecture.wiring
         sizes = wiring.inputs, wiring.hidden + LANES, wiring.actions + wiring.memory + LANES

@@ -30,6 +30,7 @@ WARNING_FRAMES = 24  # 0.4 s: to notice, and then to act
 KILLING_RANGE, FASTEST_THREAT = 2.0, 0.35  # tiles, and tiles a frame
 AMBUSH_FRAMES = 2 * FRAMES_PER_SECOND
 MOST_REPLAYED = 12  # runs for each place
+CLEARLY_FAIR = 2  # more deaths with warning than without, after which a place is not looked at further
 
 
 def _unseeing_tries(env: Environment, leap: Move) -> Iterator[tuple[Replay, Cell | None]]:
@@ -130,11 +131,12 @@ def _late_threats(env: Environment, result: PersonaResult) -> Iterator[Finding]:
     spots = np.column_stack([runs.episodes[name][deaths] // (2 * NEARBY) for name in "xy"])
     for spot in np.unique(spots, axis=0):
         alike = deaths[(spots == spot).all(axis=1)][:MOST_REPLAYED]
-        needed, late = max(LEAST_DEATHS, len(alike) / 2), list[int]()
-        for done, run in enumerate(alike.tolist()):
-            if len(late) < needed <= len(late) + len(alike) - done and _came_unseen(env, runs.replay(run), spared):
-                late.append(run)
-        if len(late) >= needed:
+        late = list[int]()
+        for done, run in enumerate(alike.tolist() if len(alike) >= LEAST_DEATHS else ()):
+            if done - 2 * len(late) >= CLEARLY_FAIR:
+                break
+            late += [run] * _came_unseen(env, runs.replay(run), spared)
+        if len(late) >= max(LEAST_DEATHS, len(alike) / 2):
             x, y = (int(runs.episodes[name][late[0]]) for name in "xy")
             warning = WARNING_FRAMES / FRAMES_PER_SECOND
             text = f"A threat at {place_in_words(env, x, y)} is on screen for under {warning:g} s before it strikes"
