@@ -18,7 +18,8 @@ from levels.level import Level
 from levels.shapes import Cell
 
 TOLERANCE = 0.05  # of clear rate
-SEED_SPREAD = 0.03  # by which one seed's figure may be farther off than the mean of two
+SEED_SPREAD = 0.03  # by which the figure that is shown may be farther off than the mean of several seeds
+OTHER_SEEDS = 2
 EASING_WEIGHT = 1.0  # of the usual easing, beside what full probes have shown
 UNPLAYABLE = 1e6
 WORST_SHARE = 0.25  # of the failures in the worst cell, for another to count as a place of trouble
@@ -30,7 +31,7 @@ class Evaluation(NamedTuple):
     violation: float
     trouble: Sequence[Place] = ()  # where the route ends, or else where players fail
     screened: float = 0.0  # clear rates
-    probed: tuple[float, ...] = ()  # in full, with one seed or two
+    probed: tuple[float, ...] = ()  # in full, with one seed or several
     after: ProbedEdit | None = None  # with the first
 
 
@@ -44,20 +45,18 @@ def _trouble(result: ProbeResult, spawn: Cell) -> list[Place]:
 
 
 def rates_of(original: Original, after: ProbedEdit, target: float | None) -> tuple[float, ...]:
-    """One that hits the target is probed with another seed too, so that it is not chosen by chance."""
-    rate, prober = played_in(after.result).clear_rate, original.prober
-    if target is None or abs(rate - target) > TOLERANCE + SEED_SPREAD:
-        return (rate,)
-    second = replace(prober, seed=seed_of(prober.seed, "second"), covers=False)
-    return rate, played_in(second.probe(Environment(after.level))).clear_rate
+    """One that hits the target is played with other seeds too, so that it is not chosen by chance."""
+    played, prober = played_in(after.result), original.prober
+    if target is None or abs(played.clear_rate - target) > TOLERANCE + SEED_SPREAD:
+        return (played.clear_rate,)
+    samplers = (replace(prober, seed=seed_of(prober.seed, "other", it)) for it in range(OTHER_SEEDS))
+    return played.clear_rate, *(it.sample(Environment(after.level))[played.persona.name].clear_rate for it in samplers)
 
 
 def miss_of(rates: Sequence[float], target: float | None) -> float:
-    """With no rate to aim for, any is within the tolerance, and the higher the better."""
+    """The first rate is the one shown. With no target, any is within the tolerance, and the higher the better."""
     mean = float(np.mean(rates))
-    if target is None:
-        return (1 - mean) * TOLERANCE
-    return max(abs(mean - target), *(abs(one - target) - SEED_SPREAD for one in rates))
+    return (1 - mean) * TOLERANCE if target is None else max(abs(mean - target), abs(rates[0] - target) - SEED_SPREAD)
 
 
 class EditEvaluator:

@@ -15,7 +15,7 @@ from evolution.jobs import Progress
 from evolution.methods.edits import Edit, Series
 from evolution.registry import method_of
 from evolution.results.model import Finding, ProbeResult
-from evolution.suggest.screening import TELLING_DIFFICULTY, Original, ProbedEdit, Screen, difficulty_in, least_that_does
+from evolution.suggest.screening import TELLING_DIFFICULTY, Original, ProbedEdit, Screen, least_that_does
 from evolution.suggest.troubles import FAILURE_KINDS, burden, cells_of, failure_rate, heirs, is_local
 from evolution.suggest.tuning import Tuner
 
@@ -46,7 +46,11 @@ class _Fault:
         self.persona = next((it for it in personas if it.name == finding.persona), (hesitant or personas)[0])
 
     def prepare(self) -> None:
-        self.screen = Screen.around(self.original, self.persona, [])
+        """The work that all series share."""
+        self._screened()
+
+    def _screened(self, *edits: Edit) -> ProbeResult | None:
+        return self.original.screened_with(edits, self.persona)
 
     def _like(self, result: ProbeResult) -> list[Finding]:
         return heirs(self.finding, self.original.result, result, self.original.env)
@@ -56,9 +60,9 @@ class _Fault:
 
     def choose(self, series: Series) -> Edit | None:
         """Some findings need a full probe to show."""
-        if len(series) == 1 or not (self.screen.before and self._like(self.screen.before)):
+        if len(series) == 1 or not ((before := self._screened()) and self._like(before)):
             return series[len(series) // 2]
-        return least_that_does(series, lambda edit: self._is_gone(self.screen.after([edit]), edit))
+        return least_that_does(series, lambda edit: self._is_gone(self._screened(edit), edit))
 
     def outcome(self, after: ProbedEdit) -> str | None:
         """None if it is no remedy."""
@@ -69,7 +73,7 @@ class _Blockage(_Fault):
     """A level can be blocked in several places, so getting as far as the next counts."""
 
     def prepare(self) -> None:
-        self.screen = Screen(self.original, self.persona, None, None)
+        """The blockage is known to show."""
 
     def _is_gone(self, result: ProbeResult | None, edit: Edit) -> bool:
         if result is None or result.verdict == "beatable":
@@ -82,7 +86,7 @@ class _Blockage(_Fault):
         )
 
     def choose(self, series: Series) -> Edit | None:
-        return least_that_does(series, lambda edit: self._is_gone(self.screen.after([edit]), edit))
+        return least_that_does(series, lambda edit: self._is_gone(self._screened(edit), edit))
 
     def outcome(self, after: ProbedEdit) -> str | None:
         if after.result.verdict == "beatable":
@@ -98,7 +102,7 @@ class _Failures(_Fault):
     def prepare(self) -> None:
         original, finding = self.original, self.finding
         self.screen = Screen.around(original, self.persona, cells_of(finding) * is_local(finding, original.env))
-        seen = difficulty_in(self.screen.before) * self.screen.easing
+        seen = self.screen.difficulty * self.screen.easing
         self._burden = min(burden(finding, original.result, self.persona.name), seen)
 
     def choose(self, series: Series) -> Edit | None:
@@ -113,7 +117,7 @@ class _Failures(_Fault):
         """The share of the failures that it removes. A whole level's difficulty would drown one place's in chance."""
         screen, shift = self.screen, self.screen.shift([edit])
         if screen.cut is None and self.finding.shares and shift < np.inf:
-            results = filter(None, (screen.before, screen.after([edit])))
+            results = filter(None, (self._screened(), self._screened(edit)))
             old, new = (failure_rate(self._like(it), self.persona.name) for it in results)
             if old >= FELT_RATE:
                 return 1 - new / old

@@ -15,7 +15,7 @@ from evolution.probing.pipeline import Prober
 from evolution.registry import method_of
 from evolution.results.model import PersonaResult, ProbeResult
 from evolution.settings.personas import Persona
-from evolution.settings.presets import Learning, Preset
+from evolution.settings.presets import PRESETS, Learning, Preset
 from levels.draft import Draft
 from levels.errors import InputError
 from levels.level import Level
@@ -98,10 +98,22 @@ class Original:
             self._screened[key] = result
         return self._screened[key]
 
+    def sampled(self, level: Level, persona: Persona) -> float:
+        """The persona's difficulty in a cut-out, which is small enough to practise. Infinite if it finds no way."""
+        preset = self.prober.preset if self.prober.preset.stopping else PRESETS["standard"]
+        with suppress(InputError), self.prober.context.nested() as context:
+            sampler = Prober([persona], preset, self.prober.seed, context, self.prober.store)
+            difficulty = sampler.sample(Environment(level))[persona.name].difficulty
+            return inf if difficulty is None else difficulty
+        return inf
+
     def level_with(self, edits: Sequence[Edit]) -> Level | None:
         with suppress(InputError):
             return self.file.level(edited(self.file, self.draft, edits))
         return None
+
+    def screened_with(self, edits: Sequence[Edit], persona: Persona) -> ProbeResult | None:
+        return self.screened(level, persona) if (level := self.level_with(edits)) else None
 
     def probe_with(self, edits: Sequence[Edit]) -> ProbedEdit | None:
         """As the designer's own probe would be, which will then find this one stored."""
@@ -125,36 +137,34 @@ class Screen(NamedTuple):
     original: Original
     persona: Persona
     cut: Callable[[Level], Level] | None
-    before: ProbeResult | None
+    difficulty: float  # before any edit
 
     @classmethod
     def around(cls, original: Original, persona: Persona, cells: Sequence[Cell]) -> "Screen":
         """With no cells, of the whole level."""
         env = original.env
         box = Box.between(np.min(cells, axis=0).tolist(), np.max(cells, axis=0).tolist()) if cells else None
-        if box and (cut := method_of(env.game).cut_out(env, original.result, box)):
-            before = original.screened(cut(env.level), persona)
-            if difficulty_in(before) < inf:  # it may need a key or a power from elsewhere
-                return cls(original, persona, cut, before)
-        return cls(original, persona, None, original.screened(env.level, persona))
+        cut = method_of(env.game).cut_out(env, original.result, box) if box else None
+        if cut and (difficulty := original.sampled(cut(env.level), persona)) < inf:  # it may lack a key or a power
+            return cls(original, persona, cut, difficulty)
+        return cls(original, persona, None, difficulty_in(original.screened(env.level, persona)))
 
     @property
     def easing(self) -> float:
-        brief, full = difficulty_in(self.before), self.original.result.personas[self.persona.name].difficulty
-        is_known = self.cut is None and full and TELLING_DIFFICULTY <= brief < inf
-        return float(np.clip((full or 0) / brief, *EASING_RANGE)) if is_known else USUAL_EASING
-
-    def after(self, edits: Sequence[Edit]) -> ProbeResult | None:
-        if (level := self.original.level_with(edits)) is None:
-            return None
-        return self.original.screened(self.cut(level) if self.cut else level, self.persona)
+        """A full probe's difficulty over this screen's."""
+        full = self.original.result.personas[self.persona.name].difficulty
+        if self.cut is None and full and TELLING_DIFFICULTY <= self.difficulty < inf:
+            return float(np.clip(full / self.difficulty, *EASING_RANGE))
+        return 1 if self.cut else USUAL_EASING
 
     def shift(self, edits: Sequence[Edit]) -> float:
         """A forecast of the change in the persona's difficulty. It is infinite if they break the level."""
-        after = self.after(edits)
-        if after and self.before and len(after.solution.traps) > len(self.before.solution.traps):
-            return inf
-        return (brief - difficulty_in(self.before)) * self.easing if (brief := difficulty_in(after)) < inf else inf
+        original, persona = self.original, self.persona
+        if self.cut and (level := original.level_with(edits)):
+            after = original.sampled(self.cut(level), persona)
+        else:
+            after = difficulty_in(original.screened_with(edits, persona))
+        return (after - self.difficulty) * self.easing if after < inf else inf
 
 
 def least_that_does(series: Series, does: Callable[[Edit], bool]) -> Edit | None:

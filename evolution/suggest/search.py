@@ -33,7 +33,7 @@ SLIDE_TILES = 4  # and so are two whose edits are of the same kinds and this nea
 MOVES = {"resize": 0.4, "slide": 0.15, "swap": 0.1, "cross": 0.1, "add": 0.2, "replace": 0.05}
 
 
-def are_alike(one: Sequence[Edit], other: Sequence[Edit]) -> bool:
+def _are_alike(one: Sequence[Edit], other: Sequence[Edit]) -> bool:
     own, others = ({cell for edit in it for cell in edit.cells} for it in (one, other))
     fewer, more = sorted((one, other), key=len)
     is_slid = all(
@@ -85,7 +85,7 @@ class Search:
         return miss > TOLERANCE, miss + self._cost(genome)
 
     def _is_new(self, genome: Genome) -> bool:
-        return not any(genome and are_alike(self._edits(genome), chosen) for chosen in self._chosen)
+        return not any(genome and _are_alike(self._edits(genome), chosen) for chosen in self._chosen)
 
     def _overshoots(self, genome: Genome) -> bool:
         evaluations = self._evaluator.evaluations

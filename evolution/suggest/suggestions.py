@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
+from math import copysign
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -20,7 +22,7 @@ from evolution.results.model import PersonaResult, ProbeResult
 from evolution.suggest.evaluation import SEED_SPREAD, TOLERANCE, EditEvaluator, miss_of, rates_of
 from evolution.suggest.remedies import remedies_for
 from evolution.suggest.screening import Original, ProbedEdit, played_in
-from evolution.suggest.search import MOST_EDITS, WANTED, Search, are_alike
+from evolution.suggest.search import MOST_EDITS, WANTED, Search
 from evolution.suggest.tuning import MOST_PROBES, Tuner
 from levels.draft import Draft
 from levels.errors import InputError
@@ -93,13 +95,19 @@ def _repairs(original: Original, most_edits: int = MOST_EDITS) -> Iterator[Probe
                 yield replace(rest, edits=[*remedy.edits, *rest.edits])
 
 
+def _worst_rate(original: Original, target: float, after: ProbedEdit) -> float:
+    """As far from the target as the edit misses it, on the side of its mean."""
+    rates = rates_of(original, after, target)
+    return float(np.clip(target + copysign(miss_of(rates, target), np.mean(rates) - target), 0, 1))
+
+
 def _direct_hits(original: Original, rate: float | None) -> Iterator[ProbedEdit]:
     """As for a finding. That is quick, but tries only the likeliest edits."""
     if rate is None:
         yield from _repairs(original)
     elif original.result.verdict == "beatable":
         tuner = Tuner(original, original.prober.personas[0].name, (max(rate - TOLERANCE, 0), min(rate + TOLERANCE, 1)))
-        proposals = tuner.proposals(MOST_PROBES + 1, lambda it: float(np.mean(rates_of(original, it, rate))))
+        proposals = tuner.proposals(MOST_PROBES + 1, partial(_worst_rate, original, rate))
         yield from (it for it in proposals if miss_of(rates_of(original, it, rate), rate) <= TOLERANCE)
 
 
@@ -114,9 +122,8 @@ def suggest_in_turn(file: LevelFile, draft: Draft, target: Target, request: Prob
         yield Suggestions(before, [], f"The level is already {'beatable' if rate is None else 'on target'}.")
         return
     for hit in _direct_hits(original, rate):
-        if not any(are_alike(hit.edits, it.edits) for it in found):
-            found.append(Suggestion(**vars(hit), is_on_target=True))
-            yield Suggestions(before, [*found], "")
+        found.append(Suggestion(**vars(hit), is_on_target=True))
+        yield Suggestions(before, [*found], "")
         if len(found) == WANTED:
             return
     if not (catalogue := catalogue_of(file, draft, game, region)).edits:

@@ -3,6 +3,7 @@
 Difficulty is a logarithm of the clear rate, so the effects of edits in different places add.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
@@ -21,15 +22,17 @@ from evolution.suggest.screening import Original, ProbedEdit, Screen, least_that
 from evolution.suggest.troubles import FAILURE_KINDS, burden, cells_of, is_local, near
 from levels.bands import Band
 
-FIRST_SERIES, MORE_SERIES, MOST_SERIES = 4, 4, 16
-MOST_EDITS, MOST_OPTIONS, MOST_PROBES = 5, 18, 7
+FIRST_SERIES, MORE_SERIES, MOST_SERIES = 4, 2, 20
+MOST_EDITS, MOST_OPTIONS, MOST_PROBES = 5, 18, 8
 MARGIN = 0.1  # of clear rate: how far inside the range to aim
 LEAST_TELLING_RATE = 0.02
-LEAST_GAIN = 0.04  # of difficulty
-LEAST_PROGRESS = 0.25  # of the way to the range, for an edit that misses it to be worth showing
+LEAST_GAIN, FORECAST_ERROR = 0.06, 0.05  # of difficulty
+LEAST_PROGRESS = (
+    0.25  # of the way to the range or of a point of difficulty, for an edit that misses it to be worth showing
+)
 EDIT_COST, SIZE_COST, REPEAT_COST = 0.08, 0.01, 0.1  # in difficulty, beside missing the aim
 SETTING_COST = 0.1  # it changes the feel of the whole level
-CORRECTION_RANGE = 0.05, 4
+CORRECTION_RANGE, DRIFT_RANGE = (0.05, 4), (0.9, 1.1)
 
 
 class _Candidate(NamedTuple):
@@ -103,7 +106,10 @@ class Tuner:
             gains[edit] = min(self._need * screen.shift([edit]), most)
             return gains[edit] >= min(self._wanted, 0.75 * most)
 
-        least_that_does(series, does)
+        if self._need == EASIER:
+            least_that_does(series, does)
+        else:  # the smallest challenge seldom does, and the largest seldom can be won
+            bisect_left(series, True, key=does)
         site = id(there[0]) if there else (series[0].kind, series[0].at)
         return [_Option(edit, gain, site) for edit, gain in gains.items() if LEAST_GAIN <= gain < inf]
 
@@ -141,19 +147,26 @@ class Tuner:
     def _miss(self, gain: float) -> float:
         return max(self._least - gain, gain - self._most, 0)
 
+    def _is_progress(self, gain: float) -> bool:
+        return self._miss(gain) <= max(self._miss(0) - LEAST_PROGRESS * min(self._miss(0), 1), 0)
+
     def _next_plan(self) -> Plan | None:
-        """More is screened only while no plan is forecast to land in the range."""
+        """More is screened only while no plan is forecast to land in the range. None if none would even near it."""
         while True:
-            plan = self._best_plan() if self._options else None
-            if (plan and not self._miss(sum(it.gain for it in plan))) or not self._screen_more():
+            plan = self._best_plan()
+            forecast = sum(it.gain for it in plan or ())
+            if plan and self._miss(forecast) <= FORECAST_ERROR:
                 return plan
+            if not self._screen_more():
+                return plan if self._is_progress(forecast) else None
 
     def _learn(self, plan: Plan, gain: float) -> None:
-        """The other sizes of its edits are probably out by as much."""
+        """The other sizes of its edits are probably out by as much, and other edits by a little of that."""
         correction = float(np.clip(gain / sum(it.gain for it in plan), *CORRECTION_RANGE))
+        drift = float(np.clip(correction, *DRIFT_RANGE))
         used = {(it.edit.kind, it.edit.at) for it in plan}
         for option in self._options:
-            option.gain *= correction if (option.edit.kind, option.edit.at) in used else 1
+            option.gain *= correction if (option.edit.kind, option.edit.at) in used else drift
 
     def proposals(self, patience: int, rate_of: Callable[[ProbedEdit], float]) -> Iterator[ProbedEdit]:
         """Those that land in the range, each as soon as it is measured, and then the nearest misses.
@@ -170,7 +183,7 @@ class Tuner:
                 continue
             rate = rate_of(after)
             self._learn(plan, gain := self._need * (self._difficulty(after.result, rate) - self._start))
-            is_progress = self._miss(gain) <= (1 - LEAST_PROGRESS) * self._miss(0)
+            is_progress = self._is_progress(gain)
             if low <= rate <= high or (is_progress and not self._shown and len(self._tried) >= patience):
                 self._shown.append(plan)
                 yield after
