@@ -1,6 +1,7 @@
 """Whether each persona's clear rate is what the designer intends."""
 
 from collections.abc import Mapping
+from math import hypot
 from typing import Literal, NamedTuple, Protocol
 
 from levels.bands import Band
@@ -17,6 +18,13 @@ class Measured(Protocol):
 
     @property
     def interval(self) -> tuple[float, float]: ...
+
+
+def rates_differ(one: Measured, other: Measured) -> bool:
+    """By more than chance explains, by Newcombe's interval for a difference."""
+    low, high = sorted((one, other), key=lambda it: it.clear_rate)
+    reach = hypot(low.interval[1] - low.clear_rate, high.clear_rate - high.interval[0])
+    return high.clear_rate - low.clear_rate > reach
 
 
 def band_in_words(band: Band) -> str:

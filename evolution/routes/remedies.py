@@ -163,8 +163,8 @@ def _for_failures(env: Environment, finding: Finding) -> Iterator[Series]:
     if not is_by_terrain:
         return in_turn(enemies[:2], enemies[2:], terrain)
     hazards = site.hazards(end)[:3] if finding.cause != "stall" else []
-    was_hit = killer or (jump and jump.mistakes.get("hit"))
-    return chain(in_turn(site.moving_parts(end), hazards, enemies[: bool(was_hit)], terrain), enemies)
+    was_hit = killer or (jump and 4 * jump.mistakes.get("hit", 0) > jump.failures)
+    return in_turn(site.moving_parts(end), hazards, enemies[:2] if was_hit or cause is None else [], terrain)
 
 
 def _room_before(env: Environment, finding: Finding) -> list[Cell]:

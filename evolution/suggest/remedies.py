@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from math import dist
+from math import dist, sqrt
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from evolution.suggest.tuning import Tuner
 
 MOST_REMEDIES = 3
 USUAL_SERIES, MOST_SERIES = 6, 12  # that are tried: once there is a remedy, and while there is none
-WORTH_SHOWING, ENOUGH = 0.3, 0.5  # of a finding's failures
+WORTH_SHOWING, ENOUGH, MOSTLY = 0.3, 0.5, 0.75  # of a finding's failures
 PATIENCE = 2  # probes that miss a target, before one that only nears it is shown
 FELT_RATE = 0.1  # removing this many failures must show in the whole level's difficulty
 LARGEST_EASING = 6  # tiles; a larger edit does away with a challenge
@@ -133,7 +133,13 @@ class _Failures(_Fault):
         old, new = failure_rate([self.finding], name), failure_rate(self._like(after.result), name)
         is_felt = shift < 0 or old - new < FELT_RATE
         text = f"Failures here, for {name}: {percent(old)} → {percent(new)}"
-        return text if old - new >= WORTH_SHOWING * old and is_felt else None
+        return text if self._has_fallen(old, new) and is_felt else None
+
+    def _has_fallen(self, old: float, new: float) -> bool:
+        """Nearly to nothing, or else by more than chance explains."""
+        visits = next((it.visits for it in self.finding.shares if it.persona == self.persona.name), 1)
+        error = sqrt((old * (1 - old) + new * (1 - new)) / visits)
+        return old > 0 and old - new >= min(max(WORTH_SHOWING * old, 2 * error), MOSTLY * old)
 
 
 def _for_a_finding(original: Original, finding: Finding) -> Iterator[Remedy]:

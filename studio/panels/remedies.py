@@ -9,6 +9,7 @@ from PySide6.QtGui import QEnterEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton
 
 from evolution.analysis.intent import can_be_intended
+from evolution.analysis.targets import rates_differ
 from evolution.jobs import JobContext, usable_cores
 from evolution.results.model import Finding, ProbeResult
 from evolution.suggest.remedies import Remedy, remedies_for
@@ -40,10 +41,12 @@ class RemedyCard(Panel):
         rates.setSpacing(0)
         rates.setHorizontalSpacing(8)
         for line, (name, change) in enumerate(wording.rate_changes(before, remedy.result).items()):
-            who = label(name, wraps=True)
-            who.setStyleSheet(f"color: {colour(remedy.result.personas[name].persona.colour).name()}")
+            old, new = before.personas[name], remedy.result.personas[name]
+            who, figures = label(name, wraps=True), label(change)
+            who.setStyleSheet(f"color: {colour(new.persona.colour).name()}")
+            figures.setStyleSheet(f"color: {colour('text' if rates_differ(old, new) else 'dim').name()}")
             rates.addWidget(who, line, 0)
-            rates.addWidget(label(change), line, 1)
+            rates.addWidget(figures, line, 1)
         foot = row(rates, STRETCH, self.button)
         self.setLayout(column(label(remedy.text, wraps=True), foot, outcome, margin=4, spacing=2))
         show_text(outcome, remedy.outcome)
