@@ -12,6 +12,7 @@ import numpy as np
 from engines.environment import Environment
 from engines.game import Game
 from engines.registry import GAMES
+from evolution.analysis.statistics import DECIMALS
 from evolution.jobs import Progress
 from evolution.methods.edits import EASIER, Catalogue, can_write
 from evolution.methods.probe import ProbeRequest
@@ -108,7 +109,11 @@ def _direct_hits(original: Original, rate: float | None) -> Iterator[ProbedEdit]
     elif original.result.verdict == "beatable":
         tuner = Tuner(original, original.prober.personas[0].name, (max(rate - TOLERANCE, 0), min(rate + TOLERANCE, 1)))
         proposals = tuner.proposals(MOST_PROBES + 1, partial(_worst_rate, original, rate))
-        yield from (it for it in proposals if miss_of(rates_of(original, it, rate), rate) <= TOLERANCE)
+        reach = TOLERANCE
+        for it in proposals:
+            if round(miss_of(rates_of(original, it, rate), rate), DECIMALS) <= reach:
+                reach = TOLERANCE + SEED_SPREAD  # with one in hand, a closer second is not worth a long search
+                yield it
 
 
 def suggest_in_turn(file: LevelFile, draft: Draft, target: Target, request: ProbeRequest) -> Iterator[Suggestions]:
