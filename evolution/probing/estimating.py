@@ -31,7 +31,7 @@ def _mean_difficulty(personas: Mapping[str, PersonaEstimate]) -> float | None:
 
 
 def _of(personas: dict[str, PersonaEstimate], earlier: ProbeResult | None) -> Estimate:
-    before, after = earlier and earlier.difficulty, _mean_difficulty(personas)
+    before, after = earlier.difficulty if earlier else None, _mean_difficulty(personas)
     change = None if before is None or after is None else round(after - before, DECIMALS)
     return Estimate(difficulty=after, change=change, personas=personas)
 

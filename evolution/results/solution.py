@@ -46,9 +46,15 @@ class Solution(Result):
     @classmethod
     def unknown(cls, level: Level) -> "Solution":
         """Of a level that has not been searched."""
-        visited, nothing = np.packbits(np.zeros(level.tiles.size, bool)), {"traps": [], "unreachable": []}
         return cls(
-            verdict="unknown", replay=None, farthest=None, visited=visited, steps=0, first_win_seconds=None, **nothing
+            verdict="unknown",
+            replay=None,
+            farthest=None,
+            traps=[],
+            unreachable=[],
+            visited=np.packbits(np.zeros(level.tiles.size, bool)),
+            steps=0,
+            first_win_seconds=None,
         )
 
     @classmethod

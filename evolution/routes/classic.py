@@ -136,7 +136,10 @@ class ClassicProbe(RoutedProbe[ClassicLearner, None]):
         return ClassicSetup(self.env, persona, self.classic, route, guide)
 
     def is_playable(self) -> bool:
-        """Always, as in PEAK."""
+        """Always, as in PEAK. The routes are chosen now, since that needs the workers on which `learners` runs."""
+        for selection in self.selections.values():
+            selection.tries.save()
+            self.steps += selection.tries.steps
         return True
 
     def learners(self, persona: Persona) -> list[ClassicLearner]:
