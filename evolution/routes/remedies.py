@@ -67,6 +67,13 @@ class _Site:
     def _holds(self, cell: Cell, role: Role) -> bool:
         return self.legend.tiles[self.level.tiles[cell[::-1]]].role is role
 
+    def top_of(self, cell: Cell) -> Cell | None:
+        """Of the wall that this cell is part of. None if there is none, or it is too high to be worth climbing."""
+        x, y = cell
+        if not (Box(0, 0, self.level.columns, self.level.rows).holds(cell) and self._holds(cell, Role.SOLID)):
+            return None
+        return next(((x, it) for it in range(y, max(y - FAR, 0), -1) if not self._holds((x, it - 1), Role.SOLID)), None)
+
     def platforms(self, cell: Cell) -> list[Series]:
         """Several in a row would be much the same, so they are well apart."""
         perches = [it for it in self._ground.perches(self._floors) if dist(it, cell) <= FAR]
@@ -187,7 +194,10 @@ def _for_a_blockage(env: Environment, result: ProbeResult, finding: Finding) -> 
     is_a_thing = 0 <= finding.y < level.rows and level.tiles[finding.y, finding.x] != AIR and pin != end
     is_solid = site.legend.where(level.tiles, Role.SOLID)
     goal = pin if is_a_thing else min(level.cells(Role.GOAL) or [pin], key=lambda it: dist(it, end))
-    ahead = pin[0] + 2 * int(np.sign(goal[0] - pin[0])), pin[1] + 1
+    step = int(np.sign(goal[0] - pin[0]))
+    wall_top = site.top_of((pin[0] + step, pin[1]))
+    ahead = wall_top or (pin[0] + 2 * step, pin[1] + 1)
+    midway = (pin[0], (pin[1] + wall_top[1]) // 2) if wall_top else (pin[0] + 4 * step, pin[1] + 1)
     doors = [
         (x, y)
         for code, tile in enumerate(site.legend.tiles)
@@ -208,15 +218,17 @@ def _for_a_blockage(env: Environment, result: ProbeResult, finding: Finding) -> 
         for it in optional_moves(level.rulebook)
         if not it.is_on(level.settings)
     ]
+    ledges = site.ledges(ahead, FAR)[:3]
     yield from in_turn(
         [[removal(level, pin)]] if is_a_thing else [],
-        site.ledges(ahead, FAR)[:3],
+        [it for it in ledges if it[0].leaning == EASIER],
         site.climbs(ahead, FAR)[:4],
         site.hazards(ahead)[:2],
-        site.platforms((2 * ahead[0] - pin[0], ahead[1]) if not is_a_thing else (pin[0], pin[1] + NEAR))[:3],
+        site.platforms((pin[0], pin[1] + NEAR) if is_a_thing else midway)[:3],
         [clearing(level, doors, end, "door tiles", (1, 2, 3, 4))],
         tunnels(level, reached, goal, is_solid)[:1],
     )
+    yield from (it for it in ledges if it[0].leaning != EASIER)  # a thicker wall is seldom what was meant
     yield from (scaling(level, "jump_height", (1.1, 1.25, 1.5)), *moves)
 
 

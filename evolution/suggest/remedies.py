@@ -29,11 +29,14 @@ LARGEST_EASING = 6  # tiles; a larger edit does away with a challenge
 
 @dataclass(frozen=True)
 class Remedy(ProbedEdit):
-    outcome: str  # what becomes of the finding
+    outcome: str  # what becomes of the finding, and of the level's targets
 
 
-def _remedy(probed: ProbedEdit, outcome: str) -> Remedy:
-    return Remedy(**vars(probed), outcome=outcome)
+def _remedy(original: Original, after: ProbedEdit, outcome: str = "") -> Remedy:
+    checks = check_targets(original.file.intent(original.draft).targets, after.result.personas)
+    targets = "; ".join(f"{it.persona} {it.word}" for it in checks if it.status != "unplayed")
+    parts = outcome, f"Targets: {targets}" if targets and after.result.verdict == "beatable" else ""
+    return Remedy(**vars(after), outcome=". ".join(filter(None, parts)))
 
 
 class _Fault:
@@ -159,7 +162,7 @@ def _for_a_finding(original: Original, finding: Finding) -> Iterator[Remedy]:
                 continue
             if (outcome := trouble.outcome(after)) is not None:
                 found.add(after.level.fingerprint)
-                yield _remedy(after, outcome)
+                yield _remedy(original, after, outcome)
 
 
 def _for_a_target(original: Original, name: str) -> Iterator[Remedy]:
@@ -167,8 +170,7 @@ def _for_a_target(original: Original, name: str) -> Iterator[Remedy]:
     (missed,) = (it for it in check_targets(targets, original.result.personas) if it.persona == name)
     proposals = Tuner(original, name, missed.band).proposals(PATIENCE, lambda it: it.result.personas[name].clear_rate)
     for after in islice(proposals, MOST_REMEDIES):
-        checks = (it for it in check_targets(targets, after.result.personas) if it.status != "unplayed")
-        yield _remedy(after, "Targets: " + "; ".join(f"{it.persona} {it.word}" for it in checks))
+        yield _remedy(original, after)
 
 
 def remedies_for(original: Original, finding: Finding) -> Iterator[Remedy]:

@@ -65,6 +65,13 @@ def test_a_fault_is_gone_after_its_remedy(context, text, settings, kind):
     assert kind not in [it.kind for it in remedy.result.findings]
 
 
+def test_a_wall_that_is_too_high_can_be_lowered_and_each_remedy_tells_of_the_targets(context):
+    original = original_of(context, course("333", "_" * 12, "777"), "experienced", targets={"experienced": (0.5, 1)})
+    found = list(offered(original, "blocked"))
+    assert len(found) == 3 and any(it.text.startswith("Lower the ground at column 27") for it in found)
+    assert {it.outcome for it in found} == {"The level can be finished. Targets: experienced met"}
+
+
 def test_the_first_of_two_blockages_has_a_remedy_that_says_so(context):
     remedy = next(offered(original_of(context, course(" " * 14, "_" * 12, "88"), "experienced"), "blocked"))
     assert remedy.result.verdict == "no-route"
