@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from engines.game import Game
-from evolution.analysis.compare import Comparison
+from evolution.analysis.compare import Comparison, Shift
 from evolution.analysis.effects import DistantEffect
+from evolution.analysis.phrases import percent as percent
 from evolution.analysis.targets import Measured
 from evolution.jobs import Progress
 from evolution.methods.trainer import Member
@@ -14,6 +15,7 @@ from evolution.probing.scale import nearest_shipped, word_for
 from evolution.registry import method_of
 from evolution.results.estimate import Estimate
 from evolution.results.model import DeathSpot, PersonaResult, ProbeResult, Score
+from evolution.suggest.screening import ProbedEdit
 from evolution.suggest.suggestions import Suggestion
 from levels.errors import InputError
 
@@ -31,6 +33,11 @@ REASONS = {
     "enemy": "the edit changed an enemy, and enemies move about",
     "route": "they now take another way",
     "arrival": "the edit changes when and how they arrive",
+}
+CONTRARY_REASONS = {
+    "chance": "chance explains a change of that size",
+    "own_difficulty": "the edit does not affect every persona alike",
+    "sections": "difficulty measures each section apart and counts restarts, which the clear rate leaves out",
 }
 
 NO_REMEDY = "None of the small changes that were tried helps enough."
@@ -57,7 +64,7 @@ class Metric(NamedTuple):
     help: str
 
 
-_SHARE, _NUMBER, _SECONDS = "{:.0%}".format, "{:.1f}".format, "{:.1f} s".format
+_SHARE, _NUMBER, _SECONDS = percent, "{:.1f}".format, "{:.1f} s".format
 
 METRICS = {
     "win_rate": Metric("Clear rate", _SHARE, CLEAR_RATE_HELP),
@@ -124,11 +131,6 @@ def score(score: Score) -> str:
     return f"{number(summary['mean'])} ± {summary['sd']:.{int(summary['sd'] < 100)}f}"
 
 
-def percent(rate: float) -> str:
-    """Never rounds to 0% or 100% what is neither."""
-    return "<1%" if 0 < rate < 0.005 else ">99%" if 0.995 <= rate < 1 else f"{rate:.0%}"
-
-
 def interval(ends: tuple[float, float]) -> str:
     return "{:.0f}–{:.0f}".format(*(100 * end for end in ends))
 
@@ -180,6 +182,11 @@ def estimated_change(change: float) -> str:
     )
 
 
+def edits(probed: ProbedEdit) -> str:
+    """Several are a list, since "row 9. 1 more tile" would read as one number."""
+    return "\n".join(f"• {it.text}" for it in probed.edits) if len(probed.edits) > 1 else probed.text
+
+
 def effect(before: ProbeResult, suggestion: Suggestion) -> str:
     name, rate = suggestion.played.persona.name, clear_rate(suggestion.played)
     if before.verdict != "beatable":
@@ -202,11 +209,37 @@ def distant_effect(comparison: Comparison, effect: DistantEffect) -> str:
     return f"Column {effect.cell[0]} is {effect.columns_away} from the edit, but {who} there: {REASONS[effect.reason]}"
 
 
+def shown_difference(before: float, after: float) -> float:
+    """Of two difficulties as they are shown, so that the three figures add up."""
+    return round(after, 2) - round(before, 2)
+
+
+def shift(it: Shift) -> str:
+    return f"{it.amount:+z.2f} ± {2 * it.error:.2f}"
+
+
+def level_shift(comparison: Comparison) -> str:
+    """Empty unless both versions are beatable."""
+    whole = comparison.shift
+    return shift(whole._replace(amount=shown_difference(*comparison.difficulties))) if whole else ""
+
+
+def contrary_rates(comparison: Comparison) -> list[str]:
+    """A sentence for each reason why clear rates seem to disagree with the difficulty."""
+    names = {reason: [name for name, it in comparison.contrary if it == reason] for reason in CONTRARY_REASONS}
+    return [
+        f"For {', '.join(own)} the clear rate moved the same way as the difficulty: {CONTRARY_REASONS[reason]}."
+        for reason, own in names.items()
+        if own
+    ]
+
+
 def change(comparison: Comparison) -> str:
     text, name = CHANGES[comparison.change], comparison.only_for
-    if shift := comparison.personas[name] if name else comparison.shift:
-        whose = f" for {name} alone: its" if name else ":"
-        text += f"{whose} difficulty {shift.amount:+.2f} ± {2 * shift.error:.2f}"
+    if name:
+        text += f" for {name} alone: its difficulty {shift(comparison.personas[name])}"
+    elif comparison.shift:
+        text += f": difficulty {level_shift(comparison)}"
     if comparison.where:
         text += f", at column {comparison.where[0][0]}"
     if comparison.distant and comparison.distant[0].cell == comparison.where[0]:

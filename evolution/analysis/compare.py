@@ -12,10 +12,13 @@ from evolution.analysis.alignment import Alignment
 from evolution.analysis.effects import EDIT_REACH, DistantEffect, at_the_edit, death_map, distant_effect, peaks_of
 from evolution.analysis.effects import Probed as Probed
 from evolution.analysis.statistics import DECIMALS
+from evolution.analysis.targets import rates_differ
 from evolution.results.model import PersonaResult, SectionResult
 from levels.shapes import Cell
 
 Change = Literal["none", "harder", "easier", "broken", "fixed"]
+# Why a persona's clear rate can rise with the difficulty, or fall with it.
+Contrary = Literal["chance", "own_difficulty", "sections"]
 
 STANDARD_ERRORS = 3.0
 LEAST_CHANGE = 0.08  # of difficulty: about one clear in twenty
@@ -45,6 +48,8 @@ class Comparison(NamedTuple):
     is_proved: bool  # false if a level only has no known win
     only_for: str | None = None  # a persona that difficulty does not count, if the change is real for it alone
     distant: tuple[DistantEffect, ...] = ()  # the places in `where` that are far from the edit
+    difficulties: tuple[float, float] = 0, 0  # before and after, if there is a shift
+    contrary: tuple[tuple[str, Contrary], ...] = ()  # by persona
 
 
 def _unmatched(own: PersonaResult, other: PersonaResult) -> list[tuple[SectionResult, float]]:
@@ -103,6 +108,15 @@ def _traps_not_in(traps: list[list[Cell]], others: list[list[Cell]]) -> list[Cel
     return [trap[len(trap) // 2] for trap in traps if known.isdisjoint(trap)]
 
 
+def contrary_rate(before: PersonaResult, after: PersonaResult, own: Shift, direction: float) -> Contrary | None:
+    """None unless the clear rate moved as `own` did, or as the level's difficulty really did, in `direction`."""
+    rise = round(after.clear_rate, 2) - round(before.clear_rate, 2)
+    is_with_its_own = rise * round(own.amount, 2) > 0
+    if not (is_with_its_own or rise * direction > 0):
+        return None
+    return "chance" if not rates_differ(before, after) else "sections" if is_with_its_own else "own_difficulty"
+
+
 def compare(before: Probed, after: Probed) -> Comparison:
     """Both must have been probed with the same personas, preset and seed."""
     alignment, names = Alignment(before.level, after.level), list(after.result.rated)
@@ -137,6 +151,12 @@ def compare(before: Probed, after: Probed) -> Comparison:
             break
     np.subtract.at(difference, np.ix_(alignment.rows, alignment.columns), death_map(before, judged))
     difference += death_map(after, judged)
+    reasons = {name: contrary_rate(*pair, shifts[name], direction) for name, pair in pairs.items()}
+    comparison = partial(
+        comparison,
+        difficulties=(before.result.difficulty or 0, after.result.difficulty or 0),
+        contrary=tuple((name, it) for name, it in reasons.items() if it),
+    )
     if not direction:
         return comparison("none", shift, shifts, [])
     counts = is_everywhere or _touched_columns(before, after, alignment, judged)

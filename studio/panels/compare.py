@@ -14,7 +14,7 @@ from studio.art.theme import colour
 from studio.model.current import Current
 from studio.model.outcome import Outcome
 from studio.panels.lazy import LazyPanel
-from studio.widgets import NO_FOCUS, action_button, button, clear, column, configured, label, row, tip
+from studio.widgets import NO_FOCUS, action_button, button, clear, column, configured, label, row, show_text, tip
 
 PLACES = 3
 CHANGE_COLOURS = {"none": "text", "harder": "more", "easier": "fewer", "broken": "bad", "fixed": "good"}
@@ -40,9 +40,11 @@ class ComparePanel(LazyPanel):
         self._rates.setHeaderLabels(["", "Before", "After", "Change in difficulty"])
         self._rates.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self._rates.setMinimumHeight(30)
+        self.note = label(role="dim", wraps=True)
         self._choices: list[Outcome | None] = []
         top = row(self.baselines, *(action_button(action, "button") for action in buttons), grows=self.baselines)
-        self.setLayout(column(top, row(self.headline, self._places, grows=self.headline), self._rates, margin=6))
+        headline = row(self.headline, self._places, grows=self.headline)
+        self.setLayout(column(top, headline, self._rates, self.note, margin=6))
         self.baselines.activated.connect(
             lambda index: current.analysis.pin(self._choices[index]) if current.analysis else None
         )
@@ -63,6 +65,7 @@ class ComparePanel(LazyPanel):
         clear(self._places)
         self._rates.clear()
         self._rates.setVisible(comparison is not None)
+        show_text(self.note, " ".join(wording.contrary_rates(comparison)) if comparison else "")
         tint = CHANGE_COLOURS[comparison.change] if comparison else "dim"
         self.headline.setStyleSheet(f"color: {COLOURS[tint]}; font-weight: {600 if comparison else 400}")
         if before and after and comparison:
@@ -82,13 +85,11 @@ class ComparePanel(LazyPanel):
         for name, now in after.result.personas.items():
             rates = map(wording.clear_rate, (before.result.personas[name], now))
             shift = comparison.personas.get(name)
-            item = QTreeWidgetItem(
-                self._rates, [name, *rates, f"{shift.amount:+.2f} ± {2 * shift.error:.2f}" if shift else ""]
-            )
+            item = QTreeWidgetItem(self._rates, [name, *rates, wording.shift(shift) if shift else ""])
             item.setForeground(0, colour(now.persona.colour))
-        if shift := comparison.shift:
+        if comparison.shift:
             scores = (f"{it.result.difficulty:.2f}" for it in (before, after))
-            QTreeWidgetItem(self._rates, ["Difficulty", *scores, f"{shift.amount:+.2f} ± {2 * shift.error:.2f}"])
+            QTreeWidgetItem(self._rates, ["Difficulty", *scores, wording.level_shift(comparison)])
 
 
 def _describe(outcome: Outcome | None) -> str:

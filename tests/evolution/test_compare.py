@@ -1,9 +1,10 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from evolution.analysis.alignment import Alignment
-from evolution.analysis.compare import Probed, compare
+from evolution.analysis.compare import Probed, Shift, compare, contrary_rate
 from evolution.analysis.effects import distant_effect
 from evolution.probing.persona_files import choose_personas
 from studio import wording
@@ -58,6 +59,7 @@ def test_a_new_trap_is_reported_though_nobody_falls_in(context):
 
 def test_the_change_is_after_less_before(context):
     before, after = (Probed(it.level, prober(context).probe(it)) for it in (env(gaps("  ")), env(gaps("     "))))
+    assert compare(before, after).difficulties == (before.result.difficulty, after.result.difficulty)
     assert compare(before, after).shift.amount == pytest.approx(
         after.result.difficulty - before.result.difficulty, abs=1e-5
     )
@@ -89,3 +91,29 @@ def test_a_change_for_first_time_players_alone_is_named(context):
     comparison = compare(*(Probed(it.level, probing.probe(it)) for it in map(env, texts)))
     assert (comparison.change, comparison.only_for) == ("harder", "newcomer")
     assert wording.change(comparison).startswith("Harder for newcomer alone")
+
+
+def test_the_shown_change_is_the_shown_after_less_the_shown_before(context):
+    comparison = compared(context, gaps("  "), gaps(" " * 5))
+    comparison = comparison._replace(shift=Shift(0.152, 0.02), difficulties=(2.084, 2.236), only_for=None)
+    assert "difficulty +0.16 ± 0.04" in wording.change(comparison)
+
+
+@pytest.mark.parametrize(
+    ("after", "own", "direction", "reason"),
+    [
+        (0.53, 0.1, 0, "chance"),
+        (0.53, -0.1, 1, "chance"),
+        (0.8, 0.4, 1, "sections"),
+        (0.8, -0.7, 1, "own_difficulty"),
+        (0.2, -0.4, 0, "sections"),
+        (0.8, -0.7, -1, None),
+        (0.501, 0.1, 1, None),
+    ],
+)
+def test_a_clear_rate_that_moves_with_the_difficulty_is_explained(after, own, direction, reason):
+    rates = (SimpleNamespace(clear_rate=it, interval=(it - 0.05, it + 0.05)) for it in (0.5, after))
+    assert contrary_rate(*rates, Shift(own, 0.05), direction) == reason
+    if reason:
+        (line,) = wording.contrary_rates(SimpleNamespace(contrary=[("novice", reason)]))
+        assert line.startswith("For novice the clear rate moved the same way as the difficulty")
