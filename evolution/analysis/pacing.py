@@ -44,6 +44,15 @@ class Span(NamedTuple):
     name: str = ""
 
 
+class Bar(NamedTuple):
+    """One persona's danger at one step."""
+
+    start: float  # in steps
+    end: float
+    rate: float
+    colour: str
+
+
 class Pacing(NamedTuple):
     """The run is cut into steps of equal time."""
 
@@ -66,6 +75,14 @@ class Pacing(NamedTuple):
 
     def cell(self, step: int) -> Cell:
         return int(self.points[step, 0]), int(self.points[step, 1])
+
+    def bars(self) -> Iterator[Bar]:
+        """From the back. Each is shorter and narrower than the last at its step, so that even equal ones show."""
+        rates = np.array([it.rates for it in self.dangers]).reshape(-1, self.steps)
+        for step in np.flatnonzero(rates.any(axis=0)).tolist():
+            count = int(np.count_nonzero(rates[:, step]))
+            for rank, who in enumerate(np.argsort(-rates[:, step], kind="stable")[:count].tolist()):
+                yield Bar(step + rank / count, step + 1, float(rates[who, step]), self.dangers[who].colour)
 
     def described(self, step: int) -> list[str]:
         """When and where a step is, and then what happens there."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from math import hypot
 from typing import Literal, NamedTuple, Protocol
 
+from evolution.analysis.phrases import percent
 from levels.bands import Band
 from levels.file_names import folded
 
@@ -70,7 +71,7 @@ class TargetCheck(NamedTuple):
     def _rate_in_words(self) -> str:
         """Never rounded onto an end of the band that it lies outside."""
         rate = self.clear_rate or 0
-        return f"{rate:.1%}" if self.direction and round(rate, 2) in self.band else f"{rate:.0%}"
+        return f"{rate:.1%}" if self.direction and round(rate, 2) in self.band else percent(rate)
 
 
 def check_targets(targets: Mapping[str, Band], played: Mapping[str, Measured]) -> list[TargetCheck]:

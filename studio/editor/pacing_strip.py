@@ -2,7 +2,6 @@
 
 from math import sqrt
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QCursor, QHideEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
@@ -93,13 +92,14 @@ class PacingStrip(QWidget):
         return QRectF(TITLE_WIDTH + span.start * step, top, (span.end - span.start) * step, height)
 
     def _draw_dangers(self, painter: QPainter, pacing: Pacing) -> None:
-        """The shorter bars in front. Heights go by the square root, so that a small danger shows."""
-        rates = np.array([it.rates for it in pacing.dangers]).reshape(-1, pacing.steps)
-        for step in np.flatnonzero(rates.any(axis=0)).tolist():
-            for number in np.argsort(-rates[:, step], kind="stable").tolist():
-                height = HEIGHT * sqrt(rates[number, step])
-                bar = self._area(pacing, Span(step, step + 1), HEIGHT - height, height)
-                painter.fillRect(bar.adjusted(0, 0, -0.5 * (bar.width() > 3), 0), colour(pacing.dangers[number].colour))
+        """Heights go by the square root, so that a small danger shows."""
+        first = self._area(pacing, Span(0, 1))
+        step, gap = first.width(), 0.5 * (first.width() > 3)
+        for bar in pacing.bars():
+            height, width = HEIGHT * sqrt(bar.rate), (bar.end - bar.start) * step - gap
+            painter.fillRect(
+                QRectF(first.left() + bar.start * step, HEIGHT - height, width, height), colour(bar.colour)
+            )
 
     def _draw_regions(self, painter: QPainter, pacing: Pacing) -> None:
         """A name ends where the next region begins."""

@@ -12,6 +12,7 @@ from studio import wording
 
 SCALE_STEP = 0.25  # the strip's top is a multiple of this rate
 TICKS = 5
+BAR_GAP = 0.05  # of a step
 
 
 def _seconds(pacing: Pacing, step: float) -> str:
@@ -38,11 +39,9 @@ def _sentences(pacing: Pacing) -> Iterator[str]:
         yield f"Regions: {'; '.join(f'{it.name} at {_between(pacing, it)}' for it in sorted(pacing.regions))}."
 
 
-def _bars(pacing: Pacing, top: float) -> Iterator[tuple[int, float, str]]:
-    """Each step's tallest first, so that every persona's shows."""
-    rates = np.array([it.rates for it in pacing.dangers])
-    for who, step in sorted(np.argwhere(rates).tolist(), key=lambda it: -rates[it[0], it[1]]):
-        yield step, round(100 * rates[who, step] / top, 1), pacing.dangers[who].colour
+def _bars(pacing: Pacing, top: float) -> Iterator[tuple[float, float, float, str]]:
+    for it in pacing.bars():
+        yield round(it.start, 2), round(it.end - it.start - BAR_GAP, 2), round(100 * it.rate / top, 1), it.colour
 
 
 def pacing_strip(pacing: Pacing) -> dict[str, Any]:

@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 
 from engines.registry import GAMES
 from evolution.analysis.intent import marked, reviewed_findings, with_intent
 from evolution.analysis.metrics import grade, metrics_of
-from evolution.analysis.pacing import pacing_of
+from evolution.analysis.pacing import Danger, Pacing, pacing_of
 from evolution.analysis.targets import TargetCheck
 from evolution.probing.scale import nearest_shipped, ratings
 from evolution.results.model import Finding
@@ -92,3 +93,13 @@ def test_no_level_is_nearest_to_itself_or_to_ours_in_a_project(context, tmp_path
     assert nearest_shipped(MARIO, result, other.level, tmp_path / "a.txt", Project.load(tmp_path)) is None
     for level, path in ((file.level(), tmp_path / "copy.txt"), (other.level, file.path)):
         assert nearest_shipped(MARIO, result, level, path, file.project) in ratings(MARIO).keys() - {name}
+
+
+def test_a_target_gives_the_clear_rate_as_the_verdict_does():
+    assert ": >99% clear it" in TargetCheck("novice", (0.65, 0.85), 0.997, (0.98, 1)).text
+
+
+def test_equal_dangers_both_show_in_the_pacing_strip():
+    dangers = [Danger(it, it, np.array([0, 4]), np.array([0, 10])) for it in ("red", "blue")]
+    pacing = Pacing("red", True, 2, np.zeros((2, 2)), dangers, [], [], [])
+    assert list(pacing.bars()) == [(1, 2, 0.4, "red"), (1.5, 2, 0.4, "blue")]
