@@ -31,7 +31,7 @@ def _draw(pen: ImageDraw.ImageDraw, shapes: Iterable[Shape]) -> None:
 
 
 def labelled_picture(env: Environment, result: Reviewed, art: MapArt | None, mistakes: bool = False) -> Image.Image:
-    picture, whole = level_picture(env, result, art, mistakes), whole_of(env)
+    picture, whole = level_picture(env, result, art, "mistakes" if mistakes else "deaths"), whole_of(env)
     marks = [*(it for it in marks_of(env, result) if not it.is_folded), *practice_brackets(result)]
     strip = strip_of(whole, Box(0, 0, env.level.columns, env.level.rows), picture.width / whole.width, marks)
     image = Image.new("RGB", (picture.width + CORNER[0], picture.height + CORNER[1]), COLOURS["panel"])

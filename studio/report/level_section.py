@@ -31,7 +31,7 @@ from studio.report.level_sheets import jumps_sheet, players_sheet, regions_sheet
 from studio.report.marks import finding_mark, marks_of, note_mark
 from studio.report.pacing_strip import pacing_strip
 from studio.report.people import where_people_fail
-from studio.report.pictures import level_picture, png
+from studio.report.pictures import level_picture, missed_takeoffs, png
 from studio.report.scenery import Scenery, art_address, data_address
 from studio.report.sheets import Cell, metrics_sheet
 from studio.report.strips import Mark
@@ -93,6 +93,8 @@ def _remarks(subject: Subject, result: Reviewed, news: Sequence[Remark]) -> Iter
 
 def _picture_key(result: Reviewed) -> Iterator[str]:
     coverage = result.coverage
+    if missed_takeoffs(result):
+        yield "▲ under a take-off: failed jumps began there"
     if coverage and coverage.pinned:
         yield "Tagged cells are a pinned route's waypoints"
     if coverage and (coverage.untested or any(it.status == "untested" for it in coverage.pickups)):
@@ -102,7 +104,7 @@ def _picture_key(result: Reviewed) -> Iterator[str]:
 
 
 def _picture(env: Environment, result: Reviewed, art: MapArt | None) -> dict[str, Any]:
-    picture, marks, whole = level_picture(env, result, art), list(marks_of(env, result)), whole_of(env)
+    picture, marks, whole = level_picture(env, result, art, "both"), list(marks_of(env, result)), whole_of(env)
     layout = whole, Box(0, 0, env.level.columns, env.level.rows), picture.width // whole.width, marks
     phone_strip, words = strips.scrolled(*layout), method_of(env.game).words
     played = [it for it in result.personas.values() if it.attempts]

@@ -1,9 +1,11 @@
 """A level, or a moment of play, as an image."""
 
+from collections import Counter
 from collections.abc import Mapping
 from io import BytesIO
 from math import sqrt
 from operator import itemgetter
+from typing import Literal
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
@@ -25,6 +27,7 @@ from studio.heatmap import heat_of
 WIDEST_PIXELS, MOST_PIXELS = 16_000, 6_000_000  # a WebP can be little wider
 USUAL_SIZE = 1100, 560  # a level is enlarged to about this
 LARGEST_CROSS_PIXELS = 40
+TRIANGLE_SIZES = 0.4, 1.1  # tiles, for the least and the most
 HATCHING = ((0, 0.5), (0.5, 0)), ((0, 1), (1, 0)), ((0.5, 1), (1, 0.5))  # lines across a cell
 
 
@@ -115,6 +118,22 @@ def _draw_heat(picture: Picture, heat: Mapping[Cell, float], zoom: int) -> None:
                 pen.line([(across - arm, down - rise), (across + arm, down + rise)], tint, width + 2 * edge)
 
 
+def missed_takeoffs(result: ProbeResult) -> Counter[Cell]:
+    """How many runs failed a jump from each cell."""
+    misses = (it.misses for it in result.personas.values())
+    return Counter(cell for it in misses for cell in zip(it["column"].tolist(), it["row"].tolist(), strict=True))
+
+
+def _draw_takeoffs(picture: Picture, takeoffs: Mapping[Cell, int], zoom: int) -> None:
+    """Triangles that point up from the floor, and so keep clear of the crosses."""
+    most, pen = max(takeoffs.values(), default=0), picture.pen
+    for (x, y), count in sorted(takeoffs.items(), key=itemgetter(1)):
+        share, (across, down) = count / most, picture.point(x + 0.5, y + 1)
+        size = max(min(zoom, LARGEST_CROSS_PIXELS) * float(np.interp(sqrt(share), (0, 1), TRIANGLE_SIZES)), 2)
+        corners = (across, down), (across - size / 2, down + size), (across + size / 2, down + size)
+        pen.polygon(corners, heat_rgba(share)[:3], COLOURS["void"] if zoom >= LEAST_ZOOM_FOR_CROSSES else None)
+
+
 def _draw_coverage(picture: Picture, coverage: Coverage) -> None:
     pen, marks = picture.pen, coverage_wording.marks(coverage)
     for x, y in (*coverage.untested, *((it.x, it.y) for it in coverage.pickups if it.status == "untested")):
@@ -129,7 +148,10 @@ def _draw_coverage(picture: Picture, coverage: Coverage) -> None:
 
 
 def level_picture(
-    env: Environment, result: ProbeResult, art: MapArt | None = None, mistakes: bool = False
+    env: Environment,
+    result: ProbeResult,
+    art: MapArt | None = None,
+    heat: Literal["deaths", "mistakes", "both"] = "deaths",
 ) -> Image.Image:
     """With every persona's routes and failures, and what is untested."""
     whole = whole_of(env)
@@ -147,7 +169,9 @@ def level_picture(
             if art:
                 pen.line(points, (*dimming[:3], tint[3]), width + 2)
             pen.line(points, tint, width)
-    _draw_heat(picture, heat_of(personas, per_visit=False, mistakes_in=env if mistakes else None), zoom)
+    _draw_heat(picture, heat_of(personas, per_visit=False, mistakes_in=env if heat == "mistakes" else None), zoom)
+    if heat == "both":
+        _draw_takeoffs(picture, missed_takeoffs(result), zoom)
     if result.coverage:
         _draw_coverage(picture, result.coverage)
     return picture.image

@@ -8,8 +8,9 @@ import pytest
 from levels.shapes import Box
 from studio.art.label_placer import Rect
 from studio.report import strips
+from studio.report.pictures import level_picture
 from studio.report.strips import Line, Mark, Text
-from tests.building import course
+from tests.building import course, env, prober
 
 
 @pytest.mark.parametrize(("columns", "rows"), [(200, 14), (15, 11), (10, 20), (20, 200), (700, 30)])
@@ -47,3 +48,13 @@ def test_only_what_is_new_counts_as_changed_since_the_baseline(run, project, tmp
     assert '"count">1<' in (card := changes("--persona", "speedrunner")) and "Difficulty is not compared" in card
     (project / "playprobe-baseline.yaml").write_text("<<<<<<< HEAD\n")
     assert "A baseline cannot be read" in changes(*novice)
+
+
+def test_the_picture_marks_failed_take_offs_beside_the_deaths(context):
+    level = env(course(" " * 5))
+    result = prober(context, "novice").probe(level)
+    deaths, both = (np.asarray(level_picture(level, result, heat=it)) for it in ("deaths", "both"))
+    rows, columns = np.nonzero((deaths != both).any(axis=2))
+    zoom = deaths.shape[1] / level.level.columns
+    assert 9 <= columns.min() / zoom < 12 and columns.max() / zoom < 14  # the pit begins at column 12
+    assert np.ptp(rows) <= 1.5 * zoom
