@@ -51,7 +51,7 @@ def _tone(risk: float) -> str:
 
 def _adds(detour: Detour) -> str:
     time = "nobody came back" if detour.seconds is None else f"+{seconds(detour.seconds)}"
-    return f"+{percent(detour.risk)} risk, {time}"
+    return f"+{percent(detour.risk)} risk, {time}" if detour.risk else f"no risk, {time}"
 
 
 def _is_free(detour: Detour) -> bool:

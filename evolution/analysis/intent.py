@@ -7,8 +7,9 @@ from typing import Any
 
 from engines.environment import Environment
 from engines.state import TIMEOUT
+from evolution.analysis.people import about_people
 from evolution.analysis.targets import TargetCheck, check_targets
-from evolution.results.model import Finding, ProbeResult
+from evolution.results.model import Finding, PersonaResult, ProbeResult
 from levels.draft import Draft
 from levels.errors import InputError
 from levels.intent import MOST_ANNOTATIONS, IntendedFinding, Intent, Region
@@ -102,13 +103,21 @@ def _on_a_miss(check: TargetCheck, result: ProbeResult, env: Environment) -> Fin
     )
 
 
-def with_intent(result: ProbeResult, intent: Intent, env: Environment) -> Reviewed:
-    """The one way in which the window, the command line, the gate and the report apply a designer's intent."""
+def with_intent(
+    result: ProbeResult, intent: Intent, env: Environment, people: Sequence[PersonaResult] = ()
+) -> Reviewed:
+    """The one way in which the window, the command line, the gate and the report apply a designer's intent.
+
+    Where `people` fail and the bots do not, it adds findings.
+    """
     measured = result.measured if isinstance(result, Reviewed) else result
     targets = check_targets(intent.targets, measured.personas)
     # Where nobody can win, what stops them is the thing to look at.
     misses = [it for it in targets if it.status == "missed" and measured.verdict == "beatable"]
-    findings = [_on_a_miss(it, measured, env) for it in misses] + reviewed_findings(measured.findings, intent, env)
+    found = measured.findings
+    if people:
+        found = sorted([*found, *about_people(env, measured, people)], key=lambda it: it.is_minor)
+    findings = [_on_a_miss(it, measured, env) for it in misses] + reviewed_findings(found, intent, env)
     fields = {name: getattr(measured, name) for name in ProbeResult.model_fields if name != "findings"}
     return Reviewed.model_construct(**fields, findings=findings, measured=measured, targets=targets, intent=intent)
 

@@ -58,3 +58,10 @@ def window_label(jump: Jump) -> str:
     if jump.gait == "walk":
         return f"{jump.ms} ms walking" if jump.ms else ""
     return f"needs a {jump.gait}" + (f": {jump.ms} ms" if jump.ms else "")
+
+
+def jump_label(jump: Jump) -> str:
+    """Its window or, if it has none, how it is missed. It is empty for a jump that fails mostly by hits."""
+    missed = Counter({MISTAKES.index(name): count for name, count in jump.mistakes.items() if count and name != "hit"})
+    is_missed = 2 * missed.total() > jump.failures
+    return window_label(jump) or (f"missed: {mistakes_in_words(missed)}" if is_missed else "")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
-from evolution.analysis.phrases import window_label
+from evolution.analysis.phrases import jump_label
 from evolution.results.model import Finding, Jump, PersonaResult
 from levels.shapes import Box, Cell
 from studio.art.camera import Camera
@@ -162,9 +162,9 @@ def outline_cells(painter: QPainter, camera: Camera, seen: Box, cells: Iterable[
 
 
 def draw_jumps(labels: Labels, camera: Camera, seen: Box, jumps: list[Jump]) -> None:
-    """Each tight jump's window, under its take-off. Each label's key is its jump."""
+    """A label under each take-off. Each label's key is its jump."""
     for jump in jumps if camera.zoom >= LEAST_ZOOM_FOR_TEXT else ():
-        if seen.holds(jump.takeoff) and (text := window_label(jump)):
+        if seen.holds(jump.takeoff) and (text := jump_label(jump)):
             labels.tag(camera.rect(*jump.takeoff), text, colour("warning"), "below", key=jump)
 
 

@@ -183,7 +183,7 @@ class Layers:
             if fan:
                 draw_fan(*view, self.labels, fan)
             if outcome and choices.markers and not analysis.looks_stale:
-                others = [it for it in outcome.result.jumps if not (fan and it is fan.jump)]
+                others = [it for it in results.labelled_jumps if not (fan and it is fan.jump)]
                 overlays.draw_jumps(self.labels, self._camera, self._seen, others)
             if choices.practice and not (analysis.looks_stale or fan):
                 draw_practice(self._painter, self._camera, self.labels, results.practice_marks)

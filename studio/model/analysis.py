@@ -38,6 +38,7 @@ class Analysis(QObject):
         self.last_env: Environment | None = None  # of this revision or, until that is built, of an earlier one
         self.explored: Solved | None = None  # the last that has its traps and reach, which a quick verdict lacks
         self.is_followed = False  # by live probes
+        self.is_being_probed = False  # at the designer's request
         self.estimate: Estimate | None = None  # until there is a probe of the level as it is
         self.history: list[Outcome] = []  # the latest last
         self.pinned: Outcome | None = None
@@ -70,6 +71,10 @@ class Analysis(QObject):
             self.is_followed, self.estimate = is_followed, None
             self.end_grace()
             self.changed.emit()
+
+    def set_being_probed(self, is_being_probed: bool) -> None:
+        self.is_being_probed = is_being_probed
+        self.changed.emit()
 
     def _invalidate(self) -> None:
         was_built, outcome = self.env is not None, self.outcome
@@ -244,13 +249,16 @@ class Analysis(QObject):
         document, intent = self.document, self.document.intent
         if outcome.draft.glyphs.shape != document.tiles.shape and self.is_stale:  # its regions have since moved
             intent = document.file.intent(outcome.draft)._replace(targets=intent.targets)
-        if self._reviewed is None or self._reviewed[0] != (outcome, intent):
+        is_played = outcome.stretch is None and not self.is_stale
+        people = [it for it in self.shown(frozenset()) if is_played and isinstance(it, People) and not it.is_older]
+        key = outcome, intent, [it.groups for it in people]
+        if self._reviewed is None or self._reviewed[0] != key:
             targets = intent.targets
             with suppress(InputError):  # a probe will tell of it
                 playing = [it.persona for it in outcome.result.personas.values()]
                 targets = checked_intent(document.file, document.draft(), playing).targets
             applied = intent._replace(targets={} if outcome.stretch else targets)
-            self._reviewed = (outcome, intent), with_intent(outcome.result, applied, outcome.env)
+            self._reviewed = key, with_intent(outcome.result, applied, outcome.env, people)
         return self._reviewed[1]
 
     def mark(self, finding: Finding, is_intended: bool) -> None:

@@ -11,6 +11,8 @@ from engines.route_game import RouteGame
 from engines.senses import SenseSettings
 from engines.state import FRAMES_PER_SECOND
 from evolution.analysis.deaths import mistakes_of
+from evolution.analysis.intent import TARGET
+from evolution.analysis.people import PEOPLE_ONLY
 from evolution.people.summary import People
 from evolution.registry import method_of
 from evolution.results.model import ATTEMPTS, Finding, Jump, PersonaResult
@@ -76,11 +78,16 @@ class Replays:
         reviewed = analysis.reviewed
         source = outcome if reviewed and any(it is finding for it in reviewed.findings) else analysis.live
         self._playback.stop()
-        if finding.replay and isinstance(source, Outcome) and finding.persona:
-            self._show(_playthrough(source, source.result.personas[finding.persona], finding.replay, "a failure"), None)
+        if finding.kind == PEOPLE_ONLY and (env := self._results.env):
+            (played,) = (it for it in analysis.shown(frozenset()) if it.persona.name == finding.persona)
+            self.show_run(played, _failures_at(env, played, finding.x, finding.y, False)[0], "a failure", None)
+        elif finding.replay and isinstance(source, Outcome) and finding.persona:
+            caption = ATTEMPT_CAPTIONS["typical"] if finding.kind == TARGET else "a failure"
+            self._show(_playthrough(source, source.result.personas[finding.persona], finding.replay, caption), None)
         elif finding.replay and source:
             self._show(Playthrough(source.env, finding.replay, SOLVER, caption="the way there"), None)
-        self._results.point_out(Highlight(((finding.x, finding.y),), jump=finding.jump, finding=finding))
+        cells = () if finding.kind == TARGET else ((finding.x, finding.y),)
+        self._results.point_out(Highlight(cells, jump=finding.jump, finding=finding))
 
     def _show_next_at(self, cell: Cell, examples: Sequence[tuple[PersonaResult, int, str, int | None]]) -> None:
         """Each click on the same cell shows its next example, which holds the arguments of `show_run`."""

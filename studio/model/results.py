@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from engines.environment import Environment
 from evolution.analysis.fans import Fan, fan_of
 from evolution.analysis.intent import is_placed
+from evolution.analysis.phrases import window_label
 from evolution.results.coverage import Tried
 from evolution.results.model import DeathSpot, Finding, Jump, PersonaResult
 from levels.draft import Draft
@@ -55,6 +56,7 @@ class Results(QObject):
         current.analysed.connect(self.changed)
         options.changed.connect(self.changed)
         current.switched.connect(lambda: self.point_out(Highlight()))
+        current.edited.connect(self._drop_the_finding)
         for signal in (current.edited, current.switched):
             signal.connect(lambda: self.proposal is None or self.propose(None))
 
@@ -111,6 +113,14 @@ class Results(QObject):
         return self._fan[1]
 
     @property
+    def labelled_jumps(self) -> list[Jump]:
+        """Those that are tight or cannot be walked, and any other that is failed often enough for a finding."""
+        if (outcome := self.outcome) is None:
+            return []
+        failed = {(it.jump.takeoff, it.jump.landing) for it in outcome.result.findings if it.jump and not it.is_minor}
+        return [it for it in outcome.result.jumps if window_label(it) or (it.takeoff, it.landing) in failed]
+
+    @property
     def practice_marks(self) -> list[PracticeMark]:
         if self._marks[0] != (key := (self.outcome, self.hidden)):
             self._marks = key, list(practice_marks(self.personas))
@@ -123,6 +133,11 @@ class Results(QObject):
             self.look_at.emit(highlight.jump.landing[0] + 0.5, highlight.jump.landing[1] + 0.5)
         if highlight.cells:
             self.look_at.emit(highlight.cells[0][0] + 0.5, highlight.cells[0][1] + 0.5)
+
+    def _drop_the_finding(self) -> None:
+        """An edit outdates it. Its jump stays selected, so that the next probe shows what became of that."""
+        if self.highlight.finding:
+            self.point_out(Highlight(jump=self.highlight.jump))
 
     @property
     def pins(self) -> dict[int, Finding]:

@@ -124,10 +124,12 @@ class FindingsPanel(Panel):
             self._scroll.verticalScrollBar().setValue(chosen.y())
 
     def _close(self) -> None:
+        """The list goes back to its top, where the worst findings are."""
         if self.chosen:
             self.chosen = None
             self.remedies.forget()
             self._open()
+            self._scroll.verticalScrollBar().setValue(0)
 
     def _fill(self) -> None:
         if self.chosen and self.chosen.is_minor and not self.minor.isChecked():

@@ -9,6 +9,7 @@ from PySide6.QtGui import QEnterEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton
 
 from evolution.analysis.intent import can_be_intended
+from evolution.analysis.people import PEOPLE_ONLY
 from evolution.analysis.targets import rates_differ
 from evolution.jobs import JobContext, usable_cores
 from evolution.results.model import Finding, ProbeResult
@@ -25,6 +26,7 @@ from studio.probing.probes import Probes
 from studio.widgets import NO_FOCUS, STRETCH, Panel, clear, column, configured, label, row, show_text, tip
 
 INTENDED_HELP = "It leaves the main list, and the gate does not complain of it. Its failures still count."
+PEOPLE_HELP = "Remedies are measured with bots, which get past this place. Click its hot cells to watch more plays."
 
 
 class RemedyCard(Panel):
@@ -48,7 +50,7 @@ class RemedyCard(Panel):
             rates.addWidget(who, line, 0)
             rates.addWidget(figures, line, 1)
         foot = row(rates, STRETCH, self.button)
-        self.setLayout(column(label(remedy.text, wraps=True), foot, outcome, margin=4, spacing=2))
+        self.setLayout(column(label(wording.edits(remedy), wraps=True), foot, outcome, margin=4, spacing=2))
         show_text(outcome, remedy.outcome)
 
     def enterEvent(self, event: QEnterEvent) -> None:
@@ -101,7 +103,7 @@ class RemediesView(Panel):
         self.intended.setVisible(can_be_intended(finding))
         self.intended.setChecked(finding.is_intended)
         with self._messages.showing_errors():
-            if analysis.env:
+            if analysis.env and finding.kind != PEOPLE_ONLY:
                 task, file = self._probes.task_for(analysis.document, analysis.env), analysis.document.file
 
                 def work(context: JobContext) -> None:
@@ -134,4 +136,5 @@ class RemediesView(Panel):
 
     def _refresh(self) -> None:
         waiting = "Looking for more…" if self.cards else "Trying small changes…"
-        show_text(self.note, waiting if self.is_busy else "" if self.cards else wording.NO_REMEDY)
+        none = PEOPLE_HELP if self.finding and self.finding.kind == PEOPLE_ONLY else wording.NO_REMEDY
+        show_text(self.note, waiting if self.is_busy else "" if self.cards else none)

@@ -95,7 +95,7 @@ class Card(Panel):
         effect = label(wording.effect(offer.advice.before, suggestion), wraps=True)
         effect.setStyleSheet(f"color: {colour('good' if suggestion.is_on_target else 'warning').name()}")
         foot = row(effect, self.button, grows=effect)
-        self.setLayout(column(picture, label(suggestion.text, wraps=True), foot, spacing=3))
+        self.setLayout(column(picture, label(wording.edits(suggestion), wraps=True), foot, spacing=3))
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self._results.propose(self._proposal if self.button.isEnabled() else None)
@@ -158,10 +158,16 @@ class SuggestPanel(Panel):
         self.who.setCurrentIndex(known if known >= 0 else self.who.findData(usual_persona(self._current.game)))
 
     def prepare(self) -> None:
-        """Propose the target that the level's verdict calls for."""
+        """Proposes what the level calls for: to be beatable, or else the middle of a target that it does not meet."""
         self._list_targets()
-        if self._current.analysis and self._current.analysis.verdict in ("no-route", "unknown"):
+        analysis = self._current.analysis
+        targets = analysis.reviewed.targets if analysis and analysis.reviewed else []
+        unmet = [it for it in targets if it.direction and self.who.findData(it.persona) >= 0]
+        if analysis and analysis.verdict in ("no-route", "unknown"):
             self.who.setCurrentText(BEATABLE)
+        elif worst := max(unmet, key=lambda it: it.status == "missed", default=None):
+            self.who.setCurrentIndex(self.who.findData(worst.persona))
+            self.percent.setValue(round(100 * sum(worst.band) / 2))
         self._refresh()
         self.button.setFocus()
 

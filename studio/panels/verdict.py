@@ -156,13 +156,13 @@ class VerdictPanel(Panel):
 
 
 def _note(analysis: Analysis) -> str:
-    outcome, notes = analysis.outcome, []
+    outcome, notes, is_coming = analysis.outcome, [], analysis.is_followed or analysis.is_being_probed
     if analysis.own_win_holds:
         notes.append("Your own win proves it.")
-    if analysis.is_stale and not analysis.is_followed:
+    if analysis.is_stale and not is_coming:
         notes.append("Stale since your last edit. F5 updates this.")
     elif outcome and outcome.stretch and not analysis.is_stale:
         notes.append(f"Results are for columns {outcome.stretch.left}–{outcome.stretch.right - 1} only.")
-    elif not (outcome or analysis.problem or analysis.is_followed):
+    elif not (outcome or analysis.problem or is_coming):
         notes.append("Press F5 to learn how hard it is, and where players fail.")
     return " ".join(notes)

@@ -129,6 +129,7 @@ class Probes(QObject):
         if is_watched:
             self._viewer.begin(self.colours)
         self._jobs.start(job)
+        analysis.set_being_probed(True)
         if stretch is None:
             self.started.emit()
         self.changed.emit()
@@ -177,5 +178,8 @@ class Probes(QObject):
     def _forget(self, job: Job) -> None:
         if job is self.job:
             self._viewer.end()
-        self._running = {analysis: it for analysis, it in self._running.items() if it.job is not job}
+        for analysis in [analysis for analysis, it in self._running.items() if it.job is job]:
+            del self._running[analysis]
+            if analysis:
+                analysis.set_being_probed(False)
         self.changed.emit()

@@ -40,7 +40,8 @@ def with_people(subject: Subject, env: Environment, bots: ProbeResult) -> tuple[
     """The result as a report shows it, with the designer's intent and with people as a persona, and the sentences."""
     people, sentences = people_beside(subject, env)
     personas = beside(bots, people).personas
-    return with_intent(bots, subject.intent, env).model_copy(update={"personas": personas}), sentences
+    shown = [it for it in personas.values() if isinstance(it, People)]
+    return with_intent(bots, subject.intent, env, shown).model_copy(update={"personas": personas}), sentences
 
 
 def _sentence(one: People) -> str:

@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from evolution.analysis.phrases import jump_label
 from evolution.results.model import Jump
 from studio.editor.jump_marks import key_lines
 from tests.building import course
@@ -34,3 +35,13 @@ def test_a_jumps_label_shows_its_attempts_and_the_heatmap_can_show_mistakes(desi
     assert hottest == (11, 9)
     designer.drag(hottest)
     assert designer.playback.lead.caption.startswith("failure 1 of") and results.fan.jump == jump
+
+
+def test_a_jump_that_is_often_missed_has_a_label_even_with_no_window(designer):
+    designer.options.choose("personas", ("novice",))
+    designer.open(course(" " * 10), sidecar="game: custom\nphysics: {air_jumps: 1}\n")
+    designer.probe()
+    designer.playback.stop()
+    designer.canvas.grab()
+    (jump,) = (key for key, _ in designer.canvas.placed_labels if isinstance(key, Jump))
+    assert (jump.takeoff, jump.frames, jump_label(jump).startswith("missed: ")) == ((11, 9), None, True)

@@ -135,6 +135,27 @@ def test_the_studio_imports_and_shows_people_beside_the_bots(designer, project, 
     designer.wait_for(lambda: "people" not in names(designer))
 
 
+def test_a_place_where_only_people_fail_has_a_finding_in_the_studio_and_the_report(designer, project, run):
+    ends = ["5.5,9.5,died,bees"] * 4 + ["6.5,9.5,died,bees", "19.5,9.5,quit,"] + ["22.5,9.5,won,"] * 4
+    rows = "".join(f"c,{number},{it}\n" for number, it in enumerate(ends))
+    (project / "log.csv").write_text(f"level,attempt,x,y,outcome,cause\n{rows}")
+    run("import", str(project), str(project / "log.csv"))
+    designer.workspace.open(project / "c.txt")
+    designer.probe()
+    designer.wait_for(lambda: "people" in names(designer))
+    found = [it for it in designer.analysis.shown_findings if it.kind == "people"]
+    text = "People fail at column 5 (bees), where bots seldom do: 5 of the 10 plays that get this far (50%)"
+    assert [(it.cells, it.is_minor) for it in found] == [([(5, 9), (6, 9)], False), ([(19, 9)], True)]
+    panel = designer.panel("verdict").findings
+    (row,) = (it for it in panel.rows if it.text.text() == text)
+    QTest.mouseClick(row, Qt.MouseButton.LeftButton)
+    assert (designer.playback.lead.name, panel.remedies.is_busy) == ("people", False)
+    panel.remedies.intended.click()
+    assert designer.analysis.shown_findings[-1].is_intended
+    assert run("report", str(project / "c.txt"), "--preset", "quick", "-o", "page.html")[0] == 0
+    assert text in (project.parent / "page.html").read_text("utf-8")
+
+
 def test_too_few_plays_get_that_answer_and_no_fit(project, run):
     (project / "log.csv").write_text(LOG)
     run("import", str(project), str(project / "log.csv"))

@@ -1,6 +1,7 @@
 """Findings and their remedies, in the window and on the command line."""
 
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QScrollArea
 
 from tests.building import course
 from tests.studio.conftest import LEFT
@@ -31,6 +32,36 @@ def test_a_remedy_is_previewed_applied_as_one_step_and_gives_the_figures_shown(d
     assert designer.rows != rows
     designer.press("Ctrl+Z")
     assert designer.rows == rows
+
+
+def test_after_a_remedy_the_list_is_at_its_top_and_the_old_finding_is_not_pointed_out(designer):
+    designer.open(course(*[" " * 5 + "_" * 8] * 7), sidecar="game: mario\ntargets: {novice: [90, 100]}\n")
+    designer.options.choose("personas", ("novice",))
+    designer.probe()
+    panel = designer.panel("verdict").findings
+    bar = panel.findChild(QScrollArea).verticalScrollBar()
+    QTest.mouseClick(panel.rows[3], LEFT)
+    designer.wait_for(lambda: panel.remedies.cards and bar.value())
+    QTest.mouseClick(panel.remedies.cards[0].button, LEFT)
+    assert (bar.value(), designer.results.highlight.cells) == (0, ())
+
+
+def test_suggest_proposes_the_target_that_is_missed(designer):
+    designer.open(course("_"), sidecar="game: mario\ntargets: {speedrunner: [90, 100], novice: [60, 80]}\n")
+    designer.probe()
+    designer.press("F8")
+    panel = designer.window.suggestions
+    assert (panel.who.currentData(), panel.percent.value()) == ("novice", 70)
+
+
+def test_the_verdict_asks_for_a_probe_only_while_there_is_none(designer):
+    designer.open(GAP)
+    note = designer.panel("verdict").note
+    designer.wait_for(lambda: "Press F5" in note.text())
+    designer.press("Ctrl+F5")
+    assert "F5" not in note.text()
+    designer.press("Ctrl+.")
+    assert "Press F5" in note.text()
 
 
 def test_an_intended_finding_leaves_the_main_list_and_can_be_opened_and_unmarked(designer):
