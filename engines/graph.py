@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.compiling import entry, inner
+from engines.records import Table
 
 Integers = NDArray[np.int64]
 
@@ -39,7 +40,18 @@ def _pop(heap: Integers, size: int) -> int:
 
 
 @entry
-def _relax(distances: Integers, first_edge: Integers, sources: Integers, costs: Integers, heap: Integers) -> None:
+def _relax(
+    distances: Integers,
+    sources: Integers,
+    targets: Integers,
+    costs: Integers,
+    last_into: Integers,
+    previous: Integers,
+    heap: Integers,
+) -> None:
+    """The edges into each node are linked through `last_into`, which starts as zeros, and `previous`, from 1."""
+    for edge in range(len(targets)):
+        previous[edge], last_into[targets[edge]] = last_into[targets[edge]], edge + 1
     size = 0
     for node in range(len(distances)):
         if distances[node] != UNREACHED:
@@ -49,25 +61,25 @@ def _relax(distances: Integers, first_edge: Integers, sources: Integers, costs: 
         size -= 1
         item = _pop(heap, size)
         node, distance = item & _NODE_MASK, item >> _NODE_BITS
-        if distance == distances[node]:
-            for edge in range(first_edge[node], first_edge[node + 1]):
-                if distance + costs[edge] < distances[sources[edge]]:
-                    distances[sources[edge]] = distance + costs[edge]
-                    _push(heap, size, (distance + costs[edge]) << _NODE_BITS | sources[edge])
-                    size += 1
+        edge = last_into[node] - 1 if distance == distances[node] else -1
+        while edge >= 0:
+            if distance + costs[edge] < distances[sources[edge]]:
+                distances[sources[edge]] = distance + costs[edge]
+                _push(heap, size, (distance + costs[edge]) << _NODE_BITS | sources[edge])
+                size += 1
+            edge = previous[edge] - 1
 
 
 def distances_to(ends: Integers, sources: Any, targets: Any, costs: Any) -> Integers:
     """Each node's least cost along the edges to an end. `ends` has each node's cost of stopping, or UNREACHED."""
-    order = np.argsort(targets, kind="stable")
-    first_edge = np.searchsorted(targets[order], np.arange(len(ends) + 1))
-    distances = ends.astype(np.int64)
-    costs = np.broadcast_to(costs, order.shape)[order].astype(np.int64)
-    _relax(
-        distances,
-        first_edge,
-        sources[order].astype(np.int64),
-        costs,
-        np.empty(len(ends) + len(order), np.int64),
-    )
+    distances, nodes, edges = ends.astype(np.int64), len(ends), len(targets)
+    scratch = np.zeros(nodes, np.int64), np.empty(edges, np.int64), np.empty(nodes + edges, np.int64)
+    _relax(distances, sources.astype(np.int64), targets.astype(np.int64), np.full(edges, costs, np.int64), *scratch)
     return distances
+
+
+def reached_from(start: int, node_count: int, moves: Table) -> NDArray[np.bool_]:
+    """[node]: some run of these moves leads there, short of winning."""
+    ends, goes_on = np.full(node_count, UNREACHED), ~moves["wins"]
+    ends[start] = 0
+    return np.asarray(distances_to(ends, moves["target"][goes_on], moves["source"][goes_on], 1) != UNREACHED)

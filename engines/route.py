@@ -109,6 +109,12 @@ class Survey(NamedTuple):
     has_sections: bool = True  # false if no part of the level can be practised without the rest
     is_local: bool = True  # false if a part of the level would play differently when cut out
     guide: Guide | None = None  # by default, the game's own for one layer
+    area: Mask | None = None  # [row, column]: what the moves from the entrance on pass through, if that is known
+    left_out: Mask | None = None  # [place]: where a player could stand, in a level too large to survey whole
+
+    @property
+    def is_a_corridor(self) -> bool:
+        return self.left_out is not None and bool(self.left_out.any())
 
 
 class Waypoint(Record):

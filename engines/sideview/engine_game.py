@@ -35,11 +35,12 @@ from engines.sideview.envelope import Extra, Help
 from engines.sideview.exploring.explorer import Explorer, leads_to_a_win
 from engines.sideview.exploring.tours import Objectives, toured
 from engines.sideview.game import SideViewGame, pose
+from engines.sideview.leap_finder import Footing
 from engines.sideview.plans import plans_with
 from engines.sideview.reach import dead_ends_with, engine_bounds, gains_in, help_with, quarry_homes
 from engines.sideview.scripts import guide_for
 from engines.sideview.shapes import slope_walks
-from engines.sideview.survey import Footing, standing_places
+from engines.sideview.survey import standing_places
 from engines.sideview.tiles.catalogue import MARKED_SPRITES
 from engines.sideview.windows import compile_leaps
 from levels.level import Level, Settings

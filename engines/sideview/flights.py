@@ -15,6 +15,7 @@ from engines.sideview.gait import go_across, move, take_stance
 from engines.sideview.hazards import AMPLE, clearance
 from engines.sideview.movement import has_fallen_out, launch, place_hero, traction_of, traits_touched
 from engines.sideview.plans import AT_LAST_MOMENT, FROM_MIDDLE, PLANS, STANDING, Plan, planned_action, top_speed_of
+from engines.sideview.sweeps import Sweep, note_tile
 
 LONGEST_FLIGHT = 600  # frames
 EDGE_MARGIN = 0.02
@@ -22,6 +23,7 @@ SLIDING_SLIP = 3  # times that, since a wall jump must wait for the wall
 
 
 class Flight(Record):
+    sweep: Sweep  # of all flights since it was begun
     steps: int  # of all flights so far
     clearance: float  # the least on the way
     speed: float  # across and up, in the first frame of the leap
@@ -44,6 +46,7 @@ def fly(state: SideViewState, world: Terrain, plan: Plan, heading: int, approach
         flight.steps += 1
         if move(state, world, planned_action(plan, world.motion, heading, frame)) != NONE:
             flight.bumped = True
+        note_tile(flight.sweep, floor(body.x), floor(body.y - body.height / 2))
         touched = traits_touched(body, state, cells)
         flight.clearance = min(flight.clearance, clearance(state, world, touched))
         if touched & DEADLY or flight.clearance < 0 or has_fallen_out(body, cells):

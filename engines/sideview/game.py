@@ -22,6 +22,7 @@ from engines.sideview.contact import set_down
 from engines.sideview.data import FLOOR, HIDDEN, NONE, ON_FOOT, SPRINT, Actor, Body, Home, SideViewState, Terrain
 from engines.sideview.envelope import Help, hero_bounds
 from engines.sideview.footing import find_foothold
+from engines.sideview.leap_finder import Footing
 from engines.sideview.lifts import lift_position
 from engines.sideview.movement import run_and_jump
 from engines.sideview.pilot.cockpit import Cockpit, new_cockpit
@@ -30,7 +31,7 @@ from engines.sideview.plans import Plan, plans_with
 from engines.sideview.pool import has_a_threat_near, overlook_actors
 from engines.sideview.route_senses import THREAT_RANGE, THREATS, perceive
 from engines.sideview.scripts import guide_for
-from engines.sideview.survey import Footing, level_walks, standing_places, survey
+from engines.sideview.survey import level_walks, standing_places, survey
 from engines.sideview.windows import timing_window
 from engines.state import LOST
 from levels.level import Level, Settings

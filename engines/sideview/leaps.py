@@ -2,7 +2,7 @@
 
 from engines.compiling import entry, inner
 from engines.graph import Integers
-from engines.records import Table
+from engines.records import Table, assign
 from engines.route import NOWHERE, Move, cell_of
 from engines.sideview.ballistics import distance_at_full_throttle, frames_to_descend
 from engines.sideview.collision import traits_at
@@ -11,6 +11,7 @@ from engines.sideview.flights import Flight, perform, share_a_floor
 from engines.sideview.footing import floor_beside, track_at
 from engines.sideview.hazards import AMPLE
 from engines.sideview.plans import BACK, PLANS, RUNNING, top_speed_of
+from engines.sideview.sweeps import begin_sweep
 
 # Risks, in tenths of a tile. They only rank routes: how often a leap fails is measured later.
 LEAP_RISK = 10
@@ -100,13 +101,17 @@ def _try_leap(state: SideViewState, world: Terrain, leap: Move, flight: Flight) 
 
 
 @entry
-def try_leaps(states: Table, world: Terrain, places: Integers, plans: Integers, leaps: Table, flight: Flight) -> int:
-    """Fill the start of `leaps` with those that lead somewhere, and count them."""
+def try_leaps(states: Table, world: Terrain, sweeps: Table, plans: Integers, leaps: Table, flight: Flight) -> int:
+    """From the place of each sweep. Fill the start of `leaps` with those that lead somewhere, and count them."""
     count = 0
-    for place in range(len(places)):
+    for index in range(len(sweeps)):
+        place = flight.sweep.place = sweeps[index].place
+        column, row = cell_of(int(place), world.cells.shape[1])
+        begin_sweep(flight.sweep, column, row)
         for plan in range(len(plans)):
             for heading in (1, -1):
                 leap = leaps[count]
-                leap.source, leap.plan, leap.heading = places[place], plans[plan], heading
+                leap.source, leap.plan, leap.heading = place, plans[plan], heading
                 count += _try_leap(states[0], world, leap, flight)
+        assign(sweeps[index], flight.sweep)
     return count

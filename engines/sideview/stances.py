@@ -27,10 +27,11 @@ from engines.sideview.data import (
 )
 from engines.sideview.engine_state import EngineState
 from engines.sideview.footing import brink, floor_beside, track_at
+from engines.sideview.leap_finder import safest
 from engines.sideview.leaps import DASH_RUN
 from engines.sideview.plans import Plan
 from engines.sideview.shapes import sink
-from engines.sideview.survey import safest, walks_from
+from engines.sideview.survey import walks_from
 from engines.sideview.terrain import measure_floors, shifted, with_sky
 
 CRUMBLED_RISK = 60  # of a leap that works only once some blocks have gone
@@ -135,4 +136,5 @@ def through_crumbling(world: Terrain, whole: Survey, gone: Survey, landings: Mas
     later = gone.moves.copy()
     later["risk"] += np.where(later["plan"] == WALK, 1, CRUMBLED_RISK)
     moves = concatenated([whole.moves, later, _drops(world, landings)])
-    return whole._replace(moves=safest(moves), steps=whole.steps + gone.steps)
+    area = None if whole.area is None or gone.area is None else whole.area | gone.area
+    return whole._replace(moves=safest(moves), steps=whole.steps + gone.steps, area=area)

@@ -1,27 +1,21 @@
 """Finds the moves between places: the walks that the ground allows, and the leaps that work from each place."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
-from engines.graph import Integers
-from engines.records import Table, concatenated, new, table
-from engines.route import NOWHERE, WALK, Mask, Move, Survey, place_of
+from engines.graph import Integers, reached_from
+from engines.records import Table, concatenated, table
+from engines.route import WALK, Mask, Move, Survey, place_of
+from engines.sideview.corridor import corridor
 from engines.sideview.data import CRUMBLING, GOAL, LEFT, NONE, ONE_WAY, PICKUP, RIGHT, SOLID, SPRING, TIMED, Terrain
-from engines.sideview.flights import Flight, stilled
-from engines.sideview.leaps import try_leaps
+from engines.sideview.flights import stilled
+from engines.sideview.leap_finder import Footing, LeapFinder
+from engines.sideview.sweeps import mark_swept
 from engines.sideview.terrain import shifted, standing_room, with_sky
 
-PLACES_AT_A_TIME = 64
+MOST_PLACES = 20_000  # that are all surveyed. A level with more gets a corridor
 SWEPT_RISK = 8  # for each step in the way of a moving saw
-
-
-class Footing(NamedTuple):
-    """Some places, and the plans to try from each."""
-
-    places: Mask  # [place row, column]
-    plans: Integers
 
 
 def with_tracks_as_floors(world: Terrain) -> Terrain:
@@ -61,14 +55,6 @@ def level_walks(world: Terrain, standing: Mask) -> list[Table]:
     return walks
 
 
-def safest(leaps: Table) -> Table:
-    """Of the leaps that differ only in how they are done, the least risky, in their first order."""
-    kinds = [leaps[name] for name in ("pickups", "needs", "wins", "target", "source")]
-    order = np.lexsort((leaps["risk"], *kinds))
-    is_first = np.any([np.diff(kind[order].astype(np.int64), prepend=NOWHERE) != 0 for kind in kinds], axis=0)
-    return leaps[np.sort(order[is_first])]
-
-
 def longest_wait(world: Terrain) -> int:
     return 2 * max(int(parts["frames_each_way"].max(initial=0)) for parts in (world.lifts, world.saws))
 
@@ -77,6 +63,32 @@ def _with_lifts_timed(world: Terrain, moves: Table) -> Table:
     is_track = with_sky(world.cells["track"] != NONE).ravel()
     moves["is_timed"] = is_track[moves["source"]] | is_track[moves["target"]]
     return moves
+
+
+def _places_to_survey(
+    world: Terrain, footings: list[Footing], entrance: int, walks: Table, finders: list[LeapFinder]
+) -> Mask:
+    shape = footings[0].places.shape
+    if sum(np.count_nonzero(it.places) for it in footings) <= MOST_PLACES:
+        return np.ones(footings[0].places.size, bool)
+    walks = walks.take(np.argsort(walks["source"], kind="stable"))
+    first_walk = np.searchsorted(walks["source"], np.arange(footings[0].places.size + 1))
+
+    def moves_from(places: Integers) -> Table:
+        counts = first_walk[places + 1] - first_walk[places]
+        rows = np.repeat(first_walk[places] - counts.cumsum() + counts, counts) + np.arange(counts.sum())
+        return concatenated([walks.take(rows), *(it.leaps_from(places) for it in finders)])
+
+    goals = np.append(np.flatnonzero(with_sky(world.cells["traits"] & GOAL != 0)), walks["source"][walks["wins"]])
+    return corridor(shape, entrance, goals, moves_from)
+
+
+def _area(world: Terrain, moves: Table, entrance: int, finders: list[LeapFinder]) -> Mask:
+    area = np.zeros(world.cells.shape, bool)
+    is_reached = reached_from(entrance, with_sky(area).size, moves)
+    for finder in finders:
+        mark_swept(finder.sweeps_from(is_reached), area)
+    return area
 
 
 def survey(
@@ -89,25 +101,25 @@ def survey(
     check: Callable[[], None],
 ) -> Survey:
     """The first footing has the standing places."""
-    still, standing, flight = with_tracks_as_floors(world), footings[0].places, new(Flight, tries_slips=tries_slips)
-    steps = concatenated(walks)
+    still, standing, steps = with_tracks_as_floors(world), footings[0].places, concatenated(walks)
     traits, swept = (with_sky(world.cells[name]).ravel()[steps["target"]] for name in ("traits", "swept"))
     steps["pickups"], steps["risk"] = traits & PICKUP != 0, SWEPT_RISK * swept
-    found = [steps]
-    for mask, plans in footings:
-        places, scratch = np.flatnonzero(mask), table(Move, PLACES_AT_A_TIME * 2 * len(plans))
-        for first in range(0, len(places), PLACES_AT_A_TIME):
-            count = try_leaps(states, still, places[first : first + PLACES_AT_A_TIME], plans, scratch, flight)
-            found.append(safest(scratch[:count]))
-            check()
     column, row = spawn
-    landing_row = row + int(np.argmax(standing[row + 1 :, column]))
+    entrance = place_of(column, row + int(np.argmax(standing[row + 1 :, column])), standing.shape[1])
+    finders = [LeapFinder(states, still, it, tries_slips, check) for it in footings]
+    is_surveyed = _places_to_survey(world, footings, entrance, steps, finders)
+    leaps = [it.leaps_from(np.flatnonzero(is_surveyed)) for it in finders]
+    moves = _with_lifts_timed(world, concatenated([steps.compress(is_surveyed[steps["source"]]), *leaps]))
+    for finder in finders:
+        finder.remember()
     rests = standing & standing_room(world.cells["traits"]) & ~with_sky(world.cells["swept"])
     rests[:-1] &= world.cells["traits"] & (SPRING | CRUMBLING) == 0
     return Survey(
-        _with_lifts_timed(world, concatenated(found)),
+        moves,
         rests.ravel(),
-        place_of(column, landing_row, standing.shape[1]),
+        entrance,
         longest_wait(world),
-        int(flight.steps),
+        sum(it.steps for it in finders),
+        area=_area(world, moves, entrance, finders),
+        left_out=standing.ravel() & ~is_surveyed,
     )

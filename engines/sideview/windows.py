@@ -14,6 +14,7 @@ from engines.sideview.footing import floor_beside, track_at
 from engines.sideview.leaps import LEAP_RISK, TIGHTNESS_RISK, try_leaps
 from engines.sideview.movement import place_hero
 from engines.sideview.plans import FROM_MIDDLE, PLANS, STANDING, top_speed_of
+from engines.sideview.sweeps import Sweep, mark_swept
 
 LONGEST_WINDOW = 25  # frames; past this, timing does not decide a leap
 _NO_JUMP = 0
@@ -76,6 +77,7 @@ def timing_window(states: Table, world: Terrain, leap: Move) -> int | None:
 
 def compile_leaps(states: Table, world: Terrain) -> None:
     """Calls the kernels of leaps and their windows with nothing to do."""
-    nothing, leaps = np.zeros(0, np.int64), table(Move, 1)
-    try_leaps(states, world, nothing, nothing, leaps, new(Flight))
+    sweeps, leaps = table(Sweep, 0), table(Move, 1)
+    try_leaps(states, world, sweeps, np.zeros(0, np.int64), leaps, new(Flight))
+    mark_swept(sweeps, np.zeros((0, 0), bool))
     _longest_window(states, world, leaps[0], 0, new(Flight))

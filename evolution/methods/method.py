@@ -14,6 +14,7 @@ from evolution.methods.probe import Probe
 from evolution.methods.trainer import Trainer
 from evolution.results.model import Finding, PersonaResult, ProbeResult
 from evolution.results.solution import Solution
+from evolution.results.store import Store
 from evolution.settings.personas import USUAL_PERSONAS
 from levels.errors import InputError
 from levels.level import Level
@@ -67,7 +68,7 @@ class Method(ABC):
     def solve(env: Environment, budget: int, context: JobContext) -> Solution:
         """`budget` is in frames of a side-view game, or as much time. Depends on no seed, and uses no workers."""
 
-    def solutions(self, env: Environment, budget: int, context: JobContext) -> Iterator[Solution]:
+    def solutions(self, env: Environment, budget: int, context: JobContext, store: Store) -> Iterator[Solution]:
         """The solution, after one that has only its verdict and win if those are known sooner."""
         yield self.solve(env, budget, context)
 

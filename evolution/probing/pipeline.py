@@ -56,7 +56,7 @@ def _solutions(env: Environment, budget: int, context: JobContext, store: Store)
     if stored := store.get(Solution, [key]):
         yield stored[key], 0
         return
-    for solution in method_of(env.game).solutions(env, budget, context):
+    for solution in method_of(env.game).solutions(env, budget, context, store):
         yield solution, solution.steps
     store.put({key: solution})
 

@@ -6,36 +6,48 @@ A survey leaves out enemies and timing, so its route may be one that nobody can 
 import numpy as np
 
 from engines.environment import Environment
-from engines.route import GAIN_BITS, Survey
+from engines.records import copied
+from engines.route import GAIN_BITS, Mask, Survey
 from evolution.jobs import JobContext
 from evolution.results.replay import Replay
 from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, persona_limits
 from evolution.routes.habits import habits_of
-from evolution.routes.planning import RoutePlanner, has_route, with_improvised_moves
+from evolution.routes.planning import PlannedRoute, RoutePlanner, has_route, with_improvised_moves
 from evolution.routes.pretrained import pretrained_policy
 from evolution.routes.sections import STALL_FRAMES
+from evolution.routes.surveying import survey_of
 from evolution.settings.personas import Persona
 
 FLAWLESS = Persona(timing_error_ms=0, aim_error=0, thinking_ms=17, lapse_chance=0, caution=1)
 TRIES, ROUNDS = 3, 8
+DEFT, DEFT_TRIES = FLAWLESS.model_copy(update={"timing_error_ms": 15, "aim_error": 0.1, "thinking_ms": 33}), 12
 BARRED_RISK = 1500  # added to the move at which every try failed
+
+
+def _evaluator(
+    env: Environment, survey: Survey, route: PlannedRoute, persona: Persona, piloted: Mask | bool, context: JobContext
+) -> Evaluator:
+    game, waypoints = env.route_game, copied(route.waypoints)
+    waypoints["is_piloted"] |= piloted
+    habits, ends = habits_of(persona, game), persona_limits(env, STALL_FRAMES + survey.longest_wait)
+    return Evaluator(env, waypoints, Architecture.for_routes(game), habits, ends, context.stop, survey.guide)
+
+
+def _one_try(evaluator: Evaluator, route: PlannedRoute, seed: int) -> Replay | int:
+    """A win, or else the row of the move at which it ended."""
+    start = episodes_from(evaluator.env.starts([seed]), route.entrance)
+    (episode,), presses, _ = evaluator.evaluate(pretrained_policy(evaluator.env.game)[None], start, logged=True)
+    return Replay.logged(episode, presses) if episode.won else int(route.next_move[episode.node])
 
 
 def _try(env: Environment, survey: Survey, context: JobContext) -> Replay | list[int]:
     """A win, or else the rows of the moves at which the tries ended."""
-    game, route = env.route_game, RoutePlanner(env, survey, FLAWLESS).route()
-    waypoints, ends = route.waypoints.copy(), persona_limits(env, STALL_FRAMES + survey.longest_wait)
-    waypoints["is_piloted"] = True
-    evaluator = Evaluator(
-        env, waypoints, Architecture.for_routes(game), habits_of(FLAWLESS, game), ends, context.stop, survey.guide
-    )
-    failures = []
+    route, failures = RoutePlanner(env, survey, FLAWLESS).route(), []
+    evaluator = _evaluator(env, survey, route, FLAWLESS, True, context)
     for seed in range(TRIES):
-        start = episodes_from(env.starts([seed]), route.entrance)
-        (episode,), presses, _ = evaluator.evaluate(pretrained_policy(game)[None], start, logged=True)
-        if episode.won:
-            return Replay.logged(episode, presses)
-        failures.append(int(route.next_move[episode.node]))
+        if isinstance(outcome := _one_try(evaluator, route, seed), Replay):
+            return outcome
+        failures.append(outcome)
     return failures
 
 
@@ -49,9 +61,22 @@ def _rehearsed(env: Environment, survey: Survey, context: JobContext) -> tuple[S
     return survey, None
 
 
+def followed_win(env: Environment, survey: Survey, context: JobContext) -> tuple[Replay | None, int]:
+    """By the pretrained network along the plainest route. Also the frames that it played.
+
+    Its hands slip a little, so that its tries differ.
+    """
+    if not has_route(survey):
+        return None, 0
+    route = RoutePlanner(env, survey, DEFT).route()
+    evaluator = _evaluator(env, survey, route, DEFT, route.waypoints["is_timed"], context)
+    tries = (_one_try(evaluator, route, seed) for seed in range(DEFT_TRIES))
+    return next((it for it in tries if isinstance(it, Replay)), None), evaluator.steps
+
+
 def piloted_win(env: Environment, context: JobContext) -> Replay | None:
     game = env.route_game
-    survey = game.survey(env.world, env.spawn, context.check)
+    survey = survey_of(env, context.check, None)
     if not has_route(survey):
         survey = game.deeper_survey(env.world, env.spawn, survey, context.check)
     return _rehearsed(env, survey, context)[1]

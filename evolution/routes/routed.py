@@ -11,6 +11,7 @@ from evolution.routes.jumps import find_jumps
 from evolution.routes.planning import PlannedRoute
 from evolution.routes.rehearsal import completed
 from evolution.routes.selection import RouteSelector, Selection
+from evolution.routes.surveying import survey_of
 from evolution.settings.personas import Persona
 from evolution.settings.presets import ESTIMATE
 
@@ -35,7 +36,7 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
 
         with suppress(_NoRouteError):
             check()
-            self.survey = self.env.route_game.survey(self.env.world, self.env.spawn, check)
+            self.survey = survey_of(self.env, check, self.store)
             self.steps += self.survey.steps
 
     @property

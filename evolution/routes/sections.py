@@ -143,7 +143,7 @@ def cropped(level: Level, seen: Box) -> tuple[Box, Level]:
 
 def _forget_leaps_out_of(waypoints: Table) -> None:
     """A leap that lands beyond the cut cannot be practised, and would tie the scenario to edits there."""
-    rows, columns = np.indices(waypoints.shape[1:], sparse=True)
+    rows, columns = np.arange(waypoints.shape[1])[:, None], np.arange(waypoints.shape[2])
     x, y = columns + waypoints["landing_x"], rows + waypoints["landing_y"]
     leaves = (x < 0) | (x >= waypoints.shape[2]) | (y < 0) | (y >= waypoints.shape[1])
     if leaves.any():

@@ -34,7 +34,7 @@ from evolution.routes.visibility import floors_of
 from evolution.seeds import key_of
 from evolution.settings.personas import Persona
 
-ROUNDS = 4
+ROUNDS, ROUNDS_IN_A_CORRIDOR = 4, 2
 RISK_PER_HALVING = 200  # in the survey's tenths of a tile
 PILOT_FAILS = 1 / 4  # a failure rate at a lift, from which the network is tried too
 UNTRIED_COST = 100_000
@@ -78,7 +78,7 @@ class RouteSelector:
         self._tries = FirstTries(env, persona, context.stop, store)
 
     def select(self, most_routes: int) -> Selection:
-        for _ in range(ROUNDS):
+        for _ in range(ROUNDS_IN_A_CORRIDOR if self._survey.is_a_corridor else ROUNDS):
             known = self._risks.copy()
             plain, likely = self._ways()
             for route in (plain, *(by_way_of(plain, it) for it in combinations_of(likely))):
@@ -106,8 +106,9 @@ class RouteSelector:
 
     def _ways(self, extra_cost: Integers | int = 0) -> tuple[PlannedRoute, list[Branch]]:
         """The plainest route, and the branches that the persona might well take instead."""
-        plain = self._route(extra_cost)
-        level = self._env.level
+        plain, level = self._route(extra_cost), self._env.level
+        if self._survey.is_a_corridor:  # it has too many to give each a share
+            return plain, []
         return plain, find_branches(level, plain, lambda it: self._route(extra_cost + it, FORESIGHT), LIKELY_PENALTY)
 
     def _manageable(self, plain: PlannedRoute, branches: list[Branch]) -> list[Branch]:

@@ -1,4 +1,4 @@
-"""Can the level be finished? The search is the exploration phase of Go-Explore.
+"""Can the level be finished? If following the planned route does not say, it searches as Go-Explore explores.
 
 A win is proved by playing it back, and `no-route` by the game's own bounds.
 """
@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextvars import copy_context
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,6 +21,7 @@ from engines.state import FRAMES_PER_SECOND, PLAYING, TIMEOUT
 from evolution.jobs import JobContext, Stop
 from evolution.results.replay import Replay
 from evolution.results.solution import Obstacle, Solution, Trap
+from evolution.results.store import Store
 from evolution.routes.kernels.search import (
     RUN_FRAMES,
     Archive,
@@ -32,7 +34,8 @@ from evolution.routes.kernels.search import (
     search,
     unroll,
 )
-from evolution.routes.rehearsal import piloted_win
+from evolution.routes.rehearsal import followed_win, piloted_win
+from evolution.routes.surveying import survey_of
 from levels.legend import Role
 from levels.level import LONGEST_TIME_LIMIT, Level
 from levels.shapes import Cell
@@ -49,6 +52,7 @@ MOST_GAIN_SETS = 32
 WALL_COST = 12  # in tiles of open air, when judging how near the goal a cell is
 
 Answer = TypeVar("Answer")
+LazyBounds = Callable[[], Bounds | None]
 
 
 class _Search:
@@ -107,25 +111,28 @@ def _bounds(env: Environment, context: JobContext) -> Bounds | None:
     return _checked(context, env.route_game.bounds, env.world, env.spawn)
 
 
+def _bounds_when_needed(env: Environment, context: JobContext) -> LazyBounds:
+    return cache(partial(_bounds, env, context))
+
+
 def _find_a_win(
-    env: Environment, finder: _Search, budget: int, context: JobContext
-) -> tuple[Replay | None, Bounds | None]:
+    env: Environment, finder: _Search, budget: int, context: JobContext, bounds_of: LazyBounds
+) -> Replay | None:
     """By a short search, then by a flawless pilot, then by a long search, unless bounds have ruled it out."""
     while not finder.has_won and finder.tally.steps < STEPS_BEFORE_BOUNDS and finder.can_go_on(budget):
         finder.go_on(context.stop)
-    bounds = None if finder.has_won else _bounds(env, context)
-    if not finder.has_won and _is_hopeless(env, bounds):
-        return None, bounds
+    if not finder.has_won and _is_hopeless(env, bounds_of()):
+        return None
     if (
         not finder.has_won
         and env.route_game.is_piloted
         and budget > STEPS_BEFORE_BOUNDS
         and (win := piloted_win(env, context))
     ):
-        return win, bounds
+        return win
     while not finder.has_won and finder.can_go_on(budget):
         finder.go_on(context.stop)
-    return finder.replay(finder.tally.winner) if finder.has_won else None, bounds
+    return finder.replay(finder.tally.winner) if finder.has_won else None
 
 
 def _is_hopeless(env: Environment, bounds: Bounds | None) -> bool:
@@ -135,8 +142,8 @@ def _is_hopeless(env: Environment, bounds: Bounds | None) -> bool:
 
 
 def solve(env: Environment, budget: int, context: JobContext) -> Solution:
-    """`budget` is the least number of frames to search before giving up. The result does not depend on a seed."""
-    *_, solution = solutions(env, budget, context)
+    """By search. `budget` is the least number of frames before giving up. The result does not depend on a seed."""
+    *_, solution = _searched(env, budget, context, time.perf_counter(), _bounds_when_needed(env, context))
     return solution
 
 
@@ -146,19 +153,52 @@ def _proved(env: Environment, win: Replay) -> Replay:
     return win
 
 
-def solutions(env: Environment, budget: int, context: JobContext) -> Iterator[Solution]:
-    """A win as soon as it is found, and then the whole solution."""
-    began = time.perf_counter()
+def _out_of_reach(level: Level, bounds: Bounds | None) -> list[Cell]:
+    return [(x, y) for x, y in level.cells(Role.PICKUP) if bounds and not bounds.touchable[y, x]]
+
+
+def solutions(env: Environment, budget: int, context: JobContext, store: Store) -> Iterator[Solution]:
+    """A win as soon as it is found, and then the whole solution.
+
+    A search takes time by the square of a level's length. It is needed only if a player who follows the route does not
+    win, or if there may be a trap.
+    """
+    began, game, level, bounds_of = time.perf_counter(), env.route_game, env.level, _bounds_when_needed(env, context)
+    if not game.is_side_view or game.is_piloted or _is_hopeless(env, bounds := bounds_of()):
+        yield from _searched(env, budget, context, began, bounds_of)
+        return
+    survey = survey_of(env, context.check, store)
+    win, steps = followed_win(env, survey, context)
+    if win is None or survey.area is None or (bounds and bounds.dead_ends.any()):
+        yield from _searched(env, budget, context, began, bounds_of, win)
+        return
+    visited, trace = survey.area.copy(), env.advance(win.start(env), win.actions)
+    rows, columns = (np.floor(trace[name]).astype(int) for name in "yx")
+    is_inside = (rows >= 0) & (rows < level.rows) & (columns >= 0) & (columns < level.columns)
+    visited[rows[is_inside], columns[is_inside]] = True
+    found = {"unreachable": _out_of_reach(level, bounds), "visited": np.packbits(visited), "steps": steps}
+    found["first_win_seconds"] = time.perf_counter() - began
+    yield Solution.only_a_win(_proved(env, win), level).model_copy(update=found)
+
+
+def _searched(
+    env: Environment,
+    budget: int,
+    context: JobContext,
+    began: float,
+    bounds_of: LazyBounds,
+    win: Replay | None = None,
+) -> Iterator[Solution]:
     finder, level = _Search(env), env.level
-    win, bounds = _find_a_win(env, finder, budget, context)
+    win = win or _find_a_win(env, finder, budget, context, bounds_of)
     first_win_seconds = time.perf_counter() - began
     if win:
         yield Solution.only_a_win(_proved(env, win), level)
+    bounds = bounds_of()
     is_hopeless = not win and _is_hopeless(env, bounds)
     while not finder.is_explored and finder.can_go_on(budget):
         finder.go_on(context.stop)
     win = _proved(env, finder.replay(finder.tally.winner)) if finder.has_won and not win else win
-    bounds = bounds or _bounds(env, context)
     farthest = None if win else _nearest_the_goal(level, np.flatnonzero(finder.archive.trail_to))
     nearest_miss = None if farthest is None else finder.replay(finder.archive.trail_to[farthest])
     cell = None if farthest is None else cell_of(farthest, level.columns)
@@ -168,7 +208,7 @@ def solutions(env: Environment, budget: int, context: JobContext) -> Iterator[So
         farthest=cell,
         obstacle=None if win else _obstacle(env, finder, bounds, cell or env.spawn, budget, context),
         traps=_traps(env, finder, bounds, context) if bounds and bounds.can_win and not is_hopeless else [],
-        unreachable=[(x, y) for x, y in level.cells(Role.PICKUP) if bounds and not bounds.touchable[y, x]],
+        unreachable=_out_of_reach(level, bounds),
         visited=np.packbits(finder.archive.visited),
         steps=int(finder.tally.steps),
         first_win_seconds=first_win_seconds if win else None,
@@ -185,7 +225,7 @@ def _too_little_time(env: Environment, finder: _Search, budget: int, context: Jo
     unhurried = Environment(
         replace(level, settings=level.settings.model_copy(update={"time_limit": LONGEST_TIME_LIMIT}))
     )
-    if _find_a_win(unhurried, _Search(unhurried), budget // 4, context)[0]:
+    if _find_a_win(unhurried, _Search(unhurried), budget // 4, context, _bounds_when_needed(unhurried, context)):
         return f"No win found within the time limit of {limit:g} s, though there is one with more time"
     return None
 

@@ -29,6 +29,7 @@ Item = TypeVar("Item")
 BRANCH_TRIES, DETOUR_TRIES = 1 / 20, 1 / 4
 DETOUR_TILES = 25  # that the tries at all pickups travel between them, and again those at all side rooms
 MOST_PICKUPS, MOST_ROOMS, MOST_BRANCHES = 3, 1 / 4, 1 / 5
+FULLY_TRIED_TILES = 50_000  # a way takes time to plan by the level's size, so a larger one has fewer tried
 MOST_IN_A_GROUP, USUAL_HAUL = 16, 4  # pickups; the second is what one detour tends to fetch
 
 
@@ -43,7 +44,7 @@ class Coverer:
         self, env: Environment, survey: Survey, travellers: list[Traveller], attempts: int, context: JobContext
     ) -> None:
         self._env, self._survey, self._attempts, self._context = env, survey, attempts, context
-        self._travellers = travellers
+        self._travellers, self._places_tried = travellers, attempts * min(FULLY_TRIED_TILES / env.level.tiles.size, 1)
         rated = rated_personas([it.persona for it in travellers])
         by_skill = sorted((it for it in travellers if it.persona in rated), key=lambda it: -it.persona.timing_error_ms)
         self._planners = [DetourPlanner(it) for it in by_skill]
@@ -60,6 +61,8 @@ class Coverer:
         pickups, detours = self._pickups(results, set(unreachable))
         in_reach = rooms.reachable_places(self._survey, self._env.grid)
         detours += self._side_rooms(in_reach)
+        if self._survey.left_out is not None:
+            in_reach |= self._survey.left_out
         return Coverage(
             branches=branches,
             pickups=pickups,
@@ -83,7 +86,7 @@ class Coverer:
             (traveller, branch)
             for traveller in self._travellers * self._survey.has_sections
             for branch in _spread(
-                sorted(traveller.selection.branches, key=lambda it: it.fork), MOST_BRANCHES * self._attempts
+                sorted(traveller.selection.branches, key=lambda it: it.fork), MOST_BRANCHES * self._places_tried
             )
         ]
         for result, played in self._context.map(lambda it: try_branch(*it, tries), due):
@@ -119,7 +122,7 @@ class Coverer:
             for group in rooms.groups_of(left if self._survey.has_sections else ())
             for start in range(0, len(group), MOST_IN_A_GROUP)
         ]
-        groups = _spread(groups, len(groups) * MOST_PICKUPS * self._attempts / max(len(left), 1))
+        groups = _spread(groups, len(groups) * MOST_PICKUPS * self._places_tried / max(len(left), 1))
         allowance = self._allowance(sum(-(-len(it) // USUAL_HAUL) for it in groups))
         for fetcher in self._context.map(lambda it: Fetcher(self._planners, it, allowance), groups):
             self._note(fetcher.played)
@@ -141,7 +144,7 @@ class Coverer:
         grid, found = self._env.grid, []
         is_left = in_reach & ~self._played & self._survey.rests.reshape(-1, grid.plane).any(axis=0)
         groups = rooms.groups_of(rooms.cells_of(is_left & self._survey.has_sections, grid))
-        due = _spread([it for it in groups if len(it) >= rooms.LEAST_ROOM], MOST_ROOMS * self._attempts)
+        due = _spread([it for it in groups if len(it) >= rooms.LEAST_ROOM], MOST_ROOMS * self._places_tried)
         allowance = self._allowance(len(due))
         for detours, played in self._context.map(lambda it: rooms.visit(self._planners, it, allowance), due):
             self._note(played)

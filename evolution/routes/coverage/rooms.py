@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from engines.episodes import Point
-from engines.graph import UNREACHED, distances_to
+from engines.graph import UNREACHED, reached_from
 from engines.records import Table, table
 from engines.route import Grid, Mask, Survey, place_of
 from evolution.results.coverage import Detour
@@ -23,9 +23,7 @@ GROUP_ACROSS, GROUP_DOWN = 2, 1  # tiles between cells of one group
 
 def reachable_places(survey: Survey, grid: Grid) -> Mask:
     """[place], at any stage, short of winning."""
-    ends, moves = np.full(len(survey.rests), UNREACHED), survey.moves[~survey.moves["wins"]]
-    ends[survey.entrance] = 0
-    is_reached = distances_to(ends, moves["target"], moves["source"], 1) != UNREACHED
+    is_reached = reached_from(survey.entrance, len(survey.rests), survey.moves)
     return np.asarray(is_reached.reshape(-1, grid.plane).any(axis=0))
 
 

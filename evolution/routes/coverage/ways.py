@@ -128,9 +128,11 @@ def _leg(graph: Graph, way: Way, stages: list[tuple[int, int]], is_fair: Mask, h
         if not len(fair) or fair[0] >= stages[0][1] - first:
             return None
         steps = steps[fair[0] :]
-    rows = np.unique(np.concatenate([fallback, preferred, steps, [NOWHERE]]))[1:]
+    is_used = np.zeros(len(graph.moves) + 1, bool)  # the last stands for NOWHERE
+    is_used[fallback] = is_used[preferred] = is_used[steps] = True
+    rows, renumbered = np.flatnonzero(is_used[:-1]), np.append(is_used[:-1].cumsum() - 1, NOWHERE)
     moves, end, is_final = way.road.moves.take(rows), int(graph.targets[steps[-1]]), last == len(way.steps)
-    fallback, preferred, own = (np.searchsorted(rows, it, side="right") - 1 for it in (fallback, preferred, steps))
+    fallback, preferred, own = renumbered[fallback], renumbered[preferred], renumbered[steps]
     if has_pilot:
         moves["is_piloted"] |= moves["is_timed"] & ~np.isin(rows, way.road.steps)
         moves["is_piloted"] |= rows == (NOWHERE if way.exact_step is None else way.steps[way.exact_step])
