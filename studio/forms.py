@@ -183,6 +183,9 @@ def edit_in_dialog(
     dialog.setLayout(column(form, fault, buttons, margin=14, spacing=10))
     form.show_values(values)
     fault.hide()
+    for editor in form.editors.values():
+        if isinstance(editor, QLineEdit):
+            editor.selectAll()  # so that typing replaces a proposed name
 
     def follow() -> None:
         if hidden:

@@ -120,9 +120,11 @@ class _Site:
         return [repainting(name, text, EASIER, cells, code, len(cells))] if cells and code is not None else []
 
 
-def _worded(series: Series, side: str, cell: Cell) -> Series:
-    place = cell_in_words(*cell)
-    return [it._replace(text=f"{counted(it.size, 'more tile')} of {side}, at {place}") for it in series]
+def _worded(series: Series, side: str, cell: Cell, gap: int) -> Series:
+    def words(size: int) -> str:
+        return "Fill the gap" if size == gap else f"{counted(size, 'more tile')} of {side},"
+
+    return [it._replace(text=f"{words(it.size)} at {cell_in_words(*cell)}") for it in series]
 
 
 def _for_a_jump(site: _Site, jump: Jump) -> Iterator[Series]:
@@ -130,12 +132,13 @@ def _for_a_jump(site: _Site, jump: Jump) -> Iterator[Series]:
     (x, y), (to_x, to_y) = jump.takeoff, jump.landing
     step = 1 if to_x >= x else -1
     (near, far), edge = jump.landing_floor[::step], jump.takeoff_floor[::step][1]
+    width = (near - edge) * step - 1
     landing, beyond, takeoff = (
-        [_worded(it, side, cell) for it in site.ledges(cell, 0)]
-        for side, cell in (
-            ("landing", (near - step, to_y + 1)),
-            ("landing", (far + step, to_y + 1)),
-            ("take-off", (edge + step, y + 1)),
+        [_worded(it, side, cell, gap) for it in site.ledges(cell, 0)]
+        for side, cell, gap in (
+            ("landing", (near - step, to_y + 1), width),
+            ("landing", (far + step, to_y + 1), 0),
+            ("take-off", (edge + step, y + 1), width),
         )
     )
     middle = ((edge + near) // 2 if (near - edge) * step > 0 else (x + to_x) // 2), max(y, to_y) + 1

@@ -150,8 +150,7 @@ class Analysis(QObject):
         """It replaces any of the same probe, and those from earlier in its stroke, which was one edit."""
 
         def is_replaced(it: Outcome) -> bool:
-            is_same = (it.key, it.stretch) == (outcome.key, outcome.stretch)
-            return is_same or (it.stroke is not None and it.stroke == outcome.stroke)
+            return it.is_the_same_as(outcome) or (it.stroke is not None and it.stroke == outcome.stroke)
 
         history = [*(it for it in self.history if not is_replaced(it)), outcome]
         kept = [[it for it in history if it.is_listed == is_listed][-MOST_HISTORY:] for is_listed in (True, False)]
@@ -290,7 +289,7 @@ class Analysis(QObject):
     @property
     def comparison(self) -> Comparison | None:
         before, after = self.baseline, self.outcome
-        if not (before and after and before is not after and before.is_comparable_with(after)):
+        if not (before and after and not before.is_the_same_as(after) and before.is_comparable_with(after)):
             return None
         if not self._compared or self._compared[:2] != (before, after):
             self._compared = before, after, compare(before.probed, after.probed)

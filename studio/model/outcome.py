@@ -53,6 +53,9 @@ class Outcome:
     def probed(self) -> Probed:
         return Probed(self.env.level, self.result)
 
+    def is_the_same_as(self, other: "Outcome") -> bool:
+        return (self.key, self.stretch) == (other.key, other.stretch)
+
     def is_comparable_with(self, other: "Outcome") -> bool:
         def method(outcome: Outcome) -> tuple[object, ...]:
             plays = {name: (one.persona.play, one.persona.games) for name, one in outcome.result.personas.items()}

@@ -13,7 +13,7 @@ from evolution.results.model import DeathSpot, Finding, Jump, PersonaResult
 from levels.draft import Draft
 from levels.legend import Tiles
 from levels.shapes import Cell
-from studio.art.colours import MOST_PINS
+from studio.art.colours import MOST_PINS, severity_colour
 from studio.cost_wording import PracticeMark, practice_marks
 from studio.heatmap import spots_of
 from studio.model.current import Current
@@ -114,10 +114,11 @@ class Results(QObject):
 
     @property
     def labelled_jumps(self) -> list[Jump]:
-        """Those that are tight or cannot be walked, and any other that is failed often enough for a finding."""
+        """Those that are tight or cannot be walked, and any other that is failed often enough for a warning."""
         if (outcome := self.outcome) is None:
             return []
-        failed = {(it.jump.takeoff, it.jump.landing) for it in outcome.result.findings if it.jump and not it.is_minor}
+        warnings = (it for it in outcome.result.findings if severity_colour(it) != "dim" and not it.is_minor)
+        failed = {(it.jump.takeoff, it.jump.landing) for it in warnings if it.jump}
         return [it for it in outcome.result.jumps if window_label(it) or (it.takeoff, it.landing) in failed]
 
     @property

@@ -73,7 +73,7 @@ class ComparePanel(LazyPanel):
             lines = [wording.change(comparison) + " (before your latest edit)" * analysis.looks_stale]
             self.headline.setText("\n".join([*lines, *(wording.distant_effect(comparison, it) for it in others)]))
             self._fill(before, after, comparison)
-        elif before and after and before is not after:
+        elif before and after and not before.is_the_same_as(after):
             self.headline.setText("These two probes cannot be compared: their preset, personas or selection differ.")
         else:
             self.headline.setText("Probe, edit, and probe again to see whether the edit helped, and where.")

@@ -1,12 +1,9 @@
 """The remedies of the chosen finding, each shown as soon as it has been measured."""
 
 from functools import partial
-from itertools import cycle
 
-import numpy as np
-from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QEnterEvent, QMouseEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from evolution.analysis.intent import can_be_intended
 from evolution.analysis.people import PEOPLE_ONLY
@@ -21,7 +18,8 @@ from studio.jobs import Jobs, JobSlot
 from studio.model.analysis import Analysis
 from studio.model.document import Document
 from studio.model.messages import Messages
-from studio.model.results import Proposal, Results
+from studio.model.results import Results
+from studio.panels.edit_card import EditCard
 from studio.probing.probes import Probes
 from studio.widgets import NO_FOCUS, STRETCH, Panel, clear, column, configured, label, row, show_text, tip
 
@@ -29,16 +27,11 @@ INTENDED_HELP = "It leaves the main list, and the gate does not complain of it. 
 PEOPLE_HELP = "Remedies are measured with bots, which get past this place. Click its hot cells to watch more plays."
 
 
-class RemedyCard(Panel):
-    """Under the pointer, it shows its edit on the canvas."""
-
+class RemedyCard(EditCard):
     def __init__(self, results: Results, document: Document, before: ProbeResult, remedy: Remedy) -> None:
-        super().__init__()
-        self._results, self.remedy = results, remedy
-        self._proposal = Proposal(remedy.draft, document.file.tiles(remedy.draft), remedy.cells)
-        self._edits = cycle(it for it in remedy.edits if it.cells)
+        super().__init__(results, document, remedy)
+        self.remedy = remedy
         self.setProperty("role", "card")
-        self.button = configured(QPushButton("Apply"), focusPolicy=NO_FOCUS)
         rates, outcome = QGridLayout(), label(role="dim", wraps=True)
         rates.setSpacing(0)
         rates.setHorizontalSpacing(8)
@@ -52,21 +45,6 @@ class RemedyCard(Panel):
         foot = row(rates, STRETCH, self.button)
         self.setLayout(column(label(wording.edits(remedy), wraps=True), foot, outcome, margin=4, spacing=2))
         show_text(outcome, remedy.outcome)
-
-    def enterEvent(self, event: QEnterEvent) -> None:
-        if self.remedy.cells:
-            self._results.propose(self._proposal)
-            self._show_the_next_edit()
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._results.propose(None)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._show_the_next_edit()
-
-    def _show_the_next_edit(self) -> None:
-        if edit := next(self._edits, None):
-            self._results.look_at.emit(*np.mean(edit.cells, axis=0)[:2].tolist())
 
 
 class RemediesView(Panel):

@@ -4,8 +4,8 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QEnterEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QComboBox, QProgressBar, QPushButton, QSpinBox, QWidget
 
 from evolution.jobs import JobContext, usable_cores
@@ -36,20 +36,9 @@ from studio.model.current import Current
 from studio.model.document import Document
 from studio.model.messages import Messages
 from studio.model.probe_setup import ProbeSetup
-from studio.model.results import Proposal, Results
-from studio.widgets import (
-    NO_FOCUS,
-    NO_SCROLL_BAR,
-    STRETCH,
-    Panel,
-    clear,
-    column,
-    configured,
-    label,
-    row,
-    scrolling,
-    show_text,
-)
+from studio.model.results import Results
+from studio.panels.edit_card import EditCard
+from studio.widgets import NO_SCROLL_BAR, STRETCH, Panel, clear, column, configured, label, row, scrolling, show_text
 
 BEATABLE = "Make it beatable"
 USUAL_PERCENT = 60
@@ -82,29 +71,16 @@ class _Picture(QWidget):
             overlays.outline_cells(painter, camera, box, self.cells, QPen(colour("good"), 1))
 
 
-class Card(Panel):
-    """Under the pointer, it shows its edit on the canvas."""
-
+class Card(EditCard):
     def __init__(self, results: Results, document: Document, offer: _Offer, suggestion: Suggestion) -> None:
-        super().__init__()
-        self._results, self.suggestion = results, suggestion
-        self._proposal = Proposal(suggestion.draft, document.file.tiles(suggestion.draft), suggestion.cells)
-        picture = _Picture(document, self._proposal.tiles, suggestion.cells)
-        self.button = configured(QPushButton("Apply"), focusPolicy=NO_FOCUS)
+        super().__init__(results, document, suggestion)
+        self.suggestion = suggestion
+        picture = _Picture(document, self.proposal.tiles, suggestion.cells)
         self.button.clicked.connect(lambda: document.change("Apply a suggestion", suggestion.draft))
         effect = label(wording.effect(offer.advice.before, suggestion), wraps=True)
         effect.setStyleSheet(f"color: {colour('good' if suggestion.is_on_target else 'warning').name()}")
         foot = row(effect, self.button, grows=effect)
         self.setLayout(column(picture, label(wording.edits(suggestion), wraps=True), foot, spacing=3))
-
-    def enterEvent(self, event: QEnterEvent) -> None:
-        self._results.propose(self._proposal if self.button.isEnabled() else None)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._results.propose(None)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._results.look_at.emit(*np.mean(self.suggestion.cells, axis=0).tolist())
 
 
 class SuggestPanel(Panel):

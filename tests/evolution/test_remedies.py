@@ -41,6 +41,8 @@ def test_a_missed_jump_gets_remedies_whose_figures_are_stored_and_equal_a_fresh_
     assert len({it.text for it in found}) == 3
     assert found[0].text == "1 more tile of landing, at column 16, row 10"
     assert all(rate(it) > rate(original) + 0.1 for it in found)
+    series = next(iter(method_of(MARIO).remedies(original.env, original.result, original.result.findings[0])))
+    assert [it.text.split(" at ")[0] for it in series[-2:]] == ["4 more tiles of landing,", "Fill the gap"]
     applied = Environment(original.file.level(found[0].draft))
     fresh = prober(context, "novice", "experienced", fresh=True).probe(applied)
     assert original.prober.stored(applied).digest == found[0].result.digest == fresh.digest

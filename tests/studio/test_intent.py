@@ -1,8 +1,9 @@
 import json
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from evolution.analysis.pacing import pacing_of
 from levels.shapes import Box
@@ -150,3 +151,17 @@ def test_restoring_the_baseline_keeps_newer_regions_by_their_tiles(designer):
     designer.drag((50, 2), (55, 8))
     designer.window.commands["restore"].trigger()
     assert [it.bounds for it in document.intent.regions] == [Box(47, 2, 53, 9)]
+
+
+def test_typing_replaces_the_name_proposed_for_a_region(designer):
+    def answer():
+        dialog = QApplication.activeModalWidget()
+        QTest.keyClicks(dialog.findChild(QLineEdit), "Hill")
+        QTest.keyClick(dialog, Qt.Key.Key_Return)
+
+    designer.open(LEVEL)
+    designer.press("G")
+    designer.drag((3, 3), (8, 6), release=False)
+    QTimer.singleShot(0, answer)
+    QTest.mouseRelease(designer.canvas, LEFT, NO_KEY, designer.position_of(8, 6))
+    assert [it.name for it in designer.document.intent.regions] == ["Hill"]

@@ -52,6 +52,12 @@ def test_suggest_proposes_the_target_that_is_missed(designer):
     designer.press("F8")
     panel = designer.window.suggestions
     assert (panel.who.currentData(), panel.percent.value()) == ("novice", 70)
+    panel.button.click()
+    designer.wait_for(lambda: panel.cards)
+    with designer.qtbot.waitSignal(designer.results.look_at) as looked:
+        panel.cards[0].enterEvent(None)
+    columns = [x for x, _ in designer.results.proposal.cells]
+    assert min(columns) <= looked.args[0] <= max(columns)
 
 
 def test_the_verdict_asks_for_a_probe_only_while_there_is_none(designer):

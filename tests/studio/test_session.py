@@ -88,3 +88,12 @@ def test_no_job_starts_once_the_window_has_closed(designer, project):
     designer.window.level_figures.read_again()
     designer.window.level_figures._read()
     assert designer.window.jobs.running == []
+
+
+def test_a_pinned_probe_is_not_compared_with_itself(designer):
+    designer.open(course("  "))
+    designer.probe()
+    designer.press("Ctrl+B")
+    designer.probe()
+    assert designer.analysis.pinned is not designer.analysis.outcome and designer.analysis.comparison is None
+    assert designer.panel("compare").headline.text().startswith("Probe, edit, and probe again")
