@@ -52,6 +52,7 @@ class Episode(Record):
     place: Int  # of that node
     first_remaining: Int  # tiles to the goal, at the start and at the best moment
     least_remaining: Int
+    stuck_at: Int  # the tiles to the goal when its pilot first had to rescue it, or NOWHERE
     first_objectives: Int
     least_objectives: Int
     first_section: Int

@@ -86,6 +86,7 @@ def _plans() -> list[tuple[float | int, ...]]:
 
 
 PLANS = np.array(_plans(), dtype_of(Plan))
+GENTLE_DROP = int(np.argmax((PLANS["hold"] == 0) & (PLANS["gait"] == STANDING) & (PLANS["then_steer"] == COAST)))
 
 
 def plans_with(stances: Sequence[int], buttons: int = 0) -> Integers:

@@ -8,14 +8,31 @@ from engines.graph import Integers, reached_from
 from engines.records import Table, concatenated, table
 from engines.route import WALK, Mask, Move, Survey, place_of
 from engines.sideview.corridor import corridor
-from engines.sideview.data import CRUMBLING, GOAL, LEFT, NONE, ONE_WAY, PICKUP, RIGHT, SOLID, SPRING, TIMED, Terrain
+from engines.sideview.data import (
+    CRUMBLING,
+    DEADLY,
+    FLOOR,
+    GOAL,
+    LEFT,
+    NONE,
+    ONE_WAY,
+    PICKUP,
+    RIGHT,
+    SAWN,
+    SOLID,
+    SPRING,
+    TIMED,
+    Terrain,
+)
 from engines.sideview.flights import stilled
 from engines.sideview.leap_finder import Footing, LeapFinder
+from engines.sideview.plans import GENTLE_DROP
 from engines.sideview.sweeps import mark_swept
 from engines.sideview.terrain import shifted, standing_room, with_sky
 
 MOST_PLACES = 20_000  # that are all surveyed. A level with more gets a corridor
 SWEPT_RISK = 8  # for each step in the way of a moving saw
+NARROW_DROP_RISK = 30
 
 
 def with_tracks_as_floors(world: Terrain) -> Terrain:
@@ -53,6 +70,20 @@ def level_walks(world: Terrain, standing: Mask) -> list[Table]:
         linked = sources & shifted(standing, dx, dy) & (track == shifted(track, dx, dy))
         walks.append(walks_from(linked & (track != 0) if dy else linked, dx, dy))
     return walks
+
+
+def narrow_drops(world: Terrain, standing: Mask) -> Table:
+    """Into each hole of one tile that has a floor below. A plan overshoots one, but a pilot can edge into it."""
+    traits = with_sky(world.cells["traits"])
+    is_floor, is_open = traits & FLOOR != 0, (traits & (FLOOR | DEADLY | SAWN) == 0) & (world.motion.half_width < 0.5)
+    is_a_hole = is_open & shifted(is_floor, -1, 0) & shifted(is_floor, 1, 0) & shifted(is_open, 0, -1)
+    drops = concatenated([walks_from(standing & shifted(is_a_hole, dx, 1), dx, 1) for dx in (1, -1)])
+    rows, columns = np.divmod(drops["target"], standing.shape[1])
+    stops_at = np.where(standing | ~is_open, np.arange(len(standing))[:, None], len(standing) - 1)
+    rows = np.minimum.accumulate(stops_at[::-1])[::-1][rows, columns]
+    drops["target"], drops["plan"], drops["risk"] = rows * standing.shape[1] + columns, GENTLE_DROP, NARROW_DROP_RISK
+    drops["is_piloted"] = True
+    return drops.compress(standing[rows, columns])
 
 
 def longest_wait(world: Terrain) -> int:
@@ -104,6 +135,7 @@ def survey(
     still, standing, steps = with_tracks_as_floors(world), footings[0].places, concatenated(walks)
     traits, swept = (with_sky(world.cells[name]).ravel()[steps["target"]] for name in ("traits", "swept"))
     steps["pickups"], steps["risk"] = traits & PICKUP != 0, SWEPT_RISK * swept
+    steps = concatenated([steps, narrow_drops(world, standing)])
     column, row = spawn
     entrance = place_of(column, row + int(np.argmax(standing[row + 1 :, column])), standing.shape[1])
     finders = [LeapFinder(states, still, it, tries_slips, check) for it in footings]

@@ -7,6 +7,7 @@ import numpy as np
 
 from engines.environment import Environment
 from engines.records import concatenated
+from engines.state import STALL
 from evolution.jobs import Stop
 from evolution.results.replay import Result
 from evolution.results.store import Store
@@ -17,7 +18,7 @@ from evolution.routes.sections import Scenario
 from evolution.seeds import key_of
 from evolution.settings.personas import Persona
 
-LEAST_TRIES, MOST_TRIES = 8, 24
+LEAST_TRIES, MOST_TRIES = 8, 32
 MOST_WORK = 200_000  # for more than the least tries; see `work_of`
 LEAST_FAILURES = 3  # fewer may be chance
 
@@ -26,6 +27,8 @@ class Tries(Result):
     """How each try of a section ended."""
 
     won: list[bool]
+    stalled: list[bool]
+    stuck_at: list[int]
     least_remaining: list[int]
     work: int  # of a mean one
 
@@ -79,5 +82,10 @@ class FirstTries:
         if len(more := starts[LEAST_TRIES : LEAST_TRIES * MOST_WORK // work_of(episodes)]):
             episodes = concatenated([episodes, play(more).episodes])
         self.steps += practice.evaluator.steps
-        won, least_remaining = episodes["won"].tolist(), episodes["least_remaining"].tolist()
-        return Tries(won=won, least_remaining=least_remaining, work=work_of(episodes) // len(episodes))
+        return Tries(
+            won=episodes["won"].tolist(),
+            stalled=(~episodes["won"] & (episodes["cause"] == STALL)).tolist(),
+            stuck_at=episodes["stuck_at"].tolist(),
+            least_remaining=episodes["least_remaining"].tolist(),
+            work=work_of(episodes) // len(episodes),
+        )

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from engines.environment import Environment
 from engines.graph import Integers
 from engines.records import copied
-from engines.route import WALK, Survey
+from engines.route import NOWHERE, WALK, Survey
 from evolution.jobs import JobContext
 from evolution.results.store import Store
 from evolution.routes.branches import (
@@ -36,6 +36,8 @@ from evolution.settings.personas import Persona
 
 ROUNDS, ROUNDS_IN_A_CORRIDOR = 4, 2
 RISK_PER_HALVING = 200  # in the survey's tenths of a tile
+STALL_COST = 150  # of a leap at which a try lost its way. That is no danger, so the bold avoid it too
+OFTEN_STUCK = 1 / 6  # of the tries, which counts like a stall
 PILOT_FAILS = 1 / 4  # a failure rate at a lift, from which the network is tried too
 UNTRIED_COST = 100_000
 FORESIGHT = 0.25  # the share of a leap's measured risk that puts a persona off a whole branch
@@ -73,17 +75,17 @@ class RouteSelector:
         self._planner, self._crossings = RoutePlanner(env, survey, persona), _crossings(survey)
         self._is_leap = survey.moves["plan"] != WALK
         self._risks = np.zeros(len(survey.moves))  # by crossing
-        self._is_tried = np.zeros(len(survey.moves), bool)
+        self._is_tried, self._has_stalled = np.zeros((2, len(survey.moves)), bool)
         self._courses: dict[str, SectionedRoute] = {}
         self._tries = FirstTries(env, persona, context.stop, store)
 
     def select(self, most_routes: int) -> Selection:
         for _ in range(ROUNDS_IN_A_CORRIDOR if self._survey.is_a_corridor else ROUNDS):
-            known = self._risks.copy()
+            known = self._risks + self._has_stalled
             plain, likely = self._ways()
             for route in (plain, *(by_way_of(plain, it) for it in combinations_of(likely))):
                 self._try(route)
-            if np.array_equal(known, self._risks):
+            if np.array_equal(known, self._risks + self._has_stalled):
                 break
         else:
             plain, likely = self._ways(UNTRIED_COST * (self._is_leap & ~self._is_tried[self._crossings]))
@@ -95,7 +97,7 @@ class RouteSelector:
             branches += find_branches(
                 self._env.level, plain, partial(self._route, foresight=FORESIGHT), ANY_PENALTY, likely
             )
-        costs = self._planner.costs(0, self._extra_risks)
+        costs = self._planner.costs(0, self._extra_risks) + self._stall_costs
         return Selection(
             [self._divided(self._with_lifts_handed_back(it)) for it in routes], branches, costs, self._tries
         )
@@ -149,9 +151,13 @@ class RouteSelector:
     def _extra_risks(self) -> NDArray[np.float64]:
         return np.asarray(self._risks[self._crossings] * self._is_leap)
 
+    @property
+    def _stall_costs(self) -> Integers:
+        return np.asarray(STALL_COST * (self._has_stalled[self._crossings] & self._is_leap))
+
     def _route(self, extra_cost: Integers | int = 0, foresight: float = 1) -> PlannedRoute:
         self._context.check()
-        return self._planner.route(0, foresight * self._extra_risks, extra_cost)
+        return self._planner.route(0, foresight * self._extra_risks, extra_cost + self._stall_costs)
 
     def _divided(self, route: PlannedRoute) -> SectionedRoute:
         """Each round of planning tends to find the same routes again."""
@@ -181,8 +187,11 @@ class RouteSelector:
         made = np.where(
             outcome.won, len(leaps), np.searchsorted(-takeoffs, -(np.array(outcome.least_remaining) + offset))
         )
+        stuck = np.searchsorted(-takeoffs, [-(it + offset) for it in outcome.stuck_at if it != NOWHERE])
         for number, crossing in enumerate(self._crossings[leaps]):
             failures, tries = np.count_nonzero(made == number), np.count_nonzero(made >= number)
             if not self._is_tried[crossing] and failures >= LEAST_FAILURES:
                 self._risks[crossing] = np.rint(RISK_PER_HALVING * np.log2((tries + 1) / (tries + 1 - failures)))
+            is_often_stuck = np.count_nonzero(stuck == number) >= OFTEN_STUCK * len(made)
+            self._has_stalled[crossing] |= is_often_stuck or (made[outcome.stalled] == number).any()
             self._is_tried[crossing] = True

@@ -137,6 +137,7 @@ def _set_off(waypoints: Table, limits: Limits, agent: Agent, players: Players, e
     belief.place, belief.effort = episode.node, limits.effort // habits.think_frames
     episode.first_remaining, episode.first_section = waypoint.remaining, waypoint.section
     episode.press_count = episode.point_count = episode.decision_count = 0
+    episode.stuck_at = NOWHERE
     _reach(agent, players, episode, waypoint)
     agent.genome = players.teams[episode.team, waypoint.section]
     agent.next_decision = below(agent.hands.rng, int(habits.hesitation) + 1)
@@ -326,6 +327,8 @@ def _judge(state: State, agent: Agent, limits: Limits, episode: Episode, place: 
     elif state.is_busy or _has_respite(agent, limits):
         agent.gained_at += 1
         agent.respite_frames += 1
+    if agent.belief.is_stuck and episode.stuck_at == NOWHERE:
+        episode.stuck_at = episode.least_remaining
     if state.status != PLAYING:
         return
     if limits.finish_at != NOWHERE and episode.least_remaining <= limits.finish_at:
