@@ -11,7 +11,7 @@ MOST_HOURS = 100  # past this the digits mean nothing
 FEW_DEATHS = 0.05
 LEAST_SHARE = 0.02  # of the time to finish; a stretch that costs less is not named
 COST_HELP = (
-    "The time played and the deaths until the first win, on average, for a player who starts again after each "
+    "The time played and the failures until the first win, on average, for a player who starts again after each "
     "failure, from the spawn or the last checkpoint touched."
 )
 PRACTICE_HELP = (
@@ -20,10 +20,11 @@ PRACTICE_HELP = (
 )
 
 
-def deaths(count: float) -> str:
+def failures(count: float) -> str:
+    """Not "deaths", since stalls count too, and in some games nobody dies."""
     if count < FEW_DEATHS:
-        return "almost no deaths" if count else "no deaths"
-    return f"{count:.1f} deaths" if count < 10 else f"{count:,.0f} deaths"
+        return "almost no failures" if count else "no failures"
+    return f"{count:.1f} failures" if count < 10 else f"{count:,.0f} failures"
 
 
 def to_finish(cost: Cost) -> str:
@@ -31,7 +32,7 @@ def to_finish(cost: Cost) -> str:
         return "never finished"
     if cost.seconds > MOST_HOURS * 3600:
         return f"over {MOST_HOURS} h"
-    return f"{duration(cost.seconds)}, {deaths(cost.deaths)}"
+    return f"{duration(cost.seconds)}, {failures(cost.deaths)}"
 
 
 def worth_naming(cost: Cost) -> CostliestSection | None:

@@ -73,7 +73,9 @@ class LegendBar(QWidget):
         most = max(results.heat.values(), default=0)
         is_difference = bool(choices.difference and current.analysis and current.analysis.comparison)
         self._scale.shows_difference = is_difference
-        words, is_own = method_of(current.game).words, any(one.heat is not None for one in results.personas)
+        estimate = current.analysis.estimate if current.analysis else None
+        sources = estimate.personas.values() if estimate else results.personas
+        words, is_own = method_of(current.game).words, any(one.heat is not None for one in sources)
         top = (
             f"{most:.2g} per attempt"
             if is_own
@@ -82,7 +84,7 @@ class LegendBar(QWidget):
             else f"{most:.0f} runs"
         )
         by_mistake = results.mistakes_in is not None
-        is_estimate = current.analysis and current.analysis.estimate and not by_mistake
+        is_estimate = estimate and not by_mistake
         self._least.setText("fewer" if is_difference else f"{heat_name(current.game, results.personas, by_mistake)}: 0")
         self._most.setText("more deaths" if is_difference else f"≈ {top}" if is_estimate else top)
         for part in (self._least, self._scale, self._most):

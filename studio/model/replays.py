@@ -11,7 +11,7 @@ from engines.route_game import RouteGame
 from engines.senses import SenseSettings
 from engines.state import FRAMES_PER_SECOND
 from evolution.analysis.deaths import mistakes_of
-from evolution.analysis.intent import TARGET
+from evolution.analysis.intent import TARGET, is_placed
 from evolution.analysis.people import PEOPLE_ONLY
 from evolution.people.summary import People
 from evolution.registry import method_of
@@ -30,6 +30,7 @@ from studio.recorded_runs import PathOnly, playthrough_of
 LEAD_IN_FRAMES = 2 * FRAMES_PER_SECOND  # a failure is shown from this long before it
 RANDOM_FRAMES = 30 * FRAMES_PER_SECOND
 ATTEMPT_CAPTIONS = {"typical": "typical attempt", "best": "best attempt", "fastest": "fastest win"}
+FINDING_CAPTIONS = {TARGET: ATTEMPT_CAPTIONS["typical"], "blind_jump": "a wrong guess", "hidden_block": "a failure"}
 
 
 def _playthrough(outcome: Outcome, result: PersonaResult, replay: Replay, caption: str) -> Playthrough:
@@ -82,11 +83,12 @@ class Replays:
             (played,) = (it for it in analysis.shown(frozenset()) if it.persona.name == finding.persona)
             self.show_run(played, _failures_at(env, played, finding.x, finding.y, False)[0], "a failure", None)
         elif finding.replay and isinstance(source, Outcome) and finding.persona:
-            caption = ATTEMPT_CAPTIONS["typical"] if finding.kind == TARGET else "a failure"
+            caption = FINDING_CAPTIONS.get(finding.kind, "a failure")
             self._show(_playthrough(source, source.result.personas[finding.persona], finding.replay, caption), None)
         elif finding.replay and source:
-            self._show(Playthrough(source.env, finding.replay, SOLVER, caption="the way there"), None)
-        cells = () if finding.kind == TARGET else ((finding.x, finding.y),)
+            caption = FINDING_CAPTIONS.get(finding.kind, "the way there")
+            self._show(Playthrough(source.env, finding.replay, SOLVER, caption=caption), None)
+        cells = ((finding.x, finding.y),) if source and is_placed(finding, source.env) else ()
         self._results.point_out(Highlight(cells, jump=finding.jump, finding=finding))
 
     def _show_next_at(self, cell: Cell, examples: Sequence[tuple[PersonaResult, int, str, int | None]]) -> None:

@@ -53,7 +53,7 @@ def test_the_level_marks_only_the_hardest_section_and_those_that_practice_change
 def test_costs_in_words():
     costs = (4, 0), (300, 2.34), (1e9, 1e8), (None, None)
     words = [cost_wording.to_finish(Cost(seconds=seconds, deaths=deaths, costliest=None)) for seconds, deaths in costs]
-    assert words == ["4 s, no deaths", "5 min, 2.3 deaths", "over 100 h", "never finished"]
+    assert words == ["4 s, no failures", "5 min, 2.3 failures", "over 100 h", "never finished"]
 
 
 def test_the_window_leads_to_the_costliest_stretch_and_shows_practice(designer):
@@ -84,7 +84,7 @@ def test_commands_and_the_report_give_the_cost(run, answer, tmp_path):
     options = "--game", "mario", "--preset", "quick", "--persona", "novice"
     novice = answer("probe", "gap.txt", *options)["levels"][0]["personas"]["novice"]
     assert novice["deaths_to_finish"] == pytest.approx(1 / novice["clear_rate"] - 1)
-    words = f"{novice['seconds_to_finish']:.0f} s, {novice['deaths_to_finish']:.1f} deaths"
+    words = f"{novice['seconds_to_finish']:.0f} s, {novice['deaths_to_finish']:.1f} failures"
     assert f"{words}   {novice['costliest_section']['label']}" in run("probe", "gap.txt", *options)[1]
 
     levels = answer("campaign", "gap.txt", "easy.txt", *options, "-o", "report.html")["campaigns"][0]["levels"]

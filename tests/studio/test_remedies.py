@@ -70,6 +70,15 @@ def test_the_verdict_asks_for_a_probe_only_while_there_is_none(designer):
     assert "Press F5" in note.text()
 
 
+def test_a_blind_jumps_replay_is_called_a_wrong_guess(designer):
+    designer.options.choose("personas", ("newcomer",))
+    designer.open(course(" " * 8), sidecar="game: mario\nphysics: {camera_width: 12}\n")
+    designer.probe()
+    (blind,) = (it for it in designer.analysis.shown_findings if it.kind == "blind_jump")
+    designer.window.replays.show_finding(designer.analysis, blind)
+    assert designer.playback.lead.caption == "a wrong guess"
+
+
 def test_an_intended_finding_leaves_the_main_list_and_can_be_opened_and_unmarked(designer):
     panel = choose_the_first(designer)
     text = panel.rows[0].text.text()
