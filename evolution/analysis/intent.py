@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from heapq import merge
 from math import dist
 from typing import Any
 
@@ -114,9 +115,8 @@ def with_intent(
     targets = check_targets(intent.targets, measured.personas)
     # Where nobody can win, what stops them is the thing to look at.
     misses = [it for it in targets if it.status == "missed" and measured.verdict == "beatable"]
-    found = measured.findings
-    if people:
-        found = sorted([*found, *about_people(env, measured, people)], key=lambda it: it.is_minor)
+    by_people = about_people(env, measured, people) if people else []
+    found = list(merge(measured.findings, by_people, key=lambda it: (it.is_minor, -it.severity)))
     findings = [_on_a_miss(it, measured, env) for it in misses] + reviewed_findings(found, intent, env)
     fields = {name: getattr(measured, name) for name in ProbeResult.model_fields if name != "findings"}
     return Reviewed.model_construct(**fields, findings=findings, measured=measured, targets=targets, intent=intent)

@@ -1,4 +1,4 @@
-"""Findings for the places where people fail, and of which the bots' findings say nothing."""
+"""Findings for the places where people fail, and bots seldom do."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,7 @@ from evolution.results.model import DeathSpot, Finding, PersonaResult, ProbeResu
 from levels.shapes import Cell
 
 PEOPLE_ONLY = "people"  # the kind of finding
+FAR_MORE = 3  # times the share of a persona's runs that fail there
 
 
 def _around(cell: Cell) -> Iterator[Cell]:
@@ -47,20 +48,26 @@ def _finding(env: Environment, name: str, patch: list[DeathSpot]) -> Finding:
     )
 
 
+def _rates_by_cell(result: PersonaResult) -> dict[Cell, float]:
+    rates = defaultdict[Cell, float](float)
+    for spot in result.deaths:
+        rates[spot.x, spot.y] += spot.count / spot.visits
+    return rates
+
+
+def _is_news(finding: Finding, bots: Sequence[dict[Cell, float]]) -> bool:
+    """No bot fails near it, or people fail there far more often than any."""
+    near = {it for cell in finding.cells for it in _around(cell)}
+    worst = max((sum(rates[it] for it in near & rates.keys()) for rates in bots), default=0)
+    return not worst or (not finding.is_minor and finding.severity >= FAR_MORE * worst)
+
+
 def about_people(env: Environment, bots: ProbeResult, people: Sequence[PersonaResult]) -> list[Finding]:
-    """The worst first. A minor finding of the bots' stands only for a place that is minor for people too."""
+    """The worst first."""
     if any(it.heat is not None for it in bots.personas.values()):  # that heatmap shows no failures
         return []
-    near_main, near_minor = (
-        {cell for it in bots.findings if it.is_minor == is_minor for own in it.cells for cell in _around(own)}
-        for is_minor in (False, True)
-    )
-    found = [
-        _finding(env, one.persona.name, patch)
-        for one in people
-        for patch in _patches([it for it in one.deaths if (it.x, it.y) not in near_main])
-    ]
-    found = [it for it in found if not (it.is_minor and near_minor.issuperset(it.cells))]
-    found.sort(key=lambda it: (it.is_minor, -it.severity))
+    rates = [_rates_by_cell(it) for it in bots.personas.values()]
+    patches = (_finding(env, one.persona.name, it) for one in people for it in _patches(one.deaths))
+    found = sorted((it for it in patches if _is_news(it, rates)), key=lambda it: (it.is_minor, -it.severity))
     found[MOST_OF_A_KIND:] = [it.model_copy(update={"is_minor": True}) for it in found[MOST_OF_A_KIND:]]
     return found

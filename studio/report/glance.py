@@ -10,6 +10,7 @@ from evolution.analysis.targets import STATUS_WORDS, TargetCheck, band_in_words
 from evolution.batches.subjects import Subject
 from evolution.gate.changes import Changes
 from evolution.gate.checking import STATUSES, Remark
+from levels.shapes import cell_in_words
 from studio import wording
 from studio.art.colours import severity_colour
 from studio.report.people import counted
@@ -97,6 +98,10 @@ def _off_target(levels: Sequence[LevelBrief]) -> Card:
     return Card("targets", str(len(items)), "off target", tone, items, f"Targets: {tally}.")
 
 
+def placed(remark: Remark) -> str:
+    return f"{remark.text} ({cell_in_words(*remark.where)})" if remark.where else remark.text
+
+
 def _gravity(remarks: Iterable[Remark]) -> int:
     return max(STATUSES.index(it.status) for it in remarks)
 
@@ -106,7 +111,7 @@ def _changed(levels: Sequence[LevelBrief], changes: Changes, gone: list[Item]) -
     if not changes.remarks:
         return Card("changes", "–", title, "warning" if notes else "dim", [], notes[0] if notes else NO_BASELINE)
     changed = sorted((it for it in levels if it.news), key=lambda it: -_gravity(it.news))
-    items = [Item(it.name, ". ".join(dict.fromkeys(one.text for one in it.news)), it.link) for it in changed] + gone
+    items = [Item(it.name, ". ".join(dict.fromkeys(map(placed, it.news))), it.link) for it in changed] + gone
     if without := len(levels) - len(changes.remarks):
         notes.append(f"No baseline for {counted(without, 'level')}.")
     if changes.measured_otherwise:

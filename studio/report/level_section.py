@@ -27,6 +27,7 @@ from studio.report import strips
 from studio.report.clips import Clip, clip_of_finding, clips_of, script_of
 from studio.report.cost_sheets import practice_sheet
 from studio.report.coverage import coverage_sheet
+from studio.report.glance import placed
 from studio.report.level_sheets import jumps_sheet, players_sheet, regions_sheet
 from studio.report.marks import finding_mark, marks_of, note_mark
 from studio.report.pacing_strip import pacing_strip
@@ -84,9 +85,7 @@ def _typical_run(clip: Clip, scenery: Scenery) -> dict[str, str]:
 def _remarks(subject: Subject, result: Reviewed, news: Sequence[Remark]) -> Iterator[Cell]:
     if result.verdict != "beatable":
         yield Cell(wording.verdict_help(subject.game, result.verdict), VERDICT_TONES[result.verdict])
-    for it in news:
-        place = f" ({cell_in_words(*it.where)})" if it.where else ""
-        yield Cell(f"Since the baseline: {it.text}{place}", NEWS_TONES[it.status])
+    yield from (Cell(f"Since the baseline: {placed(it)}", NEWS_TONES[it.status]) for it in news)
     yield from (Cell(it.text, "warning") for it in result.targets if it.status == "unplayed")
     yield from (Cell(it, "warning") for it in subject.notes)
 

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -5,9 +7,10 @@ from engines.registry import GAMES
 from evolution.analysis.intent import marked, reviewed_findings, with_intent
 from evolution.analysis.metrics import grade, metrics_of
 from evolution.analysis.pacing import Danger, Pacing, pacing_of
+from evolution.analysis.people import about_people
 from evolution.analysis.targets import TargetCheck
 from evolution.probing.scale import nearest_shipped, ratings
-from evolution.results.model import Finding
+from evolution.results.model import DeathSpot, Finding
 from levels.bands import Bands
 from levels.draft import Draft
 from levels.intent import Intent, Region
@@ -103,3 +106,16 @@ def test_equal_dangers_both_show_in_the_pacing_strip():
     dangers = [Danger(it, it, np.array([0, 4]), np.array([0, 10])) for it in ("red", "blue")]
     pacing = Pacing("red", True, 2, np.zeros((2, 2)), dangers, [], [], [])
     assert list(pacing.bars()) == [(1, 2, 0.4, "red"), (1.5, 2, 0.4, "blue")]
+
+
+@pytest.mark.parametrize(
+    ("bots_x", "bots_count", "peoples_count", "is_found"),
+    [(30, 50, 1, True), (12, 1, 30, True), (12, 20, 30, False), (12, 1, 2, False)],
+)
+def test_people_get_a_finding_only_where_bots_seldom_fail(bots_x, bots_count, peoples_count, is_found):
+    def failing(x, count):
+        deaths = [DeathSpot(x=x, y=9, cause="pit", count=count, visits=100)]
+        return SimpleNamespace(persona=SimpleNamespace(name="people"), deaths=deaths, heat=None)
+
+    bots = SimpleNamespace(personas={"novice": failing(bots_x, bots_count)})
+    assert [it.x for it in about_people(env(LEVEL), bots, [failing(10, peoples_count)])] == [10] * is_found
