@@ -99,7 +99,8 @@ def _off_target(levels: Sequence[LevelBrief]) -> Card:
 
 
 def placed(remark: Remark) -> str:
-    return f"{remark.text} ({cell_in_words(*remark.where)})" if remark.where else remark.text
+    place = cell_in_words(*remark.where) if remark.where else ""
+    return remark.text if place in remark.text else f"{remark.text} ({place})"
 
 
 def _gravity(remarks: Iterable[Remark]) -> int:

@@ -118,7 +118,6 @@ def test_the_lead_sees_the_news_on_one_screen_and_reads_the_rest_on_a_phone(run,
     ):
         expect(page.locator(f"#{card} li a").first).to_contain_text(words)
         expect(page.locator(f"#{card} li a").first).to_have_attribute("href", link)
-    expect(page.locator("#changes li a").first).to_contain_text("than here (column ")
     expect(page.locator("#summary .count")).to_have_text(["40", "40", "41"])
     expect(page.locator("#missing p")).to_have_text("c In the baseline, but gone")
     expect(page.locator(".level .game")).to_have_text(["mario"] * 3)

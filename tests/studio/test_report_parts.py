@@ -5,9 +5,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from evolution.gate.checking import Remark
 from levels.shapes import Box
 from studio.art.label_placer import Rect
 from studio.report import strips
+from studio.report.glance import placed
 from studio.report.pictures import level_picture
 from studio.report.strips import Line, Mark, Text
 from tests.building import course, env, prober
@@ -58,3 +60,8 @@ def test_the_picture_marks_failed_take_offs_beside_the_deaths(context):
     zoom = deaths.shape[1] / level.level.columns
     assert 9 <= columns.min() / zoom < 12 and columns.max() / zoom < 14  # the pit begins at column 12
     assert np.ptp(rows) <= 1.5 * zoom
+
+
+def test_a_change_since_the_baseline_names_its_place_once():
+    texts = [placed(Remark("failed", "unbeatable", it, (4, 2))) for it in ("Stops here", "A gap at column 4, row 2")]
+    assert texts == ["Stops here (column 4, row 2)", "A gap at column 4, row 2"]
