@@ -18,7 +18,7 @@ from evolution.routes.sections import Scenario
 from evolution.seeds import key_of
 from evolution.settings.personas import Persona
 
-LEAST_TRIES, MOST_TRIES = 8, 32
+LEAST_TRIES, MOST_TRIES = 8, 24
 MOST_WORK = 200_000  # for more than the least tries; see `work_of`
 LEAST_FAILURES = 3  # fewer may be chance
 
@@ -28,7 +28,6 @@ class Tries(Result):
 
     won: list[bool]
     stalled: list[bool]
-    stuck_at: list[int]
     least_remaining: list[int]
     work: int  # of a mean one
 
@@ -85,7 +84,6 @@ class FirstTries:
         return Tries(
             won=episodes["won"].tolist(),
             stalled=(~episodes["won"] & (episodes["cause"] == STALL)).tolist(),
-            stuck_at=episodes["stuck_at"].tolist(),
             least_remaining=episodes["least_remaining"].tolist(),
             work=work_of(episodes) // len(episodes),
         )

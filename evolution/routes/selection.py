@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from engines.environment import Environment
 from engines.graph import Integers
 from engines.records import copied
-from engines.route import NOWHERE, WALK, Survey
+from engines.route import WALK, Survey
 from evolution.jobs import JobContext
 from evolution.results.store import Store
 from evolution.routes.branches import (
@@ -37,7 +37,6 @@ from evolution.settings.personas import Persona
 ROUNDS, ROUNDS_IN_A_CORRIDOR = 4, 2
 RISK_PER_HALVING = 200  # in the survey's tenths of a tile
 STALL_COST = 150  # of a leap at which a try lost its way. That is no danger, so the bold avoid it too
-OFTEN_STUCK = 1 / 6  # of the tries, which counts like a stall
 PILOT_FAILS = 1 / 4  # a failure rate at a lift, from which the network is tried too
 UNTRIED_COST = 100_000
 FORESIGHT = 0.25  # the share of a leap's measured risk that puts a persona off a whole branch
@@ -187,11 +186,9 @@ class RouteSelector:
         made = np.where(
             outcome.won, len(leaps), np.searchsorted(-takeoffs, -(np.array(outcome.least_remaining) + offset))
         )
-        stuck = np.searchsorted(-takeoffs, [-(it + offset) for it in outcome.stuck_at if it != NOWHERE])
         for number, crossing in enumerate(self._crossings[leaps]):
             failures, tries = np.count_nonzero(made == number), np.count_nonzero(made >= number)
             if not self._is_tried[crossing] and failures >= LEAST_FAILURES:
                 self._risks[crossing] = np.rint(RISK_PER_HALVING * np.log2((tries + 1) / (tries + 1 - failures)))
-            is_often_stuck = np.count_nonzero(stuck == number) >= OFTEN_STUCK * len(made)
-            self._has_stalled[crossing] |= is_often_stuck or (made[outcome.stalled] == number).any()
+            self._has_stalled[crossing] |= (made[outcome.stalled] == number).any()
             self._is_tried[crossing] = True

@@ -93,7 +93,7 @@ PRESETS = {
             stopping=Stopping(margin=0.12, least_work=250_000, most_work=2_000_000),
             learning=Learning(learners=2, generations=3, exam_starts=24),
         ),
-        Preset(name="standard", stopping=Stopping(margin=0.09, least_work=500_000, most_work=5_000_000)),
+        Preset(name="standard", stopping=Stopping(margin=0.095, least_work=300_000, most_work=5_000_000)),
         Preset(
             name="thorough",
             solver_steps=60_000_000,

@@ -26,7 +26,7 @@ from levels.shapes import Cell
 Item = TypeVar("Item")
 
 # For each of a persona's attempts at the level.
-BRANCH_TRIES, DETOUR_TRIES = 1 / 20, 1 / 4
+BRANCH_TRIES, DETOUR_TRIES = 1 / 30, 1 / 4
 DETOUR_TILES = 25  # that the tries at all pickups travel between them, and again those at all side rooms
 MOST_PICKUPS, MOST_ROOMS, MOST_BRANCHES = 3, 1 / 4, 1 / 5
 FULLY_TRIED_TILES = 50_000  # a way takes time to plan by the level's size, so a larger one has fewer tried
