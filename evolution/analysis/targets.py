@@ -11,6 +11,7 @@ from levels.file_names import folded
 TargetStatus = Literal["met", "near", "unplayed", "missed"]
 TARGET_STATUSES: tuple[TargetStatus, ...] = "met", "near", "unplayed", "missed"  # from the best to the worst
 STATUS_WORDS = {"met": "met", "near": "too near to call", "unplayed": "not played", "missed": "missed"}
+UNMEASURED = 0, 1  # the interval of a persona that made no attempt, since no win was found
 
 
 class Measured(Protocol):
@@ -78,6 +79,6 @@ def check_targets(targets: Mapping[str, Band], played: Mapping[str, Measured]) -
     """In the order of those who played, and then the rest."""
     left, checks = {folded(name): (name, band) for name, band in targets.items()}, []
     for name, one in played.items():
-        if target := left.pop(folded(name), None):
+        if one.interval != UNMEASURED and (target := left.pop(folded(name), None)):
             checks.append(TargetCheck(name, target[1], one.clear_rate, one.interval))
     return checks + [TargetCheck(*it) for it in left.values()]

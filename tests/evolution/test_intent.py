@@ -8,7 +8,7 @@ from evolution.analysis.intent import marked, reviewed_findings, with_intent
 from evolution.analysis.metrics import grade, metrics_of
 from evolution.analysis.pacing import Danger, Pacing, pacing_of
 from evolution.analysis.people import about_people
-from evolution.analysis.targets import TargetCheck
+from evolution.analysis.targets import TargetCheck, check_targets
 from evolution.probing.scale import nearest_shipped, ratings
 from evolution.results.model import DeathSpot, Finding
 from levels.bands import Bands
@@ -119,3 +119,9 @@ def test_people_get_a_finding_only_where_bots_seldom_fail(bots_x, bots_count, pe
 
     bots = SimpleNamespace(personas={"novice": failing(bots_x, bots_count)})
     assert [it.x for it in about_people(env(LEVEL), bots, [failing(10, peoples_count)])] == [10] * is_found
+
+
+def test_a_target_is_not_near_where_no_win_was_found_and_so_nobody_played(context):
+    result = prober(context, "novice").probe(env(course(" " * 11)))
+    (check,) = check_targets({"novice": (0.85, 1)}, result.personas)
+    assert (result.verdict, check.status) == ("unknown", "unplayed")
