@@ -59,6 +59,7 @@ class FirstTries:
         self._asked |= keys
 
     def of(self, scenario: Scenario) -> Tries:
+        self._stop.check()
         if (key := self._key(scenario)) not in self._known:
             self.recall([scenario])
         if key not in self._known:

@@ -30,15 +30,15 @@ SIGMA = 0.2
 STEP = 0.3
 LEAST_SPREAD = 0.15  # of fitness; when nearly all mutants pass there is little to learn, and steps shrink
 EXAM_EVERY = 3  # generations
-PRACTISED_FROM = 1 / 8  # the share of first tries that fail
-GOOD_ENOUGH = 0.9  # the pass rate in an exam at which practice ends
-LEAST_GAIN = 0.05  # of fitness in an exam. Less may be chance, and more practice then seldom helps
+PRACTISED_FROM = 1 / 12  # the share of first tries that fail
+GOOD_ENOUGH = 0.95  # the pass rate in an exam at which practice ends
+LEAST_GAIN = 0.03  # of fitness in an exam. Less may be chance, and more practice then seldom helps
 WHOLE_LEVEL_SHARE = 4  # a scenario that is a whole level gets this fraction of the generations
 CHEAP_WORK, COSTLY_WORK = 2500, 5000  # of one try at a section; see `work_of`
 # What a preset's numbers are divided by. A pilot has only a few numbers to learn. The others are for a preset that may
 # stop early: in a section whose tries are cheap, and in any other.
 PILOT_SHARES = {"generations": 2, "pairs": 3, "starts": 2, "exam_starts": 3}
-CHEAP_SHARES = {"learners": 1.5, "pairs": 1.5, "starts": 1.5, "exam_starts": 2}
+CHEAP_SHARES = {"learners": 1.5, "starts": 1.5, "exam_starts": 2}
 COSTLY_SHARES = {"learners": 1.5, "generations": 2, "pairs": 2.4, "starts": 3, "exam_starts": 5}
 LEAST_EXAM = 16  # starts
 

@@ -7,7 +7,7 @@ import threading
 from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from operator import attrgetter
 
 import numpy as np
@@ -76,8 +76,13 @@ class Scenario:
 class Section:
     entry: int  # nodes in the whole level
     exit: int
-    scenario: Scenario
     label: str
+    cut_out: Callable[[], Scenario]
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        """Most routes that are planned are only tried here and there."""
+        return self.cut_out()
 
 
 @dataclass(frozen=True)
@@ -208,16 +213,14 @@ def _undivided(level: Level, survey: Survey, route: PlannedRoute) -> SectionedRo
     )
     return SectionedRoute(
         route,
-        [Section(route.entrance, int(route.path["target"][-1]), scenario, WHOLE_LEVEL)],
+        [Section(route.entrance, int(route.path["target"][-1]), WHOLE_LEVEL, lambda: scenario)],
         route.waypoints,
         stall_frames,
         survey.guide,
     )
 
 
-def divide(
-    level: Level, survey: Survey, route: PlannedRoute, check: Callable[[], None] = lambda: None
-) -> SectionedRoute:
+def divide(level: Level, survey: Survey, route: PlannedRoute) -> SectionedRoute:
     if not survey.has_sections:
         return _undivided(level, survey, route)
     level = replace(level, settings=level.settings.model_copy(update={"time_limit": SCENARIO_SECONDS}))
@@ -226,9 +229,8 @@ def divide(
     places = [*route.path["source"].tolist(), int(route.path["target"][-1])]
     sections = []
     for first, last in zip(starts, [*starts[1:], len(route.path)], strict=True):
-        check()
-        ends, scenario = (places[first], places[last]), _scenario(level, survey, route, is_fair, first, last)
-        sections.append(Section(*ends, scenario, _label(*ends, route.grid)))
+        ends, cut_out = (places[first], places[last]), partial(_scenario, level, survey, route, is_fair, first, last)
+        sections.append(Section(*ends, _label(*ends, route.grid), cut_out))
     waypoints = copied(route.waypoints)
     entries = waypoints["remaining"][[section.entry for section in sections[1:]]]
     waypoints["section"] = np.searchsorted(-entries, -waypoints["remaining"], side="right") * (

@@ -162,7 +162,7 @@ class RouteSelector:
         """Each round of planning tends to find the same routes again."""
         key = key_of(route.next_move, route.moves["is_piloted"])
         if key not in self._courses:
-            self._courses[key] = divide(self._env.level, self._survey, route, self._context.check)
+            self._courses[key] = divide(self._env.level, self._survey, route)
         return self._courses[key]
 
     def _try(self, route: PlannedRoute) -> None:
@@ -170,9 +170,11 @@ class RouteSelector:
         if self._has_untried(leaps):
             course = self._divided(route)
             sections = course.waypoints["section"][route.moves["source"][leaps]]
-            self._tries.recall([it.scenario for it in course.sections])
-            for number, section in enumerate(course.sections):
+            due = np.unique(sections[~self._is_tried[self._crossings[leaps]]]).tolist()
+            self._tries.recall([course.sections[it].scenario for it in due])
+            for number in due:
                 if self._has_untried(own := leaps[sections == number]):
+                    section = course.sections[number]
                     self._blame(course, section, own, self._tries.of(section.scenario))
 
     def _has_untried(self, leaps: Integers) -> bool:
