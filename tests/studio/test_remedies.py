@@ -1,7 +1,7 @@
 """Findings and their remedies, in the window and on the command line."""
 
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QScrollArea, QTreeWidget
 
 from tests.building import course
 from tests.studio.conftest import LEFT
@@ -104,3 +104,15 @@ def test_the_command_saves_levels_that_probe_as_it_says(run, answer, tmp_path):
     assert f"• {first['text']}" in run("remedies", "wall.txt", *options)[1]
     status, _, errors = run("remedies", "wall.txt", *options, "--finding", "9")
     assert (status, "no finding 9" in errors) == (2, True)
+
+
+def test_compare_explains_a_contrary_clear_rate_without_clipping_its_table(designer, monkeypatch):
+    monkeypatch.setattr("evolution.analysis.compare.contrary_rate", lambda *_: "chance")
+    designer.open(GAP)
+    designer.probe()
+    designer.drag((12, 10))
+    designer.probe()
+    panel = designer.panel("compare")
+    table = panel.findChild(QTreeWidget)
+    assert panel.note.isVisible() and "chance explains" in panel.note.text()
+    assert table.verticalScrollBar().maximum() == 0
