@@ -70,7 +70,8 @@ class _Found(NamedTuple):
 
 def _method(subject: Subject) -> str:
     plays = sorted((persona.play, repr(persona.games)) for persona in rated_personas(subject.personas))
-    return key_of(plays, subject.preset.model_dump_json())[:KEY_LENGTH]
+    # When attempts stop changes only a figure's error, which the baseline holds.
+    return key_of(plays, subject.preset.model_dump_json(exclude={"stopping"}))[:KEY_LENGTH]
 
 
 def _win_in(result: ProbeResult) -> Replay | None:

@@ -26,9 +26,9 @@ HIDDEN = (
 
 def plays_by(persona: Persona, env: Environment, count: int, seed: int, context: JobContext) -> Observed:
     """From an ordinary probe, so the persona has routes of its own."""
-    preset = PRESETS["quick"].model_copy(update={"attempts": count})
+    preset = PRESETS["quick"].model_copy(update={"attempts": count, "stopping": None})
     runs = Prober([persona], preset, seed, context, Store(), covers=False).probe(env).personas[persona.name].runs
-    plays = runs.episodes[runs.is_whole]
+    plays = runs.episodes[runs.is_whole][:count]
     return Observed(
         env.level, plays["won"], np.column_stack([plays["x"], plays["y"]]), plays["frames"] / FRAMES_PER_SECOND
     )

@@ -57,8 +57,9 @@ def _solutions(env: Environment, budget: int, context: JobContext, store: Store)
         yield stored[key], 0
         return
     for solution in method_of(env.game).solutions(env, budget, context, store):
+        if solution.is_whole:  # at once, since the job may be cancelled as soon as its verdict is out
+            store.put({key: solution})
         yield solution, solution.steps
-    store.put({key: solution})
 
 
 def solve(env: Environment, budget: int, context: JobContext, store: Store) -> tuple[Solution, int]:

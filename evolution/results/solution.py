@@ -42,6 +42,7 @@ class Solution(Result):
     visited: Annotated[NDArray[np.uint8], *stored_as(np.uint8)]  # a bit for each tile
     steps: int
     first_win_seconds: float | None
+    is_whole: bool = True  # false before the search for traps and what is out of reach
 
     @classmethod
     def unknown(cls, level: Level) -> "Solution":
@@ -55,11 +56,11 @@ class Solution(Result):
             visited=np.packbits(np.zeros(level.tiles.size, bool)),
             steps=0,
             first_win_seconds=None,
+            is_whole=False,
         )
 
     @classmethod
     def only_a_win(cls, win: Replay, level: Level) -> "Solution":
-        """Before the search for traps and what is out of reach."""
         return cls.unknown(level).model_copy(update={"verdict": "beatable", "replay": win})
 
     @property

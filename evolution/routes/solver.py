@@ -177,7 +177,7 @@ def solutions(env: Environment, budget: int, context: JobContext, store: Store) 
     is_inside = (rows >= 0) & (rows < level.rows) & (columns >= 0) & (columns < level.columns)
     visited[rows[is_inside], columns[is_inside]] = True
     found = {"unreachable": _out_of_reach(level, bounds), "visited": np.packbits(visited), "steps": steps}
-    found["first_win_seconds"] = time.perf_counter() - began
+    found |= {"first_win_seconds": time.perf_counter() - began, "is_whole": True}
     yield Solution.only_a_win(_proved(env, win), level).model_copy(update=found)
 
 

@@ -131,7 +131,7 @@ class Analysis(QObject):
             self.solved = solved
         else:
             self._hold(verdict)
-        self.explored = solved if solved.solution.visited.any() else self.explored
+        self.explored = solved if solved.solution.is_whole else self.explored
         if verdict != "beatable":
             self.estimate = None
             self._result_grace.stop()

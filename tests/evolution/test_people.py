@@ -185,7 +185,10 @@ def test_people_have_a_clear_rate_deaths_and_a_cost(project):
     bring(project, LOG + "a,4,5.5,9.5,quit,1,\n")
     (found,) = people(levels_of(project)[0])
     assert (found.attempts, found.clear_rate, found.interval) == (4, 0.25, pytest.approx((0.0456, 0.6994), abs=1e-3))
-    assert [tuple(dict(it).values()) for it in found.deaths] == [(12, 18, "pit", 2, 3), (5, 9, "quit", 1, 4)]
+    assert [(it.x, it.y, it.cause, it.count, it.visits) for it in found.deaths] == [
+        (12, 18, "pit", 2, 3),
+        (5, 9, "quit", 1, 4),
+    ]
     assert (found.cost.seconds, found.cost.deaths, found.difficulty) == (8, 3, None)
 
 

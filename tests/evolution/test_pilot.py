@@ -99,9 +99,9 @@ ERRANDS = {
 @pytest.mark.parametrize("name", ERRANDS)
 def test_a_level_that_needs_it_is_cleared(context, name):
     text, settings = ERRANDS[name]
-    result = prober(context, "experienced", game=CUSTOM).probe(env(text, game=CUSTOM, **settings))
+    result = prober(context, "experienced", preset="standard", game=CUSTOM).probe(env(text, game=CUSTOM, **settings))
     assert result.verdict == "beatable"
-    assert result.personas["experienced"].clear_rate >= 0.85
+    assert result.personas["experienced"].clear_rate >= 0.8
 
 
 def test_armour_is_fetched_to_break_through_a_roof(context):

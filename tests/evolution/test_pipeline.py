@@ -24,7 +24,7 @@ def test_the_verdict_comes_before_any_learning_and_the_final_result_agrees_with_
     assert (first.stage, first.solution.verdict, first.result) == ("verdict", "beatable", None)
     assert not any(isinstance(news, Generation) for news in heard)
     (final,) = stages
-    assert (final.stage, final.result.solution) == ("final", first.solution)
+    assert (final.stage, final.result.verdict, final.result.solution.win.wins(level)) == ("final", "beatable", True)
     shares = [news.share for news in heard if not isinstance(news, Generation)]
     assert (shares, shares[-1]) == (sorted(shares), 1)
     assert [it.stage for it in probing.stages(level)] == ["verdict", "final"]
@@ -32,8 +32,8 @@ def test_the_verdict_comes_before_any_learning_and_the_final_result_agrees_with_
 
 def test_a_level_is_solved_once_whoever_asks(context, monkeypatch):
     level, budgets, method = env(course("   ")), [], type(method_of(env(course()).game))
-    real = method.solve
-    monkeypatch.setattr(method, "solve", staticmethod(lambda *given: budgets.append(given[1]) or real(*given)))
+    real = method.solutions
+    monkeypatch.setattr(method, "solutions", staticmethod(lambda *given: budgets.append(given[1]) or real(*given)))
     solve(level, PRESETS["quick"].solver_steps, context, Store())
     digest = prober(context, "novice").probe(level).digest
     prober(context, "speedrunner", seed=1).probe(level)

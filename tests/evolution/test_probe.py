@@ -124,7 +124,7 @@ def test_a_fork_gives_two_routes_and_the_collector_takes_the_rich_one(context):
     for x, y, glyphs in ((16, 5, "#" * 28), (16, 4, "C" * 28)):
         text = put(text, x, y, glyphs)
     level = env(text)
-    personas = prober(context, "experienced", "collector").probe(level).personas
+    personas = prober(context, "experienced", "collector", preset="standard").probe(level).personas
     assert len([route for route in personas["experienced"].routes if route.share > 0.25]) == 2
     rates = [metrics_of(one, level.level).pickup_rate for one in personas.values()]
     assert rates[1] > rates[0] + 0.2
@@ -132,11 +132,8 @@ def test_a_fork_gives_two_routes_and_the_collector_takes_the_rich_one(context):
 
 def test_a_level_that_only_the_solver_can_route_is_still_played(context):
     result = prober(context, "speedrunner").probe(env(put(course(" " * 15), 19, 9, "K")))
-    assert (result.verdict, result.personas["speedrunner"].attempts, result.difficulty is None) == (
-        "beatable",
-        120,
-        False,
-    )
+    assert (result.verdict, result.difficulty is None) == ("beatable", False)
+    assert result.personas["speedrunner"].attempts > 0
 
 
 def test_no_route_has_no_difficulty_and_says_where(context):

@@ -126,9 +126,9 @@ def test_a_probes_cost_is_that_of_players_who_try_again(context, monkeypatch, ga
     used = []
 
     class Watched(Evaluator):
-        def play(self, players, episodes, logged):
+        def play(self, players, episodes, logged, **more):
             used.append((self, players))
-            return super().play(players, episodes, logged)
+            return super().play(players, episodes, logged, **more)
 
     monkeypatch.setattr("evolution.routes.measuring.Evaluator", Watched)
     level = env(course(GAP, between, "____", GAP), game=GAMES[game])

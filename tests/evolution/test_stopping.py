@@ -37,6 +37,7 @@ def test_every_kernel_that_plays_is_given_the_stop_and_plays_no_frame_after_it(a
     monkeypatch.setattr(Stop, "run", note)
     persona = method_of(any_game).usual_personas[0]
     prober(context, persona, game=any_game).probe(_sample(any_game))
+    method_of(any_game).solve(_sample(any_game), 1, context)
     assert {kernel.__name__ for kernel in calls} == PLAYING_KERNELS[any_game.method]
     context.stop.set()
     for kernel, (states, *rest) in calls.items():

@@ -28,14 +28,14 @@ def test_a_damaged_row_is_a_miss(tmp_path):
     store.put(CURVES)
     with closing(sqlite3.connect(store.path)) as database, database:
         database.execute("UPDATE results SET data = 'text' WHERE rowid = 1")
-    assert len(store.get(Curve, CURVES)) == len(CURVES) - 1
+    assert len(Store(tmp_path).get(Curve, CURVES)) == len(CURVES) - 1
 
 
-def test_with_nowhere_to_write_nothing_is_kept(tmp_path):
+def test_with_nowhere_to_write_results_are_kept_only_in_memory(tmp_path):
     (tmp_path / "file").touch()
     store = Store(tmp_path / "file" / "store")
     store.put(CURVES)
-    assert store.get(Curve, CURVES) == {}
+    assert (store.get(Curve, CURVES), Store(store.path.parent).get(Curve, CURVES)) == (CURVES, {})
 
 
 def test_a_full_store_forgets_the_oldest(tmp_path, monkeypatch):
@@ -43,5 +43,5 @@ def test_a_full_store_forgets_the_oldest(tmp_path, monkeypatch):
     store.put(CURVES)
     monkeypatch.setattr("evolution.results.store.MOST_BYTES", 1)
     store.put({"new": CURVES["1"]})
-    assert len(store.get(Curve, CURVES)) == 30
-    assert store.get(Curve, ["new"])
+    assert len(Store(tmp_path).get(Curve, CURVES)) == 30
+    assert Store(tmp_path).get(Curve, ["new"])

@@ -62,8 +62,9 @@ def test_the_episode_csv_has_peaks_columns_and_no_formula(run, answer, project, 
         "enemies_killed, elapsed_time"
     )
     wins = [it for it in rows if (it["persona"], it["cause_of_death"]) == ("experienced", "Success")]
-    rate = answer("probe", level, *QUICK)["levels"][0]["personas"]["experienced"]["clear_rate"]
-    assert (len(rows), len(wins) / 120, {it["world"] for it in rows}) == (480, rate, {"'=1+1"})
+    personas = answer("probe", level, *QUICK)["levels"][0]["personas"]
+    assert len(wins) / personas["experienced"]["attempts"] == personas["experienced"]["clear_rate"]
+    assert (len(rows), {it["world"] for it in rows}) == (sum(it["attempts"] for it in personas.values()), {"'=1+1"})
     route, seconds = ast.literal_eval(wins[0]["route"]), float(wins[0]["elapsed_time"])
     assert (route[0][0], len(route), int(wins[0]["jump_count"]) > 0) == (48, round(seconds * 60) // 8 + 1, True)
     assert float(wins[0]["avg_vx"]) * seconds == pytest.approx(27.5 * 32, abs=32)

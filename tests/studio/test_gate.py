@@ -79,12 +79,12 @@ def test_a_level_that_has_lost_its_goal_fails_and_hides_no_other(gate):
 def test_unknown_is_told_apart_and_a_stored_win_overrules_it(gate, project, monkeypatch):
     budgets = []
 
-    def fail_to_solve(env, budget, _):
+    def fail_to_solve(env, budget, *_):
         budgets.append(budget)
         nothing = {"replay": None, "farthest": env.spawn, "traps": [], "unreachable": [], "first_win_seconds": None}
-        return Solution(verdict="unknown", visited="", steps=0, **nothing)
+        yield Solution(verdict="unknown", visited="", steps=0, **nothing)
 
-    monkeypatch.setattr("evolution.routes.method.RouteMethod.solve", staticmethod(fail_to_solve))
+    monkeypatch.setattr("evolution.routes.method.RouteMethod.solutions", staticmethod(fail_to_solve))
     monkeypatch.setattr("evolution.routes.rehearsal.has_route", lambda _: False)
     assert gate(a=put(course("__"), 5, 1, "C"), c=course("88")) == (1, {"c.txt": [("failed", "unknown")]})
     assert (len(budgets), budgets[-1] > 10 * budgets[0]) == (3, True)

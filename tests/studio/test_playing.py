@@ -34,6 +34,7 @@ def test_your_win_from_the_spawn_is_proof_while_it_still_plays_back(designer):
 
 def test_your_win_beats_the_solvers_unknown(designer, monkeypatch):
     monkeypatch.setattr("evolution.routes.solver._Search.can_go_on", lambda *_: False)
+    monkeypatch.setattr("evolution.routes.rehearsal.has_route", lambda _: False)
     designer.open(course())
     designer.wait_for(lambda: designer.analysis.verdict == "unknown")
     designer.press("F6")

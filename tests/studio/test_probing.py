@@ -95,13 +95,13 @@ def test_a_missing_goal_shows_as_you_paint_and_does_not_block_saving(designer):
 def solved(monkeypatch):
     """The fingerprint of each level that the solver has begun on."""
     fingerprints, method = [], type(method_of(MARIO))
-    solve = method.solve
+    solve = method.solutions
 
     def noting(env, *more):
         fingerprints.append(env.level.fingerprint)
         return solve(env, *more)
 
-    monkeypatch.setattr(method, "solve", staticmethod(noting))
+    monkeypatch.setattr(method, "solutions", staticmethod(noting))
     return fingerprints
 
 

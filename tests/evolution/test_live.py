@@ -1,0 +1,54 @@
+"""The stages of a probe after an edit, and how many attempts it makes."""
+
+import pytest
+
+from evolution.probing.live import Earlier, live_stages
+from evolution.routes.sampling import LEAST_ATTEMPTS, Tally, attempts_due
+from evolution.settings.presets import Stopping
+from tests.building import course, env, prober
+
+STOPPING = Stopping(margin=0.1, least_work=1000, most_work=100_000)
+BEFORE = course("_" * 60)
+
+
+@pytest.mark.parametrize(
+    ("tally", "due"),
+    [
+        (Tally(0, 0, 0), LEAST_ATTEMPTS),
+        (Tally(48, 24, 4800), 96),  # 1.96² / 4 / 0.1²
+        (Tally(48, 48, 4800), 48),
+        (Tally(48, 48, 240), 192),  # attempts are cheap
+        (Tally(48, 24, 480_000), 48),  # and costly
+        (Tally(48, 48, 48), 360),
+    ],
+)
+def test_attempts_stop_once_the_interval_is_narrow_or_they_cost_too_much(tally, due):
+    assert attempts_due(tally, 360, STOPPING) == due
+
+
+def test_a_preset_without_stopping_makes_every_attempt():
+    assert attempts_due(Tally(0, 0, 0), 1200, None) == 1200
+
+
+def _stages(context, before, after):
+    probing, old = prober(context, "novice", "experienced"), env(before)
+    return list(live_stages(probing, env(after), Earlier(old, probing.probe(old))))
+
+
+def test_an_edit_is_estimated_at_its_place_and_ends_as_a_fresh_probe(context):
+    after = course("_" * 26, " " * 6, "_" * 28)
+    verdict, estimate, final = _stages(context, BEFORE, after)
+    assert [it.stage for it in (verdict, estimate, final)] == ["verdict", "estimate", "final"]
+    assert verdict.solution.win.wins(env(after))
+    assert (estimate.estimate.change > 0.1, final.result.difficulty > 0.1) == (True, True)
+    assert {it.x for it in estimate.estimate.personas["novice"].deaths} <= set(range(37, 46))
+    assert final.result.digest == prober(context, "novice", "experienced", fresh=True).probe(env(after)).digest
+
+
+def test_mending_a_level_is_estimated_to_make_it_easier(context):
+    assert _stages(context, course("_" * 26, " " * 6, "_" * 28), BEFORE)[1].estimate.change < -0.1
+
+
+def test_an_earlier_win_does_not_vouch_for_a_broken_level(context):
+    stages = _stages(context, BEFORE, course("_" * 20, " " * 25, "_" * 15))
+    assert ({it.solution.verdict for it in stages}, stages[1].estimate.difficulty) == ({"no-route"}, None)

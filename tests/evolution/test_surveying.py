@@ -1,0 +1,100 @@
+"""The survey after an edit, the corridor of a vast level, and the solver that follows the route."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engines.environment import Environment
+from engines.registry import GAMES
+from evolution.jobs import NEVER
+from evolution.probing.pipeline import solve
+from evolution.results.store import Store
+from evolution.routes import solver
+from evolution.routes.planning import has_route
+from evolution.routes.surveying import survey_of
+from evolution.seeds import key_of
+from levels.level_file import open_level
+from levels.project import level_paths
+from tests.building import course, env, prober, put
+
+BUDGET = 1_000_000
+
+
+def _repainted(level, chance):
+    """With one of its tiles copied to another cell."""
+    tiles, legend = level.tiles.copy(), level.rulebook.legend
+    kinds = [it for it in np.unique(tiles).tolist() if legend.tiles[it].role not in level.settings.needed_roles]
+    x, y = chance.randrange(level.columns), chance.randrange(level.rows)
+    if tiles[y, x] in kinds:
+        tiles[y, x] = chance.choice(kinds)
+    return replace(level, tiles=tiles)
+
+
+@pytest.mark.parametrize("game", ["mario", "megaman", "sonic", "meatboy"])
+def test_a_survey_after_an_edit_equals_a_fresh_one_for_less_work(warm, game):
+    chance, store, spent, whole = random.Random(game), Store(), 0, 0
+    for path in level_paths(GAMES[game].campaign)[2:6]:
+        level = open_level(path, GAMES).level()
+        survey_of(Environment(level), NEVER.check, store)
+        for _ in range(6):
+            level = _repainted(level, chance)
+            again, fresh = (survey_of(Environment(level), NEVER.check, it) for it in (store, None))
+            assert key_of(again.moves, again.area) == key_of(fresh.moves, fresh.area)
+            spent, whole = spent + again.steps, whole + fresh.steps
+    assert 0 < spent < whole / 2
+
+
+def test_leaps_flown_under_other_physics_are_not_reused(warm):
+    store, text = Store(), course(" " * 6)
+    assert has_route(survey_of(env(text), NEVER.check, store))
+    assert not has_route(survey_of(env(text, walk_speed=2, run_speed=2), NEVER.check, store))
+
+
+def _storeys(count):
+    """The spawn and the goal are on the lowest."""
+    floors = ["." * 200, "." * 200, "###..." * 33 + "##"] * count
+    return "\n".join([*floors, "." * 200, ".P" + "." * 196 + "G.", "#" * 200])
+
+
+def test_a_vast_level_is_surveyed_only_round_its_route_and_the_rest_is_untested(context, monkeypatch):
+    monkeypatch.setattr("engines.sideview.survey.MOST_PLACES", 1000)
+    level = env(_storeys(25))
+    result, survey = prober(context, "experienced").probe(level), survey_of(level, NEVER.check, None)
+    assert (survey.is_a_corridor, result.personas["experienced"].clear_rate) == (True, 1)
+    assert level.grid.cells(survey.moves["source"])[1].min() > 30
+    assert (0, 1) in result.coverage.untested
+
+
+def test_a_corridor_finds_a_way_that_first_leads_away_from_the_goal(warm, monkeypatch):
+    monkeypatch.setattr("engines.sideview.survey.MOST_PLACES", 10)
+    rows = ["." * 120, ".P" + "." * 118, "#" * 116 + "....", *["." * 120] * 40, ".G" + "." * 118, "#" * 120]
+    assert has_route(survey_of(env("\n".join(rows)), NEVER.check, None))
+
+
+def test_a_long_level_is_won_without_a_search(context):
+    level = env(course("___   ___2__" * 60))
+    solution, steps = solve(level, BUDGET, context, Store())
+    assert solution.win.wins(level)
+    assert steps < 12 * solution.win.frames
+
+
+def test_the_reachable_area_is_what_a_search_finds(context):
+    level = env(put(course("___   ___2__"), 14, 6, "###"))
+    followed = solve(level, BUDGET, context, Store())[0].reachable(level.level)
+    searched = solver.solve(level, BUDGET, context).reachable(level.level)
+    assert np.count_nonzero(followed & searched) > 0.9 * max(followed.sum(), searched.sum())
+
+
+def test_a_trap_beside_the_route_is_still_found(context):
+    assert [it.x for it in solve(env(course("vvv")), BUDGET, context, Store())[0].traps] == [13]
+
+
+@pytest.mark.parametrize("persona", ["novice", "speedrunner"])
+def test_fast_players_get_down_a_hole_of_one_tile(context, persona):
+    rows = ["#" * 24, *["#" + "." * 22 + "#"] * 4, "#.P" + "." * 20 + "#", "#" * 19 + ".####"]
+    rows += [*["#" + "." * 22 + "#"] * 4, "#.G" + "." * 20 + "#", "#" * 24]
+    physics = {"jump_height": 1.9, "time_to_apex": 0.5, "walk_speed": 6, "run_speed": 9.6, "body_width": 0.7}
+    level = env("\n".join(rows), game=GAMES["meatboy"], **physics)
+    assert prober(context, persona, game=level.game).probe(level).personas[persona].clear_rate >= 0.95
