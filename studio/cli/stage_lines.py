@@ -55,7 +55,7 @@ def fault_json(path: Path | None, fault: InputError) -> Json:
 def _figures(
     difficulty: float | None, change: float | None, personas: Mapping[str, PersonaEstimate | PersonaResult]
 ) -> str:
-    shift = "" if change is None else f", {change:+.2f}"
+    shift = "" if change is None else f", {change:+z.2f}"
     rates = ", ".join(f"{name} {wording.percent(it.clear_rate)}" for name, it in personas.items() if it.attempts)
     return rates if difficulty is None else f"difficulty {difficulty:.2f} ({word_for(difficulty)}{shift})  {rates}"
 

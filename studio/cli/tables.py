@@ -130,7 +130,8 @@ def compared(comparison: Comparison, before: Probed, after: Probed) -> Renderabl
     notes = [
         Text(wording.distant_effect(comparison, it)) for it in comparison.distant if it.cell != comparison.where[0]
     ]
-    return Group(Text(wording.change(comparison), "bold"), *notes, table(["", "Before", "After"], rows))
+    reasons = map(Text, wording.contrary_rates(comparison))
+    return Group(Text(wording.change(comparison), "bold"), *notes, table(["", "Before", "After"], rows), *reasons)
 
 
 def sheet(source: Sheet) -> RenderableType:

@@ -38,9 +38,8 @@ def own(designer):
 def find_tile(designer, words):
     palette = designer.panel("tiles")
     palette.search.setText(words)
-    found = [
-        designer.document.game.legend.tiles[palette.tiles.item(it).data(CODE)] for it in range(palette.tiles.count())
-    ]
+    codes = (palette.tiles.item(it).data(CODE) for it in range(palette.tiles.count()))
+    found = [designer.document.game.legend.tiles[it] for it in codes if it is not None]  # a heading has none
     QTest.keyClick(palette.search, Qt.Key.Key_Return)
     return [tile.name for tile in found]
 
