@@ -28,6 +28,13 @@ FULL_HOLD = 1.3  # times to the apex, after which holding jump does nothing
 LONGEST_STEP_FRAMES, USUAL_PATIENCE = 150, 20
 ONE_EXTRA_SCRIPTS, MANY_EXTRA_SCRIPTS, DEEP_SCRIPTS = 260, 520, 600
 MOST_EXTRAS = 4  # in one script
+MOST_TAPS = 5  # that a player gives a spin dash
+# Crouch, face the way, and tap jump. Letting go then starts the dash.
+SPIN_CHARGE: Holds = [
+    (DOWN, TAP_FRAMES),
+    (DOWN | RIGHT, TAP_FRAMES),
+    *[(DOWN | JUMP, TAP_FRAMES), (DOWN, TAP_FRAMES)] * MOST_TAPS,
+]
 
 # A step ends at the next place. Deep scripts are for when the others find no way.
 STEP, FLIGHT, DEEP = range(3)
@@ -112,7 +119,10 @@ def _planned(apex: int) -> Iterator[_Draft]:
         held, switched = (int(np.ceil(min(share, 2 * FULL_HOLD) * apex)) for share in (min(hold, FULL_HOLD), switch))
         buttons |= SPRINT * (gait == RUNNING)
         actions = _jump(held, _STEERS[steer], switched, _STEERS[then_steer], max(held, switched) + 1, buttons)
-        yield _Draft(_holds(actions), stance, gait, takeoff, DEEP if stance == DASHING else FLIGHT)
+        if stance == DASHING:  # the plan begins at speed, but a pilot has to stop and charge first
+            yield _Draft([*SPIN_CHARGE, (RIGHT, TAP_FRAMES), *_holds(actions)], kind=DEEP)
+        else:
+            yield _Draft(_holds(actions), stance, gait, takeoff)
 
 
 def _with_extras(random: np.random.Generator, apex: int, extras: Sequence[Extra], sprint: int) -> _Draft:

@@ -10,12 +10,11 @@ from engines.sideview.data import DOWN, JUMP, LEFT, RIGHT, Hero, Terrain
 from engines.sideview.engine_state import EngineState
 from engines.sideview.envelope import Help
 from engines.sideview.movement import approach, direction_of
-from engines.sideview.scripts import TAP_FRAMES, Holds, Inputs, apex_frames
+from engines.sideview.scripts import SPIN_CHARGE, TAP_FRAMES, Inputs, apex_frames
 from engines.state import FRAMES_PER_SECOND
 from levels.yaml_file import Strict
 
 ROLL_FROM, ROLL_UNTIL = 1.875 / FRAMES_PER_SECOND, 0.9375 / FRAMES_PER_SECOND  # speeds
-MOST_TAPS = 5  # that a player tries
 
 
 class Settings(Strict):
@@ -92,15 +91,10 @@ def _curl(hero: Spinner, state: EngineState, world: Terrain) -> None:
 
 def _inputs(world: Terrain) -> Inputs:
     """Face the way, charge, let go, and jump a moment later."""
-    charge: Holds = [
-        (DOWN, TAP_FRAMES),
-        (DOWN | RIGHT, TAP_FRAMES),
-        *[(DOWN | JUMP, TAP_FRAMES), (DOWN, TAP_FRAMES)] * MOST_TAPS,
-    ]
     apex = apex_frames(world.motion)
     return Inputs(
         from_rest=tuple(
-            (*charge, (RIGHT, roll), (RIGHT | JUMP, round(hold * apex)), (then, 1))
+            (*SPIN_CHARGE, (RIGHT, roll), (RIGHT | JUMP, round(hold * apex)), (then, 1))
             for roll in (TAP_FRAMES, 8)
             for hold in (0.4, 1.3)
             for then in (RIGHT, LEFT)
