@@ -106,7 +106,7 @@ class PalettePanel(Panel):
 
     def _take_the_first(self) -> None:
         if self.tiles.count():
-            self._take(self.tiles.item(0))
+            self._take(self.tiles.item(1 if self._headings else 0))
 
     def _fill(self) -> None:
         self._headings = []

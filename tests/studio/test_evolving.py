@@ -1,10 +1,12 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QEnterEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engines.registry import GAMES
+from evolution.jobs import Progress
 from evolution.racing.trainers import BROKEN_TRACKS
 from evolution.registry import method_of
 from evolution.settings.personas import load_persona
@@ -46,12 +48,20 @@ def test_a_suggestion_is_previewed_applied_as_one_step_and_never_replaces_the_de
     assert panel.cards == []
 
 
-def test_a_search_can_be_cancelled(designer):
+def test_a_search_can_be_cancelled(designer, monkeypatch):
+    def endless(original, _):
+        context = original.prober.context
+        context.report(Progress("Searching"))
+        context.stop.wait(60)
+        context.check()
+        pytest.fail("it was never asked to stop")
+
+    monkeypatch.setattr("evolution.suggest.suggestions._direct_hits", endless)
     designer.open(course("_" * 30))
     panel = designer.window.suggestions
     designer.press("F8")
     QTest.mouseClick(panel.button, LEFT)
-    designer.wait_for(lambda: "edits tried" in panel.note.text())
+    designer.wait_for(lambda: "Searching" in panel.note.text())
     QTest.mouseClick(panel.button, LEFT)
     designer.wait_for(lambda: not designer.window.jobs.running)
     assert (panel.cards, panel.button.text()) == ([], "Suggest")
