@@ -46,8 +46,14 @@ def margin_in_words(mistake: str, count: int, margins: Mapping[str, float]) -> s
     return f"{count:,} {mistake}{margin}"
 
 
+def _air_moves_in_words(jump: Jump) -> str:
+    return " and ".join([*["a sprint"] * (jump.gait == "sprint"), *(f"an {it}" for it in jump.air_moves)])
+
+
 def window_in_words(jump: Jump) -> str:
     """A sentence to follow another, if there is anything to say."""
+    if jump.air_moves:
+        return f". It is made with {_air_moves_in_words(jump)}"
     if jump.gait == "walk":
         return f". Its window is {jump.ms} ms walking" if jump.ms else ""
     return f". It needs a {jump.gait}" + (f", and its window is then {jump.ms} ms" if jump.ms else "")
@@ -55,6 +61,8 @@ def window_in_words(jump: Jump) -> str:
 
 def window_label(jump: Jump) -> str:
     """A gap too wide to walk says so first, or its longer window would read as kinder. It may be empty."""
+    if jump.air_moves:
+        return f"with {_air_moves_in_words(jump)}"
     if jump.gait == "walk":
         return f"{jump.ms} ms walking" if jump.ms else ""
     return f"needs a {jump.gait}" + (f": {jump.ms} ms" if jump.ms else "")

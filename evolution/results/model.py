@@ -197,6 +197,7 @@ class Jump(Result):
     landing: Cell
     needs: tuple[str, ...]  # the controls held for it
     gait: Gait = "walk"  # the slowest that makes it, whoever plays
+    air_moves: tuple[str, ...] = ()  # "air jump" and "air dash", if no plain jump at that gait was found to make it
     frames: int | None = None  # in a row on which it can be started at that gait, if they are few
     takeoff_floor: tuple[int, int]  # the first and last columns
     landing_floor: tuple[int, int]

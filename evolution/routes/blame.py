@@ -57,11 +57,14 @@ class _Leaps:
             for end in ("origin", "landing")
         )
         self.target = floors.under(self.target)
+        across = self.target % columns - self.source % columns
+        # A script may set off one way and turn, so its heading says nothing of where a far landing is.
+        self._direction = np.where(abs(across) > SAME_SPOT, np.sign(across), self.heading)
         self.origin, self.aim = (self.along(it % columns + 0.5) for it in (self.source, self.target))
         self.has_jumped = takeoffs["y"] - takeoffs["highest_y"] > LEAST_RISE
 
     def along(self, x: ArrayLike) -> Floats:
-        return np.asarray(np.multiply(self.heading, x), float)
+        return np.asarray(np.multiply(self._direction, x), float)
 
     def edges(self, places: Integers) -> tuple[Floats, Floats]:
         """The near and far ends of these floors."""
@@ -130,6 +133,11 @@ def _was_hit(failures: Table, takeoffs: Table, is_by_terrain: Mask) -> Mask:
     return np.asarray(was_knocked | (~has_landed & np.where(is_by_terrain, is_high, ~has_fallen)))
 
 
+def _is_onto_its_own_wall(floors: Floors, leaps: _Leaps) -> Mask:
+    """The route turns back under the take-off to kick off from there. Whoever flies on is short of the far side."""
+    return np.asarray(floors.is_wall(leaps.target) & (leaps.edges(leaps.target)[0] <= leaps.edges(leaps.source)[1]))
+
+
 def _grace_tiles(env: Environment) -> float:
     """How far past an edge a walker can still jump."""
     return float(env.world.motion.coyote_frames * env.world.motion.walk_speed) if isinstance(env.world, Terrain) else 0
@@ -196,6 +204,8 @@ def blame(env: Environment, floors: Floors, planned: Table, episodes: Sequence[T
     misses["last_frame"] = np.where(had_missed & ~died_trying, takeoffs["landed_at"], failures["frames"])
     misses["mistake"] = np.select([gave_up, died_landing], [SHORT, np.where(is_by_terrain, slid, HIT)], mistakes)
     misses["margin"] = np.where(died_landing | gave_up | (margins <= 0), np.nan, margins)
+    flew_on = (misses["mistake"] == LONG) & _is_onto_its_own_wall(floors, leaps)
+    misses["mistake"][flew_on], misses["margin"][flew_on] = SHORT, np.nan
     misses["column"], misses["row"] = env.grid.cells(takeoffs["place"])
     is_blamed = died_trying | died_landing | had_missed | gave_up
     return Blamed(*(it[is_blamed] for it in (misses, players, leaps.source, leaps.target, leaps.heading)))

@@ -256,7 +256,7 @@ class Ground:
         else:
             kind, leaning = ("Lengthen the hazard", HARDER) if spiked > 0 else ("Shorten the hazard", EASIER)
             is_wall = False
-        is_taken_away = (gained or spiked) < 0  # the words name a tile of the ledge or the hazard, not the air beside it
+        is_taken_away = (gained or spiked) < 0  # the words name the ledge or hazard, not the air beside it
         for by in range(1, min(room, WIDEST) + 1) if gained or spiked else ():
             box = Box.between((first, rows.start), (first + step * (by - 1), rows.stop - 1))
             text = f"{kind} at {cell_in_words(first if is_taken_away else source, rows.start)} by {by}"

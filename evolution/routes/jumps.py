@@ -16,7 +16,7 @@ from evolution.analysis.trouble import NO_ROWS, rows_by
 from evolution.results.model import MISTAKES, Jump, PersonaResult
 from evolution.routes.blame import MISS_REACH, blame
 from evolution.routes.floors import Floors
-from evolution.routes.gaits import Gaits, Timing, WindowsOf
+from evolution.routes.gaits import Gaits, Timing, WindowsOf, with_plans
 from evolution.routes.planning import PlannedRoute
 
 BAND_COLUMNS = 8
@@ -113,7 +113,8 @@ def find_jumps(
 ) -> tuple[dict[str, PersonaResult], list[Jump]]:
     """The results with their `misses`, and the jumps that are tight, cannot be walked, or were failed."""
     planned, grid = concatenated([it.path for own in routes.values() for it in own]), env.grid
-    planned, floors = planned[planned["plan"] != WALK], Floors(env, survey)
+    planned = with_plans(planned[planned["plan"] != WALK])
+    floors = Floors(env, survey._replace(moves=with_plans(survey.moves)))
     # The first of a jump's leaps gives it its place: by preference one that lands on a floor, and at a walk.
     planned = planned[np.unique([planned[it] for it in ("needs", "source", "target")], axis=1, return_index=True)[1]]
     planned = planned[np.argsort(floors.is_wall(planned["target"]), kind="stable")]
@@ -125,14 +126,15 @@ def find_jumps(
     misses, failed = blamed.misses, rows_by(leaders[len(planned) + tried_as])
     ways, spans = rows_by(leaders[: len(planned)]), np.dstack(floors.columns(leaps[:, :2])).tolist()
 
-    timings, jumps = Gaits(env, floors, planned).timings(ways, windows_of), list[Jump]()
+    scripts = survey.guide.scripts if survey.guide else None
+    timings, jumps = Gaits(env, floors, planned, scripts).timings(ways, windows_of), list[Jump]()
     walked = _made_without_sprinting(env, routes, results)
     for leader in sorted({*ways, *failed}, key=lambda it: leaps[it].tolist()):
         rows, own, (source, target, _) = ways.get(leader, NO_ROWS), failed.get(leader, NO_ROWS), leaps[leader].tolist()
-        gait, frames = timings.get(leader, Timing())
+        gait, frames, air_moves = timings.get(leader, Timing())
         if gait != "walk" and not walked.isdisjoint(leaps[rows, 0].tolist()):
-            gait, frames = Timing()
-        if frames or len(own) or gait != "walk":
+            gait, frames, air_moves = Timing(air_moves=air_moves)
+        if frames or len(own) or gait != "walk" or air_moves:
             misses["jump"][own] = len(jumps)
             needs = set(env.game.names_of(int(planned["needs"][leader]) if len(rows) else 0))
             needs = needs | {"sprint"} if gait == "sprint" else needs - {"sprint"}
@@ -142,6 +144,7 @@ def find_jumps(
                 landing=grid.cells(target),
                 needs=env.game.names_of(env.game.bits_of(needs)),
                 gait=gait,
+                air_moves=air_moves,
                 frames=frames,
                 takeoff_floor=spans[leader][0],
                 landing_floor=spans[leader][1],

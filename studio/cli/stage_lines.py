@@ -53,17 +53,20 @@ def fault_json(path: Path | None, fault: InputError) -> Json:
 
 
 def _figures(
-    difficulty: float | None, change: float | None, personas: Mapping[str, PersonaEstimate | PersonaResult]
+    difficulty: float | None, earlier: Earlier | None, personas: Mapping[str, PersonaEstimate | PersonaResult]
 ) -> str:
-    shift = "" if change is None else f", {change:+z.2f}"
     rates = ", ".join(f"{name} {wording.percent(it.clear_rate)}" for name, it in personas.items() if it.attempts)
-    return rates if difficulty is None else f"difficulty {difficulty:.2f} ({word_for(difficulty)}{shift})  {rates}"
+    if difficulty is None:
+        return rates
+    before = earlier.result.difficulty if earlier else None
+    shift = "" if before is None else f", {wording.shown_difference(before, difficulty):+z.2f}"
+    return f"difficulty {difficulty:.2f} ({word_for(difficulty)}{shift})  {rates}"
 
 
 def show_stage(version: Version, stage: StageResult, earlier: Earlier | None) -> None:
     verdict, findings = (stage.result or stage.solution).verdict, []
     if measured := stage.result or stage.estimate:
-        figures = _figures(measured.difficulty, _change(stage, earlier), measured.personas)
+        figures = _figures(measured.difficulty, earlier, measured.personas)
     else:
         figures = f"got as far as {cell_in_words(*farthest)}" if (farthest := stage.solution.farthest) else ""
     if stage.result:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from engines.registry import GAMES, env_of
+from engines.state import STALL
 from evolution.analysis.deaths import Visitors, endings_of, mistake_spots
 from evolution.analysis.fans import MADE, fan_of
 from evolution.analysis.phrases import window_label
@@ -94,6 +95,37 @@ def test_a_wider_pit_never_reads_as_kinder(context, persona):
         "needs a sprint: 383 ms",
         "needs a sprint: 233 ms",
     ]
+
+
+@pytest.mark.parametrize(
+    ("gap", "settings", "label"),
+    [
+        (9, {"wall_jump": True}, "needs a sprint"),
+        (7, {"air_jumps": 1}, "with an air jump"),
+        (12, {"air_jumps": 1}, "with a sprint and an air jump"),
+        (7, {"air_dashes": 1}, "with an air dash"),
+    ],
+)
+def test_a_pit_that_no_walking_jump_clears_says_how_it_is_crossed(context, gap, settings, label):
+    game = GAMES["custom"]
+    result = prober(context, "novice", game=game).probe(env(course(" " * gap), game=game, **settings))
+    assert window_label(result.jumps[0]) == label
+
+
+@pytest.mark.parametrize(("name", "gap", "settings"), [("meatboy", 13, {}), ("custom", 9, {"wall_jump": True})])
+def test_a_fall_into_a_pit_is_never_long(context, name, gap, settings):
+    game = GAMES[name]
+    result = prober(context, "novice", game=game).probe(env(course(" " * gap), game=game, **settings))
+    assert sum(it.failures for it in result.jumps) > 0 == sum(it.mistakes["long"] for it in result.jumps)
+
+
+def test_a_player_who_has_lost_speed_charges_a_spin_dash_again(context):
+    game = GAMES["sonic"]
+    level = env_of(open_level(level_paths(game.campaign)[4], GAMES))
+    result = prober(context, "experienced", game=game).probe(level)
+    episodes = result.personas["experienced"].runs.episodes
+    assert "dash" in {it.gait for it in result.jumps}
+    assert not (~episodes["won"] & (episodes["cause"] == STALL)).any()
 
 
 def test_mistakes_are_the_same_failures_at_their_take_offs(context):

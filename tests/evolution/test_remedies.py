@@ -10,6 +10,7 @@ from evolution.analysis.intent import with_intent
 from evolution.methods.edits import Edit, edited
 from evolution.registry import method_of
 from evolution.results.replay import Replay
+from evolution.routes.edits import Ground
 from evolution.suggest.remedies import remedies_for
 from evolution.suggest.screening import Original, least_that_does
 from levels.level_file import LevelFile
@@ -117,6 +118,14 @@ def test_every_challenge_can_be_written_and_changes_the_level(context, any_game)
     edits = [it for series in original.writable(challenges) for it in series]
     assert edits
     assert all(file.level(edited(file, file.draft, [it])).fingerprint != original.env.level.fingerprint for it in edits)
+
+
+def test_a_hazard_is_shortened_at_one_of_its_own_tiles():
+    level = env(course("^^^")).level
+    edits = Ground(level, Box(0, 0, level.columns, level.rows)).edges()
+    assert {it.text for it in edits if it.kind == "Shorten the hazard" and it.size == 1} == {
+        f"Shorten the hazard at column {column}, row 9 by 1" for column in (12, 14)
+    }
 
 
 def test_the_culprit_is_the_enemy_that_walked_up_and_not_the_one_that_starts_nearest(warm):
