@@ -1,6 +1,6 @@
 """Flies the leaps from one kind of place. Those of an earlier version of the level hold where nothing near changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from math import ceil
 from typing import NamedTuple, Protocol
@@ -17,8 +17,9 @@ from engines.sideview.sweeps import Sweep
 from engines.sideview.terrain import MOST_FLOOR_RUN
 
 PLACES_AT_A_TIME = 64
-LOOKS_PAST = 5  # tiles beyond the body that can decide a leap or its risk
+LOOKS_ACROSS, LOOKS_DOWN = 3, 5  # tiles beyond the body that can decide a leap or its risk
 _IGNORED_BY_FLIGHTS = {"mark", "advance", "tile"}  # fields of a cell
+_FLOOR_RUNS = {"floor_left", "floor_right"}  # which are read only where the hero stands
 
 
 class Footing(NamedTuple):
@@ -53,20 +54,22 @@ def safest(leaps: Table) -> Table:
     return leaps[np.sort(order[is_first])]
 
 
+def _differ(before: Table, after: Table, fields: Iterable[str]) -> Mask:
+    return np.asarray(np.any([before[name] != after[name] for name in fields], axis=0))
+
+
 def _changed_cells(before: Table, after: Table) -> Mask:
-    changed = np.zeros(after.shape, bool)
-    for name in set(after.dtype.names or ()) - _IGNORED_BY_FLIGHTS:
-        changed |= before[name] != after[name]
+    changed = _differ(before, after, set(after.dtype.names or ()) - _IGNORED_BY_FLIGHTS - _FLOOR_RUNS)
     for column in np.flatnonzero(changed[0]).tolist():  # no cell records the floor of one who stands on the top row
         changed[0, max(column - MOST_FLOOR_RUN, 0) : column + MOST_FLOOR_RUN + 1] = True
     return changed
 
 
-def _comes_near(sweeps: Table, cells: Mask, margin: int) -> Mask:
-    """[sweep]: one of these cells is within the margin of its box."""
+def _comes_near(sweeps: Table, cells: Mask, across: int, down: int) -> Mask:
+    """[sweep]: one of these cells is within so many tiles of its box."""
     counts, (rows, columns) = np.pad(cells.cumsum(0).cumsum(1), ((1, 0), (1, 0))), cells.shape
-    left, right = (sweeps["left"] - margin).clip(0, columns), (sweeps["right"] + 1 + margin).clip(0, columns)
-    top, bottom = (sweeps["top"] - margin).clip(0, rows), (sweeps["bottom"] + 1 + margin).clip(0, rows)
+    left, right = (sweeps["left"] - across).clip(0, columns), (sweeps["right"] + 1 + across).clip(0, columns)
+    top, bottom = (sweeps["top"] - down).clip(0, rows), (sweeps["bottom"] + 1 + down).clip(0, rows)
     return np.asarray(counts[bottom, right] - counts[top, right] - counts[bottom, left] + counts[top, left] > 0)
 
 
@@ -92,9 +95,10 @@ class LeapFinder:
 
     def _take_over(self, earlier: Flown) -> None:
         cells, motion = self._world.cells, self._world.motion
-        changed = _changed_cells(earlier.cells.reshape(cells.shape), cells)
-        margin = LOOKS_PAST + ceil(max(motion.half_width, motion.height / 2))
-        self._sweeps = [earlier.sweeps.compress(~_comes_near(earlier.sweeps, changed, margin))]
+        before, across, down = earlier.cells.reshape(cells.shape), ceil(motion.half_width), ceil(motion.height / 2)
+        is_stale = _comes_near(earlier.sweeps, _changed_cells(before, cells), across + LOOKS_ACROSS, down + LOOKS_DOWN)
+        is_stale |= _comes_near(earlier.sweeps, _differ(before, cells, _FLOOR_RUNS), across, down + 1)
+        self._sweeps = [earlier.sweeps.compress(~is_stale)]
         self._is_tried[self._sweeps[0]["place"]] = True
         self._leaps = [earlier.leaps.compress(self._is_tried[earlier.leaps["source"]])]
 

@@ -1,7 +1,8 @@
 """Players that have finished learning make fresh attempts.
 
 An attempt that fails restarts at the next section, so it plays every section once and an early wall hides
-nothing. Only attempts that never needed a restart count as clears.
+nothing. Only attempts that never needed a restart count as clears. A crowd's figures come from the spawn, so only
+its first attempts restart.
 """
 
 import math
@@ -144,9 +145,12 @@ def _section_results(
     failures = episodes[~episodes["won"]]
     passed = np.ones((attempts_in(episodes), len(ensemble.learners)), bool)
     passed[failures["team"], failures["last_section"]] = False
+    farthest = np.zeros(len(passed), int)
+    np.maximum.at(farthest, episodes["team"], np.where(episodes["won"], passed.shape[1], episodes["last_section"]))
     results, spread_of_twins = [], defaultdict[str, float](float)
     for index, (section, own) in enumerate(zip(ensemble.divided.sections, ensemble.learners, strict=True)):
-        passes, draws, learned = passed[:, index], ensemble.teams[: len(passed), index], [it.learned for it in own]
+        played, learned = np.flatnonzero(farthest >= index), [it.learned for it in own]
+        passes, draws = passed[played, index], ensemble.teams[played, index]
         rate = float(passes.mean())
         by_attempts = rate * (1 - rate) / len(passes)
         are_alike = all(np.array_equal(one.genome, learned[0].genome) for one in learned)

@@ -32,7 +32,6 @@ from evolution.routes.sampling import attempts_due, tally_of
 from evolution.routes.unfairness import unfair_places
 from evolution.seeds import seed_of
 from evolution.settings.personas import Persona
-from evolution.settings.presets import attempts_of
 
 Batch = tuple[Ensemble, Played]
 
@@ -60,7 +59,7 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
     def learners(self, persona: Persona) -> list[SectionLearner]:
         """The persona's attempts take its routes in turn."""
         selection, seed, ensembles = self.selections[persona.name], self.seed or 0, []
-        turns, most = turns_of(len(selection.courses)), attempts_of(persona, self.preset)
+        turns, most = turns_of(len(selection.courses)), self.preset.attempts
         for turn, course in enumerate(selection.courses):
             learners = section_learners(self, persona, course, selection.tries)
             attempts = range(turns.index(turn), most, len(turns) // turns.count(turn))
@@ -75,13 +74,14 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
         return self.further_batches(persona, [])
 
     def further_batches(self, persona: Persona, played: list[Batch]) -> Iterator[Callable[[], Batch]]:
-        tally = tally_of(it.episodes for _, it in played)
-        due = attempts_due(tally, attempts_of(persona, self.preset), self.preset.stopping)
+        tally, is_a_crowd = tally_of(it.episodes for _, it in played), persona.skill_spread > 0
+        due = attempts_due(tally, self.preset.attempts, self.preset.stopping, is_a_crowd)
+        restarts = not (is_a_crowd and tally.clears)
         for ensemble in self.ensembles[persona.name]:
             positions = range(bisect_left(ensemble.attempts, tally.attempts), bisect_left(ensemble.attempts, due))
             for first in range(0, len(positions), BATCH_ATTEMPTS):
                 chosen = positions[first : first + BATCH_ATTEMPTS]
-                yield partial(measuring.attempt, self.env, ensemble, chosen, self.context.stop)
+                yield partial(measuring.attempt, self.env, ensemble, chosen, self.context.stop, restarts)
 
     def summarise(self, persona: Persona, _: list[SectionLearner], batches: list[Batch]) -> PersonaResult:
         grid = self.env.grid

@@ -10,6 +10,7 @@ from evolution.settings.presets import Stopping
 
 ROUND = 24  # attempts; every route has its share of so many
 LEAST_ATTEMPTS = 2 * ROUND
+CROWD_ATTEMPTS = 5 * ROUND  # each is another player, and it takes so many to stand for their range of skill
 
 
 class Tally(NamedTuple):
@@ -26,7 +27,7 @@ def tally_of(batches: Iterable[Table]) -> Tally:
     return Tally(attempts, clears, work)
 
 
-def attempts_due(tally: Tally, most: int, stopping: Stopping | None) -> int:
+def attempts_due(tally: Tally, most: int, stopping: Stopping | None, is_a_crowd: bool = False) -> int:
     """In all, with those that have been made."""
     if stopping is None:
         return most
@@ -34,5 +35,5 @@ def attempts_due(tally: Tally, most: int, stopping: Stopping | None) -> int:
         return min(LEAST_ATTEMPTS, most)
     rate, each = (tally.clears + 1) / (tally.attempts + 2), tally.work / tally.attempts
     needed = rate * (1 - rate) * (Z_95 / stopping.margin) ** 2
-    wanted = min(max(needed, stopping.least_work / each), stopping.most_work / each)
+    wanted = min(max(needed, CROWD_ATTEMPTS * is_a_crowd, stopping.least_work / each), stopping.most_work / each)
     return min(max(ROUND * round(wanted / ROUND), tally.attempts), most)

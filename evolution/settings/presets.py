@@ -6,7 +6,6 @@ from pydantic import AfterValidator, Field
 
 from engines.senses import SenseSettings
 from evolution.algorithms.genetic import GeneticSettings
-from evolution.settings.personas import Persona
 from levels.errors import InputError, suggest
 from levels.project import Project
 from levels.yaml_file import Several, Strict
@@ -105,11 +104,6 @@ PRESETS = {
 }
 # For a first idea of a result. It takes the plainest route, untried.
 ESTIMATE = Preset(name="estimate", attempts=24, learning=Learning(learners=2, generations=0))
-
-
-def attempts_of(persona: Persona, preset: Preset) -> int:
-    """Each attempt of a crowd is another player, and `quick` has too few to stand for their range of skill."""
-    return preset.attempts * (2 if persona.skill_spread and preset.name == "quick" else 1)
 
 
 def find_preset(name: str, project: Project | None = None) -> Preset:

@@ -46,7 +46,7 @@ def test_a_range_maps_both_ways(name):
 
 def test_a_hidden_persona_is_recovered_from_its_plays(context):
     settings = {"timing_error_ms": 80, "inattention": 60, "skill_spread": 0.5, "pauses": 30}
-    levels = [env(course(it)) for it in ("_______  " * 4, "_____     " * 3, "    _    _    _")]
+    levels = [env(course(it)) for it in ("_______  " * 4, "_____     " * 3, "    _    _    _", "___E_____E____" * 2)]
     observed = [plays_by(NEWCOMER.model_copy(update=settings), it, 400, 1, context) for it in levels]
     found = calibrate(NEWCOMER, observed, context)
     for name, scale in FITTED.items():

@@ -26,6 +26,10 @@ def test_attempts_stop_once_the_interval_is_narrow_or_they_cost_too_much(tally, 
     assert attempts_due(tally, 360, STOPPING) == due
 
 
+def test_a_crowd_makes_more_attempts():
+    assert attempts_due(Tally(48, 48, 4800), 360, STOPPING, is_a_crowd=True) == 120
+
+
 def test_a_preset_without_stopping_makes_every_attempt():
     assert attempts_due(Tally(0, 0, 0), 1200, None) == 1200
 
