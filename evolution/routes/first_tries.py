@@ -18,7 +18,7 @@ from evolution.routes.sections import Scenario
 from evolution.seeds import key_of
 from evolution.settings.personas import Persona
 
-LEAST_TRIES, MOST_TRIES = 8, 24
+LEAST_TRIES, MOST_TRIES = 8, 32
 MOST_WORK = 200_000  # for more than the least tries; see `work_of`
 LEAST_FAILURES = 3  # fewer may be chance
 

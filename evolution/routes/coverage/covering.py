@@ -13,7 +13,7 @@ from evolution.results.coverage import BranchResult, Coverage, Detour, Pickup, P
 from evolution.results.model import PersonaResult
 from evolution.routes.branches import turns_of
 from evolution.routes.coverage import rooms
-from evolution.routes.coverage.detours import LEAST_TRIES, Allowance, DetourPlanner
+from evolution.routes.coverage.detours import Allowance, DetourPlanner
 from evolution.routes.coverage.forks import try_branch
 from evolution.routes.coverage.pickups import Fetcher, on_the_road
 from evolution.routes.coverage.pins import ImpossibleRouteError, pinned_way
@@ -26,8 +26,9 @@ from levels.shapes import Cell
 Item = TypeVar("Item")
 
 # For each of a persona's attempts at the level.
-BRANCH_TRIES, DETOUR_TRIES = 1 / 30, 1 / 4
+DETOUR_TRIES = 1 / 4
 DETOUR_TILES = 25  # that the tries at all pickups travel between them, and again those at all side rooms
+BRANCH_SHARE = 1 / 4  # of those tiles, for all branches
 MOST_PICKUPS, MOST_ROOMS, MOST_BRANCHES = 3, 1 / 4, 1 / 5
 FULLY_TRIED_TILES = 50_000  # a way takes time to plan by the level's size, so a larger one has fewer tried
 MOST_IN_A_GROUP, USUAL_HAUL = 16, 4  # pickups; the second is what one detour tends to fetch
@@ -81,7 +82,6 @@ class Coverer:
         return Allowance(max(int(DETOUR_TRIES * self._attempts), 1), DETOUR_TILES * self._attempts // max(detours, 1))
 
     def _branches(self) -> list[BranchResult]:
-        tries, found = max(int(BRANCH_TRIES * self._attempts), min(LEAST_TRIES, self._attempts)), []
         due = [
             (traveller, branch)
             for traveller in self._travellers * self._survey.has_sections
@@ -89,7 +89,8 @@ class Coverer:
                 sorted(traveller.selection.branches, key=lambda it: it.fork), MOST_BRANCHES * self._places_tried
             )
         ]
-        for result, played in self._context.map(lambda it: try_branch(*it, tries), due):
+        allowance, found = self._allowance(round(len(due) / BRANCH_SHARE)), []
+        for result, played in self._context.map(lambda it: try_branch(*it, allowance), due):
             self._note(played)
             found += [result] if result else []
         return found

@@ -95,9 +95,8 @@ class Allowance(NamedTuple):
     most_tries: int
     tiles: int  # that all its tries may travel, so a long detour gets fewer
 
-    def tries(self, trip: Trip) -> int:
-        road = trip.way.road
-        tiles = int(lengths_of(road.moves[trip.way.steps], road.grid).sum())
+    def tries(self, way: Way) -> int:
+        tiles = int(lengths_of(way.road.moves[way.steps], way.road.grid).sum())
         return min(max(self.tiles // tiles, LEAST_TRIES), self.most_tries)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from engines.graph import Integers
 from evolution.results.coverage import BranchResult
 from evolution.routes.branches import Branch, by_way_of, is_apart, near_to
+from evolution.routes.coverage.detours import Allowance
 from evolution.routes.coverage.traveller import Journeys, Traveller
 from evolution.routes.coverage.ways import Way
 from evolution.routes.planning import PlannedRoute
@@ -20,7 +21,9 @@ def _side(plain: PlannedRoute, branch: Branch, apart: Integers) -> Literal["uppe
     return "left" if x.mean() < plain_x.mean() else "right"
 
 
-def try_branch(traveller: Traveller, branch: Branch, tries: int) -> tuple[BranchResult | None, list[Journeys]]:
+def try_branch(
+    traveller: Traveller, branch: Branch, allowance: Allowance
+) -> tuple[BranchResult | None, list[Journeys]]:
     plain, cells = traveller.selection.routes[0], traveller.env.grid.cells
     first, last = traveller.margins(plain, branch.fork, branch.join)
     apart = np.flatnonzero(is_apart(plain.moves[branch.steps], near_to(plain.path, plain.grid)))
@@ -28,6 +31,7 @@ def try_branch(traveller: Traveller, branch: Branch, tries: int) -> tuple[Branch
     way = Way(by_way_of(plain, [branch]), steps, (branch.fork - first + int(apart[len(apart) // 2]),))
     if (legs := traveller.legs(way)) is None:
         return None, []
+    tries = allowance.tries(way)
     own, usual = traveller.travel(way, legs, tries), traveller.along(plain, first, last, tries)
     if not (tried := own.summary()).attempts:
         return None, [own, usual]

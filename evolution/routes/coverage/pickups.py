@@ -104,7 +104,7 @@ class Fetcher:
         for planner in self._planners:
             if (trip := self._trip_for(planner, cell)) is None:
                 continue
-            journeys, taken = self._travel(planner, trip, tries := self._allowance.tries(trip))
+            journeys, taken = self._travel(planner, trip, tries := self._allowance.tries(trip.way))
             clears = [own for number, own in taken.items() if journeys.is_clear[number]] or list(taken.values())
             counts = Counter(it for own in clears for it in own)
             if not counts[cell] and journeys.deaths < tries:

@@ -74,7 +74,7 @@ def visit(
         found = None
         for planner in planners:
             if (move := _farthest_move(planner, is_left)) is not None and (trip := planner.trip(move)):
-                tries, traveller = allowance.tries(trip), planner.traveller
+                tries, traveller = allowance.tries(trip.way), planner.traveller
                 played.append(journeys := traveller.travel(trip.way, trip.legs, tries))
                 if journeys.is_clear.any() or (journeys.deaths and not found):
                     played.append(road := traveller.along(trip.way.road, trip.first, trip.last, tries))
