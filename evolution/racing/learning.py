@@ -25,13 +25,15 @@ class CarLearner(Learner[Genome]):
     """It starts from the pretrained cars that suit the track best."""
 
     def evolve(self) -> Genome:
-        finalists = list(dict.fromkeys(self.finalists()))
-        seeds = self._seeds("exam", 2 * self.probe.preset.learning.exam_starts)
-        return (self._race(finalists, seeds)[2] if finalists[1:] else finalists)[0]
+        """The exam is in two rounds, so that most of its starts go to telling the best two apart."""
+        cars, starts = list(dict.fromkeys(self.finalists())), self.probe.preset.learning.exam_starts
+        for occasion, count, kept in (("heat", starts // 3, 2), ("exam", starts, 1)):
+            cars = self._race(cars, self._seeds(occasion, count))[2][:kept] if len(cars) > kept else cars
+        return cars[0]
 
     def finalists(self) -> list[Genome]:
         learning = self.probe.preset.learning
-        founders = self._race(pretrained_cars(), self._seeds("audition", learning.exam_starts // 2))[2][:FOUNDERS]
+        founders = self._race(pretrained_cars(), self._seeds("audition", learning.exam_starts // 3))[2][:FOUNDERS]
         neat = neat_for(2 * learning.pairs, GENTLE_RATES)
         return [founders[0], *self.champions(neat, founders, learning.generations, learning.starts)]
 

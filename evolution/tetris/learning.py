@@ -1,6 +1,7 @@
 """How a persona gets its weights for one level."""
 
 from functools import partial
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from evolution.tetris.solver import progress_of
 
 PRACTICE_PIECES = 120  # after which a practice game is stopped
 FIRST_MUTATION, LEAST_MUTATION = 0.16, 0.06  # bold at first, so that a few generations can go far
+SHORTER_PRACTICE = 2 / 3  # of the generations, for a preset that may stop early
 PROGRESS_WORTH, SURVIVAL_WORTH, ROOM_WORTH = 0.4, 0.4, 0.2
 
 
@@ -35,7 +37,8 @@ class WeightLearner(Learner[Genomes]):
         """What it learns replaces the pretrained weights only if it does better in an exam."""
         learning, random = self.probe.preset.learning, np.random.default_rng(self.seed)
         genome = first = pretrained_weights(self.style.features)
-        for generation in range(1, learning.generations + 1):
+        last = ceil(learning.generations * (SHORTER_PRACTICE if self.probe.preset.stopping else 1))
+        for generation in range(1, last + 1):
             mutation = max(FIRST_MUTATION / generation, LEAST_MUTATION)
             young = breeding.mutants(genome, 2 * learning.pairs, mutation, random)
             genome = breeding.blend(young[self.ranking(young, practice_seeds(random, learning.starts))])
