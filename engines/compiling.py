@@ -147,6 +147,11 @@ def _cache_in(folder: Path, function: Callable[..., Any]) -> Any:
     class Cache(caching.FunctionCache):  # type: ignore[misc]
         _impl_class = Implementation
 
+        def load_overload(self, signature: Any, target: Any) -> Any:
+            """numba would first import all that it can compile, which takes longer than the loading."""
+            with self._guard_against_spurious_io_errors():
+                return self._load_overload(signature, target)
+
     return Cache(function)
 
 

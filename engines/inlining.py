@@ -4,6 +4,7 @@ numba optimises every function and makes machine code for it, so a kernel's inmo
 of its calls. Leaving that to the kernel itself halves the time to compile, and changes no result.
 """
 
+from graphlib import TopologicalSorter
 from typing import Any
 
 from llvmlite.binding import Linkage
@@ -29,11 +30,26 @@ class _UnloadedLibrary(JITCodeLibrary):  # type: ignore[misc]
     def codegen(self) -> Any:
         return _WithoutAddresses(self._codegen)
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
+        """numba would now copy in every callee, and so again at each level of calls."""
         self._finalized = True
+
+    def _own_module(self) -> Any:
+        return super()._get_module_for_linking()
+
+    def _get_module_for_linking(self) -> Any:
+        """With all its callees. A function is only linked in once something calls it, so callers come first."""
+        callees: dict[Any, Any] = {}
+        due = [self]
+        while due:
+            if (library := due.pop()) not in callees:
+                callees[library] = library._linking_libraries if isinstance(library, _UnloadedLibrary) else []
+                due += callees[library]
+        module = self._own_module().clone()
+        for library in list(TopologicalSorter(callees).static_order())[-2::-1]:
+            own = library._own_module() if isinstance(library, _UnloadedLibrary) else library._get_module_for_linking()
+            module.link_in(own, preserve=True)
+        return module
 
     def get_pointer_to_function(self, name: str) -> int:
         return 0

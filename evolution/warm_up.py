@@ -52,13 +52,18 @@ def _marker(game: Game) -> Path | None:
     return folder and folder / "filled"
 
 
-def _prepare(game: Game, context: JobContext) -> None:
-    """If a child fails, the same work is done here, where its error can be seen."""
-    if (marker := _marker(game)) and not marker.exists():
+def compile_once(game: Game, context: JobContext) -> None:
+    """For a short job, which then loads only the kernels that it calls."""
+    if not is_warm(game) and (marker := _marker(game)) and not marker.exists():
         context.report(Progress(COMPILING))
         if _compile_elsewhere(game, context):
             marker.touch()
             forget_unused_kernels()
+
+
+def _prepare(game: Game, context: JobContext) -> None:
+    """If a child fails, the same work is done here, where its error can be seen."""
+    compile_once(game, context)
     context.report(Progress("Loading the engine"))
     env = _sample(game)
     for exercise in method_of(game).warm_ups():

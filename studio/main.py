@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from levels.errors import InputError
-from studio.startup import open_window
+from studio.startup import loading, open_window
 
 BAD_INPUT = 2
 
@@ -14,8 +14,8 @@ def main() -> None:
     try:
         if not words or (len(words) == 1 and not words[0].isalpha() and Path(words[0]).exists()):
             sys.exit(open_window(Path(words[0]) if words else None))
-        from studio.cli.app import run
-
+        with loading():
+            from studio.cli.app import run
         run(words)
     except InputError as error:
         from studio.cli.terminal import tell

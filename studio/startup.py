@@ -1,7 +1,8 @@
 """Opens the window. Qt is imported only here, after the check that it can start."""
 
 import gc
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,17 @@ from studio.preflight import checking_for_a_window
 if TYPE_CHECKING:  # loading these here would delay the check
     from evolution.people.tester_files import TesterFile
     from levels.level_file import LevelFile
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """Importing makes little garbage, so collecting what it made is wasted time, now and at exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def open_window(

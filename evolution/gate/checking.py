@@ -23,7 +23,7 @@ from evolution.results.solution import Solution
 from evolution.seeds import key_of
 from evolution.settings.personas import rated_personas
 from evolution.settings.presets import PRESETS
-from evolution.warm_up import warm_up
+from evolution.warm_up import compile_once
 from levels.link import on_unmapped
 from levels.maps.model import Thing
 from levels.portable import PortableLevel
@@ -213,7 +213,7 @@ def check(
     """An unchanged level whose win still plays back is not probed, unless the baseline is being written."""
     held, outcomes = {}, {}
     for name, subject in subjects.items():
-        warm_up(subject.game, runner.context)
+        compile_once(subject.game, runner.context)
         if (old := entries.get(name)) and old.win and old.win.holds(Environment(subject.level)):
             held[name] = old.win
             is_unchanged = (old.level, old.method) == (subject.level.fingerprint[:KEY_LENGTH], _method(subject))

@@ -25,6 +25,7 @@ from evolution.probing.scale import save_ratings
 from evolution.registry import method_of
 from evolution.results.store import Store
 from evolution.settings.presets import PRESETS, find_preset
+from evolution.warm_up import compile_once
 from levels.errors import InputError
 from levels.link import on_unmapped
 from studio.cli import tables
@@ -97,9 +98,10 @@ def solve(
     """Only the verdict, with traps and pickups out of reach."""
     loaded, budget = load(levels, game, dialect), find_preset(preset).solver_steps
     solutions, reports = [], []
-    with session(_games(loaded), len(loaded), 1) as work:
+    with session((), len(loaded), 1) as work:
         for level in loaded:
             work.begin(level.path.name)
+            compile_once(level.game, work.context)
             env = level.env()
             solution, _ = pipeline.solve(env, budget, work.context, Store(fresh=True))
             solutions.append((level.path, solution, [*on_unmapped(level.file.unmapped), *level.file.guesses]))
