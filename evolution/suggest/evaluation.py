@@ -112,9 +112,10 @@ class EditEvaluator:
     def _screen(self, genome: Genome) -> Evaluation:
         if clashes := self.clashes(genome):
             return Evaluation(UNPLAYABLE + clashes)
-        level = self.original.level_with(self.edits(genome))
-        if level and (result := self.original.screened(level, self.original.prober.personas[0])):
-            return self._evaluation(level, result)
+        level, (persona,) = self.original.level_with(self.edits(genome)), self.original.prober.personas
+        with self.context.nested() as context:
+            if level and (result := self.original.screened(level, persona, context=context)):
+                return self._evaluation(level, result)
         return Evaluation(UNPLAYABLE)
 
     def _confirm(self, genome: Genome) -> Evaluation:

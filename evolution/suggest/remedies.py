@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from math import dist, sqrt
 
@@ -15,12 +16,24 @@ from evolution.jobs import Progress
 from evolution.methods.edits import Edit, Series
 from evolution.registry import method_of
 from evolution.results.model import Finding, ProbeResult
-from evolution.suggest.screening import TELLING_DIFFICULTY, Original, ProbedEdit, Screen, least_that_does
+from evolution.routes.evaluator import work_of
+from evolution.suggest.screening import (
+    GLANCE,
+    SCREENING,
+    TELLING_DIFFICULTY,
+    Original,
+    ProbedEdit,
+    Screen,
+    least_that_does,
+)
 from evolution.suggest.troubles import FAILURE_KINDS, burden, cells_of, failure_rate, heirs, is_local
 from evolution.suggest.tuning import Tuner
 
 MOST_REMEDIES = 3
 USUAL_SERIES, MOST_SERIES = 6, 12  # that are tried: once there is a remedy, and while there is none
+ENOUGH_WORK = 20_000_000  # see `work_of`; about two seconds. After it, a search that has a remedy begins no more
+COSTLY_PROBE = ENOUGH_WORK // 4
+SHOWN_BY_PLAY = FAILURE_KINDS | {"hidden_block", "late_threat"}
 WORTH_SHOWING, ENOUGH, MOSTLY = 0.3, 0.5, 0.75  # of a finding's failures
 PATIENCE = 2  # probes that miss a target, before one that only nears it is shown
 FELT_RATE = 0.1  # removing this many failures must show in the whole level's difficulty
@@ -47,13 +60,17 @@ class _Fault:
         personas = original.prober.personas
         hesitant = [it for it in personas if it.first_sight and finding.kind in ("blind_jump", "hidden_block")]
         self.persona = next((it for it in personas if it.name == finding.persona), (hesitant or personas)[0])
+        self._works = {name: work_of(it.runs.episodes) for name, it in original.result.personas.items()}
+        self._played_edits = set[Edit]()  # in screenings
 
-    def prepare(self) -> None:
-        """The work that all series share."""
-        self._screened()
+    def work_after(self, probes: int) -> int:
+        """It goes by the level's own probe, so neither the clock nor what is stored changes where a search ends."""
+        return probes * sum(self._works.values()) + len(self._played_edits) * self._works[self.persona.name]
 
     def _screened(self, *edits: Edit) -> ProbeResult | None:
-        return self.original.screened_with(edits, self.persona)
+        preset = SCREENING if self.finding.kind in SHOWN_BY_PLAY else GLANCE
+        self._played_edits.update(edits if preset is SCREENING else ())
+        return self.original.screened_with(edits, self.persona, preset)
 
     def _like(self, result: ProbeResult) -> list[Finding]:
         return heirs(self.finding, self.original.result, result, self.original.env)
@@ -74,9 +91,6 @@ class _Fault:
 
 class _Blockage(_Fault):
     """A level can be blocked in several places, so getting as far as the next counts."""
-
-    def prepare(self) -> None:
-        """The blockage is known to show."""
 
     def _is_gone(self, result: ProbeResult | None, edit: Edit) -> bool:
         if result is None or result.verdict == "beatable":
@@ -102,15 +116,21 @@ class _Blockage(_Fault):
 class _Failures(_Fault):
     """A finding of which an edit leaves more or less."""
 
-    def prepare(self) -> None:
+    @cached_property
+    def screen(self) -> Screen:
         original, finding = self.original, self.finding
-        self.screen = Screen.around(original, self.persona, cells_of(finding) * is_local(finding, original.env))
+        return Screen.around(original, self.persona, cells_of(finding) * is_local(finding, original.env))
+
+    @cached_property
+    def _burden(self) -> float:
         seen = self.screen.difficulty * self.screen.easing
-        self._burden = min(burden(finding, original.result, self.persona.name), seen)
+        return min(burden(self.finding, self.original.result, self.persona.name), seen)
 
     def choose(self, series: Series) -> Edit | None:
         series = [it for it in series if it.settings or it.size <= LARGEST_EASING] or series[:1]
-        if not TELLING_DIFFICULTY <= self._burden < np.inf:
+        # A setting has few sizes, and screening them would take as long as the probe.
+        is_a_costly_setting = series[0].settings and sum(self._works.values()) >= COSTLY_PROBE
+        if is_a_costly_setting or not TELLING_DIFFICULTY <= self._burden < np.inf:
             return series[min(1, len(series) - 1)]
 
         enough = least_that_does(series, lambda edit: self._gain(edit) >= ENOUGH)
@@ -118,6 +138,7 @@ class _Failures(_Fault):
 
     def _gain(self, edit: Edit) -> float:
         """The share of the failures that it removes. A whole level's difficulty would drown one place's in chance."""
+        self._played_edits.add(edit)
         screen, shift = self.screen, self.screen.shift([edit])
         if screen.cut is None and self.finding.shares and shift < np.inf:
             results = filter(None, (self._screened(), self._screened(edit)))
@@ -146,23 +167,22 @@ class _Failures(_Fault):
 
 
 def _for_a_finding(original: Original, finding: Finding) -> Iterator[Remedy]:
-    env, context, found = original.env, original.prober.context, set[str]()
+    env, found = original.env, set[str]()
     kind = _Blockage if finding.kind == "blocked" else _Failures if finding.kind in FAILURE_KINDS else _Fault
     trouble = kind(original, finding)
-    candidates = iter(original.writable(method_of(env.game).remedies(env, original.result, finding)))
-    trouble.prepare()
-    tried = 0
-    while tried < (USUAL_SERIES if found else MOST_SERIES):
-        if not (batch := list(islice(candidates, MOST_REMEDIES - len(found)))):
+    probes, is_hurried = 0, original.prober.preset.stopping is not None
+    for tried, series in enumerate(original.writable(method_of(env.game).remedies(env, original.result, finding))):
+        has_enough = len(found) == MOST_REMEDIES or (found and is_hurried and trouble.work_after(probes) >= ENOUGH_WORK)
+        if has_enough or tried >= (USUAL_SERIES if found else MOST_SERIES):
             return
-        tried += len(batch)
-        for edit in filter(None, list(context.map(trouble.choose, batch))):
-            after = original.probe_with([edit])
-            if after is None or after.level.fingerprint in found or original.is_harmed_by(after):
-                continue
-            if (outcome := trouble.outcome(after)) is not None:
-                found.add(after.level.fingerprint)
-                yield _remedy(original, after, outcome)
+        if (edit := trouble.choose(series)) is None:
+            continue
+        after, probes = original.probe_with([edit]), probes + 1
+        if after is None or after.level.fingerprint in found or original.is_harmed_by(after):
+            continue
+        if (outcome := trouble.outcome(after)) is not None:
+            found.add(after.level.fingerprint)
+            yield _remedy(original, after, outcome)
 
 
 def _for_a_target(original: Original, name: str) -> Iterator[Remedy]:

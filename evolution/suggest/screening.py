@@ -10,6 +10,7 @@ import numpy as np
 
 from engines.environment import Environment
 from evolution.analysis.compare import Comparison, Probed, compare
+from evolution.jobs import JobContext
 from evolution.methods.edits import Edit, Series, can_write, edited
 from evolution.probing.pipeline import Prober
 from evolution.registry import method_of
@@ -23,6 +24,7 @@ from levels.level_file import LevelFile
 from levels.shapes import Box, Cell
 
 SCREENING = Preset(name="screening", solver_steps=1_000_000, attempts=100, learning=Learning(learners=2, generations=0))
+GLANCE = SCREENING.model_copy(update={"attempts": 1})  # for what the solver and the route show without play
 USUAL_EASING = 0.8  # a full probe's difficulty over a screening's, whose players have not learned the level
 EASING_RANGE = 0.3, 1.2
 TELLING_DIFFICULTY = 0.1  # with less, a screening has too few failures to show that an edit helps
@@ -59,7 +61,7 @@ class ProbedEdit:
 
 @dataclass
 class Original:
-    """The level before any edit. Any thread may use it."""
+    """The level before any edit."""
 
     file: LevelFile
     draft: Draft
@@ -67,7 +69,7 @@ class Original:
     env: Environment
     result: ProbeResult
     region: Box | None = None  # if only its tiles and moving parts may change
-    _screened: dict[tuple[str, str], ProbeResult | None] = field(default_factory=dict, init=False)
+    _screened: dict[tuple[str, str, int], ProbeResult | None] = field(default_factory=dict, init=False)
 
     @classmethod
     def probed(cls, file: LevelFile, draft: Draft, prober: Prober, region: Box | None = None) -> "Original":
@@ -88,12 +90,14 @@ class Original:
     def writable(self, all_series: Iterable[Series]) -> Iterable[Series]:
         return filter(None, (list(filter(self.allows, series)) for series in all_series))
 
-    def screened(self, level: Level, persona: Persona) -> ProbeResult | None:
-        """None if the level cannot be played."""
-        if (key := (level.fingerprint, persona.name)) not in self._screened:
-            result, prober = None, self.prober
-            with suppress(InputError), prober.context.nested() as context:
-                brief = Prober([persona], SCREENING, prober.seed, context, prober.store, False, covers=False)
+    def screened(
+        self, level: Level, persona: Persona, preset: Preset = SCREENING, context: JobContext | None = None
+    ) -> ProbeResult | None:
+        """None if the level cannot be played. A worker must give a context of its own."""
+        if (key := (level.fingerprint, persona.name, preset.attempts)) not in self._screened:
+            result, prober, context = None, self.prober, context or self.prober.context.silent()
+            with suppress(InputError):
+                brief = Prober([persona], preset, prober.seed, context, prober.store, False, covers=False)
                 result = brief.probe(Environment(replace(level, waypoints=())))
             self._screened[key] = result
         return self._screened[key]
@@ -101,8 +105,8 @@ class Original:
     def sampled(self, level: Level, persona: Persona) -> float:
         """The persona's difficulty in a cut-out, which is small enough to practise. Infinite if it finds no way."""
         preset = self.prober.preset if self.prober.preset.stopping else PRESETS["standard"]
-        with suppress(InputError), self.prober.context.nested() as context:
-            sampler = Prober([persona], preset, self.prober.seed, context, self.prober.store)
+        with suppress(InputError):
+            sampler = Prober([persona], preset, self.prober.seed, self.prober.context.silent(), self.prober.store)
             difficulty = sampler.sample(Environment(level))[persona.name].difficulty
             return inf if difficulty is None else difficulty
         return inf
@@ -112,8 +116,8 @@ class Original:
             return self.file.level(edited(self.file, self.draft, edits))
         return None
 
-    def screened_with(self, edits: Sequence[Edit], persona: Persona) -> ProbeResult | None:
-        return self.screened(level, persona) if (level := self.level_with(edits)) else None
+    def screened_with(self, edits: Sequence[Edit], persona: Persona, preset: Preset = SCREENING) -> ProbeResult | None:
+        return self.screened(level, persona, preset) if (level := self.level_with(edits)) else None
 
     def probe_with(self, edits: Sequence[Edit]) -> ProbedEdit | None:
         """As the designer's own probe would be, which will then find this one stored."""
