@@ -17,5 +17,6 @@ def all_studies() -> dict[str, tuple[Study, list[Game]]]:
     hidden = Study("How near calibration comes to the settings of hidden personas", recovery.study)
     return own | {
         "suggest": (Study(help, study.study), games_with_suggestions()),
+        "remedies": (Study("How soon a finding's remedies come", study.remedies_study), list(GAMES.values())),
         "calibration": (hidden, [GAMES[recovery.GAME]]),
     }

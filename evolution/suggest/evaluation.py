@@ -12,7 +12,7 @@ from evolution.analysis.statistics import difficulty_of
 from evolution.methods.edits import EASIER, HARDER, Catalogue, Edit, Place
 from evolution.results.model import ProbeResult
 from evolution.seeds import seed_of
-from evolution.suggest.screening import USUAL_EASING, Original, ProbedEdit, played_in
+from evolution.suggest.screening import USUAL_EASING, Original, ProbedEdit, played_in, work_in
 from levels.legend import Role
 from levels.level import Level
 from levels.shapes import Cell
@@ -33,6 +33,7 @@ class Evaluation(NamedTuple):
     screened: float = 0.0  # clear rates
     probed: tuple[float, ...] = ()  # in full, with one seed or several
     after: ProbedEdit | None = None  # with the first
+    work: int = 0  # of all its attempts; see `work_in`
 
 
 def _trouble(result: ProbeResult, spawn: Cell) -> list[Place]:
@@ -107,7 +108,7 @@ class EditEvaluator:
             violation = 1 + min((abs(x - column) + abs(y - row) for column, row in goals), default=0)
         elif self.before.verdict == "beatable":  # a blocked level's traps are not known
             violation = max(len(result.solution.traps) - len(self.before.solution.traps), 0)
-        return Evaluation(violation, trouble, played_in(result).clear_rate)
+        return Evaluation(violation, trouble, played_in(result).clear_rate, work=work_in(result))
 
     def _screen(self, genome: Genome) -> Evaluation:
         if clashes := self.clashes(genome):
@@ -121,5 +122,7 @@ class EditEvaluator:
     def _confirm(self, genome: Genome) -> Evaluation:
         after = self.original.probe_with(self.edits(genome))
         assert after, "it was played when it was screened"
-        probed, screened = rates_of(self.original, after, self.target), self.evaluations[genome].screened
-        return self._evaluation(after.level, after.result)._replace(screened=screened, probed=probed, after=after)
+        probed, brief = rates_of(self.original, after, self.target), self.evaluations[genome]
+        full = self._evaluation(after.level, after.result)
+        work = brief.work + len(probed) * full.work
+        return full._replace(screened=brief.screened, probed=probed, after=after, work=work)

@@ -25,6 +25,7 @@ from evolution.suggest.screening import (
     ProbedEdit,
     Screen,
     least_that_does,
+    work_in,
 )
 from evolution.suggest.troubles import FAILURE_KINDS, burden, cells_of, failure_rate, heirs, is_local
 from evolution.suggest.tuning import Tuner
@@ -60,12 +61,13 @@ class _Fault:
         personas = original.prober.personas
         hesitant = [it for it in personas if it.first_sight and finding.kind in ("blind_jump", "hidden_block")]
         self.persona = next((it for it in personas if it.name == finding.persona), (hesitant or personas)[0])
-        self._works = {name: work_of(it.runs.episodes) for name, it in original.result.personas.items()}
         self._played_edits = set[Edit]()  # in screenings
 
     def work_after(self, probes: int) -> int:
         """It goes by the level's own probe, so neither the clock nor what is stored changes where a search ends."""
-        return probes * sum(self._works.values()) + len(self._played_edits) * self._works[self.persona.name]
+        result = self.original.result
+        screening = work_of(result.personas[self.persona.name].runs.episodes)
+        return probes * work_in(result) + len(self._played_edits) * screening
 
     def _screened(self, *edits: Edit) -> ProbeResult | None:
         preset = SCREENING if self.finding.kind in SHOWN_BY_PLAY else GLANCE
@@ -129,7 +131,7 @@ class _Failures(_Fault):
     def choose(self, series: Series) -> Edit | None:
         series = [it for it in series if it.settings or it.size <= LARGEST_EASING] or series[:1]
         # A setting has few sizes, and screening them would take as long as the probe.
-        is_a_costly_setting = series[0].settings and sum(self._works.values()) >= COSTLY_PROBE
+        is_a_costly_setting = series[0].settings and work_in(self.original.result) >= COSTLY_PROBE
         if is_a_costly_setting or not TELLING_DIFFICULTY <= self._burden < np.inf:
             return series[min(1, len(series) - 1)]
 

@@ -15,6 +15,7 @@ from evolution.methods.edits import Edit, Series, can_write, edited
 from evolution.probing.pipeline import Prober
 from evolution.registry import method_of
 from evolution.results.model import PersonaResult, ProbeResult
+from evolution.routes.evaluator import work_of
 from evolution.settings.personas import Persona
 from evolution.settings.presets import PRESETS, Learning, Preset
 from levels.draft import Draft
@@ -33,6 +34,11 @@ TELLING_DIFFICULTY = 0.1  # with less, a screening has too few failures to show 
 def played_in(result: ProbeResult) -> PersonaResult:
     (played,) = result.personas.values()
     return played
+
+
+def work_in(result: ProbeResult) -> int:
+    """Of its attempts. It is the same whether the result was played just now or stored."""
+    return sum(work_of(it.runs.episodes) for it in result.personas.values())
 
 
 def difficulty_in(result: ProbeResult | None) -> float:

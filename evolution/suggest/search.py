@@ -19,6 +19,7 @@ WANTED = 3
 MOST_EDITS = 5
 POPULATION, GENERATIONS = 10, 20
 PATIENCE, SHORT_PATIENCE = 6, 2  # generations in which nothing comes clearly nearer the target
+MOST_WORK, LITTLE_WORK = 150_000_000, 15_000_000  # see `work_in`; the second is for when it has a suggestion
 FEW_INFEASIBLE = 3  # are kept for a level that is beatable as it is
 FIRST_BROOD, BROOD, UNIONS, HEAPS, NEWCOMERS = 24, 12, 4, 5, 2  # the last three are part of each brood
 SPARES = 6  # children bred for each that is needed, since many have been tried before
@@ -61,9 +62,9 @@ class Search:
             yield from self._choose(PROMISING, TOLERANCE)
             if (shortfall := self._shortfall()) < record - LEAST_GAIN:
                 record, recorded_at = shortfall, generation
-            if len(self._chosen) == WANTED or generation - recorded_at >= (
-                SHORT_PATIENCE if self._chosen else PATIENCE
-            ):
+            patience, most_work = (SHORT_PATIENCE, LITTLE_WORK) if self._chosen else (PATIENCE, MOST_WORK)
+            work = sum(it.work for it in evaluator.evaluations.values())
+            if len(self._chosen) == WANTED or generation - recorded_at >= patience or work >= most_work:
                 break
 
     def near_misses(self) -> Iterator[Genome]:

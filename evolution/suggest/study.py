@@ -18,6 +18,9 @@ from evolution.results.store import Store
 from evolution.seeds import seed_of
 from evolution.settings.personas import Persona
 from evolution.settings.presets import PRESETS
+from evolution.suggest.evaluation import TOLERANCE
+from evolution.suggest.remedies import remedies_for
+from evolution.suggest.screening import Original
 from evolution.suggest.suggestions import Target, games_with_suggestions, suggest_in_turn, usual_persona
 from levels.level_file import LevelFile, open_level
 from levels.project import level_paths
@@ -33,6 +36,22 @@ class Case(NamedTuple):
     file: LevelFile
     target: Target
     persona: Persona
+
+
+class Elapsed(NamedTuple):
+    seconds: float
+    processor_seconds: float
+
+    @classmethod
+    def now(cls) -> "Elapsed":
+        return cls(time.perf_counter(), time.process_time())
+
+    @classmethod
+    def since(cls, began: "Elapsed") -> "Elapsed":
+        return cls(*np.subtract(cls.now(), began).tolist())
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s ({self.processor_seconds:.1f} of processor)"
 
 
 def _ceiling(played: PersonaResult, region: Box) -> float:
@@ -63,19 +82,18 @@ def cases(context: JobContext, seed: int) -> Iterator[Case]:
         file = open_level(paths[random.integers(len(paths))], GAMES)
         env, (persona,) = env_of(file), choose_personas(game, [usual_persona(game)])
         played = Prober([persona], PRESETS["standard"], seed, context, Store()).probe(env).personas[persona.name]
-        yield Case(file, _target_for(env, played, random), persona)
+        target = _target_for(env, played, random)
+        if abs((target.clear_rate or 0) - played.clear_rate) > TOLERANCE:  # or there is nothing to suggest
+            yield Case(file, target, persona)
 
 
-def try_out(case: Case, context: JobContext, seed: int) -> tuple[list[tuple[bool, float]], list[float]]:
-    """For each suggestion: with another seed, whether it is beatable and its clear rate; and when it came.
-
-    That is in seconds of processor time.
-    """
+def try_out(case: Case, context: JobContext, seed: int) -> tuple[list[tuple[bool, float]], list[Elapsed]]:
+    """For each suggestion: with another seed, whether it is beatable and its clear rate; and when it came."""
     (file, target, persona), preset = case, PRESETS["standard"]
-    began, seconds, found = time.process_time(), list[float](), []
+    began, seconds, found = Elapsed.now(), list[Elapsed](), []
     for advice in suggest_in_turn(file, file.draft, target, ProbeRequest([persona], preset, seed, context, Store())):
         found = advice.suggestions
-        seconds += [time.process_time() - began] * (len(found) - len(seconds))
+        seconds += [Elapsed.since(began)] * (len(found) - len(seconds))
     prober = Prober([persona], preset, seed_of(seed, "again"), context, Store())
     results = [prober.probe(Environment(suggestion.level)) for suggestion in found]
     return [(it.verdict == "beatable", it.personas[persona.name].clear_rate) for it in results], seconds
@@ -91,12 +109,30 @@ def study(context: JobContext, seed: int) -> dict[str, float | str]:
         firsts, hits, offered = firsts + any(landed[:1]), hits + sum(landed), offered + len(outcomes)
         unbeatable += sum(not is_beatable for is_beatable, _ in outcomes)
         name = f"{number}. {case.file.rulebook.name} {case.file.path and case.file.path.stem}, to {wanted:.0%}"
-        figures[name] = (
-            ", ".join(f"{it[1]:.0%} at {at:.0f} s" for it, at in zip(outcomes, seconds, strict=True)) or "none"
-        )
+        figures[name] = ", ".join(f"{it[1]:.0%} at {at}" for it, at in zip(outcomes, seconds, strict=True)) or "none"
     return figures | {
         "Trials whose first suggestion is within 10 points": firsts,
         "Suggestions within 10 points": hits,
         "Suggestions": offered,
         "Unbeatable": unbeatable,
     }
+
+
+def remedies_study(context: JobContext, seed: int) -> dict[str, float | str]:
+    """For the worst finding of each game's middle and last levels. Run it with an empty store."""
+    figures: dict[str, float | str] = {}
+    for game in GAMES.values():
+        paths = level_paths(game.campaign)
+        for path in (paths[len(paths) // 2], paths[-1]):
+            context.report(Progress(name := f"{game.name} {path.stem}"))
+            file, prober = (
+                open_level(path, GAMES),
+                Prober(choose_personas(game), PRESETS["standard"], seed, context.silent(), Store()),
+            )
+            original = Original.probed(file, file.draft, prober)
+            for finding in original.result.findings[:1]:
+                began = Elapsed.now()
+                times = [Elapsed.since(began) for _ in remedies_for(original, finding)]
+                first = f"the first at {times[0]}, " if times else ""
+                figures[name] = f"{len(times)} found: {first}done at {Elapsed.since(began)}"
+    return figures
