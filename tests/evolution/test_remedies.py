@@ -120,6 +120,13 @@ def test_every_challenge_can_be_written_and_changes_the_level(context, any_game)
     assert all(file.level(edited(file, file.draft, [it])).fingerprint != original.env.level.fingerprint for it in edits)
 
 
+def test_a_search_that_has_used_its_work_ends_with_its_first_remedy_whatever_is_stored(context, monkeypatch):
+    monkeypatch.setattr("evolution.suggest.remedies.ENOUGH_WORK", 1)
+    for _ in ("played", "stored"):
+        found = offered(original_of(context, course(" " * 5, "_" * 6), "novice"), "deaths")
+        assert [it.text for it in found] == ["1 more tile of landing, at column 16, row 10"]
+
+
 def test_a_hazard_is_shortened_at_one_of_its_own_tiles():
     level = env(course("^^^")).level
     edits = Ground(level, Box(0, 0, level.columns, level.rows)).edges()
