@@ -1,5 +1,7 @@
 """The pilot: a persona that loses its way finds it again, and any mix of moves is played without training."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -13,6 +15,7 @@ from evolution.routes.planning import RoutePlanner
 from evolution.routes.pretrained import pretrained_policy
 from evolution.routes.sections import STALL_FRAMES
 from evolution.settings.personas import Persona
+from evolution.settings.presets import PRESETS
 from tests.building import course, env, prober
 
 SIDE_VIEW = [name for name, game in GAMES.items() if game.is_side_view]
@@ -99,7 +102,9 @@ ERRANDS = {
 @pytest.mark.parametrize("name", ERRANDS)
 def test_a_level_that_needs_it_is_cleared(context, name):
     text, settings = ERRANDS[name]
-    result = prober(context, "experienced", preset="standard", game=CUSTOM).probe(env(text, game=CUSTOM, **settings))
+    every_attempt = PRESETS["standard"].model_copy(update={"stopping": None})
+    probing = replace(prober(context, "experienced", game=CUSTOM), preset=every_attempt)
+    result = probing.probe(env(text, game=CUSTOM, **settings))
     assert result.verdict == "beatable"
     assert result.personas["experienced"].clear_rate >= 0.8
 

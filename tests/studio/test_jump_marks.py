@@ -44,4 +44,5 @@ def test_a_jump_that_is_often_missed_has_a_label_even_with_no_window(designer):
     designer.playback.stop()
     designer.canvas.grab()
     (jump,) = (key for key, _ in designer.canvas.placed_labels if isinstance(key, Jump))
-    assert (jump.takeoff, jump.frames, jump_label(jump).startswith("missed: ")) == ((11, 9), None, True)
+    assert (jump.takeoff, jump.frames, jump_label(jump)) == ((11, 9), None, "with an air jump")
+    assert jump_label(jump.model_copy(update={"air_moves": (), "gait": "walk"})).startswith("missed: ")

@@ -29,7 +29,7 @@ def work_and_quit(window):
         window.commands["probe"].trigger()
     wait_for({
         "compile": lambda: COMPILING in window.status.activity.text(),
-        "probe": lambda: probes.job.progress.activity == "Learning",
+        "probe": lambda: probes.job.progress.activity in ("Learning", "Measuring"),
         "replay": lambda: window.playback.is_running,
         "export": lambda: batch_jobs.job.progress.activity != "Starting",
     }[during])
@@ -44,7 +44,7 @@ main()
 
 @pytest.mark.parametrize("during", ["compile", "probe", "replay", "export"])
 def test_quitting_is_clean_during(during, tmp_path, warm):
-    (level := tmp_path / "level.txt").write_text(course("   ", "_" * 9, "    "))
+    (level := tmp_path / "level.txt").write_text(course(*["   ", "_" * 4] * 20, "    "))  # long enough to catch at work
     level.with_suffix(".yaml").write_text("game: mario")
     cache = {"PLAYPROBE_CACHE": tmp_path / "empty"} if during == "compile" else {}
     ended = python("-c", QUIT_DURING, level, during, **cache)

@@ -110,7 +110,7 @@ def test_compare_explains_a_contrary_clear_rate_without_clipping_its_table(desig
     monkeypatch.setattr("evolution.analysis.compare.contrary_rate", lambda *_: "chance")
     designer.open(GAP)
     designer.probe()
-    designer.drag((12, 10))
+    designer.drag((12, 10), (13, 10))
     designer.probe()
     panel = designer.panel("compare")
     table = panel.findChild(QTreeWidget)
