@@ -57,6 +57,7 @@ class Script(Record):
     stance: Int
     gait: Int
     takeoff: Int
+    winds_up: bool  # for most of a second, as a spin dash does
 
 
 class Inputs(NamedTuple):
@@ -212,12 +213,9 @@ def _write(script: Script, draft: _Draft) -> None:
     script.lasts = ends[-1] - lengths[-1] if draft.outlasts_landings else 0
     script.patience = LONGEST_STEP_FRAMES if draft.kind == STEP else 0 if draft.outlasts_landings else USUAL_PATIENCE
     script.buttons, script.kind, script.stance = np.bitwise_or.reduce(actions), draft.kind, draft.stance
-    script.gait, script.takeoff, script.presses, script.last_press = (
-        draft.gait,
-        draft.takeoff,
-        draft.presses,
-        draft.last_press,
-    )
+    script.gait, script.takeoff = draft.gait, draft.takeoff
+    script.presses, script.last_press = draft.presses, draft.last_press
+    script.winds_up = list(draft.holds[: len(SPIN_CHARGE)]) == SPIN_CHARGE
 
 
 @lru_cache(maxsize=16)

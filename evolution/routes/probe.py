@@ -75,7 +75,8 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
 
     def further_batches(self, persona: Persona, played: list[Batch]) -> Iterator[Callable[[], Batch]]:
         tally, is_a_crowd = tally_of(it.episodes for _, it in played), persona.skill_spread > 0
-        due = attempts_due(tally, self.preset.attempts, self.preset.stopping, is_a_crowd)
+        sections = len(self.ensembles[persona.name][0].divided.sections)
+        due = attempts_due(tally, self.preset.attempts, self.preset.stopping, sections, is_a_crowd)
         restarts = not (is_a_crowd and tally.clears)
         for ensemble in self.ensembles[persona.name]:
             positions = range(bisect_left(ensemble.attempts, tally.attempts), bisect_left(ensemble.attempts, due))

@@ -11,6 +11,7 @@ from evolution.settings.presets import Stopping
 ROUND = 24  # attempts; every route has its share of so many
 LEAST_ATTEMPTS = 2 * ROUND
 CROWD_ATTEMPTS = 5 * ROUND  # each is another player, and it takes so many to stand for their range of skill
+LEAST_SECTIONS = 3  # a shorter route gets no more work than one of so many
 
 
 class Tally(NamedTuple):
@@ -27,13 +28,14 @@ def tally_of(batches: Iterable[Table]) -> Tally:
     return Tally(attempts, clears, work)
 
 
-def attempts_due(tally: Tally, most: int, stopping: Stopping | None, is_a_crowd: bool = False) -> int:
-    """In all, with those that have been made."""
+def attempts_due(tally: Tally, most: int, stopping: Stopping | None, sections: int, is_a_crowd: bool = False) -> int:
+    """In all, with those that have been made. A route of few sections leaves time for more than are needed."""
     if stopping is None:
         return most
     if not tally.attempts:
         return min(LEAST_ATTEMPTS, most)
     rate, each = (tally.clears + 1) / (tally.attempts + 2), tally.work / tally.attempts
     needed = rate * (1 - rate) * (Z_95 / stopping.margin) ** 2
-    wanted = min(max(needed, CROWD_ATTEMPTS * is_a_crowd, stopping.least_work / each), stopping.most_work / each)
+    affordable = stopping.spare_work / max(sections, LEAST_SECTIONS) / each
+    wanted = min(max(needed, CROWD_ATTEMPTS * is_a_crowd, affordable), stopping.most_work / each)
     return min(max(ROUND * round(wanted / ROUND), tally.attempts), most)

@@ -32,7 +32,7 @@ class Stopping(Strict):
     """When a persona has made enough attempts. A unit of work is one frame that a player imagines, about 0.1 µs."""
 
     margin: float = Field(gt=0, le=1, description="Half the width of the clear rate's interval that is aimed at")
-    least_work: int = Field(ge=0, description="A small level gets so much, however narrow the interval is")
+    spare_work: int = Field(ge=0, description="Over a route's sections, what it gets however narrow the interval is")
     most_work: int = Field(ge=0, description="A level whose attempts are costly gets no more, however wide it is")
 
 
@@ -89,10 +89,10 @@ PRESETS = {
             name="quick",
             solver_steps=3_000_000,
             attempts=120,
-            stopping=Stopping(margin=0.12, least_work=250_000, most_work=2_000_000),
+            stopping=Stopping(margin=0.12, spare_work=2_000_000, most_work=2_000_000),
             learning=Learning(learners=2, generations=3, exam_starts=24),
         ),
-        Preset(name="standard", stopping=Stopping(margin=0.095, least_work=300_000, most_work=5_000_000)),
+        Preset(name="standard", stopping=Stopping(margin=0.095, spare_work=4_800_000, most_work=5_000_000)),
         Preset(
             name="thorough",
             solver_steps=60_000_000,

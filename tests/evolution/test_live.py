@@ -7,7 +7,7 @@ from evolution.routes.sampling import LEAST_ATTEMPTS, Tally, attempts_due
 from evolution.settings.presets import Stopping
 from tests.building import course, env, prober
 
-STOPPING = Stopping(margin=0.1, least_work=1000, most_work=100_000)
+STOPPING = Stopping(margin=0.1, spare_work=10_000, most_work=100_000)
 BEFORE = course("_" * 60)
 
 
@@ -23,15 +23,20 @@ BEFORE = course("_" * 60)
     ],
 )
 def test_attempts_stop_once_the_interval_is_narrow_or_they_cost_too_much(tally, due):
-    assert attempts_due(tally, 360, STOPPING) == due
+    assert attempts_due(tally, 360, STOPPING, sections=10) == due
 
 
 def test_a_crowd_makes_more_attempts():
-    assert attempts_due(Tally(48, 48, 4800), 360, STOPPING, is_a_crowd=True) == 120
+    assert attempts_due(Tally(48, 48, 4800), 360, STOPPING, sections=10, is_a_crowd=True) == 120
+
+
+@pytest.mark.parametrize(("sections", "due"), [(20, 48), (5, 96), (3, 168), (1, 168)])
+def test_a_short_route_gets_more_attempts_than_its_interval_needs(sections, due):
+    assert attempts_due(Tally(48, 48, 960), 360, STOPPING, sections) == due
 
 
 def test_a_preset_without_stopping_makes_every_attempt():
-    assert attempts_due(Tally(0, 0, 0), 1200, None) == 1200
+    assert attempts_due(Tally(0, 0, 0), 1200, None, sections=10) == 1200
 
 
 def _stages(context, before, after):

@@ -92,6 +92,8 @@ def search(situation: Situation, rng: Rng, candidates: int) -> bool:
         else:
             candidate.halts = False
             _take_any_script(candidate, situation, rng)
+            if candidate.script.winds_up and situation.waypoints[candidate.node].is_timed:
+                continue  # its many presses each slip, so the moment is often missed
         if consider(situation):
             return True
     return False
