@@ -13,7 +13,7 @@ from evolution.methods.trainer import Member
 from evolution.people.plays import PlayedLevel
 from evolution.probing.scale import nearest_shipped, word_for
 from evolution.registry import method_of
-from evolution.results.estimate import Estimate
+from evolution.results.estimate import LEAST_ESTIMATED_CHANGE, Estimate
 from evolution.results.model import DeathSpot, PersonaResult, ProbeResult, Score
 from evolution.suggest.screening import ProbedEdit
 from evolution.suggest.suggestions import Suggestion
@@ -27,7 +27,6 @@ CHANGES = {
     "broken": "Broken",
     "fixed": "Fixed",
 }
-LEAST_ESTIMATED_CHANGE = 0.1  # of difficulty; less is likely to be chance
 REASONS = {
     "builds_up": "time and health carry over",
     "enemy": "the edit changed an enemy, and enemies move about",

@@ -1,8 +1,14 @@
-"""Forecasts a probe from a few unpractised attempts at the edited place, before and after, on the same seeds."""
+"""Forecasts a probe from a few unpractised attempts at the edited place, before and after, on the same seeds.
 
+Where there is a choice of roads, those may take one that no persona would. So a change that they find there is not
+told until the probe's own first attempts have measured it.
+"""
+
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +17,8 @@ from evolution.analysis.alignment import Alignment
 from evolution.analysis.statistics import DECIMALS, floored
 from evolution.probing.pipeline import Prober
 from evolution.registry import method_of
-from evolution.results.estimate import Estimate, PersonaEstimate
-from evolution.results.model import DeathSpot, ProbeResult
-from evolution.results.solution import Solution
+from evolution.results.estimate import LEAST_ESTIMATED_CHANGE, Estimate, PersonaEstimate
+from evolution.results.model import DeathSpot, PersonaResult, ProbeResult
 from evolution.settings.personas import rated_personas
 from evolution.settings.presets import ESTIMATE
 from levels.level import Level
@@ -22,9 +27,19 @@ from levels.shapes import Box
 LOCAL_ATTEMPTS = 48
 LARGEST_LOCAL_EDIT = 40  # tiles a side
 EDIT_REACH = 4  # tiles, within which the estimate's failures replace the earlier ones
+FORK_REACH = 12  # tiles, within which a branch gives a way round an edit
+
+Sample = Mapping[str, PersonaEstimate]
 
 
-def _mean_difficulty(personas: Mapping[str, PersonaEstimate]) -> float | None:
+class Earlier(NamedTuple):
+    """An earlier version of the level, and its final result."""
+
+    env: Environment
+    result: ProbeResult
+
+
+def _mean_difficulty(personas: Sample) -> float | None:
     rated = rated_personas([it.persona for it in personas.values()])
     known = [it.difficulty for it in personas.values() if it.persona in rated and it.difficulty is not None]
     return round(fmean(known), DECIMALS) if known else None
@@ -37,8 +52,7 @@ def _of(personas: dict[str, PersonaEstimate], earlier: ProbeResult | None) -> Es
 
 
 def as_estimate(result: ProbeResult, earlier: ProbeResult | None) -> Estimate:
-    personas = {name: PersonaEstimate.of(it) for name, it in result.personas.items()}
-    return _of(personas if result.verdict == "beatable" else {}, earlier)
+    return _of(Estimate.of(result.personas.values()).personas if result.verdict == "beatable" else {}, earlier)
 
 
 def _edited_box(before: Level, after: Level) -> Box | None:
@@ -74,29 +88,62 @@ def _carried_over(
     )
 
 
-def estimate(
-    prober: Prober, env: Environment, solution: Solution, earlier: tuple[Environment, ProbeResult] | None
-) -> Estimate:
-    if solution.verdict != "beatable":
-        return _of({}, None)
-    sampler = replace(prober, preset=ESTIMATE)
-    if earlier is None:
-        return _of(sampler.sample(env), None)
-    old, result = earlier
-    if result.difficulty is None or [it.persona for it in result.personas.values()] != prober.personas:
-        return _of(sampler.sample(env), None)
-    known = {name: PersonaEstimate.of(it) for name, it in result.personas.items()}
-    played = reach = Box(0, 0, env.level.columns, env.level.rows)
-    if (box := _edited_box(old.level, env.level)) and (cut := method_of(env.game).cut_out(old, result, box)):
-        sampler.preset = ESTIMATE.model_copy(update={"attempts": LOCAL_ATTEMPTS})
-        played, reach = cut.box_in(env.level), box.grown(EDIT_REACH)._replace(top=0, bottom=env.level.rows)
-        old, env = Environment(cut(old.level)), Environment(cut(env.level))
-    elif old.level.tiles.shape != env.level.tiles.shape:
-        known = {name: _realigned(it, Alignment(old.level, env.level)) for name, it in known.items()}
-    before, after = sampler.sample(old), sampler.sample(env)
-    return _of({it: _carried_over(known[it], before[it], after[it], played, reach) for it in known}, result)
-
-
 def _realigned(known: PersonaEstimate, alignment: Alignment) -> PersonaEstimate:
     moved = [it.model_copy(update=dict(zip("xy", alignment.cell(it.x, it.y), strict=True))) for it in known.deaths]
     return known.model_copy(update={"deaths": moved, "heat": known.heat and []})
+
+
+def _whole(level: Level) -> Box:
+    return Box(0, 0, level.columns, level.rows)
+
+
+def _forecast(earlier: Earlier, level: Level, before: Sample, after: Sample, played: Box) -> Estimate:
+    old, known = earlier.env.level, Estimate.of(earlier.result.personas.values()).personas
+    box = _edited_box(old, level)
+    reach = box.grown(EDIT_REACH)._replace(top=0, bottom=level.rows) if box else _whole(level)
+    if old.tiles.shape != level.tiles.shape:
+        known = {name: _realigned(it, Alignment(old, level)) for name, it in known.items()}
+    return _of({it: _carried_over(known[it], before[it], after[it], played, reach) for it in known}, earlier.result)
+
+
+def _can_build_on(earlier: Earlier, prober: Prober) -> bool:
+    result = earlier.result
+    return result.difficulty is not None and [it.persona for it in result.personas.values()] == prober.personas
+
+
+def unpractised(prober: Prober, env: Environment, earlier: Earlier | None) -> Estimate:
+    sampler = replace(prober, preset=ESTIMATE)
+    if not (earlier and _can_build_on(earlier, prober)):
+        return _of(sampler.sample(env), None)
+    old, new, played = earlier.env, env, _whole(env.level)
+    if (box := _edited_box(old.level, env.level)) and (cut := method_of(env.game).cut_out(old, earlier.result, box)):
+        sampler.preset = ESTIMATE.model_copy(update={"attempts": LOCAL_ATTEMPTS})
+        old, new, played = Environment(cut(old.level)), Environment(cut(env.level)), cut.box_in(env.level)
+    return _forecast(earlier, env.level, sampler.sample(old), sampler.sample(new), played)
+
+
+def is_in_doubt(estimate: Estimate, level: Level, earlier: Earlier) -> bool:
+    """Of an unpractised estimate: it shows a change, and a branch of the earlier version passes the edit."""
+    box, coverage = _edited_box(earlier.env.level, level), earlier.result.coverage
+    if not (box and coverage) or abs(estimate.change or 0) < LEAST_ESTIMATED_CHANGE:
+        return False
+    return any(Box.between(it.fork, it.join).grown(FORK_REACH).meets(box) for it in coverage.branches)
+
+
+def _with_known_sections(first: PersonaResult, known: PersonaResult) -> PersonaEstimate:
+    """Sections that play as before keep their difficulty, which more attempts have measured."""
+    weights, sums = defaultdict[str, float](float), defaultdict[str, float](float)
+    for section in known.sections:
+        weights[section.key] += section.weight
+        sums[section.key] += section.weight * section.difficulty
+    difficulty = sum(
+        it.weight * (sums[it.key] / weights[it.key] if it.key in sums else it.difficulty) for it in first.sections
+    )
+    clear_rate = known.clear_rate * 2 ** ((known.difficulty or 0) - difficulty)
+    return PersonaEstimate.of(first).model_copy(update={"difficulty": difficulty, "clear_rate": clear_rate})
+
+
+def practised(first_round: list[PersonaResult], level: Level, earlier: Earlier) -> Estimate:
+    known = earlier.result.personas
+    after = {it.persona.name: _with_known_sections(it, known[it.persona.name]) for it in first_round}
+    return _forecast(earlier, level, Estimate.of(known.values()).personas, after, _whole(level))

@@ -4,26 +4,19 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from itertools import chain, zip_longest
-from typing import NamedTuple
 
 import numpy as np
 
 from engines.environment import Environment
 from evolution.jobs import result_of
-from evolution.probing.estimating import as_estimate, estimate
-from evolution.probing.pipeline import Prober, StageResult
+from evolution.probing.estimating import Earlier, as_estimate, is_in_doubt, practised, unpractised
+from evolution.probing.pipeline import Prober, StageResult, Summary
+from evolution.results.estimate import Estimate
 from evolution.results.model import ProbeResult, Runs
 from evolution.results.replay import Replay
 from evolution.results.solution import Solution
 
 MOST_REPLAYED_FRAMES = 100_000  # of earlier wins, before the verdict is left to the solver
-
-
-class Earlier(NamedTuple):
-    """An earlier version of the level, and its final result."""
-
-    env: Environment
-    result: ProbeResult
 
 
 def _wins_in(runs: Runs) -> Iterator[Replay]:
@@ -52,10 +45,21 @@ def live_stages(prober: Prober, env: Environment, earlier: Earlier | None) -> It
         yield StageResult("estimate", result.solution, estimate=as_estimate(result, earlier and earlier.result))
         yield StageResult("final", result.solution, result)
         return
-    with closing(prober.stages(env)) as stages:
+    doubted: Earlier | None = (
+        None  # set if the estimate waits for the first round, which `stopping` keeps small
+    )
+
+    def forecast(first_round: Summary) -> Estimate | None:
+        return practised(first_round(), env.level, doubted) if doubted else None
+
+    with closing(prober.stages(env, forecast)) as stages:
         with prober.context.in_background(partial(next, stages)) as solving:
             win = earlier and _win_that_holds(env, earlier.result)
             solution = Solution.only_a_win(win, env.level) if win else result_of(solving).solution
             yield StageResult("verdict", solution)
-            yield StageResult("estimate", solution, estimate=estimate(prober, env, solution, earlier))
+            estimate = unpractised(prober, env, earlier) if solution.verdict == "beatable" else Estimate(personas={})
+            if earlier and prober.preset.stopping and is_in_doubt(estimate, env.level, earlier):
+                doubted = earlier
+            else:
+                yield StageResult("estimate", solution, estimate=estimate)
         yield from stages

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from operator import call
 from typing import Any, Literal, NamedTuple, TypeVar, cast
@@ -28,6 +29,8 @@ from levels.level import Level
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 AnyProbe = Probe[Any, Any]
+Summary = Callable[[], list[PersonaResult]]  # of the attempts so far
+Forecast = Callable[[Summary], Estimate | None]
 
 # Each step's name, and the span of the progress bar that it takes.
 LEARNING, MEASURING = ("Learning", 0.2, 0.5), ("Measuring", 0.5, 0.8)
@@ -102,29 +105,30 @@ def _learn(probe: AnyProbe, learners: list[Learner[Any]]) -> None:
         learner.learned = known[learner.key or learner]
 
 
-def _measure(probe: AnyProbe, learners: list[list[Learner[Any]]]) -> list[PersonaResult]:
-    """`learners` has a list for each persona."""
+def _summarise(probe: AnyProbe, learners: list[list[Learner[Any]]], played: list[list[Any]]) -> list[PersonaResult]:
+    parts = zip(probe.personas, learners, played, strict=True)
+    return list(probe.context.map(lambda part: probe.summarise(*part), parts))
+
+
+def _play(probe: AnyProbe) -> Iterator[Summary]:
+    """After each round of attempts. Only a caller that wants the results so far pays for them."""
+    if not probe.is_playable():
+        yield lambda: [unplayed(persona, probe.solution) for persona in probe.personas]
+        return
+    learners = list(probe.context.map(probe.learners, probe.personas))
+    _learn(probe, [learner for own in learners for learner in own])
     due = [list(probe.batches(*pair)) for pair in zip(probe.personas, learners, strict=True)]
-    played: list[list[Any]] = [[] for _ in due]
+    played: list[list[Any]] = [[] for _ in due]  # by persona
     step = MEASURING
-    while any(due):
+    while True:
         answers = iter(list(_map(probe, step, call, [batch for own in due for batch in own])))
         for own, batches in zip(played, due, strict=True):
             own.extend(islice(answers, len(batches)))
+        yield partial(_summarise, probe, learners, played)
         due = [list(probe.further_batches(*pair)) for pair in zip(probe.personas, played, strict=True)]
+        if not any(due):
+            return
         step = MEASURING[0], step[2], (step[2] + 1) / 2
-    parts = zip(probe.personas, learners, played, strict=True)
-    results = list(probe.context.map(lambda part: probe.summarise(*part), parts))
-    probe.steps += sum(int(result.runs.episodes["frames"].sum()) for result in results)
-    return results
-
-
-def _play(probe: AnyProbe) -> list[PersonaResult]:
-    if not probe.is_playable():
-        return [unplayed(persona, probe.solution) for persona in probe.personas]
-    learners = list(probe.context.map(probe.learners, probe.personas))
-    _learn(probe, [learner for own in learners for learner in own])
-    return _measure(probe, learners)
 
 
 def _rank(finding: Finding) -> tuple[bool, float]:
@@ -174,8 +178,11 @@ class Prober(ProbeRequest):
         self._last = (method.classic_probe or method.probe if self.preset.classic else method.probe)(env, self)
         return self._last
 
-    def stages(self, env: Environment) -> Generator[StageResult]:
-        """Each as soon as it is known, so the first may lack traps. Leaving after it stops the job."""
+    def stages(self, env: Environment, forecast: Forecast = lambda _: None) -> Generator[StageResult]:
+        """Each as soon as it is known, so the first may lack traps. Leaving before the last stops the job.
+
+        `forecast` is offered the first round of attempts. If it makes an estimate of them, that is a stage.
+        """
         if result := self.stored(env):
             yield StageResult("verdict", result.solution)
             yield StageResult("final", result.solution, result)
@@ -186,10 +193,13 @@ class Prober(ProbeRequest):
             probe.solution, _ = first = next(solutions)
             yield StageResult("verdict", probe.solution)
         with self.context.in_background(lambda: [first, *solutions][-1]) as solving:
-            played = _play(probe)
+            rounds = _play(probe)
+            if estimate := forecast(summary := next(rounds)):
+                yield StageResult("estimate", probe.solution, estimate=estimate)
+            played = [summary, *rounds][-1]()
         probe.solution, steps = solving.result()
         result = _explain(probe, played, self.covers)
-        self.steps += steps + probe.steps
+        self.steps += steps + probe.steps + sum(int(it.runs.episodes["frames"].sum()) for it in played)
         self.context.check()
         try:
             yield StageResult("final", result.solution, result)
@@ -203,9 +213,9 @@ class Prober(ProbeRequest):
             return stored[key].personas
         probe = method_of(env.game).probe(env, replace(self, context=self.context.silent()))
         probe.solution = Solution.unknown(env.level)
-        personas = {it.persona.name: PersonaEstimate.of(it) for it in _play(probe)}
-        self.store.put({key: Estimate(difficulty=None, change=None, personas=personas)})
-        return personas
+        *_, summary = _play(probe)
+        self.store.put({key: (sample := Estimate.of(summary()))})
+        return sample.personas
 
     def probe(self, env: Environment) -> ProbeResult:
         *_, final = self.stages(env)

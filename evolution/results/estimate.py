@@ -1,8 +1,12 @@
 """A forecast of a probe's result, from a few attempts."""
 
+from collections.abc import Iterable
+
 from evolution.results.model import DeathSpot, HeatSpot, PersonaResult
 from evolution.results.replay import Result
 from evolution.settings.personas import Persona
+
+LEAST_ESTIMATED_CHANGE = 0.1  # of difficulty; less is likely to be chance
 
 
 class PersonaEstimate(Result):
@@ -21,6 +25,11 @@ class PersonaEstimate(Result):
 
 
 class Estimate(Result):
-    difficulty: float | None
-    change: float | None  # since the earlier result; None unless both have a difficulty
+    difficulty: float | None = None
+    change: float | None = None  # since the earlier result; None unless both have a difficulty
     personas: dict[str, PersonaEstimate]
+
+    @classmethod
+    def of(cls, results: Iterable[PersonaResult]) -> "Estimate":
+        """The personas' figures alone."""
+        return cls(personas={it.persona.name: PersonaEstimate.of(it) for it in results})

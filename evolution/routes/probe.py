@@ -28,7 +28,7 @@ from evolution.routes.learning import SectionLearner, section_learners
 from evolution.routes.measuring import Ensemble
 from evolution.routes.observers import RouteObserver
 from evolution.routes.routed import RoutedProbe
-from evolution.routes.sampling import attempts_due, tally_of
+from evolution.routes.sampling import LEAST_ATTEMPTS, attempts_due, tally_of
 from evolution.routes.unfairness import unfair_places
 from evolution.seeds import seed_of
 from evolution.settings.personas import Persona
@@ -77,7 +77,7 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
         tally, is_a_crowd = tally_of(it.episodes for _, it in played), persona.skill_spread > 0
         sections = len(self.ensembles[persona.name][0].divided.sections)
         due = attempts_due(tally, self.preset.attempts, self.preset.stopping, sections, is_a_crowd)
-        restarts = not (is_a_crowd and tally.clears)
+        restarts = not (is_a_crowd and tally.clears and tally.attempts >= LEAST_ATTEMPTS)
         for ensemble in self.ensembles[persona.name]:
             positions = range(bisect_left(ensemble.attempts, tally.attempts), bisect_left(ensemble.attempts, due))
             for first in range(0, len(positions), BATCH_ATTEMPTS):

@@ -32,8 +32,8 @@ def attempts_due(tally: Tally, most: int, stopping: Stopping | None, sections: i
     """In all, with those that have been made. A route of few sections leaves time for more than are needed."""
     if stopping is None:
         return most
-    if not tally.attempts:
-        return min(LEAST_ATTEMPTS, most)
+    if tally.attempts < LEAST_ATTEMPTS:
+        return min(tally.attempts + ROUND, most)
     rate, each = (tally.clears + 1) / (tally.attempts + 2), tally.work / tally.attempts
     needed = rate * (1 - rate) * (Z_95 / stopping.margin) ** 2
     affordable = stopping.spare_work / max(sections, LEAST_SECTIONS) / each

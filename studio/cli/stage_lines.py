@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.text import Text
 
 from evolution.analysis.intent import with_intent
-from evolution.probing.live import Earlier
+from evolution.probing.estimating import Earlier
 from evolution.probing.pipeline import StageResult
 from evolution.probing.scale import word_for
 from evolution.results.estimate import PersonaEstimate

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engines.environment import Environment
 from engines.registry import GAMES, env_of
 from evolution.batches.subjects import ProbeOptions, Subject
-from evolution.probing.live import Earlier
+from evolution.probing.estimating import Earlier
 from evolution.probing.persona_files import project_personas, user_personas
 from levels.errors import InputError
 from levels.file_names import is_yaml, listing_once

@@ -16,7 +16,8 @@ from evolution.batches.subjects import ProbeOptions
 from evolution.campaign.overview import remember
 from evolution.campaign.summary import Summary
 from evolution.jobs import CancelledError, JobContext, threads
-from evolution.probing.live import Earlier, live_stages
+from evolution.probing.estimating import Earlier
+from evolution.probing.live import live_stages
 from evolution.probing.pipeline import Prober, StageResult
 from evolution.results.store import Store
 from evolution.warm_up import warm_up

@@ -26,7 +26,7 @@ from studio.panels.targets import BRACKET_PIXELS, TargetsLine, draw_target
 from studio.widgets import STRETCH, Panel, clear, column, label, row, set_tint, show_text, tip
 
 BAR_HEIGHT = 3
-ESTIMATE_HELP = "An estimate from a few attempts without practice. The final result replaces it."
+ESTIMATE_HELP = "An estimate from a few attempts. The final result replaces it."
 
 
 class RateBar(QWidget):

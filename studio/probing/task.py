@@ -12,7 +12,8 @@ from evolution.batches.subjects import Subject
 from evolution.campaign.overview import CampaignProbe
 from evolution.campaign.summary import Summary
 from evolution.jobs import JobContext
-from evolution.probing.live import Earlier, live_stages
+from evolution.probing.estimating import Earlier
+from evolution.probing.live import live_stages
 from evolution.probing.pipeline import Prober, StageResult, probe_key
 from evolution.registry import method_of
 from evolution.results.estimate import Estimate

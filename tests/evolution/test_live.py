@@ -2,19 +2,23 @@
 
 import pytest
 
-from evolution.probing.live import Earlier, live_stages
+from evolution.probing.estimating import Earlier
+from evolution.probing.live import live_stages
 from evolution.routes.sampling import LEAST_ATTEMPTS, Tally, attempts_due
 from evolution.settings.presets import Stopping
-from tests.building import course, env, prober
+from tests.building import SKY, course, env, prober, put
 
 STOPPING = Stopping(margin=0.1, spare_work=10_000, most_work=100_000)
 BEFORE = course("_" * 60)
+TWO_ROADS = put(course("_22__", "_" * 30), 16, 5, "#" * 28)
+LOW_ROAD_SPIKED = put(TWO_ROADS, 24, SKY - 1, "^^^")
 
 
 @pytest.mark.parametrize(
     ("tally", "due"),
     [
-        (Tally(0, 0, 0), LEAST_ATTEMPTS),
+        (Tally(0, 0, 0), 24),
+        (Tally(24, 24, 2400), LEAST_ATTEMPTS),
         (Tally(48, 24, 4800), 96),  # 1.96² / 4 / 0.1²
         (Tally(48, 48, 4800), 48),
         (Tally(48, 48, 240), 192),  # attempts are cheap
@@ -61,3 +65,15 @@ def test_mending_a_level_is_estimated_to_make_it_easier(context):
 def test_an_earlier_win_does_not_vouch_for_a_broken_level(context):
     stages = _stages(context, BEFORE, course("_" * 20, " " * 25, "_" * 15))
     assert ({it.solution.verdict for it in stages}, stages[1].estimate.difficulty) == ({"no-route"}, None)
+
+
+def test_spikes_on_a_road_that_players_can_leave_raise_no_false_alarm(context):
+    _, estimate, final = _stages(context, TWO_ROADS, LOW_ROAD_SPIKED)
+    assert (abs(estimate.estimate.change) < 0.2, final.result.difficulty < 0.2) == (True, True)
+
+
+def test_spikes_on_both_roads_are_estimated_once_and_nearly_right(context):
+    _, estimate, final = _stages(context, TWO_ROADS, put(LOW_ROAD_SPIKED, 24, 4, "^^^^"))
+    assert final.result.difficulty > 1
+    assert estimate.estimate.difficulty == pytest.approx(final.result.difficulty, rel=0.3)
+    assert {it.x for it in estimate.estimate.personas["novice"].deaths} & set(range(24, 28))
