@@ -4,6 +4,7 @@ How much is tried follows from the level and the preset, and never from the orde
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import ceil
 from typing import TypeVar
 
 from engines.environment import Environment
@@ -30,6 +31,7 @@ DETOUR_TRIES = 1 / 4
 DETOUR_TILES = 25  # that the tries at all pickups travel between them, and again those at all side rooms
 BRANCH_SHARE = 1 / 4  # of those tiles, for all branches
 MOST_PICKUPS, MOST_ROOMS, MOST_BRANCHES = 3, 1 / 4, 1 / 5
+MADE_SHARE = 1 / 2  # of the fewest attempts that a persona did make, which are few where they are slow
 FULLY_TRIED_TILES = 50_000  # a way takes time to plan by the level's size, so a larger one has fewer tried
 MOST_IN_A_GROUP, USUAL_HAUL = 16, 4  # pickups; the second is what one detour tends to fetch
 
@@ -50,11 +52,12 @@ class Coverer:
         by_skill = sorted((it for it in travellers if it.persona in rated), key=lambda it: -it.persona.timing_error_ms)
         self._planners = [DetourPlanner(it) for it in by_skill]
         self._played = rooms.by_the_goal(env.level, env.grid)
-        self.steps = 0
+        self._most_tries, self.steps = max(int(DETOUR_TRIES * attempts), 1), 0
 
     def cover(self, results: Mapping[str, PersonaResult], played: Mask, unreachable: Iterable[Cell]) -> Coverage:
         """`played` has the places of the personas' own attempts."""
         self._played |= played
+        self._most_tries = min(self._most_tries, ceil(MADE_SHARE * min(it.attempts for it in results.values())))
         branches, pinned = (
             self._branches(),
             [self._pinned(*it) for it in pinned_routes(self._env.level.waypoints).items()],
@@ -79,7 +82,7 @@ class Coverer:
             self._played |= rooms.played_places(journeys.points, self._env.grid)
 
     def _allowance(self, detours: int) -> Allowance:
-        return Allowance(max(int(DETOUR_TRIES * self._attempts), 1), DETOUR_TILES * self._attempts // max(detours, 1))
+        return Allowance(self._most_tries, DETOUR_TILES * self._attempts // max(detours, 1))
 
     def _branches(self) -> list[BranchResult]:
         due = [
