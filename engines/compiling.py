@@ -61,6 +61,8 @@ def _short_hash(text: str) -> str:
 # numba numbers record types per process and puts the number in symbol names, so code cached by two
 # processes can share a symbol and call each other's functions. The layout is a name that all agree on.
 numba.types.Record.mangling_args = property(lambda record: ("Record", (_short_hash(record.name),)))
+# Every compiler pass describes its arguments for a trace, and numba would spell out each nested field again.
+numba.types.Record.__repr__ = lambda record: record.name
 
 
 @cache

@@ -5,6 +5,7 @@ the GIL against the window, and be impossible to stop.
 """
 
 import gc
+import os
 import subprocess
 import sys
 import threading
@@ -23,7 +24,8 @@ from levels.level_file import open_level
 from levels.project import level_paths
 
 POLL_SECONDS = 0.05
-COMPILING = "Compiling the engine, which takes up to a minute the first time"
+FRAME_SLOTS = 1 << 17
+COMPILING = "Compiling the engine, which takes about half a minute the first time"
 
 _ready: set[str] = set()  # names
 _preparing = threading.Lock()
@@ -88,7 +90,14 @@ def warm_up(game: Game, context: JobContext) -> None:
                 _preparing.release()
 
 
-if __name__ == "__main__":
+def _compile_part(name: str, part: str) -> None:
     gc.disable()  # the compiler makes millions of objects, and this process is short-lived
-    _game = GAMES[sys.argv[1]]
-    method_of(_game).warm_ups()[int(sys.argv[2])](_sample(_game))
+    method_of(GAMES[name]).warm_ups()[int(part)](_sample(GAMES[name]))
+    os._exit(0)  # freeing those objects would take a second
+
+
+if __name__ == "__main__":
+    # CPython maps and unmaps a chunk of its frame stack each time that a call crosses the chunk's end, which the
+    # compiler's deep recursion does all the time. One huge frame gets a chunk with room for all the others.
+    _compile_part.__code__ = _compile_part.__code__.replace(co_stacksize=FRAME_SLOTS)
+    _compile_part(*sys.argv[1:])

@@ -45,9 +45,7 @@ def live_stages(prober: Prober, env: Environment, earlier: Earlier | None) -> It
         yield StageResult("estimate", result.solution, estimate=as_estimate(result, earlier and earlier.result))
         yield StageResult("final", result.solution, result)
         return
-    doubted: Earlier | None = (
-        None  # set if the estimate waits for the first round, which `stopping` keeps small
-    )
+    doubted: Earlier | None = None  # set if the estimate waits for the first round, which `stopping` keeps small
 
     def forecast(first_round: Summary) -> Estimate | None:
         return practised(first_round(), env.level, doubted) if doubted else None
