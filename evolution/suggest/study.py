@@ -17,7 +17,7 @@ from evolution.results.model import PersonaResult
 from evolution.results.store import Store
 from evolution.seeds import seed_of
 from evolution.settings.personas import Persona
-from evolution.settings.presets import PRESETS
+from evolution.settings.presets import PRESETS, Stopping
 from evolution.suggest.evaluation import TOLERANCE
 from evolution.suggest.remedies import remedies_for
 from evolution.suggest.screening import Original
@@ -30,6 +30,8 @@ CASES = 10
 REGION_COLUMNS = 40
 TARGETS = (0.4, 0.5, 0.6, 0.7, 0.8)
 LEAST_CHANGE, WITHIN = 0.15, 0.1  # of clear rate
+# It practises as `standard` does, but makes all its attempts, or its own noise would be as large as `WITHIN`.
+REFEREE = PRESETS["standard"].model_copy(update={"stopping": Stopping(margin=0.01, spare_work=0, most_work=10**12)})
 
 
 class Case(NamedTuple):
@@ -94,7 +96,7 @@ def try_out(case: Case, context: JobContext, seed: int) -> tuple[list[tuple[bool
     for advice in suggest_in_turn(file, file.draft, target, ProbeRequest([persona], preset, seed, context, Store())):
         found = advice.suggestions
         seconds += [Elapsed.since(began)] * (len(found) - len(seconds))
-    prober = Prober([persona], preset, seed_of(seed, "again"), context, Store())
+    prober = Prober([persona], REFEREE, seed_of(seed, "again"), context, Store())
     results = [prober.probe(Environment(suggestion.level)) for suggestion in found]
     return [(it.verdict == "beatable", it.personas[persona.name].clear_rate) for it in results], seconds
 
