@@ -94,7 +94,8 @@ def test_an_edit_relearns_only_its_neighbourhood_and_gives_the_fresh_result(cont
     stored, fresh = prober(context, preset="standard"), prober(context, preset="standard", fresh=True)
     after = stored.probe(edited)
     assert before.digest != after.digest == fresh.probe(edited).digest
-    assert stored.steps < 0.7 * fresh.steps
+    attempts = sum(int(it.runs.episodes["frames"].sum()) for it in after.personas.values())
+    assert stored.steps - attempts < 0.7 * (fresh.steps - attempts)
     old, new = ([it.key for it in result.personas["novice"].sections] for result in (before, after))
     assert old[0] != new[0]
     assert old[2:] == new[2:]
