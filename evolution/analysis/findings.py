@@ -1,7 +1,7 @@
 """What a designer should look at, in plain words."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -34,9 +34,9 @@ def _runs_across(env: Environment) -> bool:
     return env.game.is_side_view and length > max(env.level.columns / 2, env.level.rows)
 
 
-def place_in_words(env: Environment, x: int, y: int) -> str:
-    """A column is enough in a level that runs from one side to the other."""
-    return f"column {x}" if _runs_across(env) else f"column {x}, row {y}"
+def place_in_words(env: Environment, x: int, y: int, shares_its_column: bool = False) -> str:
+    """A column is mostly enough in a level that runs from one side to the other."""
+    return f"column {x}" if _runs_across(env) and not shares_its_column else f"column {x}, row {y}"
 
 
 def about_the_solution(solution: Solution, env: Environment, is_won: bool) -> Iterator[Finding]:
@@ -72,11 +72,12 @@ def _matters(share: Share) -> bool:
     return share.rate >= LEAST_RATE and share.failures >= LEAST_DEATHS
 
 
-def _what_happens(env: Environment, trouble: Trouble, jump: Jump | None) -> str:
+def _what_happens(env: Environment, trouble: Trouble, jump: Jump | None, jumps: Sequence[Jump]) -> str:
     fate = env.game.causes[trouble.cause].phrase
     if jump is None:
         return f"{fate} at {place_in_words(env, *trouble.cells[0])}" if env.game.spot_reach else fate
-    place = place_in_words(env, *jump.takeoff)
+    x, y = jump.takeoff
+    place = place_in_words(env, x, y, any(it.takeoff[0] == x and it.takeoff[1] != y for it in jumps))
     if trouble.cause == STALL and trouble.cells[0][1] == jump.takeoff[1]:
         return f"{fate} before the jump at {place}"
     if 2 * trouble.mistakes[MISTAKES.index("hit")] > trouble.mistakes.total():
@@ -85,7 +86,9 @@ def _what_happens(env: Environment, trouble: Trouble, jump: Jump | None) -> str:
     return f"miss the jump at {place} ({mistakes_in_words(trouble.mistakes)}) and {fate}"
 
 
-def _about_failures(env: Environment, failures: Failures, rows: Integers, jump: Jump | None, personas: int) -> Finding:
+def _about_failures(
+    env: Environment, failures: Failures, rows: Integers, jump: Jump | None, jumps: Sequence[Jump], personas: int
+) -> Finding:
     trouble = failures.trouble(rows)
     serious = [it for it in trouble.shares if _matters(it)]
     named, (x, y) = serious or trouble.shares, jump.takeoff if jump else trouble.cells[0]
@@ -94,7 +97,7 @@ def _about_failures(env: Environment, failures: Failures, rows: Integers, jump: 
     return Finding(
         kind="deaths",
         severity=min(sum(it.rate for it in named) / personas, 0.999),
-        text=f"Players {_what_happens(env, trouble, jump)}: {shares_in_words(named)}{more}",
+        text=f"Players {_what_happens(env, trouble, jump, jumps)}: {shares_in_words(named)}{more}",
         x=x,
         y=y,
         persona=named[0].persona,
@@ -194,7 +197,7 @@ def explain(
     by_jump = {number: left[rows] for number, rows in rows_by(failures.jump[left]).items()}
     spots = [(rows, None) for rows in failures.spots(by_jump.pop(NOWHERE, NO_ROWS))]
     groups = [(rows, jumps[number]) for number, rows in by_jump.items()]
-    found = [_about_failures(env, failures, rows, it, len(results)) for rows, it in (*groups, *spots)]
+    found = [_about_failures(env, failures, rows, it, jumps, len(results)) for rows, it in (*groups, *spots)]
     found.sort(key=lambda it: (it.is_minor, -it.severity))
     found[MOST_OF_A_KIND:] = [it.model_copy(update={"is_minor": True}) for it in found[MOST_OF_A_KIND:]]
     return [*findings, *_crowds(env, results), *found]
