@@ -87,7 +87,8 @@ class SectionLearner(Learner[Vector]):
             fitness, passed, progress, _ = practice.score(mutants, starts)
             parent = parent + np.float32(STEP) * strategy.gradient(fitness, LEAST_SPREAD)
             if generation % EXAM_EVERY == 0 or generation == last:
-                score = examiner.score(parent[None], exam)
+                # The parent stays put if all its mutants did alike, and would then repeat its last exam exactly.
+                score = record if np.array_equal(parent, kept) else examiner.score(parent[None], exam)
                 if has_gained := score.fitness[0] - record.fitness[0] >= LEAST_GAIN:
                     kept, record = parent, score
                 is_done = not has_gained or record.passed.mean() >= GOOD_ENOUGH
