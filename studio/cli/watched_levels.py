@@ -109,6 +109,8 @@ class WatchedLevels:
             self.fault, self._unread = fault, saved
             return []
         self.fault, self._unread, listing = None, set(), {it.path: it for own in lists for it in own}
+        # The list may be read before its file's save is heard, and that late event should find nothing new.
+        is_shared |= listing.keys() != self.levels.keys()
         self.levels = {path: self.levels.get(path) or WatchedLevel(path) for path in listing}
         changed, touched = [], []
         for level in self.levels.values():

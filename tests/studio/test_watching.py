@@ -8,8 +8,10 @@ from queue import SimpleQueue
 
 import pytest
 
+from evolution.batches.subjects import ProbeOptions
 from studio.cli import watching
 from studio.cli.file_events import FileEvents
+from studio.cli.watched_levels import WatchedLevels
 from tests.building import course
 
 pytestmark = pytest.mark.usefixtures("warm")
@@ -130,6 +132,16 @@ def test_a_project_is_followed_with_its_list_and_its_personas(watch, project):
         assert [it["verdict"] for it in lines.until()] == ["no-route"] * 3
 
     watch(designer, "game", "--json")
+
+
+def test_a_new_list_that_is_seen_before_its_save_is_heard_is_answered_once(project):
+    listing = (project / "playprobe.yaml").resolve()
+    listing.write_text("game: mario\nlevels: [a.txt]\n")
+    watched = WatchedLevels([project], None, None, ProbeOptions())
+    watched.catch_up(())
+    replace(listing, "game: mario\nlevels: [a.txt, c.txt]\n")
+    assert [it.path.name for it in watched.catch_up([listing.with_suffix(".new")])] == ["c.txt"]
+    assert watched.catch_up([listing]) == []
 
 
 def test_a_newer_save_cancels_the_older_work(watch, tmp_path, monkeypatch):
