@@ -100,9 +100,6 @@ class WatchedLevels:
     def catch_up(self, saved: Collection[Path]) -> list[WatchedLevel]:
         """Reads what these files concern. Returns the levels that have changed, or else those that were saved."""
         saved = {*saved, *self._unread}
-        is_shared = any(is_yaml(path) and not self._is_sidecar(path) for path in saved)
-        if is_shared:
-            self._options = replace(self._options)  # forgets the personas that it has read
         try:
             lists = [list_levels(path, GAMES, self._game, self._dialect) for path in self._paths]
         except InputError as fault:
@@ -110,7 +107,10 @@ class WatchedLevels:
             return []
         self.fault, self._unread, listing = None, set(), {it.path: it for own in lists for it in own}
         # The list may be read before its file's save is heard, and that late event should find nothing new.
-        is_shared |= listing.keys() != self.levels.keys()
+        is_relisted = listing.keys() != self.levels.keys()
+        is_shared = is_relisted or any(is_yaml(path) and not self._is_sidecar(path) for path in saved)
+        if is_shared:
+            self._options = replace(self._options)  # forgets the personas that it has read
         self.levels = {path: self.levels.get(path) or WatchedLevel(path) for path in listing}
         changed, touched = [], []
         for level in self.levels.values():
