@@ -78,7 +78,7 @@ def disagreements(people: People, bot: PersonaResult) -> list[Disagreement]:
     has_way = bot.routes and bot.routes[0].share
     course = Course(bot.routes[0].points.reshape(-1, 2)) if has_way else people.course
     sides = [_Spans.of(it.runs, course, level.columns, level.rows) for it in (people, bot)]
-    if bot.persona.skill_spread:  # its restarts would bring weak players to where only the good ones get
+    if bot.persona.is_a_crowd:  # its restarts would bring weak players to where only the good ones get
         sides[1] = sides[1].only(bot.runs.is_whole)
     heat = np.zeros(int(course.length) + 1)
     for side in sides:

@@ -60,7 +60,7 @@ def habits_of(persona: Persona, game: Game) -> Habits:
 
 def cohort_of(persona: Persona, game: Game) -> Table:
     """Clumsiness is log-normal. Lapses grow in step with it, and errors and thinking time with its square root."""
-    if not persona.skill_spread:
+    if not persona.is_a_crowd:
         return NOBODY
     # Rounded, since the last bits of `exp` differ between processors.
     clumsiness = np.minimum(np.exp(persona.skill_spread * DEVIATIONS).round(3), MOST_CLUMSINESS)

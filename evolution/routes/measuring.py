@@ -182,7 +182,7 @@ def _cost(env: Environment, ensembles: list[Ensemble], played: list[Played], sec
         own, cells = ensemble.divided.sections, env.grid.cells
         entries = ensemble.divided.waypoints["remaining"][[it.entry for it in own]].tolist()
         own_numbers = [numbers[cells(it.entry), cells(it.exit)] for it in own]
-        is_a_crowd = ensemble.persona.skill_spread > 0
+        is_a_crowd = ensemble.persona.is_a_crowd
         courses.append(course_of(env, part, entries, own_numbers, attempts_in(part.episodes), is_a_crowd))
     return cost_of(courses, list(distinct.values()))
 

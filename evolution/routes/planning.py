@@ -178,7 +178,6 @@ class RoutePlanner:
         # A script that was found without a control plays differently with it.
         always = env.game.bits_of(persona.always)
         self._rest += HABIT_COST * ((moves["script"] > 0) & (moves["plan"] != WALK) & (~moves["needs"] & always != 0))
-        self._rest += HABIT_COST * (moves["needs"] & env.game.bits_of(persona.sparing) != 0)
         if persona.first_sight:
             self._rest += BLIND_COST * lands_off_screen(env, moves, floors_of(moves, len(survey.rests)))
             self.unable += UNABLE_COST * lands_on_an_invisible_block(env, moves)

@@ -28,7 +28,7 @@ from evolution.routes.learning import SectionLearner, section_learners
 from evolution.routes.measuring import Ensemble
 from evolution.routes.observers import RouteObserver
 from evolution.routes.routed import RoutedProbe
-from evolution.routes.sampling import LEAST_ATTEMPTS, attempts_due, tally_of
+from evolution.routes.sampling import attempts_due, makes_restarts, most_attempts, tally_of
 from evolution.routes.unfairness import unfair_places
 from evolution.seeds import seed_of
 from evolution.settings.personas import Persona
@@ -59,7 +59,7 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
     def learners(self, persona: Persona) -> list[SectionLearner]:
         """The persona's attempts take its routes in turn."""
         selection, seed, ensembles = self.selections[persona.name], self.seed or 0, []
-        turns, most = turns_of(len(selection.courses)), self.preset.attempts
+        turns, most = turns_of(len(selection.courses)), most_attempts(self.preset, persona.is_a_crowd)
         for turn, course in enumerate(selection.courses):
             learners = section_learners(self, persona, course, selection.tries)
             attempts = range(turns.index(turn), most, len(turns) // turns.count(turn))
@@ -74,10 +74,10 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
         return self.further_batches(persona, [])
 
     def further_batches(self, persona: Persona, played: list[Batch]) -> Iterator[Callable[[], Batch]]:
-        tally, is_a_crowd = tally_of(it.episodes for _, it in played), persona.skill_spread > 0
+        tally, is_a_crowd = tally_of(it.episodes for _, it in played), persona.is_a_crowd
         sections = len(self.ensembles[persona.name][0].divided.sections)
-        due = attempts_due(tally, self.preset.attempts, self.preset.stopping, sections, is_a_crowd)
-        restarts = not (is_a_crowd and tally.clears and tally.attempts >= LEAST_ATTEMPTS)
+        due = attempts_due(tally, most_attempts(self.preset, is_a_crowd), self.preset.stopping, sections, is_a_crowd)
+        restarts = makes_restarts(tally, is_a_crowd)
         for ensemble in self.ensembles[persona.name]:
             positions = range(bisect_left(ensemble.attempts, tally.attempts), bisect_left(ensemble.attempts, due))
             for first in range(0, len(positions), BATCH_ATTEMPTS):

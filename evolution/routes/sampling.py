@@ -6,11 +6,11 @@ from typing import NamedTuple
 from engines.records import Table
 from evolution.analysis.statistics import Z_95
 from evolution.routes.evaluator import work_of
-from evolution.settings.presets import Stopping
+from evolution.settings.presets import Preset, Stopping
 
 ROUND = 24  # attempts; every route has its share of so many
 LEAST_ATTEMPTS = 2 * ROUND
-CROWD_ATTEMPTS = 5 * ROUND  # each is another player, and it takes so many to stand for their range of skill
+CROWD_ATTEMPTS = 10 * ROUND  # each is another player, and on a hard level only the best few of them win
 LEAST_SECTIONS = 3  # a shorter route gets no more work than one of so many
 
 
@@ -26,6 +26,15 @@ def tally_of(batches: Iterable[Table]) -> Tally:
         whole = episodes["won"][episodes["first_section"] == 0]
         attempts, clears, work = attempts + len(whole), clears + int(whole.sum()), work + work_of(episodes)
     return Tally(attempts, clears, work)
+
+
+def most_attempts(preset: Preset, is_a_crowd: bool) -> int:
+    return max(preset.attempts, CROWD_ATTEMPTS) if is_a_crowd and preset.stopping else preset.attempts
+
+
+def makes_restarts(tally: Tally, is_a_crowd: bool) -> bool:
+    """A crowd stops once the whole level has been seen. Its later attempts are cheap, since most end early."""
+    return not is_a_crowd or tally.attempts < LEAST_ATTEMPTS or not tally.clears
 
 
 def attempts_due(tally: Tally, most: int, stopping: Stopping | None, sections: int, is_a_crowd: bool = False) -> int:

@@ -50,9 +50,9 @@ class Persona(Strict):
     haste: float = Field(0.1, ge=0, le=1, description="What speed is worth beside surviving")
     greed: float = Field(0, ge=0, le=1, description="What pickups are worth beside surviving")
     first_sight: bool = Field(False, description="It has not practised, and knows only what the camera has shown it")
-    sparing: tuple[str, ...] = Field((), description="Controls that it uses only where a leap needs them")
+    sparing: tuple[str, ...] = Field((), description="Controls that it uses only for a leap that is safer with them")
     reaction_ms: float = Field(
-        0, ge=0, le=1000, description="At first sight: from a thing's coming on screen to noticing it"
+        0, ge=0, le=1000, description="At first sight: from a thing's coming on screen to acting on it"
     )
     inattention: float = Field(
         0, ge=0, le=120, description="Times a minute that it stops deciding, and holds what it holds"
@@ -76,6 +76,11 @@ class Persona(Strict):
         """All that decides how it plays, but for its style in one game, and nothing that only labels it."""
         unchanged = {it for it in NEWER_FIELDS if getattr(self, it) == Persona.model_fields[it].default}
         return self.model_dump_json(exclude={"version", "name", "description", "colour", "games", *unchanged})
+
+    @property
+    def is_a_crowd(self) -> bool:
+        """Each of its attempts is by another player."""
+        return self.skill_spread > 0
 
     def style(self, game: Game, model: type[Style]) -> Style:
         return model.model_validate(self.games.get(game.name, {}))

@@ -53,7 +53,7 @@ def test_a_gap_one_tile_wider_is_missed_by_one_tile_more(context):
 
 
 def test_a_pillar_is_overshot_and_a_wide_floor_is_not(context):
-    pillar, floor = (prober(context, "newcomer").probe(env(course("   ", it, "   "))) for it in ("_", FLAT))
+    pillar, floor = (prober(context, "novice").probe(env(course("    ", it, "    "))) for it in ("_", FLAT))
     assert pillar.jumps[0].mistakes["long"] > 0 == sum(it.mistakes["long"] for it in floor.jumps)
 
 

@@ -73,7 +73,7 @@ def test_an_invisible_block_is_blamed_where_it_spoils_a_jump_and_not_elsewhere(c
 
 def test_a_threat_is_late_only_if_the_camera_shows_it_late(context):
     text = course("_" * 12, "y___y___y", "_" * 12)
-    hasty = {"always": ("sprint",), "sparing": (), "reaction_ms": 150}
+    hasty = {"always": ("sprint",), "sparing": (), "reaction_ms": 200}
     played, findings = probe(context, env(text, camera_width=8), **hasty)
     assert {it.kind for it in findings} == {"late_threat"} and played.clear_rate < 0.5
     assert not probe(context, env(text, camera_width=40), **hasty)[1]
@@ -108,6 +108,19 @@ def test_a_pause_costs_no_life_and_at_most_three_seconds_for_a_leap(context, pit
     (brisk, _), (slow, _) = (probe(context, level, pauses=it) for it in (0, 90))
     assert least < slow.runs.episodes["frames"].mean() - brisk.runs.episodes["frames"].mean() < most
     assert slow.clear_rate > 0.95
+
+
+@pytest.mark.parametrize("friction", [2, 8, 60])
+def test_a_pause_never_lets_it_slide_into_the_pit(context, friction):
+    level = env(course(*["_" * 14 + "  "] * 4), friction=friction)
+    assert probe(context, level, pauses=90)[0].clear_rate > 0.9
+
+
+def test_a_gap_at_the_limit_of_a_walking_jump_is_no_harder_than_a_wider_one(context):
+    (newcomer,) = choose_personas(MARIO, ["newcomer"])
+    levels = [env(course(*["_" * 10 + " " * width] * 3)) for width in (5, 7)]
+    narrow, wide = (probe(context, it, newcomer)[0].clear_rate for it in levels)
+    assert narrow > wide - 0.05
 
 
 def test_inattention_kills_at_a_pit_and_not_on_the_flat(context):

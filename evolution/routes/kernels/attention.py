@@ -26,6 +26,7 @@ LONGEST_WRONG_TURN = 1200  # frames
 LONGEST_GUESS = 50  # frames for which a player who cannot see the ground goes on steering
 SHORTEST_PAUSE, LONGEST_PAUSE = 12, 180  # frames
 PAUSE_CHANCE = 0.2  # in each frame in which one is due, so that players stop at different places
+STOPPING_FRAMES = 12  # at its present speed: the room that it allows for sliding to a stop
 ALERT_FRAMES = 120  # nobody's mind wanders as a level begins
 TAKEOFF_ROOM = 3  # tiles from a take-off, within which it has begun its leap
 # A player who sees no way on takes a stroll, jumps on the spot, and looks again.
@@ -48,6 +49,8 @@ class Attention(Record):
     top: float
     seen_x: float  # where it takes itself to be, for that view
     seen_y: float
+    last_x: float
+    speed: float  # across, in tiles a frame
     pause_due: float  # frames, earned by moving
     looked_at: Int  # the landing of the leap that it last stopped for, as a node
     absent_until: Int  # frames
@@ -64,10 +67,11 @@ class Attention(Record):
 
 @inner
 def look_round(attention: Attention, habits: Habits, sight: Sight, state: State, rng: Rng) -> None:
-    """At a steady speed, its view is the one from where it was a reaction time ago."""
-    share = 1.0 if state.frame == 0 else 1 / (1 + habits.reaction)
+    """At a steady speed, it acts on the view of a reaction time ago. Its hands take the last part of that time."""
+    share = 1.0 if state.frame == 0 else 1 / (1 + max(habits.reaction - habits.lead, 0))
     attention.seen_x += share * (state.x - attention.seen_x)
     attention.seen_y += share * (state.y - attention.seen_y)
+    attention.speed, attention.last_x = abs(state.x - attention.last_x), state.x
     attention.left, attention.top = view_at(sight.camera, attention.seen_x, attention.seen_y, sight.columns, sight.rows)
     if state.frame >= max(attention.absent_until, ALERT_FRAMES) and chance(rng, habits.inattention):
         attention.absent_until = state.frame + 1 + below(rng, 2 * int(habits.absent_frames))
@@ -112,9 +116,15 @@ def _search(attention: Attention, habits: Habits, waypoints: Table, node: int, f
 
 
 @inner
+def _has_room_to_stop(attention: Attention, habits: Habits, waypoint: Waypoint) -> bool:
+    slide = attention.speed * (habits.lead + STOPPING_FRAMES)
+    return bool(waypoint.plan != WALK and abs(waypoint.takeoff_x) >= TAKEOFF_ROOM + int(slide))
+
+
+@inner
 def _may_pause(attention: Attention, habits: Habits, waypoint: Waypoint, belief: Belief) -> bool:
     """With a leap ahead to look at, where standing still is safe and no run-up is lost."""
-    has_room = waypoint.plan != WALK and abs(waypoint.takeoff_x) >= TAKEOFF_ROOM
+    has_room = _has_room_to_stop(attention, habits, waypoint)
     is_unhurried = belief.forbidden & habits.spared == habits.spared and not belief.intended & habits.jump
     return bool(attention.is_standing and waypoint.rests and not waypoint.is_timed and has_room and is_unhurried)
 
@@ -132,8 +142,10 @@ def _pauses(
         is_due = attention.pause_due >= SHORTEST_PAUSE and landing != attention.looked_at
         if is_due and _may_pause(attention, habits, waypoint, belief) and chance(rng, PAUSE_CHANCE):
             attention.pauses_until, attention.looked_at = state.frame + int(attention.pause_due), landing
-    if state.frame < attention.pauses_until and (is_threatened(state) or not attention.is_standing):
-        attention.pauses_until = 0
+    if state.frame < attention.pauses_until:
+        is_carried_off = not (attention.is_standing and _has_room_to_stop(attention, habits, waypoint))
+        if is_carried_off or is_threatened(state):
+            attention.pauses_until = 0
     return bool(state.frame < attention.pauses_until)
 
 
