@@ -155,9 +155,17 @@ def test_a_click_paints_on_a_result_until_the_designer_pauses_or_probes(live):
     assert live.playback.lead and not live.current.is_painting
 
 
-def test_a_stroke_cancels_a_probe_but_a_save_does_not(live):
+def test_a_stroke_cancels_a_probe_but_a_save_does_not(live, monkeypatch):
+    run = task.ProbeTask.run
+
+    def endless_if_watched(self, context, *rest, **named):
+        if self.store.is_fresh:
+            context.stop.wait(WAIT_SECONDS)
+        return run(self, context, *rest, **named)
+
+    monkeypatch.setattr(task.ProbeTask, "run", endless_if_watched)
     block(live, 20)
-    live.press("Ctrl+F5")  # waits for its replay to be watched, so it cannot finish
+    live.press("Ctrl+F5")
     live.press("Ctrl+S")
     live.wait_for(lambda: live.analysis.env and not live.window.live_check.is_busy)
     job = live.window.probes.job
