@@ -54,7 +54,7 @@ def near_to(moves: Table, grid: Grid) -> Mask:
     columns, rows = (at[move] + np.rint(share * (to - at)[move]).astype(int) for at, to in ((x, to_x), (y, to_y)))
     near, side = np.zeros((grid.rows + 1 + 2 * NEAR, grid.columns + 2 * NEAR), bool), np.arange(2 * NEAR + 1)
     square = (side[:, None] * near.shape[1] + side).ravel()
-    near.flat[((rows + 1) * near.shape[1] + columns)[:, None] + square] = True
+    near.ravel()[((rows + 1) * near.shape[1] + columns)[:, None] + square] = True
     return near[NEAR:-NEAR, NEAR:-NEAR].ravel()
 
 

@@ -1,5 +1,6 @@
 """A network's shape, and the batches of episodes that it plays."""
 
+import threading
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from engines.environment import Environment
 from engines.episodes import FRAMES_PER_POINT, Episode, Point, Press
 from engines.hooks import Vector
-from engines.records import Table, concatenated, copied, dtype_of, new, table
+from engines.records import Record, Table, concatenated, copied, dtype_of, new, table
 from engines.route import NOWHERE, Guide, Mask
 from engines.route_game import RouteGame
 from engines.senses import SenseSettings, Sensors, sensors_of
@@ -86,6 +87,17 @@ class Played(NamedTuple):
     points: Table
 
 
+_LOG_TABLES = threading.local()
+
+
+def _log_table(record: type[Record], rows: int) -> Table:
+    """Each thread writes over its last one, since the first touch of fresh memory is slow."""
+    tables: dict[str, Table] = vars(_LOG_TABLES)
+    if record.__name__ not in tables or len(tables[record.__name__]) < rows:
+        tables[record.__name__] = np.empty(rows, dtype_of(record))
+    return tables[record.__name__][:rows]
+
+
 class Evaluator:
     """One kind of player on one level. It holds working memory, so each thread needs its own."""
 
@@ -137,8 +149,8 @@ class Evaluator:
         log = _NO_LOG
         if logged:
             rows = self._most_frames(episodes)
-            points = np.empty(rows // FRAMES_PER_POINT + 2 * len(episodes), dtype_of(Point))
-            log = log._replace(presses=np.empty(rows, dtype_of(Press)), points=points, route_floors=route_floors)
+            points = _log_table(Point, rows // FRAMES_PER_POINT + 2 * len(episodes))
+            log = log._replace(presses=_log_table(Press, rows), points=points, route_floors=route_floors)
         self._run(players, episodes, log)
         presses = log.presses[: episodes["press_count"].sum()]
         points = log.points[: episodes["point_count"].sum()]

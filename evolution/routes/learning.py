@@ -15,7 +15,7 @@ from evolution.algorithms.strategy import EvolutionStrategy
 from evolution.methods.probe import Learner, Probe
 from evolution.results.model import Exam
 from evolution.results.observation import ReplaySet
-from evolution.routes.first_tries import FirstTries, Tries
+from evolution.routes.first_tries import LEAST_FAILURES, FirstTries, Tries
 from evolution.routes.habits import habits_of
 from evolution.routes.observers import RouteObserver, replay_set_of
 from evolution.routes.practice import Evaluation, Practice
@@ -114,10 +114,12 @@ class SectionLearner(Learner[Vector]):
 
 def _worth_practising(persona: Persona, sections: list[Section], tries: list[Tries], may_skip: bool) -> set[int]:
     """Where first tries fail, or there are pickups that it wants. Of costly sections, perhaps only the hardest."""
+    least_failures = LEAST_FAILURES if may_skip else 1  # practice after fewer gains under a point of the pass rate
     due = [
         number
         for number, (section, own) in enumerate(zip(sections, tries, strict=True))
-        if own.failure_rate >= PRACTISED_FROM or _is_greedy(persona, section.scenario)
+        if (own.failure_rate >= PRACTISED_FROM and own.won.count(False) >= least_failures)
+        or _is_greedy(persona, section.scenario)
     ]
     costly = sorted((it for it in due if may_skip and tries[it].work > COSTLY_WORK), key=lambda it: tries[it].odds)
     return set(due) - set(costly[1:])
