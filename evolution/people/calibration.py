@@ -118,8 +118,9 @@ class _Case:
         return tally_of(stretches, won, self.stretch_count)
 
     def of_people(self, without_fold: int | None) -> Tally:
-        is_used = self.folds != without_fold
-        return self._tally(self.plays.ends[is_used], self.plays.won[is_used])
+        """Each play counts by where it ended, and again by its outcome alone, which is what is to be predicted."""
+        ends, won = (it[self.folds != without_fold] for it in (self.plays.ends, self.plays.won))
+        return self._tally(np.vstack([ends, np.full_like(ends, np.nan)]), np.tile(won, 2))
 
     def of_bots(self, attempts: Table) -> Tally:
         return self._tally(np.column_stack([attempts["x"], attempts["y"]]), attempts["won"])

@@ -10,7 +10,8 @@ from evolution.settings.presets import Preset, Stopping
 
 ROUND = 24  # attempts; every route has its share of so many
 LEAST_ATTEMPTS = 2 * ROUND
-CROWD_ATTEMPTS = 10 * ROUND  # each is another player, and on a hard level only the best few of them win
+# Each of a crowd's attempts is another player. On a hard level only the best few win, so it takes more of them.
+LEAST_CROWD, MOST_CROWD, CROWD_CLEARS = 5 * ROUND, 10 * ROUND, 48
 LEAST_SECTIONS = 3  # a shorter route gets no more work than one of so many
 
 
@@ -29,12 +30,12 @@ def tally_of(batches: Iterable[Table]) -> Tally:
 
 
 def most_attempts(preset: Preset, is_a_crowd: bool) -> int:
-    return max(preset.attempts, CROWD_ATTEMPTS) if is_a_crowd and preset.stopping else preset.attempts
+    return max(preset.attempts, MOST_CROWD) if is_a_crowd and preset.stopping else preset.attempts
 
 
 def makes_restarts(tally: Tally, is_a_crowd: bool) -> bool:
     """A crowd stops once the whole level has been seen. Its later attempts are cheap, since most end early."""
-    return not is_a_crowd or tally.attempts < LEAST_ATTEMPTS or not tally.clears
+    return not (is_a_crowd and tally.clears)
 
 
 def attempts_due(tally: Tally, most: int, stopping: Stopping | None, sections: int, is_a_crowd: bool = False) -> int:
@@ -46,5 +47,6 @@ def attempts_due(tally: Tally, most: int, stopping: Stopping | None, sections: i
     rate, each = (tally.clears + 1) / (tally.attempts + 2), tally.work / tally.attempts
     needed = rate * (1 - rate) * (Z_95 / stopping.margin) ** 2
     affordable = stopping.spare_work / max(sections, LEAST_SECTIONS) / each
-    wanted = min(max(needed, CROWD_ATTEMPTS * is_a_crowd, affordable), stopping.most_work / each)
+    crowd = min(max(CROWD_CLEARS / rate, LEAST_CROWD), MOST_CROWD) if is_a_crowd else 0
+    wanted = min(max(needed, crowd, affordable), stopping.most_work / each)
     return min(max(ROUND * round(wanted / ROUND), tally.attempts), most)

@@ -13,5 +13,5 @@ caution: 0.3
 haste: 0.05
 # Fitted to people by `playprobe fit-newcomer`; see docs/newcomer.md.
 inattention: 13
-skill_spread: 1.3
+skill_spread: 1.2
 pauses: 90

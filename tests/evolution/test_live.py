@@ -31,7 +31,8 @@ def test_attempts_stop_once_the_interval_is_narrow_or_they_cost_too_much(tally, 
 
 
 def test_a_crowd_makes_more_attempts():
-    assert attempts_due(Tally(48, 48, 4800), 360, STOPPING, sections=10, is_a_crowd=True) == 240
+    assert attempts_due(Tally(48, 48, 4800), 360, STOPPING, sections=10, is_a_crowd=True) == 120
+    assert attempts_due(Tally(48, 2, 4800), 360, STOPPING, sections=10, is_a_crowd=True) == 240
 
 
 @pytest.mark.parametrize(("sections", "due"), [(20, 48), (5, 96), (3, 168), (1, 168)])
