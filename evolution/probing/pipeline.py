@@ -207,12 +207,12 @@ class Prober(ProbeRequest):
             if self.stores_results:
                 self.store.put({self.key(env): result})
 
-    def sample(self, env: Environment) -> dict[str, PersonaEstimate]:
-        """The attempts alone, at a level that is taken to be beatable."""
-        if stored := self.store.get(Estimate, [key := key_of(Estimate.__name__, self.key(env))]):
+    def sample(self, env: Environment, solution: Solution | None = None) -> dict[str, PersonaEstimate]:
+        """The attempts alone, at a level that is taken to be beatable. Some routes are found only with its solution."""
+        if stored := self.store.get(Estimate, [key := key_of(Estimate.__name__, self.key(env), solution is None)]):
             return stored[key].personas
         probe = method_of(env.game).probe(env, replace(self, context=self.context.silent()))
-        probe.solution = Solution.unknown(env.level)
+        probe.solution = solution or Solution.unknown(env.level)
         *_, summary = _play(probe)
         self.store.put({key: (sample := Estimate.of(summary()))})
         return sample.personas

@@ -110,6 +110,16 @@ class Search:
         nearest = min(evaluations[it].violation or self._evaluator.miss(it) for it in evaluations if self._is_new(it))
         return nearest - len(self._chosen)
 
+    def _unconfirmed(self, genomes: list[Genome]) -> list[Genome]:
+        """The first few. Of edits that are alike and were screened at the same rate, one stands for all."""
+        evaluations, due = self._evaluator.evaluations, list[Genome]()
+        confirmed = [it for it, evaluation in evaluations.items() if evaluation.after]
+        for genome in genomes:
+            twins = (it for it in (*confirmed, *due) if evaluations[it].screened == evaluations[genome].screened)
+            if len(due) < CONFIRMED_AT_ONCE and not any(_are_alike(*map(self._edits, (it, genome))) for it in twins):
+                due.append(genome)
+        return due
+
     def _choose(self, promising: float, tolerance: float, most: int = WANTED) -> Iterator[Genome]:
         evaluator, limit = self._evaluator, min(len(self._chosen) + most, WANTED)
 
@@ -119,7 +129,7 @@ class Search:
             )
 
         def due() -> list[Genome]:
-            return [it for it in within(promising) if not evaluator.evaluations[it].after][:CONFIRMED_AT_ONCE]
+            return self._unconfirmed(within(promising))
 
         # An edit that does nothing can ride along with one that works.
         plainer = [part for it in due() if len(it) > 1 for part in combinations(it, len(it) - 1)]

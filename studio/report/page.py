@@ -100,9 +100,13 @@ def _experiment(experiment: Experiment) -> dict[str, Any]:
 
 
 def _campaign_sheet(campaign: Campaign) -> Sheet:
-    """A level's number joins its name."""
+    """A level's number joins its name, unless all the names begin with numbers of their own."""
     sheet = campaign_sheet(campaign)
-    rows = [[Cell(f"{number.text}. {name.text}"), *cells] for number, name, *cells in sheet.rows]
+    are_numbered = all(name.text[:1].isdigit() for _, name, *_ in sheet.rows)
+    rows = [
+        [Cell(name.text if are_numbered else f"{number.text}. {name.text}"), *cells]
+        for number, name, *cells in sheet.rows
+    ]
     return sheet._replace(headings=sheet.headings[1:], rows=rows).without_empty_columns()
 
 
