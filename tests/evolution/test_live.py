@@ -1,10 +1,15 @@
 """The stages of a probe after an edit, and how many attempts it makes."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from evolution.probing.estimating import Earlier
 from evolution.probing.live import live_stages
-from evolution.routes.sampling import LEAST_ATTEMPTS, Tally, attempts_due
+from evolution.routes.first_tries import Tries
+from evolution.routes.learning import _worth_practising
+from evolution.routes.sampling import LEAST_ATTEMPTS, Tally, attempts_due, makes_restarts
+from evolution.settings.personas import Persona
 from evolution.settings.presets import Stopping
 from tests.building import SKY, course, env, prober, put
 
@@ -38,6 +43,20 @@ def test_a_crowd_makes_more_attempts():
 @pytest.mark.parametrize(("sections", "due"), [(20, 48), (5, 96), (3, 168), (1, 168)])
 def test_a_short_route_gets_more_attempts_than_its_interval_needs(sections, due):
     assert attempts_due(Tally(48, 48, 960), 360, STOPPING, sections) == due
+
+
+def test_a_crowd_restarts_only_until_one_of_it_has_cleared_the_level():
+    assert [makes_restarts(Tally(24, clears, 0), is_a_crowd=True) for clears in (0, 1)] == [True, False]
+    assert makes_restarts(Tally(24, 24, 0), is_a_crowd=False)
+
+
+@pytest.mark.parametrize(("may_skip", "practised"), [(True, {2}), (False, {1, 2})])
+def test_two_failed_first_tries_are_worth_practice_only_in_a_preset_that_skips_nothing(may_skip, practised):
+    tries = [
+        Tries(won=[it >= failures for it in range(32)], stalled=[], least_remaining=[], work=500)
+        for failures in (1, 2, 3)
+    ]
+    assert _worth_practising(Persona(), [SimpleNamespace(scenario=None)] * 3, tries, may_skip) == practised
 
 
 def test_a_preset_without_stopping_makes_every_attempt():

@@ -137,6 +137,13 @@ def test_a_level_that_only_the_solver_can_route_is_still_played(context):
     assert result.personas["speedrunner"].attempts > 0
 
 
+def test_a_sample_plays_such_a_level_if_it_is_given_the_solution(context):
+    level, sampler = env(put(course(" " * 15), 19, 9, "K")), prober(context, "speedrunner")
+    result = sampler.probe(level)
+    assert sampler.sample(level)["speedrunner"].attempts == 0
+    assert sampler.sample(level, result.solution)["speedrunner"].attempts == result.personas["speedrunner"].attempts
+
+
 def test_no_route_has_no_difficulty_and_says_where(context):
     result = prober(context).probe(env(course("88")))
     assert (result.verdict, result.difficulty, result.personas["novice"].interval) == ("no-route", None, (0, 0))

@@ -1,6 +1,7 @@
 """The report, in Chromium."""
 
 import json
+import re
 import shutil
 from itertools import combinations
 
@@ -81,6 +82,7 @@ def test_every_games_replays_play_to_their_ends(run, page, tmp_path, pytestconfi
     assert run("report", *levels, "--preset", "quick", "--persona", "speedrunner", "-o", "report.html")[0] == 0
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator(".level")).to_have_count(len(levels))
+    expect(page.locator(".campaign td a")).to_have_text([re.compile("^01 ")] * len(levels))
     for level in page.locator(".level").all():
         level.get_by_role("button", name="speedrunner").click()
         expect(page.locator("canvas")).to_be_visible()
