@@ -32,8 +32,12 @@ class Tries(Result):
     work: int  # of a mean one
 
     @property
+    def failures(self) -> int:
+        return self.won.count(False)
+
+    @property
     def failure_rate(self) -> float:
-        return self.won.count(False) / len(self.won)
+        return self.failures / len(self.won)
 
     @property
     def odds(self) -> float:

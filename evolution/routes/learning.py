@@ -118,7 +118,7 @@ def _worth_practising(persona: Persona, sections: list[Section], tries: list[Tri
     due = [
         number
         for number, (section, own) in enumerate(zip(sections, tries, strict=True))
-        if (own.failure_rate >= PRACTISED_FROM and own.won.count(False) >= least_failures)
+        if (own.failure_rate >= PRACTISED_FROM and own.failures >= least_failures)
         or _is_greedy(persona, section.scenario)
     ]
     costly = sorted((it for it in due if may_skip and tries[it].work > COSTLY_WORK), key=lambda it: tries[it].odds)

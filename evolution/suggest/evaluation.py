@@ -51,7 +51,8 @@ def rates_of(original: Original, after: ProbedEdit, target: float | None) -> tup
     if target is None or abs(played.clear_rate - target) > TOLERANCE + SEED_SPREAD:
         return (played.clear_rate,)
     samplers = (replace(prober, seed=seed_of(prober.seed, "other", it)) for it in range(OTHER_SEEDS))
-    samples = (it.sample(Environment(after.level), after.result.solution) for it in samplers)
+    env = Environment(after.level)
+    samples = (it.sample(env, after.result.solution) for it in samplers)
     return played.clear_rate, *(it[played.persona.name].clear_rate for it in samples)
 
 

@@ -116,8 +116,10 @@ class Search:
         confirmed = [it for it, evaluation in evaluations.items() if evaluation.after]
         for genome in genomes:
             twins = (it for it in (*confirmed, *due) if evaluations[it].screened == evaluations[genome].screened)
-            if len(due) < CONFIRMED_AT_ONCE and not any(_are_alike(*map(self._edits, (it, genome))) for it in twins):
+            if not any(_are_alike(self._edits(it), self._edits(genome)) for it in twins):
                 due.append(genome)
+            if len(due) == CONFIRMED_AT_ONCE:
+                break
         return due
 
     def _choose(self, promising: float, tolerance: float, most: int = WANTED) -> Iterator[Genome]:
@@ -128,13 +130,11 @@ class Search:
                 (it for it in self._feasible() if evaluator.miss(it) <= reach and self._is_new(it)), key=self._rank
             )
 
-        def due() -> list[Genome]:
-            return self._unconfirmed(within(promising))
-
         # An edit that does nothing can ride along with one that works.
-        plainer = [part for it in due() if len(it) > 1 for part in combinations(it, len(it) - 1)]
+        due = self._unconfirmed(within(promising))
+        plainer = [part for it in due if len(it) > 1 for part in combinations(it, len(it) - 1)]
         evaluator.screen(self._untried(plainer, len(plainer)))
-        evaluator.confirm(due())
+        evaluator.confirm(self._unconfirmed(within(promising)))
         for genome in within(tolerance):
             if evaluator.evaluations[genome].after and len(self._chosen) < limit and self._is_new(genome):
                 self._chosen.append(self._edits(genome))
