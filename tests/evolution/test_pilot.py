@@ -49,6 +49,14 @@ def test_the_pilot_alone_finishes_a_safe_room_and_its_replays_win(name):
         assert (play_with_no_network(level, CAREFUL, recovers=False).episodes["cause"] == STALL).all()
 
 
+def test_a_take_off_that_a_wall_comes_before_is_made_from_the_wall():
+    """Or else the route's own leap would seem to fail when late, and the pilot would search for another."""
+    rows = [*["." * 30] * 5, "." * 12 + "##" + "." * 16, ".P" + "." * 10 + "##" + "." * 14 + "G.", "#" * 30]
+    episodes = play_with_no_network(env(" ".join(rows)), CAREFUL).episodes
+    assert episodes["won"].all()
+    assert episodes["imagined_frames"].sum() < 3 * episodes["frames"].sum()
+
+
 def test_a_stuck_player_takes_no_leap_that_the_player_cannot_make():
     episodes = play_with_no_network(env(course(" " * 9), time_limit=300), CAREFUL).episodes
     assert not episodes["won"].any()

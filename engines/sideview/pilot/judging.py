@@ -236,7 +236,7 @@ def score_of(cost: float, danger: float, memory: Memory) -> float:
 
 @outlined
 def judge(situation: Situation, row: int, score_to_beat: float) -> None:
-    """One that cannot beat the score is not tried early and late."""
+    """One that cannot beat the score is tried no further."""
     manoeuvre, memory = situation.cockpit.manoeuvres[row], situation.cockpit.memory
     enough = memory.start_cost - LEAST_GAIN
     cost, danger = roll_out(situation, row, 0)
@@ -253,3 +253,5 @@ def judge(situation: Situation, row: int, score_to_beat: float) -> None:
         manoeuvre.score += (1 - ON_TIME_SHARE) / 2 * max(cost + DEATH_COST * slipped - on_time, 0.0)
         manoeuvre.danger = max(manoeuvre.danger, slipped)
         manoeuvre.is_sure = manoeuvre.is_sure and slipped == 0 and cost < enough
+        if manoeuvre.score >= score_to_beat:
+            return

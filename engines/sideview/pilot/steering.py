@@ -7,7 +7,21 @@ from engines.hooks import foothold, node_at, step
 from engines.records import Table, assign
 from engines.route import NOWHERE, WALK, Belief, Guide, Waypoint, cell_of
 from engines.sideview.ballistics import eased
-from engines.sideview.data import JUMP, LEFT, NONE, ON_FOOT, ON_WALL, RIGHT, SPRINT, Hero, SideViewState, Terrain
+from engines.sideview.collision import SKIN, rows_of, traits_at
+from engines.sideview.data import (
+    JUMP,
+    LEFT,
+    NONE,
+    ON_FOOT,
+    ON_WALL,
+    RIGHT,
+    SLOPE,
+    SOLID,
+    SPRINT,
+    Hero,
+    SideViewState,
+    Terrain,
+)
 from engines.sideview.footing import floor_beside
 from engines.sideview.lifts import lift_position
 from engines.sideview.movement import traction_of
@@ -115,11 +129,23 @@ def _can_line_up(manoeuvre: Manoeuvre, world: Terrain, waypoint: Waypoint) -> bo
 
 
 @inner
-def _run_up(manoeuvre: Manoeuvre, hero: Hero, motion: Motion) -> int:
-    """The action, or NONE once it is time to take off."""
-    script, heading = manoeuvre.script, int(manoeuvre.heading)
+def _is_stopped_by_a_wall(state: SideViewState, cells: Table, side: int) -> bool:
+    body = state.hero.body
+    if body.vx == 0:
+        for row in rows_of(body):
+            if traits_at(state, cells, floor(body.x + side * (body.half_width + SKIN)), row) & (SOLID | SLOPE) == SOLID:
+                return True
+    return False
+
+
+@inner
+def _run_up(manoeuvre: Manoeuvre, state: SideViewState, world: Terrain) -> int:
+    """The action, or NONE once it is time to take off. One who comes to a wall first takes off from there."""
+    hero, motion, script, heading = state.hero, world.motion, manoeuvre.script, int(manoeuvre.heading)
     ahead, speed = (manoeuvre.takeoff_x + manoeuvre.error - hero.body.x) * heading, hero.body.vx * heading
     if script.stance != ON_FOOT and not manoeuvre.halts:
+        return NONE
+    if ahead > manoeuvre.run_up and _is_stopped_by_a_wall(state, world.cells, heading):
         return NONE
     if script.gait == STANDING or manoeuvre.halts:
         is_there = (
@@ -141,7 +167,7 @@ def _approach(manoeuvre: Manoeuvre, state: SideViewState, world: Terrain, waypoi
         manoeuvre.is_lined_up = _can_line_up(manoeuvre, world, waypoint)
     if not manoeuvre.is_lined_up:
         return int(waypoint.buttons) | SPRINT * manoeuvre.sprints
-    action = _run_up(manoeuvre, state.hero, world.motion)
+    action = _run_up(manoeuvre, state, world)
     if action != NONE:
         return action
     if manoeuvre.halts:
