@@ -64,14 +64,20 @@ def _rehearsed(env: Environment, survey: Survey, context: JobContext) -> tuple[S
 def followed_win(env: Environment, survey: Survey, context: JobContext) -> tuple[Replay | None, int]:
     """By the pretrained network along the plainest route. Also the frames that it played.
 
-    Its hands slip a little, so that its tries differ.
+    Its hands slip a little, so that its tries differ, and it goes round any move that has stopped it twice.
     """
     if not has_route(survey):
         return None, 0
-    route = RoutePlanner(env, survey, DEFT).route()
-    evaluator = _evaluator(env, survey, route, DEFT, route.waypoints["is_timed"], context)
-    tries = (_one_try(evaluator, route, seed) for seed in range(DEFT_TRIES))
-    return next((it for it in tries if isinstance(it, Replay)), None), evaluator.steps
+    planner, failures, steps = RoutePlanner(env, survey, DEFT), np.zeros(len(survey.moves), int), 0
+    for seed in range(DEFT_TRIES):
+        route = planner.route(extra_risk=BARRED_RISK * (failures // 2))
+        evaluator = _evaluator(env, survey, route, DEFT, route.waypoints["is_timed"], context)
+        outcome = _one_try(evaluator, route, seed)
+        steps += evaluator.steps
+        if isinstance(outcome, Replay):
+            return outcome, steps
+        failures[outcome] += 1
+    return None, steps
 
 
 def piloted_win(env: Environment, context: JobContext) -> Replay | None:

@@ -13,6 +13,7 @@ from evolution.probing.pipeline import solve
 from evolution.results.store import Store
 from evolution.routes import solver
 from evolution.routes.planning import has_route
+from evolution.routes.rehearsal import followed_win
 from evolution.routes.surveying import survey_of
 from evolution.seeds import key_of
 from levels.level_file import open_level
@@ -78,6 +79,13 @@ def test_a_long_level_is_won_without_a_search(context):
     solution, steps = solve(level, BUDGET, context, Store())
     assert solution.win.wins(level)
     assert steps < 12 * solution.win.frames
+
+
+def test_a_follower_of_the_route_goes_over_a_tunnel_that_an_enemy_blocks(context):
+    rows = [*["." * 40] * 6, *["." * 8 + "#" * 24 + "." * 8] * 2, ".P" + "." * 27 + "E" + "." * 8 + "G.", "#" * 40]
+    level = env(" ".join(rows))
+    win, _ = followed_win(level, survey_of(level, NEVER.check, None), context)
+    assert win.wins(level)
 
 
 def test_the_reachable_area_is_what_a_search_finds(context):
