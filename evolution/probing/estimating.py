@@ -28,6 +28,8 @@ LOCAL_ATTEMPTS = 48
 LARGEST_LOCAL_EDIT = 40  # tiles a side
 EDIT_REACH = 4  # tiles, within which the estimate's failures replace the earlier ones
 FORK_REACH = 12  # tiles, within which a branch gives a way round an edit
+# Of the change in difficulty that unpractised players meet on an untried road. Personas practise, and go round.
+UNPRACTISED_SHARE = 0.5
 
 Sample = Mapping[str, PersonaEstimate]
 
@@ -71,9 +73,9 @@ def _scaled(spot: DeathSpot, factor: float, origin: Box) -> DeathSpot:
 
 
 def _carried_over(
-    known: PersonaEstimate, before: PersonaEstimate, after: PersonaEstimate, played: Box, reach: Box
+    known: PersonaEstimate, before: PersonaEstimate, after: PersonaEstimate, played: Box, reach: Box, share: float
 ) -> PersonaEstimate:
-    """What is known, changed by as much as the samples differ. They are of the part `played`."""
+    """What is known, changed by a share of what the samples differ by. They are of the part `played`."""
     if before == after or known.difficulty is None or before.difficulty is None or after.difficulty is None:
         return known
     fresh = (_scaled(it, known.attempts / after.attempts, played) for it in after.deaths)
@@ -81,8 +83,8 @@ def _carried_over(
     return PersonaEstimate(
         persona=known.persona,
         attempts=known.attempts,
-        clear_rate=min(known.clear_rate * floored(after.clear_rate) / floored(before.clear_rate), 1),
-        difficulty=round(max(known.difficulty + after.difficulty - before.difficulty, 0), DECIMALS),
+        clear_rate=min(known.clear_rate * (floored(after.clear_rate) / floored(before.clear_rate)) ** share, 1),
+        difficulty=round(max(known.difficulty + share * (after.difficulty - before.difficulty), 0), DECIMALS),
         deaths=[*kept, *(it for it in fresh if reach.holds((it.x, it.y)))],
         heat=after.heat,
     )
@@ -97,13 +99,15 @@ def _whole(level: Level) -> Box:
     return Box(0, 0, level.columns, level.rows)
 
 
-def _forecast(earlier: Earlier, level: Level, before: Sample, after: Sample, played: Box) -> Estimate:
+def _forecast(earlier: Earlier, level: Level, before: Sample, after: Sample, played: Box, share: float = 1) -> Estimate:
     old, known = earlier.env.level, Estimate.of(earlier.result.personas.values()).personas
     box = _edited_box(old, level)
     reach = box.grown(EDIT_REACH)._replace(top=0, bottom=level.rows) if box else _whole(level)
     if old.tiles.shape != level.tiles.shape:
         known = {name: _realigned(it, Alignment(old, level)) for name, it in known.items()}
-    return _of({it: _carried_over(known[it], before[it], after[it], played, reach) for it in known}, earlier.result)
+    return _of(
+        {it: _carried_over(known[it], before[it], after[it], played, reach, share) for it in known}, earlier.result
+    )
 
 
 def _can_build_on(earlier: Earlier, prober: Prober) -> bool:
@@ -119,7 +123,7 @@ def unpractised(prober: Prober, env: Environment, earlier: Earlier | None) -> Es
     if (box := _edited_box(old.level, env.level)) and (cut := method_of(env.game).cut_out(old, earlier.result, box)):
         sampler.preset = ESTIMATE.model_copy(update={"attempts": LOCAL_ATTEMPTS})
         old, new, played = Environment(cut(old.level)), Environment(cut(env.level)), cut.box_in(env.level)
-    return _forecast(earlier, env.level, sampler.sample(old), sampler.sample(new), played)
+    return _forecast(earlier, env.level, sampler.sample(old), sampler.sample(new), played, UNPRACTISED_SHARE)
 
 
 def is_in_doubt(estimate: Estimate, level: Level, earlier: Earlier) -> bool:
