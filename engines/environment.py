@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from engines.compiling import entry, inner
 from engines.game import Game
 from engines.hooks import Vector, World, begin, endow, foothold, perceive, random_action, sense, stage, step
-from engines.records import Int, Record, Table, new, table
+from engines.records import Int, Record, Table, new, table, zeros
 from engines.rng import Rng, scramble
 from engines.route import Belief, Grid
 from engines.route_game import RouteGame
@@ -114,7 +114,7 @@ class Environment:
         return cast(RouteGame, self.game)
 
     def blank(self, count: int = 1) -> Table:
-        states = np.zeros(count, self.game.states)
+        states = zeros(count, self.game.states)
         states["frame_limit"] = self.frame_limit
         return states
 

@@ -5,6 +5,7 @@ A `Record` class is never instantiated. Its values are numpy records of `dtype_o
 
 from collections.abc import Hashable, Sequence
 from functools import cache
+from math import prod
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -61,8 +62,14 @@ def _layout(record: Any, tag: str) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size})))
 
 
+def zeros(shape: int | tuple[int, ...], dtype: np.dtype[Any]) -> Table:
+    """numpy's own looks through every nested field first, which takes twenty times as long."""
+    count = prod(shape) if isinstance(shape, tuple) else shape
+    return np.ndarray(shape, dtype, np.zeros(count * dtype.itemsize, np.uint8))
+
+
 def table(record: type[Record], shape: int | tuple[int, ...]) -> Table:
-    return np.zeros(shape, dtype_of(record))
+    return zeros(shape, dtype_of(record))
 
 
 def new(record: type[R], **values: Any) -> R:
@@ -93,7 +100,7 @@ def _compiled_assign(target: Any, source: Any) -> Any:
 
 def _as_bytes(rows: Table) -> NDArray[np.void]:
     """numpy copies records a field at a time, which is fifty times slower. Only `take` and `compress` do not."""
-    return rows.view(np.dtype((np.void, rows.itemsize)))
+    return rows.view(f"V{rows.itemsize}")
 
 
 def copied(rows: Table) -> Table:

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -140,6 +140,17 @@ class JobContext:
             for future in futures:
                 yield result_of(future)
                 self.check()
+
+    def side_by_side(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """For work that hands its tasks to the workers, and so cannot take one up itself. Each item gets a thread."""
+        with ThreadPoolExecutor(max(len(items), 1), "playprobe") as executor:
+            futures = [executor.submit(work, item) for item in items]
+            try:
+                with self._running(futures):
+                    return [result_of(it) for it in futures]
+            except CancelledError as cancelled:  # perhaps only because another has failed
+                errors = (it.exception() for it in futures if not it.cancelled())
+                raise next((it for it in errors if it and not isinstance(it, CancelledError)), cancelled) from None
 
     @contextmanager
     def _running(self, futures: list[Future[Result]]) -> Iterator[list[Future[Result]]]:

@@ -10,7 +10,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import overload
 from numpy import uint64
 
-from engines.compiling import inner
+from engines.compiling import inner, outlined
 from engines.hooks import Vector
 from engines.records import Table
 from engines.senses import FINE, FINE_BITS, GRID, MOST_SAMPLES, SAMPLES_PER_TILE, Bearing, SenseSettings, Sensors
@@ -161,7 +161,7 @@ def _sense_body(state: SideViewState, senses: Vector, start: int) -> None:
     senses[start + 3] = state.hero.coyote > 0 or state.hero.wall != 0
 
 
-@inner
+@outlined
 def _sense_rays(state: SideViewState, world: Terrain, sensors: Sensors, senses: Vector) -> None:
     forward, rays = forward_of(state.hero.body), max(int(sensors.ray_count), 0)  # so no index below can be negative
     eye, fan = _eye(state, world), sensors.fans[int(forward < 0)]

@@ -85,7 +85,7 @@ class LeapFinder:
         # A level that crumbles is surveyed both whole and bare, and each is remembered.
         crumbles = bool((world.cells["traits"] & CRUMBLING).any())
         settings = np.asarray(world.motion).reshape(1), np.asarray(world.tuning).reshape(1), world.saws
-        self._conditions = repr(states.dtype), world.cells.shape, *settings, self._plans, tries_slips, crumbles
+        self._conditions = states.dtype.names, world.cells.shape, *settings, self._plans, tries_slips, crumbles
         if self._memory and (earlier := self._memory.recall(self._conditions)):
             self._take_over(earlier)
 

@@ -1,4 +1,4 @@
-"""The parts that a method supplies for a probe. `evolution.probing.pipeline` calls them in order."""
+"""The parts that a method supplies for a probe. `evolution.probing` calls them in order."""
 
 import time
 from abc import ABC, abstractmethod
@@ -79,7 +79,10 @@ AnyLearner = TypeVar("AnyLearner", bound=Learner[Any])
 
 
 class Probe(ABC, Generic[AnyLearner, Batch]):
-    """One probe of one level. Its result must not depend on the number of workers."""
+    """One probe of one level. Its result must not depend on the number of workers.
+
+    Personas go at their own pace, so a method that is given one may be called for several at once.
+    """
 
     learned_type: ClassVar[type[Learned[Any]]] = Learned  # with its genome's type, if learners have keys
 
@@ -114,6 +117,10 @@ class Probe(ABC, Generic[AnyLearner, Batch]):
 
     @abstractmethod
     def summarise(self, persona: Persona, learners: list[AnyLearner], batches: list[Batch]) -> PersonaResult: ...
+
+    def early_coverage(self, persona: Persona, played: list[Batch]) -> Iterable[Callable[[], object]]:
+        """Work for `cover` that needs no other persona, and so need not wait for them."""
+        return ()
 
     def cover(self, results: Mapping[str, PersonaResult]) -> tuple[Coverage | None, Iterable[Finding]]:
         """Tries the parts of the level that the attempts left out."""

@@ -1,11 +1,8 @@
 """The probe of any level: solve, learn, measure, explain. A game's method supplies the parts of each step."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import islice
-from operator import call
-from typing import Any, Literal, NamedTuple, TypeVar, cast
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
@@ -13,8 +10,8 @@ from engines.environment import Environment
 from engines.game import Game
 from evolution.analysis.statistics import DECIMALS
 from evolution.jobs import JobContext, Progress
-from evolution.methods.attempts import unplayed
-from evolution.methods.probe import Learned, Learner, Probe, ProbeRequest
+from evolution.methods.probe import ProbeRequest
+from evolution.probing.playing import AnyProbe, Play
 from evolution.registry import method_hash, method_of
 from evolution.results.estimate import Estimate, PersonaEstimate
 from evolution.results.model import Finding, PersonaResult, ProbeResult
@@ -26,15 +23,8 @@ from evolution.settings.personas import Persona, rated_personas
 from evolution.settings.presets import Preset
 from levels.level import Level
 
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
-AnyProbe = Probe[Any, Any]
 Summary = Callable[[], list[PersonaResult]]  # of the attempts so far
 Forecast = Callable[[Summary], Estimate | None]
-
-# Each step's name, and the span of the progress bar that it takes.
-LEARNING, MEASURING = ("Learning", 0.2, 0.5), ("Measuring", 0.5, 0.8)
-STORED_AT_ONCE = 200  # learners; a cancel waits for one such batch to be read or written
 
 
 class StageResult(NamedTuple):
@@ -69,66 +59,6 @@ def solve(env: Environment, budget: int, context: JobContext, store: Store) -> t
     """The solver's part alone, and the frames that it simulated."""
     *_, last = _solutions(env, budget, context, store)
     return last
-
-
-def _map(
-    probe: AnyProbe, step: tuple[str, float, float], work: Callable[[Item], Answer], items: Sequence[Item]
-) -> Iterator[Answer]:
-    activity, start, end = step
-    probe.context.report(Progress(activity, start))
-    for done, answer in enumerate(probe.context.map(work, items), 1):
-        yield answer
-        probe.context.report(Progress(activity, end - (end - start) * (1 - done / len(items))))
-
-
-def _learn(probe: AnyProbe, learners: list[Learner[Any]]) -> None:
-    """Only what is not in the store, which after an edit is the sections near it."""
-    known: dict[object, Learned[Any]] = {}
-    for first in range(0, len(learners), STORED_AT_ONCE):
-        probe.context.check()
-        keys = {key for it in learners[first : first + STORED_AT_ONCE] if (key := it.key) and key not in known}
-        known.update(probe.store.get(probe.learned_type, keys))
-    due = list({it.key or it: it for it in learners if it.key not in known}.values())
-    unsaved: dict[str, Learned[Any]] = {}
-    try:
-        for number, learned in enumerate(_map(probe, LEARNING, Learner.run, due)):
-            known[due[number].key or due[number]] = learned
-            probe.steps += learned.steps
-            if key := due[number].key:
-                unsaved[key] = learned
-            if len(unsaved) == STORED_AT_ONCE:
-                probe.store.put(unsaved)
-                unsaved.clear()
-    finally:
-        probe.store.put(unsaved)
-    for learner in learners:
-        learner.learned = known[learner.key or learner]
-
-
-def _summarise(probe: AnyProbe, learners: list[list[Learner[Any]]], played: list[list[Any]]) -> list[PersonaResult]:
-    parts = zip(probe.personas, learners, played, strict=True)
-    return list(probe.context.map(lambda part: probe.summarise(*part), parts))
-
-
-def _play(probe: AnyProbe) -> Iterator[Summary]:
-    """After each round of attempts. Only a caller that wants the results so far pays for them."""
-    if not probe.is_playable():
-        yield lambda: [unplayed(persona, probe.solution) for persona in probe.personas]
-        return
-    learners = list(probe.context.map(probe.learners, probe.personas))
-    _learn(probe, [learner for own in learners for learner in own])
-    due = [list(probe.batches(*pair)) for pair in zip(probe.personas, learners, strict=True)]
-    played: list[list[Any]] = [[] for _ in due]  # by persona
-    step = MEASURING
-    while True:
-        answers = iter(list(_map(probe, step, call, [batch for own in due for batch in own])))
-        for own, batches in zip(played, due, strict=True):
-            own.extend(islice(answers, len(batches)))
-        yield partial(_summarise, probe, learners, played)
-        due = [list(probe.further_batches(*pair)) for pair in zip(probe.personas, played, strict=True)]
-        if not any(due):
-            return
-        step = MEASURING[0], step[2], (step[2] + 1) / 2
 
 
 def _rank(finding: Finding) -> tuple[bool, float]:
@@ -193,10 +123,10 @@ class Prober(ProbeRequest):
             probe.solution, _ = first = next(solutions)
             yield StageResult("verdict", probe.solution)
         with self.context.in_background(lambda: [first, *solutions][-1]) as solving:
-            rounds = _play(probe)
-            if estimate := forecast(summary := next(rounds)):
+            play = Play(probe)
+            if estimate := forecast(play.first_round):
                 yield StageResult("estimate", probe.solution, estimate=estimate)
-            played = [summary, *rounds][-1]()
+            played = play.results(self.covers)
         probe.solution, steps = solving.result()
         result = _explain(probe, played, self.covers)
         self.steps += steps + probe.steps + sum(int(it.runs.episodes["frames"].sum()) for it in played)
@@ -213,8 +143,7 @@ class Prober(ProbeRequest):
             return stored[key].personas
         probe = method_of(env.game).probe(env, replace(self, context=self.context.silent()))
         probe.solution = solution or Solution.unknown(env.level)
-        *_, summary = _play(probe)
-        self.store.put({key: (sample := Estimate.of(summary()))})
+        self.store.put({key: (sample := Estimate.of(Play(probe).results(covers=False)))})
         return sample.personas
 
     def probe(self, env: Environment) -> ProbeResult:
@@ -225,8 +154,7 @@ class Prober(ProbeRequest):
         """A probe up to its attempts, for a caller that makes its own."""
         probe = self._begin(env)
         probe.solution, _ = solve(env, self.preset.solver_steps, self.context, self.store)
-        if probe.is_playable():
-            _learn(probe, [learner for persona in probe.personas for learner in probe.learners(persona)])
+        Play(probe).learn()
         return probe
 
     def observers(self, env: Environment, result: ProbeResult) -> dict[str, list[Observer]]:

@@ -6,6 +6,7 @@ wherever it can. Each fork is decided by the moves around it, so an edit elsewhe
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -13,12 +14,11 @@ import shapely
 
 from engines.graph import Integers
 from engines.records import Table
-from engines.route import NOWHERE, Grid, Mask
-from evolution.routes.planning import PlannedRoute, lengths_of
+from engines.route import NOWHERE, Mask
+from evolution.routes.planning import PlannedRoute, lengths_of, near_to
 from levels.legend import Role
 from levels.level import Level
 
-NEAR = 2  # tiles from a road that are still that road
 LEAST_TILES = 8  # that a branch runs apart from every other road
 # What a tile near a known road costs extra, beside TILE_COST. A likely branch is worth no more trouble than the first.
 LIKELY_PENALTY, ANY_PENALTY = 8, 100
@@ -32,7 +32,18 @@ class Branch:
     join: int
     steps: Integers  # rows of the moves
     plan: PlannedRoute  # that found it, and knows the way back onto it
-    is_shared: bool = False  # it gets a share of the persona's attempts
+    plain: PlannedRoute
+
+    @cached_property
+    def near(self) -> Mask:
+        """[place]."""
+        return near_to(self.plan.moves.take(self.steps), self.plan.grid)
+
+    @cached_property
+    def is_own(self) -> Mask:
+        """[node]: near it, and not near what is left of the plain path."""
+        rest = self.plain.moves.take(np.delete(self.plain.steps, slice(self.fork, self.join)))
+        return np.resize(self.near & ~near_to(rest, self.plain.grid), len(self.plain.next_move))
 
     @property
     def fork_node(self) -> int:
@@ -46,21 +57,9 @@ class Branch:
         return self.fork < other.join and other.fork < self.join
 
 
-def near_to(moves: Table, grid: Grid) -> Mask:
-    """[place]: within NEAR of the straight lines that these moves make."""
-    (x, y), (to_x, to_y), lengths = grid.cells(moves["source"]), grid.cells(moves["target"]), lengths_of(moves, grid)
-    move = np.repeat(np.arange(len(moves)), lengths + 1)
-    share = (np.arange(len(move)) - (np.cumsum(lengths + 1) - lengths - 1)[move]) / lengths[move]
-    columns, rows = (at[move] + np.rint(share * (to - at)[move]).astype(int) for at, to in ((x, to_x), (y, to_y)))
-    near, side = np.zeros((grid.rows + 1 + 2 * NEAR, grid.columns + 2 * NEAR), bool), np.arange(2 * NEAR + 1)
-    square = (side[:, None] * near.shape[1] + side).ravel()
-    near.ravel()[((rows + 1) * near.shape[1] + columns)[:, None] + square] = True
-    return near[NEAR:-NEAR, NEAR:-NEAR].ravel()
-
-
 def is_apart(moves: Table, near: Mask) -> Mask:
     """[move]: neither end is near."""
-    return np.asarray(~near[moves["source"] % len(near)] & ~near[moves["target"] % len(near)])
+    return np.asarray(~(near.take(moves["source"], mode="wrap") | near.take(moves["target"], mode="wrap")))
 
 
 def _departures(plain: PlannedRoute, other: PlannedRoute) -> Iterator[Branch]:
@@ -70,12 +69,12 @@ def _departures(plain: PlannedRoute, other: PlannedRoute) -> Iterator[Branch]:
     steps = np.append(step_at[other.path["source"]], len(plain.path))
     for first, last in pairwise(np.flatnonzero(steps >= np.maximum.accumulate(steps)).tolist()):
         if last - first > 1:
-            yield Branch(int(steps[first]), int(steps[last]), other.steps[first:last], other)
+            yield Branch(int(steps[first]), int(steps[last]), other.steps[first:last], other, plain)
 
 
 def _has_terrain_between(level: Level, plain: PlannedRoute, branch: Branch) -> bool:
     """Two ways through the same open water, or across the same room, are one road. A lift is terrain too."""
-    own, usual = plain.moves[branch.steps], plain.path[branch.fork : branch.join]
+    own, usual = plain.moves.take(branch.steps), plain.path[branch.fork : branch.join]
     if own["is_timed"].any() != usual["is_timed"].any() or own["is_instant"].any():
         return True
     x, y = plain.grid.cells(np.concatenate([own["source"], own["target"][-1:], usual["target"][::-1]]))
@@ -90,14 +89,13 @@ def find_branches(
     plain: PlannedRoute,
     plan: Callable[[Integers], PlannedRoute],
     penalty: int,
+    lengths: Integers,
     known: Sequence[Branch] = (),
 ) -> list[Branch]:
-    """Besides the known ones. `plan` gives the cheapest route with an extra cost on each move."""
-    grid, moves, found = plain.grid, plain.moves, list[Branch]()
-    lengths = lengths_of(moves, grid)
+    """Besides the known ones. `plan` gives the cheapest route with an extra cost on each move, as long as `lengths`."""
+    found = list[Branch]()
     for _ in range(MOST_WAYS):
-        roads = np.concatenate([plain.steps, *(it.steps for it in (*known, *found))])
-        is_new = is_apart(moves, near_to(moves[roads], grid))
+        is_new = is_apart(plain.moves, np.any([plain.near, *(it.near for it in (*known, *found))], axis=0))
         more = [
             it
             for it in _departures(plain, plan(penalty * lengths * ~is_new))
@@ -110,7 +108,7 @@ def find_branches(
 
 
 def is_direct(plain: PlannedRoute, branch: Branch) -> bool:
-    own, usual = plain.moves[branch.steps], plain.path[branch.fork : branch.join]
+    own, usual = plain.moves.take(branch.steps), plain.path[branch.fork : branch.join]
     return bool(lengths_of(own, plain.grid).sum() <= MOST_STRETCH * lengths_of(usual, plain.grid).sum())
 
 
@@ -131,11 +129,9 @@ def combinations_of(branches: Sequence[Branch]) -> list[list[Branch]]:
 
 def by_way_of(plain: PlannedRoute, branches: Sequence[Branch]) -> PlannedRoute:
     """Elsewhere it does as the plain route does, so the two share their sections there."""
-    preferred, grid = plain.next_move.copy(), plain.grid
+    preferred = plain.next_move.copy()
     for branch in branches:
-        is_plain = near_to(np.delete(plain.path, slice(branch.fork, branch.join)), grid)
-        is_own = np.resize(near_to(plain.moves[branch.steps], grid) & ~is_plain, len(preferred))
-        preferred[is_own] = branch.plan.next_move[is_own]
+        np.copyto(preferred, branch.plan.next_move, where=branch.is_own)
     steps, done = [], 0
     for branch in sorted(branches, key=lambda it: it.fork):
         steps += [plain.steps[done : branch.fork], branch.steps]

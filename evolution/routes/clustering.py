@@ -10,7 +10,6 @@ from engines.route import place_of
 from engines.state import FRAMES_PER_SECOND
 from evolution.jobs import NEVER, Stop
 from evolution.results.model import Route, Runs
-from evolution.routes.branches import near_to
 from evolution.routes.planning import PlannedRoute
 from levels.bands import MOST_ROUTES
 from levels.level import Level
@@ -38,8 +37,11 @@ def _route(runs: Runs, points: Table, run: int, share: float) -> Route:
 def _typical(runs: Runs, points: Table, wins: NDArray[np.int64], plan: PlannedRoute) -> int:
     """Of middling speed, among the half that kept closest to the plan."""
     episodes, (columns, rows) = runs.episodes, plan.grid
-    x, y = np.clip(points["x"], 0, columns - 1).astype(int), np.clip(points["y"], 0, rows - 1).astype(int)
-    strays = np.add.reduceat(~near_to(plan.path, plan.grid)[place_of(x, y, columns)], episodes["first_point"])[wins]
+    firsts, counts = episodes["first_point"][wins], episodes["point_count"][wins]
+    starts = counts.cumsum() - counts
+    own = points.take(np.arange(counts.sum()) + (firsts - starts).repeat(counts))
+    x, y = own["x"].clip(0, columns - 1).astype(int), own["y"].clip(0, rows - 1).astype(int)
+    strays = np.add.reduceat(~plan.near[place_of(x, y, columns)], starts)
     wins = wins[strays <= np.median(strays)]
     return int(wins[np.argsort(episodes["frames"][wins], kind="stable")[len(wins) // 2]])
 

@@ -22,7 +22,7 @@ from evolution.routes.first_sight import full_knowledge
 from evolution.routes.habits import NOBODY
 from evolution.routes.kernels.attention import Sight
 from evolution.routes.kernels.hands import Habits
-from evolution.routes.kernels.network import LANES, Wiring
+from evolution.routes.kernels.network import LANES, Wiring, laid_out
 from evolution.routes.kernels.play import Agent, Limits, Log, Players, Scratch, play
 from evolution.settings.presets import NetworkSettings
 
@@ -141,9 +141,7 @@ class Evaluator:
         """`teams` and `seeds` have a column for each section of the waypoints."""
         if genomes.shape[1] != self._architecture.weight_count:
             raise ValueError(f"genomes have {genomes.shape[1]} weights, not {self._architecture.weight_count}")
-        padded = np.zeros((len(genomes), genomes.shape[1] + LANES), np.float32)
-        padded[:, :-LANES] = genomes
-        return Players(padded, teams, seeds, self._architecture.wiring, self._sensors, self._habits, cohort)
+        return Players(laid_out(genomes), teams, seeds, self._architecture.wiring, self._sensors, self._habits, cohort)
 
     def play(self, players: Players, episodes: Table, logged: bool, route_floors: Mask = _ANY_FLOOR) -> Played:
         log = _NO_LOG

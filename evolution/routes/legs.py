@@ -28,9 +28,9 @@ class _Checkpoint(NamedTuple):
 
 def _checkpoints_touched(env: Environment, points: Table) -> NDArray[np.int64]:
     """[point] -> the place of a checkpoint that the body overlaps, or NOWHERE."""
-    level, state = env.level, env.start()[0]
+    level = env.level
     touched, is_checkpoint = np.full(len(points), NOWHERE), level.tiles == env.game.legend.codes.get(CHECKPOINT, -1)
-    if not is_checkpoint.any() or env.game.restart_cell(state, env.world) is None:
+    if not is_checkpoint.any() or env.game.restart_cell(state := env.start()[0], env.world) is None:
         return touched
     places = np.where(is_checkpoint, np.arange(is_checkpoint.size).reshape(is_checkpoint.shape), NOWHERE)
     places, body = np.pad(places, 1, constant_values=NOWHERE), env.game.scene(state, env.world, 0, 0).player
@@ -94,7 +94,9 @@ def course_of(
     first, last, at = leg_at(episodes["first_remaining"]), leg_at(ends), leg_at(points["remaining"])
     is_whole = episodes["first_section"] == 0
     of_all = _legs_measured(episodes, first, last, at, len(starts))
-    of_whole = _legs_measured(episodes[is_whole], first[is_whole], last[is_whole], at[is_whole[run_of]], len(starts))
+    of_whole = _legs_measured(
+        episodes.compress(is_whole), first[is_whole], last[is_whole], at[is_whole[run_of]], len(starts)
+    )
     is_ample = (of_whole[0] >= AMPLE_PASSES) & (is_a_crowd | (starts > max(checkpoints, default=NOWHERE)))
     sections = np.searchsorted(-np.array(entries[1:]), -starts, side="right")
     legs = []

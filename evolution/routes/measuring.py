@@ -114,7 +114,7 @@ def attempt(
     episodes["team"], rounds = chosen, []
     while len(episodes):
         rounds.append(evaluator.play(players, episodes, logged=True, route_floors=divided.route.floors))
-        episodes = episodes[~episodes["won"] & (episodes["last_section"] + 1 < len(entries)) & restarts]
+        episodes = episodes.compress(~episodes["won"] & (episodes["last_section"] + 1 < len(entries)) & restarts)
         start, section = episodes["start"], episodes["last_section"] + 1
         episodes["node"] = entries[section]
         evaluator.set_down(episodes)
@@ -142,7 +142,7 @@ def _section_results(
     env: Environment, ensemble: Ensemble, episodes: Table, weight: float
 ) -> tuple[list[SectionResult], float]:
     """Also the variance that chance in learning adds to the clear rate, as a share of its square."""
-    failures = episodes[~episodes["won"]]
+    failures = episodes.compress(~episodes["won"])
     passed = np.ones((attempts_in(episodes), len(ensemble.learners)), bool)
     passed[failures["team"], failures["last_section"]] = False
     farthest = np.zeros(len(passed), int)
@@ -153,7 +153,7 @@ def _section_results(
         passes, draws = passed[played, index], ensemble.teams[played, index]
         rate = float(passes.mean())
         by_attempts = rate * (1 - rate) / len(passes)
-        are_alike = all(np.array_equal(one.genome, learned[0].genome) for one in learned)
+        are_alike = all(np.array_equal(one.genome, learned[0].genome) for one in learned[1:])
         by_learners = 0.0 if are_alike else learners_variance(passes, draws)
         spread_of_twins[section.scenario.key] += math.sqrt(by_learners) / floored(rate)
         results.append(

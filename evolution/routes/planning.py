@@ -25,6 +25,7 @@ UNABLE_COST = 1_000_000  # for a move that needs a control which the persona nev
 HABIT_COST = 60
 BLIND_COST = 600  # at first sight, for a leap whose landing is off screen
 LEAST_PACE = 0.5
+NEAR = 2  # tiles from a road that are still that road
 
 HEIGHT_BIASES = 0.0, 0.06, -0.06  # plain, high and low: the share by which a tile costs more for each row down
 BIAS_ROWS = 10
@@ -51,6 +52,11 @@ class PlannedRoute:
     @cached_property
     def path(self) -> Table:
         return self.moves.take(self.steps)
+
+    @cached_property
+    def near(self) -> Mask:
+        """[place]: near the path."""
+        return near_to(self.path, self.grid)
 
     @cached_property
     def floors(self) -> Mask:
@@ -122,6 +128,18 @@ def lengths_of(moves: Table, grid: Grid) -> Integers:
     """In tiles along a route."""
     dx, dy = offsets(moves, grid)
     return np.maximum(np.maximum(abs(dx), abs(dy)), 1)
+
+
+def near_to(moves: Table, grid: Grid) -> Mask:
+    """[place]: within NEAR of the straight lines that these moves make."""
+    (x, y), (to_x, to_y), lengths = grid.cells(moves["source"]), grid.cells(moves["target"]), lengths_of(moves, grid)
+    move = np.repeat(np.arange(len(moves)), lengths + 1)
+    share = (np.arange(len(move)) - (np.cumsum(lengths + 1) - lengths - 1)[move]) / lengths[move]
+    columns, rows = (at[move] + np.rint(share * (to - at)[move]).astype(int) for at, to in ((x, to_x), (y, to_y)))
+    near, side = np.zeros((grid.rows + 1 + 2 * NEAR, grid.columns + 2 * NEAR), bool), np.arange(2 * NEAR + 1)
+    square = (side[:, None] * near.shape[1] + side).ravel()
+    near.ravel()[((rows + 1) * near.shape[1] + columns)[:, None] + square] = True
+    return near[NEAR:-NEAR, NEAR:-NEAR].ravel()
 
 
 def _costs_to_win(place_count: int, moves: Table, costs: Integers) -> Integers:

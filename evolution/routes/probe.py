@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.environment import Environment
+from engines.records import concatenated
 from engines.route import IMPROVISED, Mask
 from evolution.analysis.findings import ABILITY, MOST_OF_A_KIND, NEARLY_ALL, explain, place_in_words
 from evolution.methods.probe import Learned, ProbeRequest
@@ -16,8 +17,9 @@ from evolution.results.model import Finding, Jump, PersonaResult, ProbeResult, S
 from evolution.results.observation import Observer
 from evolution.routes import measuring
 from evolution.routes.branches import turns_of
-from evolution.routes.coverage.covering import Coverer
+from evolution.routes.coverage.covering import Coverer, forks_for
 from evolution.routes.coverage.findings import about_coverage
+from evolution.routes.coverage.forks import Forks
 from evolution.routes.coverage.rooms import played_places
 from evolution.routes.coverage.traveller import Traveller
 from evolution.routes.evaluator import Played
@@ -48,17 +50,18 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
         super().__init__(env, request)
         self.ensembles: dict[str, list[Ensemble]] = {}
         self._played: dict[str, Mask] = {}  # by persona, the places of its attempts
+        self._forks: dict[str, Forks] = {}  # by persona
 
     def as_planner(self, persona: Persona) -> Persona:
         """At first sight nobody has learned which leaps they fail. Tries only weed out what good hands cannot do."""
         return persona.model_copy(update=GOOD_HANDS) if persona.first_sight else persona
 
     def is_playable(self) -> bool:
-        return bool(self.routes)
+        return self.has_route()
 
     def learners(self, persona: Persona) -> list[SectionLearner]:
         """The persona's attempts take its routes in turn."""
-        selection, seed, ensembles = self.selections[persona.name], self.seed or 0, []
+        selection, seed, ensembles = self.selection_of(persona), self.seed or 0, []
         turns, most = turns_of(len(selection.courses)), most_attempts(self.preset, persona.is_a_crowd)
         for turn, course in enumerate(selection.courses):
             learners = section_learners(self, persona, course, selection.tries)
@@ -70,7 +73,7 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
         return [learner for ensemble in ensembles for section in ensemble.learners for learner in section]
 
     def batches(self, persona: Persona, _: list[SectionLearner]) -> Iterator[Callable[[], Batch]]:
-        self.steps += self.selections[persona.name].tries.steps
+        self.steps += self.selection_of(persona).tries.steps
         return self.further_batches(persona, [])
 
     def further_batches(self, persona: Persona, played: list[Batch]) -> Iterator[Callable[[], Batch]]:
@@ -86,18 +89,22 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
 
     def summarise(self, persona: Persona, _: list[SectionLearner], batches: list[Batch]) -> PersonaResult:
         grid = self.env.grid
-        self._played[persona.name] = np.any([played_places(it.points, grid) for _, it in batches], axis=0)
+        self._played[persona.name] = played_places(concatenated([it.points for _, it in batches]), grid)
         return measuring.summarise(self.env, batches, self.context.stop)
+
+    def early_coverage(self, persona: Persona, played: list[Batch]) -> list[Callable[[], None]]:
+        assert self.survey
+        selection, ensembles = self.selection_of(persona), self.ensembles[persona.name]
+        traveller = Traveller(self.env, self.survey, selection, ensembles, self.context.stop)
+        made = tally_of(it.episodes for _, it in played).attempts
+        self._forks[persona.name] = forks_for(traveller, self.survey, self.preset.attempts, made, len(self.personas))
+        return self._forks[persona.name].trials()
 
     def cover(self, results: Mapping[str, PersonaResult]) -> tuple[Coverage | None, Iterable[Finding]]:
         if not (self.survey and self.ensembles):
             return None, ()
-        env, context = self.env, self.context
-        travellers = [
-            Traveller(env, self.survey, selection, self.ensembles[name], context.stop)
-            for name, selection in self.selections.items()
-        ]
-        coverer = Coverer(env, self.survey, travellers, self.preset.attempts, context)
+        env, forks = self.env, [self._forks[it.name] for it in self.personas]
+        coverer = Coverer(env, self.survey, forks, self.preset.attempts, self.context)
         coverage = coverer.cover(results, np.any(list(self._played.values()), axis=0), self.solution.unreachable)
         self.steps += coverer.steps
         return coverage, about_coverage(env, coverage)

@@ -3,8 +3,9 @@
 from contextlib import suppress
 from functools import partial
 
+from engines.environment import Environment
 from engines.route import WALK, Survey
-from evolution.methods.probe import AnyLearner, Batch, Probe
+from evolution.methods.probe import AnyLearner, Batch, Probe, ProbeRequest
 from evolution.results.model import Jump, PersonaResult
 from evolution.routes.branches import most_routes
 from evolution.routes.jumps import find_jumps
@@ -21,8 +22,11 @@ class _NoRouteError(Exception):
 
 
 class RoutedProbe(Probe[AnyLearner, Batch]):
-    survey: Survey | None = None
-    _selections: dict[str, Selection] | None = None
+    def __init__(self, env: Environment, request: ProbeRequest) -> None:
+        super().__init__(env, request)
+        self.survey: Survey | None = None
+        self._has_route: bool | None = None
+        self._selections: dict[str, Selection] = {}
 
     def as_planner(self, persona: Persona) -> Persona:
         """The persona with the controls that its routes may need."""
@@ -42,14 +46,20 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
     @property
     def selections(self) -> dict[str, Selection]:
         """By persona. It is empty if there is no route to follow."""
-        if self._selections is None:
-            self._selections = self._select() if self._complete_survey() else {}
-        return self._selections
+        if not self.has_route():
+            return {}
+        list(self.context.map(self.selection_of, [it for it in self.personas if it.name not in self._selections]))
+        return {it.name: self._selections[it.name] for it in self.personas}
 
     @property
     def routes(self) -> dict[str, list[PlannedRoute]]:
         """By persona, the plainest first."""
         return {name: it.routes for name, it in self.selections.items()}
+
+    def has_route(self) -> bool:
+        if self._has_route is None:
+            self._has_route = self._complete_survey()
+        return self._has_route
 
     def _complete_survey(self) -> bool:
         if self.survey is None:
@@ -62,16 +72,14 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
             self.survey, self.steps = survey, self.steps + survey.steps - usual_steps
         return survey is not None
 
-    def _select(self) -> dict[str, Selection]:
-        def select(persona: Persona) -> Selection:
+    def selection_of(self, persona: Persona) -> Selection:
+        """On a level that has a route."""
+        if persona.name not in self._selections:
             assert self.survey
             selector = RouteSelector(self.env, self.survey, self.as_planner(persona), self.context, self.store)
-            if self.preset.name == ESTIMATE.name:
-                return selector.untried()
-            return selector.select(most_routes(self.preset.attempts))
-
-        selections = list(self.context.map(select, self.personas))
-        return {persona.name: own for persona, own in zip(self.personas, selections, strict=True)}
+            is_untried, most = self.preset.name == ESTIMATE.name, most_routes(self.preset.attempts)
+            self._selections[persona.name] = selector.untried() if is_untried else selector.select(most)
+        return self._selections[persona.name]
 
     def blame(self, results: dict[str, PersonaResult]) -> tuple[dict[str, PersonaResult], list[Jump]]:
         env, paths = self.env, [route.path for own in self.routes.values() for route in own]

@@ -17,6 +17,7 @@ from engines.environment import Environment
 from engines.graph import Integers
 from engines.records import Table, copied, new, table
 from engines.route import NOWHERE, WALK, Grid, Guide, Mask, Survey, Waypoint, place_of
+from engines.sideview.terrain import any_at, with_sky
 from engines.state import FRAMES_PER_SECOND
 from evolution.results.model import WHOLE_LEVEL
 from evolution.routes.planning import PlannedRoute, offsets
@@ -35,7 +36,7 @@ ENEMY_BERTH = 2
 MARGIN_ACROSS, MARGIN_ABOVE, MARGIN_BELOW = 4, 10, 10
 STALL_FRAMES = 4 * FRAMES_PER_SECOND
 SCENARIO_SECONDS = 120
-MOST_BUILT_TILES = 1 << 17
+MOST_BUILT_TILES, KEPT_MASKS = 1 << 17, 8
 
 
 @cached(LRUCache(MOST_BUILT_TILES, lambda it: it.level.tiles.size), attrgetter("fingerprint"), threading.Lock())
@@ -96,13 +97,16 @@ class SectionedRoute:
     guide: Guide | None
 
 
-def _fair_starts(level: Level, survey: Survey, route: PlannedRoute) -> Mask:
-    """[step]: a player can be set down there, with no enemy right beside it."""
-    enemies = np.pad(level.rulebook.legend.where(level.tiles, Role.ENEMY), ENEMY_BERTH + 1)
-    x, y = route.grid.cells(route.path["source"])
-    berth = range(1, 2 * ENEMY_BERTH + 2)
-    is_crowded = np.any([enemies[y + dy, x + dx] for dy in berth for dx in berth], axis=0)
-    return np.asarray(survey.rests[route.path["source"]] & ~is_crowded)
+@cached(LRUCache(KEPT_MASKS), lambda level, berth: (level.fingerprint, berth), threading.Lock())
+def _crowded_places(level: Level, berth: int) -> Mask:
+    enemies, offsets = with_sky(level.rulebook.legend.where(level.tiles, Role.ENEMY)), range(-berth, berth + 1)
+    return any_at(enemies, offsets, offsets).ravel()
+
+
+def fair_places(level: Level, survey: Survey, berth: int) -> Mask:
+    """[node]: a player can be set down there. Nowhere, in a level whose parts cannot be played alone."""
+    is_crowded = _crowded_places(level, berth)
+    return np.asarray((survey.rests.reshape(-1, len(is_crowded)) & ~is_crowded).ravel() & survey.has_sections)
 
 
 def _boundaries(route: PlannedRoute, is_fair: Mask) -> list[int]:
@@ -116,10 +120,10 @@ def _boundaries(route: PlannedRoute, is_fair: Mask) -> list[int]:
 
     remaining, least = route.waypoints["remaining"][places], round(LEAST_LENGTH * route.pace)
     is_eligible = is_fair & (is_landing | (run_up >= LEAST_RUN_UP)) & (remaining >= least // 2)
-    chosen = [0]
-    for step in np.argsort(-scores, kind="stable").tolist():
+    chosen, best_first, left = [0], np.argsort(-scores, kind="stable"), remaining.tolist()
+    for step in best_first[is_eligible[best_first]].tolist():
         at = bisect(chosen, step)
-        if is_eligible[step] and all(abs(remaining[step] - remaining[n]) >= least for n in chosen[at - 1 : at + 1]):
+        if left[chosen[at - 1]] - left[step] >= least and (at == len(chosen) or left[step] - left[chosen[at]] >= least):
             chosen.insert(at, step)
     return chosen
 
@@ -223,8 +227,8 @@ def _undivided(level: Level, survey: Survey, route: PlannedRoute) -> SectionedRo
 def divide(level: Level, survey: Survey, route: PlannedRoute) -> SectionedRoute:
     if not survey.has_sections:
         return _undivided(level, survey, route)
+    is_fair = fair_places(level, survey, ENEMY_BERTH)[route.path["source"]]
     level = replace(level, settings=level.settings.model_copy(update={"time_limit": SCENARIO_SECONDS}))
-    is_fair = _fair_starts(level, survey, route)
     starts = _boundaries(route, is_fair)
     places = [*route.path["source"].tolist(), int(route.path["target"][-1])]
     sections = []

@@ -28,10 +28,9 @@ from evolution.routes.branches import (
     is_direct,
 )
 from evolution.routes.first_tries import LEAST_FAILURES, FirstTries, Tries
-from evolution.routes.planning import PlannedRoute, RoutePlanner
+from evolution.routes.planning import PlannedRoute, RoutePlanner, lengths_of
 from evolution.routes.sections import Section, SectionedRoute, divide
 from evolution.routes.visibility import floors_of
-from evolution.seeds import key_of
 from evolution.settings.personas import Persona
 
 ROUNDS, ROUNDS_IN_A_CORRIDOR = 4, 2
@@ -47,6 +46,7 @@ LEAST_ODDS, LEAST_ODDS_AT_FIRST_SIGHT = 1 / 8, 1 / 3
 class Selection(NamedTuple):
     courses: list[SectionedRoute]  # that its attempts take, the plainest first
     branches: list[Branch]  # of the plainest, with those that no attempt takes
+    shared: list[Branch]  # those that attempts take
     costs: Integers  # of each move
     tries: FirstTries
 
@@ -72,10 +72,10 @@ class RouteSelector:
             survey.moves["is_piloted"] |= self._is_handed_over
         self._env, self._survey, self._persona, self._context = env, survey, persona, context
         self._planner, self._crossings = RoutePlanner(env, survey, persona), _crossings(survey)
-        self._is_leap = survey.moves["plan"] != WALK
+        self._is_leap, self._lengths = survey.moves["plan"] != WALK, lengths_of(survey.moves, env.grid)
         self._risks = np.zeros(len(survey.moves))  # by crossing
         self._is_tried, self._has_stalled = np.zeros((2, len(survey.moves)), bool)
-        self._courses: dict[str, SectionedRoute] = {}
+        self._courses: dict[bytes, SectionedRoute] = {}
         self._tries = FirstTries(env, persona, context.stop, store)
 
     def select(self, most_routes: int) -> Selection:
@@ -91,26 +91,27 @@ class RouteSelector:
             plain = self._route().following(plain)
         combinations = combinations_of(self._manageable(plain, likely))[: most_routes - 1]
         routes = [plain, *(by_way_of(plain, it) for it in combinations)]
-        branches = [replace(it, is_shared=any(it in own for own in combinations)) for it in likely]
+        branches, shared = list(likely), [it for own in combinations for it in own]
         if self._survey.has_sections:
-            branches += find_branches(
-                self._env.level, plain, partial(self._route, foresight=FORESIGHT), ANY_PENALTY, likely
-            )
+            plan = partial(self._route, foresight=FORESIGHT)
+            branches += find_branches(self._env.level, plain, plan, ANY_PENALTY, self._lengths, likely)
         costs = self._planner.costs(0, self._extra_risks) + self._stall_costs
         return Selection(
-            [self._divided(self._with_lifts_handed_back(it)) for it in routes], branches, costs, self._tries
+            [self._divided(self._with_lifts_handed_back(it)) for it in routes], branches, shared, costs, self._tries
         )
 
     def untried(self) -> Selection:
         """Only the route that looks plainest."""
-        return Selection([self._divided(self._route())], [], self._planner.costs(), self._tries)
+        return Selection([self._divided(self._route())], [], [], self._planner.costs(), self._tries)
 
     def _ways(self, extra_cost: Integers | int = 0) -> tuple[PlannedRoute, list[Branch]]:
         """The plainest route, and the branches that the persona might well take instead."""
         plain, level = self._route(extra_cost), self._env.level
         if self._survey.is_a_corridor:  # it has too many to give each a share
             return plain, []
-        return plain, find_branches(level, plain, lambda it: self._route(extra_cost + it, FORESIGHT), LIKELY_PENALTY)
+        return plain, find_branches(
+            level, plain, lambda it: self._route(extra_cost + it, FORESIGHT), LIKELY_PENALTY, self._lengths
+        )
 
     def _manageable(self, plain: PlannedRoute, branches: list[Branch]) -> list[Branch]:
         """Without those that are far longer than the plain way, or far beyond the persona."""
@@ -127,8 +128,9 @@ class RouteSelector:
         """Of passing the sections between a branch's two ends, unpractised."""
         sections = course.waypoints["section"]
         last = len(course.sections) if branch.plan.moves["wins"][branch.steps[-1]] else sections[branch.join_node]
-        own = course.sections[sections[branch.fork_node] : last + 1]
-        return math.prod(self._tries.of(it.scenario).odds for it in own) or sys.float_info.min
+        own = [it.scenario for it in course.sections[sections[branch.fork_node] : last + 1]]
+        self._tries.recall(own)
+        return math.prod(self._tries.of(it).odds for it in own) or sys.float_info.min
 
     def _with_lifts_handed_back(self, route: PlannedRoute) -> PlannedRoute:
         """To the unpractised network, in each section where the pilot often fails and it does far better."""
@@ -160,7 +162,7 @@ class RouteSelector:
 
     def _divided(self, route: PlannedRoute) -> SectionedRoute:
         """Each round of planning tends to find the same routes again."""
-        key = key_of(route.next_move, route.moves["is_piloted"])
+        key = route.next_move.tobytes() + route.moves["is_piloted"].tobytes()
         if key not in self._courses:
             self._courses[key] = divide(self._env.level, self._survey, route)
         return self._courses[key]
@@ -188,9 +190,11 @@ class RouteSelector:
         made = np.where(
             outcome.won, len(leaps), np.searchsorted(-takeoffs, -(np.array(outcome.least_remaining) + offset))
         )
-        for number, crossing in enumerate(self._crossings[leaps]):
-            failures, tries = np.count_nonzero(made == number), np.count_nonzero(made >= number)
+        stalled_at, tries = made[outcome.stalled].tolist(), len(made)
+        failed = np.bincount(made, minlength=len(leaps)).tolist()
+        for number, crossing in enumerate(self._crossings[leaps].tolist()):
+            failures = failed[number]
             if not self._is_tried[crossing] and failures >= LEAST_FAILURES:
                 self._risks[crossing] = np.rint(RISK_PER_HALVING * np.log2((tries + 1) / (tries + 1 - failures)))
-            self._has_stalled[crossing] |= (made[outcome.stalled] == number).any()
-            self._is_tried[crossing] = True
+            self._has_stalled[crossing] |= number in stalled_at
+            self._is_tried[crossing], tries = True, tries - failures

@@ -94,3 +94,19 @@ def test_ctrl_c_stops_the_work_that_is_queued():
     with pytest.raises(KeyboardInterrupt):
         interrupted()
     assert ends == [True]
+
+
+def test_jobs_side_by_side_share_one_worker_and_answer_in_order():
+    with threads(1) as context:
+        assert context.side_by_side(lambda count: sum(context.map(abs, range(count))), [5, 1, 3]) == [10, 0, 3]
+
+
+def test_a_failure_is_not_hidden_by_the_jobs_that_it_stops():
+    def job(fails):
+        if fails:
+            list(context.map(lambda it: 1 / it, [0]))
+        context.stop.wait(30)
+        context.check()
+
+    with threads(1) as context, pytest.raises(ZeroDivisionError):
+        context.side_by_side(job, [False, True])

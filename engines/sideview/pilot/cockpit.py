@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engines.records import Int, Record, Table, new, table
+from engines.records import Int, Record, Table, concatenated, new, table
 from engines.sideview.scripts import Script
 
 APPROACHING, LEAPING, STANDING_STILL, FINISHED = range(4)
@@ -72,4 +72,4 @@ class Cockpit(NamedTuple):
 
 
 def new_cockpit(blank: Table) -> Cockpit:
-    return Cockpit(blank.repeat(ROLLOUT + 1), table(Manoeuvre, IDLE + 1), new(Memory))
+    return Cockpit(concatenated([blank] * (ROLLOUT + 1)), table(Manoeuvre, IDLE + 1), new(Memory))

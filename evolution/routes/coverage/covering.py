@@ -8,14 +8,15 @@ from math import ceil
 from typing import TypeVar
 
 from engines.environment import Environment
+from engines.records import concatenated
 from engines.route import Mask, Survey
 from evolution.jobs import JobContext
-from evolution.results.coverage import BranchResult, Coverage, Detour, Pickup, PinnedResult, Status, Tried
+from evolution.results.coverage import Coverage, Detour, Pickup, PinnedResult, Status, Tried
 from evolution.results.model import PersonaResult
 from evolution.routes.branches import turns_of
 from evolution.routes.coverage import rooms
 from evolution.routes.coverage.detours import Allowance, DetourPlanner
-from evolution.routes.coverage.forks import try_branch
+from evolution.routes.coverage.forks import Forks
 from evolution.routes.coverage.pickups import Fetcher, on_the_road
 from evolution.routes.coverage.pins import ImpossibleRouteError, pinned_way
 from evolution.routes.coverage.traveller import Journeys, Traveller
@@ -42,33 +43,50 @@ def _spread(items: Sequence[Item], most: float) -> list[Item]:
     return [items[number * len(items) // count] for number in range(count)]
 
 
+def _places_tried(env: Environment, attempts: int) -> float:
+    return attempts * min(FULLY_TRIED_TILES / env.level.tiles.size, 1)
+
+
+def _allowance(attempts: int, made: int, detours: int) -> Allowance:
+    most_tries = min(max(int(DETOUR_TRIES * attempts), 1), ceil(MADE_SHARE * made))
+    return Allowance(most_tries, DETOUR_TILES * attempts // max(detours, 1))
+
+
+def forks_for(traveller: Traveller, survey: Survey, attempts: int, made: int, personas: int) -> Forks:
+    """Of the preset's `attempts`, it has `made` so many. It has an equal share of the tiles with the other personas."""
+    branches = sorted(traveller.selection.branches, key=lambda it: it.fork) * survey.has_sections
+    due = _spread(branches, MOST_BRANCHES * _places_tried(traveller.env, attempts))
+    return Forks(traveller, due, _allowance(attempts, made, round(len(due) * personas / BRANCH_SHARE)))
+
+
 class Coverer:
     def __init__(
-        self, env: Environment, survey: Survey, travellers: list[Traveller], attempts: int, context: JobContext
+        self, env: Environment, survey: Survey, forks: list[Forks], attempts: int, context: JobContext
     ) -> None:
+        """Each persona has tried its forks."""
         self._env, self._survey, self._attempts, self._context = env, survey, attempts, context
-        self._travellers, self._places_tried = travellers, attempts * min(FULLY_TRIED_TILES / env.level.tiles.size, 1)
+        self._forks, travellers = forks, [it.traveller for it in forks]
+        self._travellers, self._places_tried = travellers, _places_tried(env, attempts)
         rated = rated_personas([it.persona for it in travellers])
         by_skill = sorted((it for it in travellers if it.persona in rated), key=lambda it: -it.persona.timing_error_ms)
         self._planners = [DetourPlanner(it) for it in by_skill]
         self._played = rooms.by_the_goal(env.level, env.grid)
-        self._most_tries, self.steps = max(int(DETOUR_TRIES * attempts), 1), 0
+        self._made, self.steps = attempts, 0
 
     def cover(self, results: Mapping[str, PersonaResult], played: Mask, unreachable: Iterable[Cell]) -> Coverage:
         """`played` has the places of the personas' own attempts."""
         self._played |= played
-        self._most_tries = min(self._most_tries, ceil(MADE_SHARE * min(it.attempts for it in results.values())))
-        branches, pinned = (
-            self._branches(),
-            [self._pinned(*it) for it in pinned_routes(self._env.level.waypoints).items()],
-        )
+        self._made = min(it.attempts for it in results.values())
+        trials = [forks.tried[it] for forks in self._forks for it in forks.branches]
+        self._note([journeys for _, played in trials for journeys in played])
+        pinned = [self._pinned(*it) for it in pinned_routes(self._env.level.waypoints).items()]
         pickups, detours = self._pickups(results, set(unreachable))
         in_reach = rooms.reachable_places(self._survey, self._env.grid)
         detours += self._side_rooms(in_reach)
         if self._survey.left_out is not None:
             in_reach |= self._survey.left_out
         return Coverage(
-            branches=branches,
+            branches=[result for result, _ in trials if result],
             pickups=pickups,
             detours=detours,
             pinned=pinned,
@@ -76,27 +94,10 @@ class Coverer:
             places=int(in_reach.sum()),
         )
 
-    def _note(self, played: Iterable[Journeys]) -> None:
-        for journeys in played:
-            self.steps += int(journeys.frames.sum())
-            self._played |= rooms.played_places(journeys.points, self._env.grid)
-
-    def _allowance(self, detours: int) -> Allowance:
-        return Allowance(self._most_tries, DETOUR_TILES * self._attempts // max(detours, 1))
-
-    def _branches(self) -> list[BranchResult]:
-        due = [
-            (traveller, branch)
-            for traveller in self._travellers * self._survey.has_sections
-            for branch in _spread(
-                sorted(traveller.selection.branches, key=lambda it: it.fork), MOST_BRANCHES * self._places_tried
-            )
-        ]
-        allowance, found = self._allowance(round(len(due) / BRANCH_SHARE)), []
-        for result, played in self._context.map(lambda it: try_branch(*it, allowance), due):
-            self._note(played)
-            found += [result] if result else []
-        return found
+    def _note(self, played: Sequence[Journeys]) -> None:
+        if played:
+            self.steps += sum(int(it.frames.sum()) for it in played)
+            self._played |= rooms.played_places(concatenated([it.points for it in played]), self._env.grid)
 
     def _pinned(self, number: int, cells: list[Cell]) -> PinnedResult:
         def play(traveller: Traveller) -> Journeys | ImpossibleRouteError:
@@ -127,7 +128,7 @@ class Coverer:
             for start in range(0, len(group), MOST_IN_A_GROUP)
         ]
         groups = _spread(groups, len(groups) * MOST_PICKUPS * self._places_tried / max(len(left), 1))
-        allowance = self._allowance(sum(-(-len(it) // USUAL_HAUL) for it in groups))
+        allowance = _allowance(self._attempts, self._made, sum(-(-len(it) // USUAL_HAUL) for it in groups))
         for fetcher in self._context.map(lambda it: Fetcher(self._planners, it, allowance), groups):
             self._note(fetcher.played)
             for detour, fetched in fetcher.detours:
@@ -149,7 +150,7 @@ class Coverer:
         is_left = in_reach & ~self._played & self._survey.rests.reshape(-1, grid.plane).any(axis=0)
         groups = rooms.groups_of(rooms.cells_of(is_left & self._survey.has_sections, grid))
         due = _spread([it for it in groups if len(it) >= rooms.LEAST_ROOM], MOST_ROOMS * self._places_tried)
-        allowance = self._allowance(len(due))
+        allowance = _allowance(self._attempts, self._made, len(due))
         for detours, played in self._context.map(lambda it: rooms.visit(self._planners, it, allowance), due):
             self._note(played)
             found += detours

@@ -1,16 +1,21 @@
 """Tries a branch from just before its fork to just past its end, and the plain way between the same places."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from engines.graph import Integers
 from evolution.results.coverage import BranchResult
-from evolution.routes.branches import Branch, by_way_of, is_apart, near_to
+from evolution.routes.branches import Branch, by_way_of, is_apart
 from evolution.routes.coverage.detours import Allowance
 from evolution.routes.coverage.traveller import Journeys, Traveller
 from evolution.routes.coverage.ways import Way
 from evolution.routes.planning import PlannedRoute
+
+Trial = tuple[BranchResult | None, list[Journeys]]
 
 
 def _side(plain: PlannedRoute, branch: Branch, apart: Integers) -> Literal["upper", "lower", "left", "right"]:
@@ -21,12 +26,10 @@ def _side(plain: PlannedRoute, branch: Branch, apart: Integers) -> Literal["uppe
     return "left" if x.mean() < plain_x.mean() else "right"
 
 
-def try_branch(
-    traveller: Traveller, branch: Branch, allowance: Allowance
-) -> tuple[BranchResult | None, list[Journeys]]:
+def _try_branch(traveller: Traveller, branch: Branch, allowance: Allowance) -> Trial:
     plain, cells = traveller.selection.routes[0], traveller.env.grid.cells
     first, last = traveller.margins(plain, branch.fork, branch.join)
-    apart = np.flatnonzero(is_apart(plain.moves[branch.steps], near_to(plain.path, plain.grid)))
+    apart = np.flatnonzero(is_apart(plain.moves[branch.steps], plain.near))
     steps = np.concatenate([plain.steps[first : branch.fork], branch.steps, plain.steps[branch.join : last]])
     way = Way(by_way_of(plain, [branch]), steps, (branch.fork - first + int(apart[len(apart) // 2]),))
     if (legs := traveller.legs(way)) is None:
@@ -40,8 +43,25 @@ def try_branch(
         join=cells(branch.join_node),
         middle=way.cell_at(way.stops[0]),
         side=_side(plain, branch, apart),
-        is_shared=branch.is_shared,
+        is_shared=branch in traveller.selection.shared,
         tried=tried,
         plain=usual.summary(),
     )
     return result, [own, usual]
+
+
+@dataclass
+class Forks:
+    """The branches that one persona tries."""
+
+    traveller: Traveller
+    branches: list[Branch]
+    allowance: Allowance
+    tried: dict[Branch, Trial] = field(default_factory=dict)
+
+    def _try(self, branch: Branch) -> None:
+        self.tried[branch] = _try_branch(self.traveller, branch, self.allowance)
+
+    def trials(self) -> list[Callable[[], None]]:
+        """For workers to run."""
+        return [partial(self._try, it) for it in self.branches]

@@ -38,7 +38,7 @@ def played_places(points: Table, grid: Grid) -> Mask:
     """[place]: a run's body was in it or close beside it. A point is the middle of a body, so the row below counts."""
     played = np.zeros((grid.rows + 2, grid.columns + 2 * PLAYED_ACROSS), bool)
     x, y = points["x"].clip(0, grid.columns - 1).astype(int), (points["y"] + 1).clip(0, grid.rows).astype(int)
-    played[y, x + PLAYED_ACROSS] = True
+    played.ravel()[y * played.shape[1] + x + PLAYED_ACROSS] = True
     played[1:] |= played[:-1].copy()
     spread = [played[:-1, it : it + grid.columns] for it in range(2 * PLAYED_ACROSS + 1)]
     return np.asarray(np.any(spread, axis=0).ravel())

@@ -17,7 +17,6 @@ from evolution.analysis.statistics import DECIMALS, wilson
 from evolution.jobs import Stop
 from evolution.results.coverage import Tried
 from evolution.results.replay import Replay
-from evolution.routes.branches import near_to
 from evolution.routes.coverage.ways import Graph, Leg, Way, legs_of
 from evolution.routes.evaluator import Architecture, Evaluator, Played, episodes_from, persona_limits
 from evolution.routes.first_sight import sight_of
@@ -25,13 +24,13 @@ from evolution.routes.habits import habits_of
 from evolution.routes.measuring import Ensemble
 from evolution.routes.planning import PlannedRoute
 from evolution.routes.practice import MOST_CLOCK
+from evolution.routes.sections import ENEMY_BERTH, fair_places
 from evolution.routes.selection import Selection
-from levels.legend import Role
 from levels.shapes import Cell
 
 MARGIN_STEPS = 3  # of road before and after whatever is tried
 FROM_THE_SPAWN = 12  # steps, within which a try may as well begin as an attempt does
-START_BERTH, TURN_BERTH = 2, 1  # tiles from an enemy to where a player is set down
+TURN_BERTH = 1  # tiles from an enemy to where a player is set down to turn back
 PASSING_ACROSS, PASSING_ABOVE, PASSING_BELOW = 1.5, 4.0, 1.5  # tiles from a stop; a player may jump over it
 CLOCK_STRIDE = 7919  # frames between the moments at which tries begin
 
@@ -92,7 +91,7 @@ class Journeys:
         ]
 
     def _commonest_failure(self) -> tuple[int, Cell] | None:
-        failed, (columns, rows) = self.episodes[~self.episodes["won"]], self.env.grid
+        failed, (columns, rows) = self.episodes.compress(~self.episodes["won"]), self.env.grid
         x, y = (failed[name].clip(0, most - 1).astype(int).tolist() for name, most in (("x", columns), ("y", rows)))
         cells = list(zip(x, y, strict=True))
         return next(((int(failed["team"][cells.index(it)]), it) for it, _ in Counter(cells).most_common(1)), None)
@@ -120,14 +119,6 @@ class Journeys:
         )
 
 
-def fair_places(env: Environment, survey: Survey, berth: int) -> Mask:
-    """[node]: a player can be set down there. Nowhere, in a level whose parts cannot be played alone."""
-    enemies = np.pad(env.game.legend.where(env.level.tiles, Role.ENEMY), ((1 + berth, berth), (berth, berth)))
-    (columns, rows), side = env.grid, 2 * berth + 1
-    is_crowded = np.any([enemies[y : y + rows + 1, x : x + columns] for y, x in np.ndindex(side, side)], axis=0)
-    return np.asarray(survey.rests & ~np.resize(is_crowded, len(survey.rests)) & survey.has_sections)
-
-
 class Traveller:
     """One persona, once it has practised. Threads can share it."""
 
@@ -136,8 +127,8 @@ class Traveller:
     ) -> None:
         self.env, self.persona, self.selection, self._stop = env, ensembles[0].persona, selection, stop
         self.graph = Graph(survey, env.grid, selection.costs)
-        self._can_start, self._can_turn = (fair_places(env, survey, it) for it in (START_BERTH, TURN_BERTH))
-        self._ensembles = [(it, near_to(it.divided.route.path, env.grid)) for it in ensembles]
+        self._can_start, self._can_turn = (fair_places(env.level, survey, it) for it in (ENEMY_BERTH, TURN_BERTH))
+        self._ensembles = [(it, it.divided.route.near) for it in ensembles]
 
     def margins(self, road: PlannedRoute, leaves: int, joins: int) -> tuple[int, int]:
         """The steps of a road at which to begin and end, for trying something between these two."""

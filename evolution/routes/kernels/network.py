@@ -1,7 +1,7 @@
 """A network with one hidden layer, in float32.
 
 A genome is: the input-by-hidden matrix by rows, the hidden biases, the hidden-by-output matrix, the output
-biases, then LANES spare weights that a wide load may read and that have no effect.
+biases, then at least LANES spare weights that a wide load may read and that have no effect.
 """
 
 from typing import Any
@@ -11,6 +11,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
 
 from engines.compiling import inner
 from engines.hooks import Vector
@@ -30,6 +31,16 @@ class Wiring(Record):
     echoes: bool
     knows_route: bool
     sets_style: bool  # of a pilot, and presses no button itself
+
+
+def laid_out(genomes: NDArray[np.float32]) -> NDArray[np.float32]:
+    """With spare weights, and each at the start of a cache line. A wide load that straddles two takes twice as long."""
+    count, stride = len(genomes), (genomes.shape[1] // LANES + 2) * LANES
+    memory = np.zeros(count * stride + LANES, np.float32)
+    first = -memory.ctypes.data // memory.itemsize % LANES
+    rows = memory[first : first + count * stride].reshape(count, stride)
+    rows[:, : genomes.shape[1]] = genomes
+    return rows
 
 
 @inner

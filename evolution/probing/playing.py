@@ -1,0 +1,138 @@
+"""The middle of a probe: each persona plans, learns and makes its attempts, and waits for no other.
+
+Planning and summing up are mostly Python, which one thread runs at a time. Learning and attempts are kernels. So the
+workers are busiest when the personas are at different steps.
+"""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from operator import call
+from statistics import fmean
+from typing import Any, TypeVar, cast
+
+from evolution.jobs import Progress, usable_cores
+from evolution.methods.attempts import unplayed
+from evolution.methods.probe import Learned, Learner, Probe
+from evolution.results.model import PersonaResult
+from evolution.settings.personas import Persona
+
+Answer = TypeVar("Answer")
+AnyProbe = Probe[Any, Any]
+Step = tuple[str, float, float]  # its name, and the span of the progress bar that it takes
+
+LEARNING, MEASURING = ("Learning", 0.2, 0.5), ("Measuring", 0.5, 0.8)
+STORED_AT_ONCE = 200  # learners; a cancel waits for one such batch to be read or written
+CORES_PER_PLANNER = 2
+
+
+class _Shared:
+    """What the personas of one probe have in common."""
+
+    def __init__(self, probe: AnyProbe) -> None:
+        self.probe, self.lock = probe, threading.Lock()
+        self.planners = threading.Semaphore(max(usable_cores() // CORES_PER_PLANNER, 1))
+        self._progress = dict.fromkeys((it.name for it in probe.personas), LEARNING[1])
+
+    def report(self, persona: Persona, share: float) -> None:
+        with self.lock:
+            self._progress[persona.name] = share
+            step = LEARNING if min(self._progress.values()) < MEASURING[1] else MEASURING
+            self.probe.context.report(Progress(step[0], fmean(self._progress.values())))
+
+
+class _PersonaPlay:
+    def __init__(self, shared: _Shared, persona: Persona) -> None:
+        self._shared, self._probe, self.persona = shared, shared.probe, persona
+        self._learners: list[Learner[Any]] = []
+        self._played: list[Any] = []
+        self._has_begun = False
+
+    def _on_workers(self, step: Step, work: Sequence[Callable[[], Answer]]) -> Iterator[Answer]:
+        _, start, end = step
+        self._shared.report(self.persona, start)
+        for done, answer in enumerate(self._probe.context.map(call, work), 1):
+            yield answer
+            self._shared.report(self.persona, end - (end - start) * (1 - done / len(work)))
+
+    def learn(self) -> None:
+        """Only what is not in the store, which after an edit is the sections near it."""
+        probe, known = self._probe, dict[object, Learned[Any]]()
+        with self._shared.planners:
+            probe.context.check()
+            (learners,) = probe.context.map(probe.learners, [self.persona])
+        for first in range(0, len(learners), STORED_AT_ONCE):
+            probe.context.check()
+            keys = {key for it in learners[first : first + STORED_AT_ONCE] if (key := it.key) and key not in known}
+            known.update(probe.store.get(probe.learned_type, keys))
+        due = list({it.key or it: it for it in learners if it.key not in known}.values())
+        unsaved: dict[str, Learned[Any]] = {}
+        try:
+            for number, learned in enumerate(self._on_workers(LEARNING, [it.run for it in due])):
+                known[due[number].key or due[number]] = learned
+                if key := due[number].key:
+                    unsaved[key] = learned
+                if len(unsaved) == STORED_AT_ONCE:
+                    probe.store.put(unsaved)
+                    unsaved.clear()
+        finally:
+            probe.store.put(unsaved)
+        for learner in learners:
+            learner.learned = known[learner.key or learner]
+        with self._shared.lock:
+            self._learners, probe.steps = learners, probe.steps + sum(it.learned.steps for it in due)
+
+    def _begin(self) -> None:
+        if not self._has_begun:
+            self._has_begun = True
+            self.learn()
+            with self._shared.lock:
+                due = list(self._probe.batches(self.persona, self._learners))
+            self._played += self._on_workers(MEASURING, due)
+
+    def _summary(self, beside: Sequence[Callable[[], object]] = ()) -> PersonaResult:
+        summarise = partial(self._probe.summarise, self.persona, self._learners, self._played)
+        work: list[Callable[[], Any]] = [summarise, *beside]
+        summary, *_ = self._probe.context.map(call, work)
+        return cast(PersonaResult, summary)
+
+    def first_round(self) -> PersonaResult:
+        self._begin()
+        return self._summary()
+
+    def result(self, covers: bool) -> PersonaResult:
+        self._begin()
+        name, _, end = MEASURING
+        while due := list(self._probe.further_batches(self.persona, self._played)):
+            self._played += self._on_workers((name, end, end := (end + 1) / 2), due)
+        return self._summary(list(self._probe.early_coverage(self.persona, self._played)) if covers else ())
+
+
+class Play:
+    """Results are in the order of the probe's personas."""
+
+    def __init__(self, probe: AnyProbe) -> None:
+        self._probe, shared = probe, _Shared(probe)
+        # Those who do not practise go last, since attempts spread more evenly over the workers than learners do.
+        in_turn = sorted(probe.personas, key=lambda it: it.first_sight) if probe.is_playable() else []
+        self._plays = [_PersonaPlay(shared, it) for it in in_turn]
+
+    def _results(self, work: Callable[[_PersonaPlay], PersonaResult]) -> list[PersonaResult]:
+        probe = self._probe
+        if not self._plays:
+            return [unplayed(persona, probe.solution) for persona in probe.personas]
+        found = dict(
+            zip((it.persona.name for it in self._plays), probe.context.side_by_side(work, self._plays), strict=True)
+        )
+        return [found[it.name] for it in probe.personas]
+
+    def learn(self) -> None:
+        """For a caller that makes its own attempts."""
+        self._probe.context.side_by_side(_PersonaPlay.learn, self._plays)
+
+    def first_round(self) -> list[PersonaResult]:
+        """Of attempts. Only a caller that wants it makes the personas wait for each other."""
+        return self._results(_PersonaPlay.first_round)
+
+    def results(self, covers: bool) -> list[PersonaResult]:
+        return self._results(lambda it: it.result(covers))
