@@ -16,6 +16,7 @@ MOST_SAMPLES = LONGEST_RAY * SAMPLES_PER_TILE
 RAYS, GRID = range(2)
 FINE_BITS = 16
 FINE = 1 << FINE_BITS
+MOST_ACROSS = (LONGEST_RAY - 1) * FINE - 1  # so that a ray crosses no more columns than LONGEST_RAY, with its own
 LEAST_SLANT = 1e-7  # stands in for none, and keeps products of lengths within 64 bits
 
 
@@ -70,7 +71,8 @@ def directions_of(settings: SenseSettings) -> tuple[NDArray[np.float64], NDArray
 def _rays_of(settings: SenseSettings, forward: int) -> Table:
     rays, (dx, dy) = table(Bearing, len(settings.ray_angles)), directions_of(settings)
     across, down = np.maximum(abs(dx), LEAST_SLANT), np.maximum(abs(dy), LEAST_SLANT)
-    rays["across"], rays["depth"] = abs(dx) * settings.ray_range * FINE, np.ceil(down * settings.ray_range * FINE)
+    rays["across"] = np.minimum(abs(dx) * settings.ray_range * FINE, MOST_ACROSS)
+    rays["depth"] = np.ceil(down * settings.ray_range * FINE)
     rays["per_column"], rays["per_row"], rays["across_per_row"] = FINE / across, FINE / down, FINE * abs(dx) / down
     rays["row_step"], rays["leftward"] = np.where(dy < 0, -1, 1), dx * forward < 0
     return rays

@@ -10,7 +10,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import overload
 from numpy import uint64
 
-from engines.compiling import inner, outlined
+from engines.compiling import inner
 from engines.hooks import Vector
 from engines.records import Table
 from engines.senses import FINE, FINE_BITS, GRID, MOST_SAMPLES, SAMPLES_PER_TILE, Bearing, SenseSettings, Sensors
@@ -104,12 +104,12 @@ def _samples_to_a_hit(state: SideViewState, world: Terrain, ray: Bearing, eye: E
     if ray.row_step < 0 and ray.across <= SKYLINE_REACH * FINE:
         row_count = min(row_count, eye.row + 1 - int(world.columns[column].skylines[side]))
     behind = FINE - eye.across if ray.leftward else eye.across
-    end = min(behind + ray.across, STOP_BITS * FINE - 1)
-    leaves, passed, stops_row = behind + (to_next_row * ray.across_per_row >> FINE_BITS), 0, eye.stops_row
+    end = behind + ray.across
+    leaves, passed, stops_row = behind + (to_next_row * ray.across_per_row >> FINE_BITS), 1, eye.stops_row
     for rows in range(row_count):
-        last = min(leaves, end) >> FINE_BITS
+        last = 1 << (min(leaves, end) >> FINE_BITS)  # like `passed`, a cell's bit
         both = int(world.stops[side, column, uint64(stops_row)])
-        stops = both & ((2 << last) - (1 << passed))
+        stops = both & (2 * last - passed)
         while stops:
             hit = lowest_bit(stops)
             if not both >> STOP_BITS >> hit & 1 or _is_floor_now(state, world, ray, eye, hit, rows):
@@ -161,7 +161,7 @@ def _sense_body(state: SideViewState, senses: Vector, start: int) -> None:
     senses[start + 3] = state.hero.coyote > 0 or state.hero.wall != 0
 
 
-@outlined
+@inner
 def _sense_rays(state: SideViewState, world: Terrain, sensors: Sensors, senses: Vector) -> None:
     forward, rays = forward_of(state.hero.body), max(int(sensors.ray_count), 0)  # so no index below can be negative
     eye, fan = _eye(state, world), sensors.fans[int(forward < 0)]

@@ -57,3 +57,10 @@ def test_rays_agree_with_marching_in_tiny_steps():
             inside = (y >= 0) & (y < len(solid))
             hits = (x < 0) | (x >= solid.shape[1]) | (inside & solid[y * inside, x % solid.shape[1]])
             assert -0.002 <= sensed * 7.8125 - (steps[np.argmax(hits)] if hits.any() else 7.8125) <= 0.252
+
+
+@pytest.mark.parametrize(("wall", "reading"), [(20, 18.5 / 32), (32, 30.5 / 32), (34, 1)])
+def test_the_longest_ray_sees_a_far_wall_and_nothing_past_its_reach(wall, reading):
+    room = env(" ".join([".P" + "." * (wall - 2) + "#" + "." * (38 - wall) + "G", "#" * 40]))
+    sensed = room.sense(room.start(), SenseSettings(ray_angles=(0,), ray_range=32))[0]
+    assert sensed == pytest.approx(reading)
