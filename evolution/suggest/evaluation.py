@@ -50,9 +50,9 @@ def rates_of(original: Original, after: ProbedEdit, target: float | None) -> tup
     played, prober = played_in(after.result), original.prober
     if target is None or abs(played.clear_rate - target) > TOLERANCE + SEED_SPREAD:
         return (played.clear_rate,)
-    samplers = (replace(prober, seed=seed_of(prober.seed, "other", it)) for it in range(OTHER_SEEDS))
+    samplers = [replace(prober, seed=seed_of(prober.seed, "other", it)) for it in range(OTHER_SEEDS)]
     env = Environment(after.level)
-    samples = (it.sample(env, after.result.solution) for it in samplers)
+    samples = prober.context.side_by_side(lambda it: it.sample(env, after.result.solution), samplers)
     return played.clear_rate, *(it[played.persona.name].clear_rate for it in samples)
 
 

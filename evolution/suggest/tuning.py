@@ -117,8 +117,8 @@ class Tuner:
         count = MORE_SERIES if self._screened else FIRST_SERIES
         batch = list(islice(self._candidates, min(count, MOST_SERIES - self._screened)))
         self._screened += len(batch)
-        for candidate in batch:
-            self._options += self._screen(candidate)
+        for options in self._original.prober.context.side_by_side(self._screen, batch):
+            self._options += options
         return bool(batch)
 
     def _cost(self, plan: Plan) -> float:
