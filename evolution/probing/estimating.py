@@ -123,7 +123,8 @@ def unpractised(prober: Prober, env: Environment, earlier: Earlier | None) -> Es
     if (box := _edited_box(old.level, env.level)) and (cut := method_of(env.game).cut_out(old, earlier.result, box)):
         sampler.preset = ESTIMATE.model_copy(update={"attempts": LOCAL_ATTEMPTS})
         old, new, played = Environment(cut(old.level)), Environment(cut(env.level)), cut.box_in(env.level)
-    return _forecast(earlier, env.level, sampler.sample(old), sampler.sample(new), played, UNPRACTISED_SHARE)
+    before, after = prober.context.side_by_side(sampler.sample, [old, new])
+    return _forecast(earlier, env.level, before, after, played, UNPRACTISED_SHARE)
 
 
 def is_in_doubt(estimate: Estimate, level: Level, earlier: Earlier) -> bool:
