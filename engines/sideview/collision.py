@@ -4,7 +4,19 @@ from math import floor
 
 from engines.compiling import inner
 from engines.records import Table
-from engines.sideview.data import FLOOR, GOAL, HIDDEN, NONE, SHAPE_STEP, SOLID, Body, Cell, SideViewState, Terrain
+from engines.sideview.data import (
+    FLOOR,
+    GOAL,
+    HIDDEN,
+    NONE,
+    SHAPE_STEP,
+    SLOPE,
+    SOLID,
+    Body,
+    Cell,
+    SideViewState,
+    Terrain,
+)
 
 SKIN = 1e-6  # a body that touches a tile does not overlap it
 LONGEST_STEP = 0.99  # tiles; collisions look one tile ahead, so a longer move is made in parts
@@ -52,6 +64,14 @@ def columns_of(body: Body) -> range:
 @inner
 def rows_of(body: Body) -> range:
     return range(floor(body.y - body.height + SKIN), floor(body.y - SKIN) + 1)
+
+
+@inner
+def is_walled(state: SideViewState, cells: Table, body: Body, column: int) -> bool:
+    for row in rows_of(body):  # noqa: SIM110 (numba has no generator expressions)
+        if traits_at(state, cells, column, row) & (SOLID | SLOPE) == SOLID:
+            return True
+    return False
 
 
 @inner

@@ -19,9 +19,8 @@ from evolution.settings.personas import Persona
 
 Answer = TypeVar("Answer")
 AnyProbe = Probe[Any, Any]
-Step = tuple[str, float, float]  # its name, and the span of the progress bar that it takes
 
-LEARNING, MEASURING = ("Learning", 0.2, 0.5), ("Measuring", 0.5, 0.8)
+LEARNING_AT, MEASURING_AT, FURTHER_ROUNDS_AT = 0.2, 0.5, 0.8  # shares of the progress bar
 STORED_AT_ONCE = 200  # learners; a cancel waits for one such batch to be read or written
 CORES_PER_PLANNER = 2
 
@@ -32,13 +31,13 @@ class _Shared:
     def __init__(self, probe: AnyProbe) -> None:
         self.probe, self.lock = probe, threading.Lock()
         self.planners = threading.Semaphore(max(usable_cores() // CORES_PER_PLANNER, 1))
-        self._progress = dict.fromkeys((it.name for it in probe.personas), LEARNING[1])
+        self._progress = dict.fromkeys((it.name for it in probe.personas), LEARNING_AT)
 
     def report(self, persona: Persona, share: float) -> None:
         with self.lock:
             self._progress[persona.name] = share
-            step = LEARNING if min(self._progress.values()) < MEASURING[1] else MEASURING
-            self.probe.context.report(Progress(step[0], fmean(self._progress.values())))
+            activity = "Learning" if min(self._progress.values()) < MEASURING_AT else "Measuring"
+            self.probe.context.report(Progress(activity, fmean(self._progress.values())))
 
 
 class _PersonaPlay:
@@ -48,8 +47,7 @@ class _PersonaPlay:
         self._played: list[Any] = []
         self._has_begun = False
 
-    def _on_workers(self, step: Step, work: Sequence[Callable[[], Answer]]) -> Iterator[Answer]:
-        _, start, end = step
+    def _on_workers(self, start: float, end: float, work: Sequence[Callable[[], Answer]]) -> Iterator[Answer]:
         self._shared.report(self.persona, start)
         for done, answer in enumerate(self._probe.context.map(call, work), 1):
             yield answer
@@ -68,7 +66,7 @@ class _PersonaPlay:
         due = list({it.key or it: it for it in learners if it.key not in known}.values())
         unsaved: dict[str, Learned[Any]] = {}
         try:
-            for number, learned in enumerate(self._on_workers(LEARNING, [it.run for it in due])):
+            for number, learned in enumerate(self._on_workers(LEARNING_AT, MEASURING_AT, [it.run for it in due])):
                 known[due[number].key or due[number]] = learned
                 if key := due[number].key:
                     unsaved[key] = learned
@@ -88,7 +86,7 @@ class _PersonaPlay:
             self.learn()
             with self._shared.lock:
                 due = list(self._probe.batches(self.persona, self._learners))
-            self._played += self._on_workers(MEASURING, due)
+            self._played += self._on_workers(MEASURING_AT, FURTHER_ROUNDS_AT, due)
 
     def _summary(self, beside: Sequence[Callable[[], object]] = ()) -> PersonaResult:
         summarise = partial(self._probe.summarise, self.persona, self._learners, self._played)
@@ -102,9 +100,11 @@ class _PersonaPlay:
 
     def result(self, covers: bool) -> PersonaResult:
         self._begin()
-        name, _, end = MEASURING
+        start = FURTHER_ROUNDS_AT
         while due := list(self._probe.further_batches(self.persona, self._played)):
-            self._played += self._on_workers((name, end, end := (end + 1) / 2), due)
+            end = (start + 1) / 2
+            self._played += self._on_workers(start, end, due)
+            start = end
         return self._summary(list(self._probe.early_coverage(self.persona, self._played)) if covers else ())
 
 

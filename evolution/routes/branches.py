@@ -92,7 +92,7 @@ def find_branches(
     lengths: Integers,
     known: Sequence[Branch] = (),
 ) -> list[Branch]:
-    """Besides the known ones. `plan` gives the cheapest route with an extra cost on each move, as long as `lengths`."""
+    """Besides the known ones. `plan` gives the cheapest route for each move's extra cost. `lengths` are the moves'."""
     found = list[Branch]()
     for _ in range(MOST_WAYS):
         is_new = is_apart(plain.moves, np.any([plain.near, *(it.near for it in (*known, *found))], axis=0))

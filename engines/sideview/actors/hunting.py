@@ -4,8 +4,8 @@ from math import floor, sqrt
 
 from engines.compiling import inner
 from engines.records import Table
-from engines.sideview.collision import SKIN, rows_of, traits_at
-from engines.sideview.data import FLOOR, SLOPE, SOLID, Actor, Body
+from engines.sideview.collision import SKIN, is_walled, traits_at
+from engines.sideview.data import FLOOR, Actor, Body
 from engines.sideview.engine_state import EngineState, Kind
 from engines.sideview.gait import go_across, go_down, go_up
 from engines.sideview.patrol import ACTOR_GRAVITY, drop
@@ -23,19 +23,11 @@ def has_floor_below(state: EngineState, cells: Table, column: int, row: int, dep
 
 
 @inner
-def _is_walled(state: EngineState, cells: Table, body: Body, column: int) -> bool:
-    for row in rows_of(body):  # noqa: SIM110 (numba has no generator expressions)
-        if traits_at(state, cells, column, row) & (SOLID | SLOPE) == SOLID:
-            return True
-    return False
-
-
-@inner
 def back_out_of_walls(state: EngineState, cells: Table, body: Body) -> None:
     """One that is larger than its tile may start partly inside another. Wedged in, it stays where it is."""
     left, right = floor(body.x - body.half_width + SKIN), floor(body.x + body.half_width - SKIN)
-    is_left_walled, is_right_walled = _is_walled(state, cells, body, left), _is_walled(state, cells, body, right)
-    if is_left_walled != is_right_walled and not _is_walled(state, cells, body, floor(body.x)):
+    is_left_walled, is_right_walled = is_walled(state, cells, body, left), is_walled(state, cells, body, right)
+    if is_left_walled != is_right_walled and not is_walled(state, cells, body, floor(body.x)):
         body.x = left + 1 + body.half_width if is_left_walled else right - body.half_width
 
 
@@ -48,10 +40,10 @@ def hunt(state: EngineState, cells: Table, actor: Actor, kind: Kind) -> None:
         return
     if body.grounded:
         actor.facing = actor.facing if abs(across) < 1 else 1 if across > 0 else -1
-        if actor.timer % JUMP_FRAMES == 0 and not _is_walled(state, cells, body, floor(body.x)):
+        if actor.timer % JUMP_FRAMES == 0 and not is_walled(state, cells, body, floor(body.x)):
             body.vy = -sqrt(2 * ACTOR_GRAVITY * kind.hop_height)
     body.vx = actor.facing * kind.speed
-    is_blocked = _is_walled(state, cells, body, floor(body.x + body.vx + actor.facing * body.half_width))
+    is_blocked = is_walled(state, cells, body, floor(body.x + body.vx + actor.facing * body.half_width))
     if not has_floor_below(state, cells, floor(body.x + body.vx), floor(body.y), LONGEST_DROP):
         body.vx = 0.0
     elif state.has_shapes:

@@ -7,21 +7,8 @@ from engines.hooks import foothold, node_at, step
 from engines.records import Table, assign
 from engines.route import NOWHERE, WALK, Belief, Guide, Waypoint, cell_of
 from engines.sideview.ballistics import eased
-from engines.sideview.collision import SKIN, rows_of, traits_at
-from engines.sideview.data import (
-    JUMP,
-    LEFT,
-    NONE,
-    ON_FOOT,
-    ON_WALL,
-    RIGHT,
-    SLOPE,
-    SOLID,
-    SPRINT,
-    Hero,
-    SideViewState,
-    Terrain,
-)
+from engines.sideview.collision import SKIN, is_walled
+from engines.sideview.data import JUMP, LEFT, NONE, ON_FOOT, ON_WALL, RIGHT, SPRINT, Hero, SideViewState, Terrain
 from engines.sideview.footing import floor_beside
 from engines.sideview.lifts import lift_position
 from engines.sideview.movement import traction_of
@@ -131,11 +118,7 @@ def _can_line_up(manoeuvre: Manoeuvre, world: Terrain, waypoint: Waypoint) -> bo
 @inner
 def _is_stopped_by_a_wall(state: SideViewState, cells: Table, side: int) -> bool:
     body = state.hero.body
-    if body.vx == 0:
-        for row in rows_of(body):
-            if traits_at(state, cells, floor(body.x + side * (body.half_width + SKIN)), row) & (SOLID | SLOPE) == SOLID:
-                return True
-    return False
+    return body.vx == 0 and is_walled(state, cells, body, floor(body.x + side * (body.half_width + SKIN)))
 
 
 @inner
