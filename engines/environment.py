@@ -1,5 +1,6 @@
 """A level built for its game, and the kernels that start and step it."""
 
+from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
@@ -10,7 +11,7 @@ from engines.game import Game
 from engines.hooks import Vector, World, begin, endow, foothold, perceive, random_action, sense, stage, step
 from engines.records import Int, Record, Table, new, table, zeros
 from engines.rng import Rng, scramble
-from engines.route import Belief, Grid
+from engines.route import Belief, Grid, Guide
 from engines.route_game import RouteGame
 from engines.senses import SenseSettings, Sensors, sensors_of
 from engines.state import FRAMES_PER_SECOND, State
@@ -103,15 +104,16 @@ class Environment:
         self.game = cast(Game, level.rulebook)
         self.world = self.game.build(level)
         self.spawn = (level.cells(Role.SPAWN) or [(0, 0)])[0]
+        self.grid = Grid(level.columns, level.rows)
         self.frame_limit = round(level.settings.time_limit * FRAMES_PER_SECOND)
-
-    @property
-    def grid(self) -> Grid:
-        return Grid(self.level.columns, self.level.rows)
 
     @property
     def route_game(self) -> RouteGame:
         return cast(RouteGame, self.game)
+
+    @cached_property
+    def guide(self) -> Guide:
+        return self.route_game.guide(self.world)
 
     def blank(self, count: int = 1) -> Table:
         states = zeros(count, self.game.states)

@@ -19,13 +19,24 @@ def _field_bytes(dtype: np.dtype[Any]) -> NDArray[np.uint8]:
     return mask
 
 
+@cache
+def _padding(dtype: np.dtype[Any]) -> list[int]:
+    return [offset for offset, it in enumerate(_field_bytes(dtype)) if not it]
+
+
+def _without_padding(records: NDArray[Any]) -> bytes:
+    raw = np.ascontiguousarray(records).reshape(-1).view(np.uint8).reshape(-1, records.itemsize).copy()
+    for column in _padding(records.dtype):
+        raw[:, column] = 0
+    return raw.tobytes()
+
+
 def key_of(*parts: object) -> str:
     """Arrays count by their values, whatever lies between their fields; anything else by its `repr`."""
     digest = hashlib.sha256()
     for part in parts:
         if isinstance(part, np.ndarray) and part.dtype.names:
-            rows = np.ascontiguousarray(part).reshape(-1).view(np.uint8).reshape(-1, part.itemsize)
-            digest.update(repr(part.shape).encode() + (rows & _field_bytes(part.dtype)).tobytes())
+            digest.update(repr(part.shape).encode() + _without_padding(part))
         elif isinstance(part, np.ndarray):
             digest.update(repr(part.shape).encode() + part.tobytes())
         else:

@@ -8,7 +8,7 @@ from engines.records import Table
 from engines.state import FRAMES_PER_SECOND, PLAYING, WON
 from evolution.results.observation import Observation, Observer, ReplaySet
 from evolution.results.replay import Replay
-from evolution.routes.sections import STALL_FRAMES
+from evolution.routes.scenarios import STALL_FRAMES
 from studio.art.colours import COLOURS
 
 MOST_GHOSTS = 48

@@ -50,7 +50,7 @@ def live_stages(prober: Prober, env: Environment, earlier: Earlier | None) -> It
     def forecast(first_round: Summary) -> Estimate | None:
         return practised(first_round(), env.level, doubted) if doubted else None
 
-    with closing(prober.stages(env, forecast)) as stages:
+    with prober.store.batch(), closing(prober.stages(env, forecast)) as stages:
         with prober.context.in_background(partial(next, stages)) as solving:
             win = earlier and _win_that_holds(env, earlier.result)
             solution = Solution.only_a_win(win, env.level) if win else result_of(solving).solution

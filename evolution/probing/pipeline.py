@@ -113,10 +113,14 @@ class Prober(ProbeRequest):
 
         `forecast` is offered the first round of attempts. If it makes an estimate of them, that is a stage.
         """
-        if result := self.stored(env):
-            yield StageResult("verdict", result.solution)
-            yield StageResult("final", result.solution, result)
-            return
+        with self.store.batch():  # storing takes time, which the caller need not wait for
+            if result := self.stored(env):
+                yield StageResult("verdict", result.solution)
+                yield StageResult("final", result.solution, result)
+            else:
+                yield from self._fresh_stages(env, forecast)
+
+    def _fresh_stages(self, env: Environment, forecast: Forecast) -> Iterator[StageResult]:
         probe, solutions = self._begin(env), _solutions(env, self.preset.solver_steps, self.context, self.store)
         self.context.report(Progress("Solving", 0))
         with self.context.in_background(probe.prepare):
@@ -131,11 +135,9 @@ class Prober(ProbeRequest):
         result = _explain(probe, played, self.covers)
         self.steps += steps + probe.steps + sum(int(it.runs.episodes["frames"].sum()) for it in played)
         self.context.check()
-        try:
-            yield StageResult("final", result.solution, result)
-        finally:  # storing takes time, which the caller need not wait for
-            if self.stores_results:
-                self.store.put({self.key(env): result})
+        if self.stores_results:
+            self.store.put({self.key(env): result})
+        yield StageResult("final", result.solution, result)
 
     def sample(self, env: Environment, solution: Solution | None = None) -> dict[str, PersonaEstimate]:
         """The attempts alone, at a level that is taken to be beatable. Some routes are found only with its solution."""
@@ -143,7 +145,8 @@ class Prober(ProbeRequest):
             return stored[key].personas
         probe = method_of(env.game).probe(env, replace(self, context=self.context.silent()))
         probe.solution = solution or Solution.unknown(env.level)
-        self.store.put({key: (sample := Estimate.of(Play(probe).results(covers=False)))})
+        with self.store.batch():
+            self.store.put({key: (sample := Estimate.of(Play(probe).results(covers=False)))})
         return sample.personas
 
     def probe(self, env: Environment) -> ProbeResult:
@@ -153,8 +156,9 @@ class Prober(ProbeRequest):
     def practised(self, env: Environment) -> AnyProbe:
         """A probe up to its attempts, for a caller that makes its own."""
         probe = self._begin(env)
-        probe.solution, _ = solve(env, self.preset.solver_steps, self.context, self.store)
-        Play(probe).learn()
+        with self.store.batch():
+            probe.solution, _ = solve(env, self.preset.solver_steps, self.context, self.store)
+            Play(probe).learn()
         return probe
 
     def observers(self, env: Environment, result: ProbeResult) -> dict[str, list[Observer]]:

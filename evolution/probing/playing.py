@@ -21,7 +21,7 @@ Answer = TypeVar("Answer")
 AnyProbe = Probe[Any, Any]
 
 LEARNING_AT, MEASURING_AT, FURTHER_ROUNDS_AT = 0.2, 0.5, 0.8  # shares of the progress bar
-STORED_AT_ONCE = 200  # learners; a cancel waits for one such batch to be read or written
+READ_AT_ONCE = 200  # learners; a cancel waits for so many to be read
 CORES_PER_PLANNER = 2
 
 
@@ -59,22 +59,15 @@ class _PersonaPlay:
         with self._shared.planners:
             probe.context.check()
             (learners,) = probe.context.map(probe.learners, [self.persona])
-        for first in range(0, len(learners), STORED_AT_ONCE):
+        for first in range(0, len(learners), READ_AT_ONCE):
             probe.context.check()
-            keys = {key for it in learners[first : first + STORED_AT_ONCE] if (key := it.key) and key not in known}
+            keys = {key for it in learners[first : first + READ_AT_ONCE] if (key := it.key) and key not in known}
             known.update(probe.store.get(probe.learned_type, keys))
         due = list({it.key or it: it for it in learners if it.key not in known}.values())
-        unsaved: dict[str, Learned[Any]] = {}
-        try:
-            for number, learned in enumerate(self._on_workers(LEARNING_AT, MEASURING_AT, [it.run for it in due])):
-                known[due[number].key or due[number]] = learned
-                if key := due[number].key:
-                    unsaved[key] = learned
-                if len(unsaved) == STORED_AT_ONCE:
-                    probe.store.put(unsaved)
-                    unsaved.clear()
-        finally:
-            probe.store.put(unsaved)
+        for number, learned in enumerate(self._on_workers(LEARNING_AT, MEASURING_AT, [it.run for it in due])):
+            known[due[number].key or due[number]] = learned
+            if key := due[number].key:
+                probe.store.put({key: learned})
         for learner in learners:
             learner.learned = known[learner.key or learner]
         with self._shared.lock:

@@ -35,9 +35,23 @@ class Branch:
     plain: PlannedRoute
 
     @cached_property
+    def moves(self) -> Table:
+        return self.plan.moves.take(self.steps)
+
+    @property
+    def replaced(self) -> Table:
+        """The plain route's moves between its ends."""
+        return self.plain.path[self.fork : self.join]
+
+    @property
+    def is_direct(self) -> bool:
+        own, usual = (lengths_of(it, self.plain.grid).sum() for it in (self.moves, self.replaced))
+        return bool(own <= MOST_STRETCH * usual)
+
+    @cached_property
     def near(self) -> Mask:
         """[place]."""
-        return near_to(self.plan.moves.take(self.steps), self.plan.grid)
+        return near_to(self.moves, self.plan.grid)
 
     @cached_property
     def is_own(self) -> Mask:
@@ -72,12 +86,12 @@ def _departures(plain: PlannedRoute, other: PlannedRoute) -> Iterator[Branch]:
             yield Branch(int(steps[first]), int(steps[last]), other.steps[first:last], other, plain)
 
 
-def _has_terrain_between(level: Level, plain: PlannedRoute, branch: Branch) -> bool:
+def _has_terrain_between(level: Level, branch: Branch) -> bool:
     """Two ways through the same open water, or across the same room, are one road. A lift is terrain too."""
-    own, usual = plain.moves.take(branch.steps), plain.path[branch.fork : branch.join]
+    own, usual = branch.moves, branch.replaced
     if own["is_timed"].any() != usual["is_timed"].any() or own["is_instant"].any():
         return True
-    x, y = plain.grid.cells(np.concatenate([own["source"], own["target"][-1:], usual["target"][::-1]]))
+    x, y = branch.plain.grid.cells(np.concatenate([own["source"], own["target"][-1:], usual["target"][::-1]]))
     top, left = max(y.min(), 0), x.min()
     box = level.tiles[top : y.max() + 1, left : x.max() + 1]
     rows, columns = np.nonzero(level.rulebook.legend.where(box, Role.SOLID, Role.PLATFORM, Role.HAZARD))
@@ -99,17 +113,12 @@ def find_branches(
         more = [
             it
             for it in _departures(plain, plan(penalty * lengths * ~is_new))
-            if lengths[it.steps][is_new[it.steps]].sum() >= LEAST_TILES and _has_terrain_between(level, plain, it)
+            if lengths[it.steps][is_new[it.steps]].sum() >= LEAST_TILES and _has_terrain_between(level, it)
         ]
         if not more:
             break
         found += more
     return found
-
-
-def is_direct(plain: PlannedRoute, branch: Branch) -> bool:
-    own, usual = plain.moves.take(branch.steps), plain.path[branch.fork : branch.join]
-    return bool(lengths_of(own, plain.grid).sum() <= MOST_STRETCH * lengths_of(usual, plain.grid).sum())
 
 
 def _without_overlaps(branches: Sequence[Branch]) -> list[Branch]:

@@ -137,9 +137,7 @@ class ClassicProbe(RoutedProbe[ClassicLearner, None]):
 
     def is_playable(self) -> bool:
         """Always, as in PEAK. The routes are chosen now, since that needs the workers on which `learners` runs."""
-        for selection in self.selections.values():
-            selection.tries.save()
-            self.steps += selection.tries.steps
+        self.steps += sum(it.tries.steps for it in self.selections.values())
         return True
 
     def learners(self, persona: Persona) -> list[ClassicLearner]:

@@ -116,7 +116,7 @@ class Evaluator:
         self.env, self.steps, self._stop = env, 0, stop
         self._waypoints, self._architecture, self._habits, self._limits = waypoints, architecture, habits, limits
         self._sensors, self._states = architecture.sensors, env.blank(2)
-        self._guide, limits.plane = guide or env.route_game.guide(env.world), env.grid.plane
+        self._guide, limits.plane = guide or env.guide, env.grid.plane
         wiring = architecture.wiring
         sizes = wiring.inputs, wiring.hidden + LANES, wiring.actions + wiring.memory + LANES
         inputs, hidden, outputs = (np.zeros(size, np.float32) for size in sizes)
@@ -200,6 +200,8 @@ def work_of(episodes: Table) -> int:
 
 def joined(parts: list[Played]) -> Played:
     """Several logs as one."""
+    if len(parts) == 1:
+        return parts[0]
     episodes, presses, points = map(concatenated, zip(*parts, strict=True))
     for first, count in (("first_press", "press_count"), ("first_point", "point_count")):
         episodes[first] = episodes[count].cumsum() - episodes[count]

@@ -14,7 +14,7 @@ from evolution.results.store import Store
 from evolution.routes.evaluator import work_of
 from evolution.routes.practice import Practice
 from evolution.routes.pretrained import pretrained_key, pretrained_policy
-from evolution.routes.sections import Scenario
+from evolution.routes.scenarios import Scenario
 from evolution.seeds import key_of
 from evolution.settings.personas import Persona
 
@@ -52,7 +52,6 @@ class FirstTries:
         self._persona, self._stop, self._store = persona, stop, store
         self._player = key_of(Tries.__name__, persona.play, pretrained_key(env.route_game))
         self._known: dict[str, Tries] = {}
-        self._unsaved: dict[str, Tries] = {}
         self._asked: set[str] = set()
         self.steps = 0
 
@@ -67,12 +66,9 @@ class FirstTries:
         if (key := self._key(scenario)) not in self._known:
             self.recall([scenario])
         if key not in self._known:
-            self._known[key] = self._unsaved[key] = self._play(scenario)
+            self._known[key] = self._play(scenario)
+            self._store.put({key: self._known[key]})
         return self._known[key]
-
-    def save(self) -> None:
-        self._store.put(self._unsaved)
-        self._unsaved = {}
 
     def _key(self, scenario: Scenario) -> str:
         """A whole level's own key leaves out the route."""

@@ -20,7 +20,8 @@ from evolution.routes.habits import habits_of
 from evolution.routes.observers import RouteObserver, replay_set_of
 from evolution.routes.practice import Evaluation, Practice
 from evolution.routes.pretrained import pretrained_key, pretrained_policy
-from evolution.routes.sections import Scenario, Section, SectionedRoute
+from evolution.routes.scenarios import Scenario
+from evolution.routes.sections import Section, SectionedRoute
 from evolution.seeds import key_of, seed_of
 from evolution.settings.personas import Persona
 from evolution.settings.presets import Learning, Preset

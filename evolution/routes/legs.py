@@ -14,6 +14,7 @@ from engines.route import NOWHERE
 from engines.state import FRAMES_PER_SECOND
 from evolution.analysis.retries import Course, Leg
 from evolution.routes.evaluator import Played
+from evolution.routes.kernels.points import time_legs
 
 CHECKPOINT = "checkpoint"
 SAME_CHECKPOINT_TILES = 6  # along the route; touches within this of each other are of one gate
@@ -26,12 +27,13 @@ class _Checkpoint(NamedTuple):
     touch_rate: float
 
 
-def _checkpoints_touched(env: Environment, points: Table) -> NDArray[np.int64]:
-    """[point] -> the place of a checkpoint that the body overlaps, or NOWHERE."""
+def _checkpoints_touched(env: Environment, points: Table) -> NDArray[np.int64] | None:
+    """[point] -> the place of a checkpoint that the body overlaps, or NOWHERE. None if the level has none."""
     level = env.level
-    touched, is_checkpoint = np.full(len(points), NOWHERE), level.tiles == env.game.legend.codes.get(CHECKPOINT, -1)
+    is_checkpoint = level.tiles == env.game.legend.codes.get(CHECKPOINT, -1)
     if not is_checkpoint.any() or env.game.restart_cell(state := env.start()[0], env.world) is None:
-        return touched
+        return None
+    touched = np.full(len(points), NOWHERE)
     places = np.where(is_checkpoint, np.arange(is_checkpoint.size).reshape(is_checkpoint.shape), NOWHERE)
     places, body = np.pad(places, 1, constant_values=NOWHERE), env.game.scene(state, env.world, 0, 0).player
     for across in (-0.499, 0.499):  # of the body; one that only stands on a cell is not in it
@@ -42,9 +44,13 @@ def _checkpoints_touched(env: Environment, points: Table) -> NDArray[np.int64]:
     return touched
 
 
-def _checkpoints(env: Environment, played: Played, run_of: NDArray[np.int64], ends: Table) -> list[_Checkpoint]:
+def _checkpoints(env: Environment, played: Played) -> list[_Checkpoint]:
     """Those that runs touched, in the route's order. One that the route comes back to is listed each time."""
-    places, found = _checkpoints_touched(env, played.points), []
+    episodes, found = played.episodes, list[_Checkpoint]()
+    if (places := _checkpoints_touched(env, played.points)) is None:
+        return found
+    run_of = np.repeat(np.arange(len(episodes)), episodes["point_count"])
+    ends = np.where(episodes["won"], NOWHERE, episodes["least_remaining"])
     touches = np.flatnonzero(places != NOWHERE)
     visits: Counter[int] = Counter()
     while len(touches):
@@ -52,25 +58,22 @@ def _checkpoints(env: Environment, played: Played, run_of: NDArray[np.int64], en
         is_own = remaining >= remaining.max() - SAME_CHECKPOINT_TILES
         runs, firsts = np.unique(run_of[touches[is_own]], return_index=True)
         at, place = int(np.median(remaining[is_own][firsts])), int(np.median(np.unique(places[touches[is_own]])))
-        crossed = (played.episodes["first_remaining"] >= at) & (ends <= at)
+        crossed = (episodes["first_remaining"] >= at) & (ends <= at)
         visits[place] += 1
         found.append(_Checkpoint(at, (place, visits[place]), crossed[runs].sum() / max(crossed.sum(), 1)))
         touches = touches[~is_own]
     return found
 
 
-def _legs_measured(
-    episodes: Table, first: NDArray[np.int64], last: NDArray[np.int64], at: NDArray[np.int64], count: int
-) -> NDArray[np.float64]:
-    """[passes, pass rate, seconds, passing seconds; leg]. A run plays legs `first` to `last`; `at` has its points'."""
-    has_failed, points = ~episodes["won"], episodes["point_count"]
+def _legs_measured(episodes: Table, points: Table, leg_at: NDArray[np.int64], count: int) -> NDArray[np.float64]:
+    """[passes, pass rate, seconds, passing seconds; leg]. `leg_at` is by tiles from the goal."""
+    has_failed = ~episodes["won"]
+    first, last = (leg_at.take(episodes[it], mode="clip") for it in ("first_remaining", "least_remaining"))
     failures = np.bincount(last[has_failed], minlength=count)
     tries = np.cumsum(np.bincount(first, minlength=count)) - (np.cumsum(failures) - failures)
-    seconds = np.repeat(episodes["frames"] / FRAMES_PER_SECOND / points, points)
-    is_in_vain = at == np.repeat(np.where(has_failed, last, NOWHERE), points)
-    spent, passing = (np.bincount(at, it, count) for it in (seconds, seconds * ~is_in_vain))
+    time_legs(episodes, points, leg_at, np.where(has_failed, last, NOWHERE), seconds := np.zeros((2, count)))
     passes = tries - failures
-    return np.array([passes, *np.divide([passes, spent, passing], np.maximum([tries, tries, passes], 1))])
+    return np.array([passes, *np.divide([passes, *seconds], np.maximum([tries, tries, passes], 1))])
 
 
 def course_of(
@@ -83,19 +86,12 @@ def course_of(
     mixed skill the restarted runs are the weaker players', so that holds past the checkpoints too.
     """
     episodes, points = played.episodes, played.points
-    run_of = np.repeat(np.arange(len(episodes)), episodes["point_count"])
-    ends = np.where(episodes["won"], NOWHERE, episodes["least_remaining"])
-    checkpoints = {it.remaining: it for it in _checkpoints(env, played, run_of, ends) if it.remaining < entries[0]}
+    checkpoints = {it.remaining: it for it in _checkpoints(env, played) if it.remaining < entries[0]}
     starts = np.array(sorted({*entries, *checkpoints}, reverse=True))
-
-    def leg_at(remaining: NDArray[np.int64]) -> NDArray[np.int64]:
-        return np.searchsorted(-starts[1:], -remaining, side="right")
-
-    first, last, at = leg_at(episodes["first_remaining"]), leg_at(ends), leg_at(points["remaining"])
+    leg_at = np.searchsorted(-starts[1:], -np.arange(starts[0] + 1), side="right")
     is_whole = episodes["first_section"] == 0
-    of_all = _legs_measured(episodes, first, last, at, len(starts))
-    of_whole = _legs_measured(
-        episodes.compress(is_whole), first[is_whole], last[is_whole], at[is_whole[run_of]], len(starts)
+    of_all, of_whole = (
+        _legs_measured(it, points, leg_at, len(starts)) for it in (episodes, episodes.compress(is_whole))
     )
     is_ample = (of_whole[0] >= AMPLE_PASSES) & (is_a_crowd | (starts > max(checkpoints, default=NOWHERE)))
     sections = np.searchsorted(-np.array(entries[1:]), -starts, side="right")

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from engines.environment import Environment
 from engines.graph import UNREACHED, Integers, distances_to
 from engines.records import Table, concatenated, table
-from engines.route import HORIZON, IMPROVISED, NOWHERE, WALK, Grid, Mask, Move, Survey, Waypoint, place_of
+from engines.route import IMPROVISED, NOWHERE, WALK, Grid, Mask, Move, Survey, Waypoint, place_of
 from evolution.results.replay import Replay
+from evolution.routes.kernels.waypoints import fill_waypoints, mark_lines, measure_moves, measure_remaining
 from evolution.routes.visibility import floors_of, lands_off_screen, lands_on_an_invisible_block
 from evolution.settings.personas import Persona
 
@@ -67,40 +68,14 @@ class PlannedRoute:
     @cached_property
     def waypoints(self) -> Table:
         """[node] -> Waypoint, all in section 0."""
-        places = np.flatnonzero(self.next_move != NOWHERE)
-        moves = self.moves.take(self.next_move[places])
-        dx, dy = offsets(moves, self.grid)
-        remaining = _costs_to_win(len(self.next_move), moves, lengths_of(moves, self.grid))
-        waypoints = table(Waypoint, len(self.next_move))
-        waypoints["remaining"] = np.where(remaining == UNREACHED, NOWHERE, remaining)
-        waypoints["heading"] = 1
-        waypoints["heading"][places] = moves["heading"]
-        waypoints["climb"][places] = np.sign(dy) * (dx == 0) * (moves["plan"] == WALK)
-        waypoints["rests"] = self.rests
-        for name in ("buttons", "is_piloted", "is_timed"):
-            waypoints[name][places] = moves[name]
-
-        keeps_its_layer = moves["source"] // self.grid.plane == moves["target"] // self.grid.plane
-        walks_on = (moves["plan"] == WALK) & ~moves["wins"] & keeps_its_layer
-        ahead = own = np.arange(len(places))
-        following = np.where(walks_on, np.searchsorted(places, moves["target"]), own)
-        for _ in range(HORIZON):
-            ahead = following[ahead]
-        has_leap = moves["plan"][ahead] != WALK
-        leaps, places = moves.take(ahead[has_leap]), places[has_leap]
-        (x, y), (landing_x, landing_y) = self.grid.cells(places), self.grid.cells(leaps["target"])
-        waypoints["plan"] = WALK
-        waypoints["plan"][places], waypoints["leap_heading"][places] = leaps["plan"], leaps["heading"]
-        # Networks take off as they turn, with no speed.
-        needs_a_run_up = (waypoints["heading"][places] != leaps["heading"]) & (leaps["needs"] != 0)
-        needs_a_run_up &= waypoints["climb"][places] == 0
-        waypoints["script"][places] = leaps["script"]
-        waypoints["is_piloted"][places] |= leaps["is_piloted"] | needs_a_run_up
-        waypoints["is_timed"][places] |= leaps["is_timed"]
-        takeoff_x, takeoff_y = self.grid.cells(leaps["source"])
-        waypoints["takeoff_x"][places], waypoints["takeoff_y"][places] = takeoff_x - x, takeoff_y - y
-        waypoints["landing_x"][places], waypoints["landing_y"][places] = landing_x - x, landing_y - y
+        waypoints, sizes = table(Waypoint, len(self.next_move)), (self.grid.columns, self.grid.plane)
+        fill_waypoints(self.moves, self.next_move, self._remaining(self.next_move), self.rests, *sizes, waypoints)
         return waypoints
+
+    def _remaining(self, next_move: Integers) -> Integers:
+        trail, remaining = np.empty((2, len(next_move)), np.int64)
+        measure_remaining(self.moves, next_move, self.grid.columns, self.grid.plane, trail, remaining)
+        return np.asarray(remaining)
 
     def following(self, other: "PlannedRoute") -> "PlannedRoute":
         """On the other's path it does as the other does, so routes that agree somewhere share their sections there."""
@@ -112,34 +87,32 @@ class PlannedRoute:
         """Along these steps. Off them it makes the preferred moves, unless those lead round in a circle."""
         next_move = preferred.copy()
         next_move[self.moves["source"][steps]] = steps
-        moves = self.moves.take(next_move[next_move != NOWHERE])
-        is_lost = _costs_to_win(len(next_move), moves, np.ones(len(moves), np.int64)) == UNREACHED
+        is_lost = self._remaining(next_move) == NOWHERE
         is_lost[self.moves["source"][steps]] = False
         return replace(self, next_move=np.where(is_lost, self.next_move, next_move))
 
 
+def _measured(moves: Table, grid: Grid) -> tuple[Integers, Integers, Integers]:
+    dx, dy, lengths = np.empty((3, len(moves)), np.int64)
+    measure_moves(moves, grid.columns, grid.plane, dx, dy, lengths)
+    return dx, dy, lengths
+
+
 def offsets(moves: Table, grid: Grid) -> tuple[Integers, Integers]:
     """The tiles travelled, which through a teleporter are none."""
-    (x, y), (to_x, to_y), travels = grid.cells(moves["source"]), grid.cells(moves["target"]), ~moves["is_instant"]
-    return ((to_x - x) * travels).astype(np.int64), ((to_y - y) * travels).astype(np.int64)
+    return _measured(moves, grid)[:2]
 
 
 def lengths_of(moves: Table, grid: Grid) -> Integers:
     """In tiles along a route."""
-    dx, dy = offsets(moves, grid)
-    return np.maximum(np.maximum(abs(dx), abs(dy)), 1)
+    return _measured(moves, grid)[2]
 
 
 def near_to(moves: Table, grid: Grid) -> Mask:
     """[place]: within NEAR of the straight lines that these moves make."""
-    (x, y), (to_x, to_y), lengths = grid.cells(moves["source"]), grid.cells(moves["target"]), lengths_of(moves, grid)
-    move = np.repeat(np.arange(len(moves)), lengths + 1)
-    share = (np.arange(len(move)) - (np.cumsum(lengths + 1) - lengths - 1)[move]) / lengths[move]
-    columns, rows = (at[move] + np.rint(share * (to - at)[move]).astype(int) for at, to in ((x, to_x), (y, to_y)))
-    near, side = np.zeros((grid.rows + 1 + 2 * NEAR, grid.columns + 2 * NEAR), bool), np.arange(2 * NEAR + 1)
-    square = (side[:, None] * near.shape[1] + side).ravel()
-    near.ravel()[((rows + 1) * near.shape[1] + columns)[:, None] + square] = True
-    return near[NEAR:-NEAR, NEAR:-NEAR].ravel()
+    near = np.zeros((grid.rows + 1, grid.columns), bool)
+    mark_lines(moves, grid.columns, grid.plane, NEAR, near)
+    return near.ravel()
 
 
 def _costs_to_win(place_count: int, moves: Table, costs: Integers) -> Integers:

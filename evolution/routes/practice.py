@@ -11,7 +11,7 @@ from evolution.algorithms.genetic import Genomes
 from evolution.jobs import NEVER, Stop
 from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, persona_limits
 from evolution.routes.habits import habits_of
-from evolution.routes.sections import Scenario
+from evolution.routes.scenarios import Scenario
 from evolution.settings.personas import Persona
 from levels.legend import Role
 

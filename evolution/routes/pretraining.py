@@ -19,7 +19,8 @@ from evolution.routes.evaluator import Architecture
 from evolution.routes.planning import HEIGHT_BIASES, RoutePlanner, has_route
 from evolution.routes.practice import HARM_COST, Practice
 from evolution.routes.pretrained import untrained_policy
-from evolution.routes.sections import JUDGED_PAST, divide
+from evolution.routes.scenarios import JUDGED_PAST
+from evolution.routes.sections import divide
 from evolution.settings.personas import USUAL_PERSONAS, load_persona
 from resources import RESOURCES
 

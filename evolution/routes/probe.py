@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.environment import Environment
-from engines.records import concatenated
 from engines.route import IMPROVISED, Mask
 from evolution.analysis.findings import ABILITY, MOST_OF_A_KIND, NEARLY_ALL, explain, place_in_words
 from evolution.methods.probe import Learned, ProbeRequest
@@ -68,7 +67,6 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
             attempts = range(turns.index(turn), most, len(turns) // turns.count(turn))
             sight, own_seed = sight_of(self.env, course.route, persona), seed_of(seed, persona.play)
             ensembles.append(Ensemble(self.env.route_game, persona, course, learners, attempts, own_seed, sight))
-        selection.tries.save()
         self.ensembles[persona.name] = ensembles
         return [learner for ensemble in ensembles for section in ensemble.learners for learner in section]
 
@@ -88,8 +86,7 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
                 yield partial(measuring.attempt, self.env, ensemble, chosen, self.context.stop, restarts)
 
     def summarise(self, persona: Persona, _: list[SectionLearner], batches: list[Batch]) -> PersonaResult:
-        grid = self.env.grid
-        self._played[persona.name] = played_places(concatenated([it.points for _, it in batches]), grid)
+        self._played[persona.name] = played_places((it.points for _, it in batches), self.env.grid)
         return measuring.summarise(self.env, batches, self.context.stop)
 
     def early_coverage(self, persona: Persona, played: list[Batch]) -> list[Callable[[], None]]:

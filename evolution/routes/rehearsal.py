@@ -14,7 +14,7 @@ from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, p
 from evolution.routes.habits import habits_of
 from evolution.routes.planning import PlannedRoute, RoutePlanner, has_route, with_improvised_moves
 from evolution.routes.pretrained import pretrained_policy
-from evolution.routes.sections import STALL_FRAMES
+from evolution.routes.scenarios import STALL_FRAMES
 from evolution.routes.surveying import survey_of
 from evolution.settings.personas import Persona
 

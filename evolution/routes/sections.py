@@ -1,84 +1,45 @@
-"""Cuts a route into sections, and makes of each a scenario: a small level with nothing outside it.
-
-So sections are learned in parallel, and an edit leaves all but its neighbours exactly as they were.
-"""
+"""Cuts a route into sections, which start where a player can be set down."""
 
 import threading
 from bisect import bisect
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
-from operator import attrgetter
+from itertools import pairwise
 
 import numpy as np
 from cachetools import LRUCache, cached
 
-from engines.environment import Environment
-from engines.graph import Integers
-from engines.records import Table, copied, new, table
-from engines.route import NOWHERE, WALK, Grid, Guide, Mask, Survey, Waypoint, place_of
+from engines.records import Table, copied, table
+from engines.route import NOWHERE, WALK, Grid, Guide, Mask, Survey, Waypoint
 from engines.sideview.terrain import any_at, with_sky
-from engines.state import FRAMES_PER_SECOND
 from evolution.results.model import WHOLE_LEVEL
-from evolution.routes.planning import PlannedRoute, offsets
-from evolution.seeds import key_of, seed_of
+from evolution.routes.planning import PlannedRoute
+from evolution.routes.scenarios import STALL_FRAMES, Scenario, ScenarioCutter, whole_scenario
 from levels.legend import Role
 from levels.level import Level
-from levels.shapes import Box
 
-# In tiles along the route, at full pace. A slower player's are shorter, and take it as long.
-LEAST_LENGTH = 10
-JUDGED_PAST = 6  # its end, so that it leaves the player fit to go on
-LEAD_IN = 6  # from which practice also starts, so that enemies are met at varied moments
-
+LEAST_LENGTH = 10  # tiles along the route, at full pace. A slower player's sections are shorter, and take it as long
 AMPLE_RUN_UP, LEAST_RUN_UP = 8, 3
 ENEMY_BERTH = 2
-MARGIN_ACROSS, MARGIN_ABOVE, MARGIN_BELOW = 4, 10, 10
-STALL_FRAMES = 4 * FRAMES_PER_SECOND
-SCENARIO_SECONDS = 120
-MOST_BUILT_TILES, KEPT_MASKS = 1 << 17, 8
-
-
-@cached(LRUCache(MOST_BUILT_TILES, lambda it: it.level.tiles.size), attrgetter("fingerprint"), threading.Lock())
-def _built(level: Level) -> Environment:
-    """Personas often have a section in common."""
-    return Environment(level)
-
-
-@dataclass(frozen=True)
-class Scenario:
-    """A section cut out of its level."""
-
-    level: Level
-    waypoints: Table
-    entries: Integers  # nodes to start from
-    finish_at: int
-    stall_frames: int
-    seed: int  # from the leaps alone, so that a harmless edit keeps the same random numbers
-    origin: tuple[int, int]  # where it was cut from, only for showing it there
-    is_whole: bool = False  # a level without sections, which is learned once for all its routes
-    guide: Guide | None = None
-    exit_at: int = NOWHERE  # tiles from the finish at which the section itself ends; NOWHERE for the goal
-
-    @property
-    def env(self) -> Environment:
-        return _built(self.level)
-
-    @cached_property
-    def key(self) -> str:
-        waypoints = None if self.is_whole else self.waypoints
-        guide = self.guide[1:] if self.guide else ()  # its checksum stands for its scripts
-        return key_of(
-            self.level.fingerprint, waypoints, self.entries, self.finish_at, self.stall_frames, self.seed, *guide
-        )
+KEPT_MASKS = 8
 
 
 @dataclass(frozen=True)
 class Section:
     entry: int  # nodes in the whole level
     exit: int
-    label: str
+    grid: Grid
     cut_out: Callable[[], Scenario]
+    is_whole: bool = False
+
+    @property
+    def label(self) -> str:
+        """By columns, or by rows where it mostly climbs or drops."""
+        if self.is_whole:
+            return WHOLE_LEVEL
+        (x, y), (to_x, to_y) = self.grid.cells(self.entry), self.grid.cells(self.exit)
+        return f"columns {x}–{to_x}" if abs(to_x - x) >= abs(to_y - y) else f"rows {y}–{to_y}"
 
     @cached_property
     def scenario(self) -> Scenario:
@@ -128,113 +89,22 @@ def _boundaries(route: PlannedRoute, is_fair: Mask) -> list[int]:
     return chosen
 
 
-def _cut_out(level: Level, moves: Table, is_local: bool) -> tuple[Box, Level]:
-    """All that these moves pass and see, with every lift and saw that comes into it."""
-    x, y = Grid(level.columns, level.rows).cells(np.concatenate([moves["source"], moves["target"]]))
-    seen = Box(x.min() - MARGIN_ACROSS, y.min() - MARGIN_ABOVE, x.max() + 1 + MARGIN_ACROSS, y.max() + 1 + MARGIN_BELOW)
-    return cropped(level, seen if is_local else Box(0, 0, level.columns, level.rows))
-
-
-def cropped(level: Level, seen: Box) -> tuple[Box, Level]:
-    """The box grows to hold the whole of every lift that comes into it."""
-    platforms = [platform for platform in level.platforms if platform.bounds.meets(seen)]
-    lefts, tops, rights, bottoms = zip(seen, *(platform.bounds for platform in platforms), strict=True)
-    left, top = max(int(min(lefts)), 0), max(int(min(tops)), 0)
-    box = Box(left, top, min(int(max(rights)), level.columns), min(int(max(bottoms)), level.rows))
-    return box, replace(
-        level,
-        tiles=level.tiles[box.slices].copy(),
-        platforms=tuple(platform.moved(-left, -top) for platform in platforms),
-        saws=tuple(saw.moved(-left, -top) for saw in level.saws if saw.bounds.meets(box)),
-        shapes=tuple(shape.cut_to(box) for shape in level.shapes if shape.bounds.meets(box)),
-    )
-
-
-def _forget_leaps_out_of(waypoints: Table) -> None:
-    """A leap that lands beyond the cut cannot be practised, and would tie the scenario to edits there."""
-    rows, columns = np.arange(waypoints.shape[1])[:, None], np.arange(waypoints.shape[2])
-    x, y = columns + waypoints["landing_x"], rows + waypoints["landing_y"]
-    leaves = (x < 0) | (x >= waypoints.shape[2]) | (y < 0) | (y >= waypoints.shape[1])
-    if leaves.any():
-        waypoints["plan"][leaves] = WALK
-        for name in ("leap_heading", "takeoff_x", "takeoff_y", "landing_x", "landing_y", "script"):
-            waypoints[name][leaves] = 0
-
-
-def _scenario(level: Level, survey: Survey, route: PlannedRoute, is_fair: Mask, first: int, last: int) -> Scenario:
-    """For the path's steps from `first` up to `last`."""
-    remaining = route.waypoints["remaining"][route.path["source"]]
-    past = (
-        int(np.searchsorted(-remaining, round(JUDGED_PAST * route.pace) - remaining[last]))
-        if last < len(remaining)
-        else last
-    )
-    finish = int(remaining[past]) if past < len(remaining) else 0
-    lead_in = first
-    earliest = int(np.searchsorted(-remaining, -remaining[first] - round(LEAD_IN * route.pace)))
-    while lead_in > earliest and is_fair[lead_in - 1] and not route.path["needs"][lead_in - 1]:
-        lead_in -= 1
-    (left, top, right, bottom), cut = _cut_out(level, route.path[lead_in:past], survey.is_local)
-
-    waypoints = copied(route.waypoints.reshape(-1, level.rows + 1, level.columns)[:, top : bottom + 1, left:right])
-    if finish:
-        # Places past the finish all count alike, whatever lies beyond the cut.
-        is_past = (waypoints["remaining"] != NOWHERE) & (waypoints["remaining"] <= finish)
-        waypoints["remaining"] = np.maximum(waypoints["remaining"] - finish, NOWHERE)
-        waypoints[is_past] = new(Waypoint, plan=WALK, heading=route.path["heading"][past - 1])
-    _forget_leaps_out_of(waypoints)
-    nodes = route.path["source"][lead_in : first + 1].astype(np.int64)
-    x, y = route.grid.cells(nodes)
-    entries = nodes // route.grid.plane * waypoints[0].size + place_of(x - left, y - top, right - left)
-    leaps = route.path[first:last][route.path["plan"][first:last] != WALK]
-    stall_frames = STALL_FRAMES + survey.longest_wait * bool(
-        cut.platforms or cut.saws or route.path["is_timed"][lead_in:past].any()
-    )
-    seed = seed_of(*offsets(leaps, route.grid))
-    finish_at = 0 if finish else NOWHERE
-    scenario = Scenario(cut, waypoints.ravel(), entries, finish_at, stall_frames, seed, (left, top), guide=survey.guide)
-    return replace(scenario, exit_at=int(remaining[last]) - finish) if last < len(remaining) else scenario
-
-
-def _label(entry: int, exit: int, grid: Grid) -> str:
-    """By columns, or by rows where a section mostly climbs or drops."""
-    (x, y), (to_x, to_y) = grid.cells(entry), grid.cells(exit)
-    return f"columns {x}–{to_x}" if abs(to_x - x) >= abs(to_y - y) else f"rows {y}–{to_y}"
-
-
 def _undivided(level: Level, survey: Survey, route: PlannedRoute) -> SectionedRoute:
-    stall_frames = STALL_FRAMES + survey.longest_wait
-    scenario = Scenario(
-        level,
-        route.waypoints,
-        np.array([route.entrance]),
-        NOWHERE,
-        stall_frames,
-        0,
-        (0, 0),
-        is_whole=True,
-        guide=survey.guide,
-    )
-    return SectionedRoute(
-        route,
-        [Section(route.entrance, int(route.path["target"][-1]), WHOLE_LEVEL, lambda: scenario)],
-        route.waypoints,
-        stall_frames,
-        survey.guide,
-    )
+    scenario = whole_scenario(level, survey, route)
+    section = Section(route.entrance, int(route.path["target"][-1]), route.grid, lambda: scenario, is_whole=True)
+    return SectionedRoute(route, [section], route.waypoints, scenario.stall_frames, survey.guide)
 
 
 def divide(level: Level, survey: Survey, route: PlannedRoute) -> SectionedRoute:
     if not survey.has_sections:
         return _undivided(level, survey, route)
     is_fair = fair_places(level, survey, ENEMY_BERTH)[route.path["source"]]
-    level = replace(level, settings=level.settings.model_copy(update={"time_limit": SCENARIO_SECONDS}))
-    starts = _boundaries(route, is_fair)
+    starts, cutter = _boundaries(route, is_fair), ScenarioCutter(level, survey, route, is_fair)
     places = [*route.path["source"].tolist(), int(route.path["target"][-1])]
-    sections = []
-    for first, last in zip(starts, [*starts[1:], len(route.path)], strict=True):
-        ends, cut_out = (places[first], places[last]), partial(_scenario, level, survey, route, is_fair, first, last)
-        sections.append(Section(*ends, _label(*ends, route.grid), cut_out))
+    sections = [
+        Section(places[first], places[last], route.grid, partial(cutter.scenario, first, last))
+        for first, last in pairwise([*starts, len(route.path)])
+    ]
     waypoints = copied(route.waypoints)
     entries = waypoints["remaining"][[section.entry for section in sections[1:]]]
     waypoints["section"] = np.searchsorted(-entries, -waypoints["remaining"], side="right") * (

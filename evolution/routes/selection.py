@@ -18,19 +18,12 @@ from engines.records import copied
 from engines.route import WALK, Survey
 from evolution.jobs import JobContext
 from evolution.results.store import Store
-from evolution.routes.branches import (
-    ANY_PENALTY,
-    LIKELY_PENALTY,
-    Branch,
-    by_way_of,
-    combinations_of,
-    find_branches,
-    is_direct,
-)
+from evolution.routes.branches import ANY_PENALTY, LIKELY_PENALTY, Branch, by_way_of, combinations_of, find_branches
 from evolution.routes.first_tries import LEAST_FAILURES, FirstTries, Tries
 from evolution.routes.planning import PlannedRoute, RoutePlanner, lengths_of
 from evolution.routes.sections import Section, SectionedRoute, divide
 from evolution.routes.visibility import floors_of
+from evolution.seeds import key_of
 from evolution.settings.personas import Persona
 
 ROUNDS, ROUNDS_IN_A_CORRIDOR = 4, 2
@@ -75,7 +68,7 @@ class RouteSelector:
         self._is_leap, self._lengths = survey.moves["plan"] != WALK, lengths_of(survey.moves, env.grid)
         self._risks = np.zeros(len(survey.moves))  # by crossing
         self._is_tried, self._has_stalled = np.zeros((2, len(survey.moves)), bool)
-        self._courses: dict[bytes, SectionedRoute] = {}
+        self._courses: dict[str, SectionedRoute] = {}
         self._tries = FirstTries(env, persona, context.stop, store)
 
     def select(self, most_routes: int) -> Selection:
@@ -115,7 +108,7 @@ class RouteSelector:
 
     def _manageable(self, plain: PlannedRoute, branches: list[Branch]) -> list[Branch]:
         """Without those that are far longer than the plain way, or far beyond the persona."""
-        if not (combinations := combinations_of([it for it in branches if is_direct(plain, it)])):
+        if not (combinations := combinations_of([it for it in branches if it.is_direct])):
             return []
         usual, odds = self._divided(plain), dict[Branch, float]()
         for own in combinations:
@@ -162,7 +155,7 @@ class RouteSelector:
 
     def _divided(self, route: PlannedRoute) -> SectionedRoute:
         """Each round of planning tends to find the same routes again."""
-        key = route.next_move.tobytes() + route.moves["is_piloted"].tobytes()
+        key = key_of(route.next_move, route.moves["is_piloted"])
         if key not in self._courses:
             self._courses[key] = divide(self._env.level, self._survey, route)
         return self._courses[key]

@@ -11,7 +11,8 @@ from engines.environment import Environment
 from engines.route import NOWHERE
 from evolution.results.replay import Replay
 from evolution.routes.planning import RoutePlanner, has_route
-from evolution.routes.sections import ENEMY_BERTH, MARGIN_ABOVE, MARGIN_ACROSS, MARGIN_BELOW, cropped
+from evolution.routes.scenarios import MARGIN_ABOVE, MARGIN_ACROSS, MARGIN_BELOW, cropped
+from evolution.routes.sections import ENEMY_BERTH
 from evolution.settings.personas import Persona
 from levels.errors import InputError
 from levels.legend import AIR, Role, Tiles

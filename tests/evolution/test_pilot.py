@@ -13,7 +13,7 @@ from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, p
 from evolution.routes.habits import habits_of
 from evolution.routes.planning import RoutePlanner
 from evolution.routes.pretrained import pretrained_policy
-from evolution.routes.sections import STALL_FRAMES
+from evolution.routes.scenarios import STALL_FRAMES
 from evolution.settings.personas import Persona
 from evolution.settings.presets import PRESETS
 from tests.building import course, env, prober

@@ -8,7 +8,6 @@ from math import ceil
 from typing import TypeVar
 
 from engines.environment import Environment
-from engines.records import concatenated
 from engines.route import Mask, Survey
 from evolution.jobs import JobContext
 from evolution.results.coverage import Coverage, Detour, Pickup, PinnedResult, Status, Tried
@@ -97,7 +96,7 @@ class Coverer:
     def _note(self, played: Sequence[Journeys]) -> None:
         if played:
             self.steps += sum(int(it.frames.sum()) for it in played)
-            self._played |= rooms.played_places(concatenated([it.points for it in played]), self._env.grid)
+            self._played |= rooms.played_places((it.points for it in played), self._env.grid)
 
     def _pinned(self, number: int, cells: list[Cell]) -> PinnedResult:
         def play(traveller: Traveller) -> Journeys | ImpossibleRouteError:

@@ -8,9 +8,11 @@ from engines.episodes import Point
 from engines.graph import UNREACHED, reached_from
 from engines.records import Table, table
 from engines.route import Grid, Mask, Survey, place_of
+from engines.sideview.terrain import any_at
 from evolution.results.coverage import Detour
 from evolution.routes.coverage.detours import Allowance, DetourPlanner, detour_of, is_telling
 from evolution.routes.coverage.traveller import Journeys
+from evolution.routes.kernels.points import mark_points
 from levels.legend import Role
 from levels.level import Level
 from levels.shapes import Cell
@@ -31,17 +33,15 @@ def by_the_goal(level: Level, grid: Grid) -> Mask:
     """[place]: beside a goal, where nobody would stay to look round."""
     points = table(Point, len(goals := level.cells(Role.GOAL)))
     points["x"], points["y"] = np.reshape(goals, (-1, 2)).T
-    return played_places(points, grid)
+    return played_places([points], grid)
 
 
-def played_places(points: Table, grid: Grid) -> Mask:
+def played_places(logs: Iterable[Table], grid: Grid) -> Mask:
     """[place]: a run's body was in it or close beside it. A point is the middle of a body, so the row below counts."""
-    played = np.zeros((grid.rows + 2, grid.columns + 2 * PLAYED_ACROSS), bool)
-    x, y = points["x"].clip(0, grid.columns - 1).astype(int), (points["y"] + 1).clip(0, grid.rows).astype(int)
-    played.ravel()[y * played.shape[1] + x + PLAYED_ACROSS] = True
-    played[1:] |= played[:-1].copy()
-    spread = [played[:-1, it : it + grid.columns] for it in range(2 * PLAYED_ACROSS + 1)]
-    return np.asarray(np.any(spread, axis=0).ravel())
+    played = np.zeros((grid.rows + 1, grid.columns), bool)
+    for points in logs:
+        mark_points(points, played)
+    return any_at(played, range(-PLAYED_ACROSS, PLAYED_ACROSS + 1), (-1, 0)).ravel()
 
 
 def cells_of(places: Mask, grid: Grid) -> list[Cell]:
@@ -79,7 +79,7 @@ def visit(
                 if journeys.is_clear.any() or (journeys.deaths and not found):
                     played.append(road := traveller.along(trip.way.road, trip.first, trip.last, tries))
                     found = detour_of(journeys, road, journeys.stops[0], 0)
-                    is_seen = played_places(journeys.points, grid)
+                    is_seen = played_places([journeys.points], grid)
                     if is_telling(found, road):
                         break
         if found is None:
