@@ -83,7 +83,7 @@ def mistake_spots(env: Environment, result: PersonaResult) -> list[DeathSpot]:
 
 def has_died(episodes: Table) -> NDArray[np.bool_]:
     """Getting stuck and running out of time are failures, but no deaths."""
-    return np.asarray(~episodes["won"] & ~np.isin(episodes["cause"], (STALL, TIMEOUT)))
+    return np.asarray(~episodes["won"] & (episodes["cause"] != STALL) & (episodes["cause"] != TIMEOUT))
 
 
 def endings_of(runs: Runs) -> dict[str, dict[str, int]]:

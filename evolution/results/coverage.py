@@ -21,6 +21,7 @@ class Tried(Result):
     death_rate: float  # getting stuck is a failure, but no death
     seconds: float | None  # the median of the clears
     example: list[Replay]  # a typical clear, in parts if the way doubles back; empty if there is none
+    example_from: int  # the frame at which it comes to the way, if it is part of an attempt at the level
     failure: Replay | None  # at the commonest place
     failure_at: Cell | None
     points: Annotated[NDArray[np.float32], *stored_as(np.float32)]  # of the example, or else the failure: x, y, x, y...

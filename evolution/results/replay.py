@@ -49,7 +49,8 @@ class Replay(Result):
     def logged(cls, episode: Episode, presses: Table) -> "Replay":
         began = episode.start
         start = {name: getattr(began, name) for name in ("column", "row", "seed", "clock", "gains")}
-        return cls(**start, frames=episode.frames, presses=presses[episode.first_press :][: episode.press_count])
+        own = presses[episode.first_press :][: episode.press_count]
+        return cls(**start, frames=episode.frames, presses=own[: own["frame"].searchsorted(episode.frames)])
 
     @property
     def actions(self) -> Actions:

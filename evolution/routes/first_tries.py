@@ -20,6 +20,7 @@ from evolution.settings.personas import Persona
 
 LEAST_TRIES, MOST_TRIES = 8, 32
 MOST_WORK = 200_000  # for more than the least tries; see `work_of`
+CLEAN_TRIES = 16  # after so many passes in a row, more would seldom find enough failures to matter
 LEAST_FAILURES = 3  # fewer may be chance
 
 
@@ -79,8 +80,12 @@ class FirstTries:
         starts = practice.starts(MOST_TRIES, np.random.default_rng(scenario.seed))
         play = partial(practice.evaluator.evaluate, pretrained_policy(scenario.env.game)[None])
         episodes = play(starts[:LEAST_TRIES]).episodes
-        if len(more := starts[LEAST_TRIES : LEAST_TRIES * MOST_WORK // work_of(episodes)]):
-            episodes = concatenated([episodes, play(more).episodes])
+        affordable = starts[: LEAST_TRIES * MOST_WORK // work_of(episodes)]
+        # Those who play at first sight never practise, so their tries are all that keeps them from a bad leap.
+        enough = MOST_TRIES if self._persona.first_sight else CLEAN_TRIES
+        for count in (enough, MOST_TRIES):
+            if len(more := affordable[len(episodes) : count]) and (count == enough or not episodes["won"].all()):
+                episodes = concatenated([episodes, play(more).episodes])
         self.steps += practice.evaluator.steps
         return Tries(
             won=episodes["won"].tolist(),

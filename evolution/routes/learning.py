@@ -31,7 +31,8 @@ SIGMA = 0.2
 STEP = 0.3
 LEAST_SPREAD = 0.15  # of fitness; when nearly all mutants pass there is little to learn, and steps shrink
 EXAM_EVERY = 3  # generations
-PRACTISED_FROM = 1 / 16  # the share of first tries that fail
+# The share of first tries that fail. Below the second, practice adds about a point to the pass rate.
+PRACTISED_FROM, WORTH_PRACTISING_FROM = 1 / 16, 1 / 7
 GOOD_ENOUGH = 0.95  # the pass rate in an exam at which practice ends
 LEAST_GAIN = 0.03  # of fitness in an exam. Less may be chance, and more practice then seldom helps
 WHOLE_LEVEL_SHARE = 4  # a scenario that is a whole level gets this fraction of the generations
@@ -115,12 +116,11 @@ class SectionLearner(Learner[Vector]):
 
 def _worth_practising(persona: Persona, sections: list[Section], tries: list[Tries], may_skip: bool) -> set[int]:
     """Where first tries fail, or there are pickups that it wants. Of costly sections, perhaps only the hardest."""
-    least_failures = LEAST_FAILURES if may_skip else 1  # practice after fewer gains under a point of the pass rate
+    least_rate, least_failures = (WORTH_PRACTISING_FROM, LEAST_FAILURES) if may_skip else (PRACTISED_FROM, 1)
     due = [
         number
         for number, (section, own) in enumerate(zip(sections, tries, strict=True))
-        if (own.failure_rate >= PRACTISED_FROM and own.failures >= least_failures)
-        or _is_greedy(persona, section.scenario)
+        if (own.failure_rate >= least_rate and own.failures >= least_failures) or _is_greedy(persona, section.scenario)
     ]
     costly = sorted((it for it in due if may_skip and tries[it].work > COSTLY_WORK), key=lambda it: tries[it].odds)
     return set(due) - set(costly[1:])

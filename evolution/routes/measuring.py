@@ -187,10 +187,8 @@ def _cost(env: Environment, ensembles: list[Ensemble], played: list[Played], sec
     return cost_of(courses, list(distinct.values()))
 
 
-def summarise(env: Environment, batches: list[tuple[Ensemble, Played]], stop: Stop) -> PersonaResult:
-    """Of one persona's ensembles."""
-    ensembles = list(dict.fromkeys(ensemble for ensemble, _ in batches))
-    played = [joined([part for own, part in batches if own is ensemble]) for ensemble in ensembles]
+def summarise(env: Environment, ensembles: list[Ensemble], played: list[Played], stop: Stop) -> PersonaResult:
+    """Of one persona's ensembles, and all that each has played."""
     attempts = sum(attempts_in(it.episodes) for it in played)
     sections, chance = [], 0.0
     for ensemble, part in zip(ensembles, played, strict=True):

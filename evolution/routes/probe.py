@@ -21,7 +21,7 @@ from evolution.routes.coverage.findings import about_coverage
 from evolution.routes.coverage.forks import Forks
 from evolution.routes.coverage.rooms import played_places
 from evolution.routes.coverage.traveller import Traveller
-from evolution.routes.evaluator import Played
+from evolution.routes.evaluator import Played, joined
 from evolution.routes.first_sight import sight_of
 from evolution.routes.habits import habits_of
 from evolution.routes.jumps import stopped_by
@@ -49,6 +49,7 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
         super().__init__(env, request)
         self.ensembles: dict[str, list[Ensemble]] = {}
         self._played: dict[str, Mask] = {}  # by persona, the places of its attempts
+        self._joined: dict[tuple[str, int], list[Played]] = {}  # by persona and its number of batches
         self._forks: dict[str, Forks] = {}  # by persona
 
     def as_planner(self, persona: Persona) -> Persona:
@@ -87,14 +88,22 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
 
     def summarise(self, persona: Persona, _: list[SectionLearner], batches: list[Batch]) -> PersonaResult:
         self._played[persona.name] = played_places((it.points for _, it in batches), self.env.grid)
-        return measuring.summarise(self.env, batches, self.context.stop)
+        return measuring.summarise(
+            self.env, self.ensembles[persona.name], self._by_route(persona, batches), self.context.stop
+        )
+
+    def _by_route(self, persona: Persona, batches: list[Batch]) -> list[Played]:
+        if (key := (persona.name, len(batches))) not in self._joined:
+            ensembles = self.ensembles[persona.name]
+            self._joined[key] = [joined([part for own, part in batches if own is it]) for it in ensembles]
+        return self._joined[key]
 
     def early_coverage(self, persona: Persona, played: list[Batch]) -> list[Callable[[], None]]:
         assert self.survey
         selection, ensembles = self.selection_of(persona), self.ensembles[persona.name]
         traveller = Traveller(self.env, self.survey, selection, ensembles, self.context.stop)
-        made = tally_of(it.episodes for _, it in played).attempts
-        self._forks[persona.name] = forks_for(traveller, self.survey, self.preset.attempts, made, len(self.personas))
+        own = self._by_route(persona, played)
+        self._forks[persona.name] = forks_for(traveller, self.survey, self.preset.attempts, own, len(self.personas))
         return self._forks[persona.name].trials()
 
     def cover(self, results: Mapping[str, PersonaResult]) -> tuple[Coverage | None, Iterable[Finding]]:

@@ -54,5 +54,6 @@ class CoveragePanel(ResultsPanel):
             turn = (last.turn + 1 if last.tried is tried else 0) % len(replays)
             (replay, caption), persona = replays[turn], outcome.result.personas[tried.persona].persona
             shown = Playthrough(outcome.env, replay, persona.name, persona.colour, caption)
-            self._playback.load([shown], shown.frame_before_the_end(LEAD_IN_FRAMES) if replay is tried.failure else 0)
+            frame = shown.frame_before_the_end(LEAD_IN_FRAMES) if replay is tried.failure else tried.example_from
+            self._playback.load([shown], frame)
         self._results.point_out(Highlight((entry.at,), turn=turn, tried=entry.tried))

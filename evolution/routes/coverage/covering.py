@@ -16,9 +16,12 @@ from evolution.routes.branches import turns_of
 from evolution.routes.coverage import rooms
 from evolution.routes.coverage.detours import Allowance, DetourPlanner
 from evolution.routes.coverage.forks import Forks
+from evolution.routes.coverage.passages import Attempts
 from evolution.routes.coverage.pickups import Fetcher, on_the_road
 from evolution.routes.coverage.pins import ImpossibleRouteError, pinned_way
 from evolution.routes.coverage.traveller import Journeys, Traveller
+from evolution.routes.evaluator import Played
+from evolution.routes.measuring import attempts_in
 from evolution.settings.personas import rated_personas
 from levels.legend import Role
 from levels.level import pinned_routes
@@ -51,11 +54,13 @@ def _allowance(attempts: int, made: int, detours: int) -> Allowance:
     return Allowance(most_tries, DETOUR_TILES * attempts // max(detours, 1))
 
 
-def forks_for(traveller: Traveller, survey: Survey, attempts: int, made: int, personas: int) -> Forks:
-    """Of the preset's `attempts`, it has `made` so many. It has an equal share of the tiles with the other personas."""
+def forks_for(traveller: Traveller, survey: Survey, attempts: int, own: list[Played], personas: int) -> Forks:
+    """Of the preset's `attempts`, it has made `own`, by route. It has an equal share of the tiles with the others."""
+    made = sum(attempts_in(it.episodes) for it in own)
+    by_route = list(map(Attempts, traveller.selection.routes, own))
     branches = sorted(traveller.selection.branches, key=lambda it: it.fork) * survey.has_sections
     due = _spread(branches, MOST_BRANCHES * _places_tried(traveller.env, attempts))
-    return Forks(traveller, due, _allowance(attempts, made, round(len(due) * personas / BRANCH_SHARE)))
+    return Forks(traveller, by_route, due, _allowance(attempts, made, round(len(due) * personas / BRANCH_SHARE)))
 
 
 class Coverer:
@@ -76,8 +81,7 @@ class Coverer:
         """`played` has the places of the personas' own attempts."""
         self._played |= played
         self._made = min(it.attempts for it in results.values())
-        trials = [forks.tried[it] for forks in self._forks for it in forks.branches]
-        self._note([journeys for _, played in trials for journeys in played])
+        self._note([journeys for forks in self._forks for journeys in forks.played])
         pinned = [self._pinned(*it) for it in pinned_routes(self._env.level.waypoints).items()]
         pickups, detours = self._pickups(results, set(unreachable))
         in_reach = rooms.reachable_places(self._survey, self._env.grid)
@@ -85,7 +89,7 @@ class Coverer:
         if self._survey.left_out is not None:
             in_reach |= self._survey.left_out
         return Coverage(
-            branches=[result for result, _ in trials if result],
+            branches=[forks.results[it] for forks in self._forks for it in forks.branches if it in forks.results],
             pickups=pickups,
             detours=detours,
             pinned=pinned,

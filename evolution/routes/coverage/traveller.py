@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.environment import Environment
+from engines.graph import Integers
 from engines.records import Table, concatenated, copied
 from engines.route import Mask, Survey
 from engines.state import FRAMES_PER_SECOND
@@ -43,6 +44,7 @@ class Journeys:
     persona: str
     legs: list[Played]
     stops: list[Cell]
+    first_frames: Integers | None = None  # at which each try came to the way, if it began before that
 
     def __len__(self) -> int:
         return len(self.legs[0].episodes)
@@ -61,22 +63,34 @@ class Journeys:
 
     @cached_property
     def frames(self) -> NDArray[np.int64]:
-        return np.bincount(self.episodes["team"], self.episodes["frames"], len(self)).astype(np.int64)
+        return np.bincount(self.episodes["team"], self.episodes["frames"], len(self)).astype(np.int64) - self._lead_ins
+
+    @property
+    def _lead_ins(self) -> Integers:
+        return np.zeros(len(self), np.int64) if self.first_frames is None else self.first_frames
 
     @cached_property
     def _has_finished(self) -> Mask:
         last = self.legs[-1].episodes
-        return np.isin(np.arange(len(self)), last["team"][last["won"]]) & (self.frames <= self.env.frame_limit)
+        return self._among(last["team"][last["won"]]) & (self.frames <= self.env.frame_limit)
+
+    def _among(self, tries: Integers) -> Mask:
+        return np.bincount(tries, minlength=len(self)) > 0
 
     @cached_property
     def is_clear(self) -> Mask:
         """[try]: it passed every stop and got to the end, in time."""
-        is_clear, tries = self._has_finished.copy(), np.arange(len(self))
+        is_clear = self._has_finished.copy()
         for x, y in self.stops:
             across, above = abs(self.points["x"] - x - 0.5), y + 0.5 - self.points["y"]
             passes = (across <= PASSING_ACROSS) & (above <= PASSING_ABOVE) & (above >= -PASSING_BELOW)
-            is_clear &= np.isin(tries, self._try_of_point[passes])
+            is_clear &= self._among(self._try_of_point[passes])
         return np.asarray(is_clear)
+
+    @property
+    def counted(self) -> int:
+        """A try that finished by some other way does not count."""
+        return len(self) - int(np.count_nonzero(self._has_finished & ~self.is_clear))
 
     @property
     def deaths(self) -> int:
@@ -97,9 +111,8 @@ class Journeys:
         return next(((int(failed["team"][cells.index(it)]), it) for it, _ in Counter(cells).most_common(1)), None)
 
     def summary(self, examples: Sequence[int] = ()) -> Tried:
-        """A try that finished by some other way does not count. The typical clear is one of `examples`, if any is."""
-        clears, failure = np.flatnonzero(self.is_clear), self._commonest_failure()
-        counted = len(self) - int(np.count_nonzero(self._has_finished & ~self.is_clear))
+        """The typical clear is one of `examples`, if any is."""
+        clears, failure, counted = np.flatnonzero(self.is_clear), self._commonest_failure(), self.counted
         rate, clears = len(clears) / max(counted, 1), own if len(own := np.intersect1d(clears, examples)) else clears
         typical = int(clears[np.argsort(self.frames[clears], kind="stable")[len(clears) // 2]]) if rate else None
         points = self.points.compress(
@@ -113,6 +126,7 @@ class Journeys:
             death_rate=self.deaths / max(counted, 1),
             seconds=None if typical is None else round(self.frames[typical] / FRAMES_PER_SECOND, DECIMALS),
             example=[] if typical is None else self.replays(typical),
+            example_from=0 if typical is None else self._lead_ins[typical],
             failure=self.replays(failure[0])[-1] if failure else None,
             failure_at=failure[1] if failure else None,
             points=np.column_stack([points["x"], points["y"]]).ravel(),
