@@ -11,7 +11,7 @@ from operator import call
 from statistics import fmean
 from typing import Any, TypeVar, cast
 
-from evolution.jobs import Progress, usable_cores
+from evolution.jobs import Progress
 from evolution.methods.attempts import unplayed
 from evolution.methods.probe import Learned, Learner, Probe
 from evolution.results.model import PersonaResult
@@ -22,7 +22,6 @@ AnyProbe = Probe[Any, Any]
 
 LEARNING_AT, MEASURING_AT, FURTHER_ROUNDS_AT = 0.2, 0.5, 0.8  # shares of the progress bar
 READ_AT_ONCE = 200  # learners; a cancel waits for so many to be read
-CORES_PER_PLANNER = 2
 
 
 class _Shared:
@@ -30,7 +29,6 @@ class _Shared:
 
     def __init__(self, probe: AnyProbe) -> None:
         self.probe, self.lock = probe, threading.Lock()
-        self.planners = threading.Semaphore(max(usable_cores() // CORES_PER_PLANNER, 1))
         self._progress = dict.fromkeys((it.name for it in probe.personas), LEARNING_AT)
 
     def report(self, persona: Persona, share: float) -> None:
@@ -56,9 +54,7 @@ class _PersonaPlay:
     def learn(self) -> None:
         """Only what is not in the store, which after an edit is the sections near it."""
         probe, known = self._probe, dict[object, Learned[Any]]()
-        with self._shared.planners:
-            probe.context.check()
-            (learners,) = probe.context.map(probe.learners, [self.persona])
+        (learners,) = probe.context.map(probe.learners, [self.persona])
         for first in range(0, len(learners), READ_AT_ONCE):
             probe.context.check()
             keys = {key for it in learners[first : first + READ_AT_ONCE] if (key := it.key) and key not in known}
