@@ -134,6 +134,12 @@ class JobContext:
             yield future
             result_of(future)
 
+    @contextmanager
+    def beside(self, work: Callable[[], Result]) -> Iterator[Future[Result]]:
+        """As `in_background`, for work that hands its tasks to the workers."""
+        with self.nested() as own, own.in_background(work) as future:
+            yield future
+
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Results in order. However it ends, none of the work is left running."""
         with self._running([self.executor.submit(work, item) for item in items]) as futures:

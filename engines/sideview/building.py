@@ -137,11 +137,13 @@ def _saws(level: Level, cells: Table) -> list[Saw]:
 def _tune_abilities(engine: Engine, settings: Any, world: Terrain, traits: int) -> None:
     tuning, motion, granted = world.tuning, world.motion, granted_by_pickups(world.cells)
     for number, ability in enumerate(engine.abilities):
+        own = tuning[ability.name]
         for name, value in {"number": number, **ability.tune(settings)}.items():
-            tuning[ability.name][name] = value
+            own[name] = value
         is_on = bool(ability.is_on(settings)) and traits & ability.only_with == ability.only_with
-        motion.abilities |= is_on << number
-        tuning.buttons |= ability.buttons * (is_on or granted >> number & 1)
+        if is_on or granted >> number & 1:
+            motion.abilities |= is_on << number
+            tuning.buttons |= ability.buttons
     motion.jump_bonus, motion.ice_grip = settings.jump_bonus * PER_FRAME, settings.ice_grip
     motion.belt_speed = settings.conveyor_speed * PER_FRAME * bool(traits & (LEFT_BELT | RIGHT_BELT))
 

@@ -55,6 +55,8 @@ def _longest_window(states: Table, world: Terrain, leap: Move, last_frame: int, 
     for approach in range(last_frame):
         run = run + 1 if _can_start_at(states[0], world, leap, approach, flight) else 0
         longest = max(longest, run)
+        if longest >= LONGEST_WINDOW:
+            break
     return longest
 
 

@@ -70,8 +70,11 @@ def _explain(probe: AnyProbe, played: list[PersonaResult], covers: bool) -> Prob
     probe.context.report(Progress("Explaining", 1))
     wins = (it.runs.replay(run) for it in played if (run := it.runs.fastest()) is not None)
     is_won = probe.solution.verdict == "beatable" or any(replay.wins(probe.env) for replay in wins)
-    results, jumps = probe.blame({it.persona.name: it for it in played})
-    coverage, findings = probe.cover(results) if covers and is_won else (None, ())
+    by_name = {it.persona.name: it for it in played}
+    with probe.context.beside(lambda: probe.cover(by_name) if covers and is_won else (None, ())) as covering:
+        results, jumps = probe.blame(by_name)
+        findings = list(probe.findings(results, is_won, jumps))
+    coverage, about_coverage = covering.result()
     rated = rated_personas(probe.personas)
     difficulties = [it.difficulty for it in played if it.difficulty is not None and it.persona in rated]
     return ProbeResult(
@@ -82,7 +85,7 @@ def _explain(probe: AnyProbe, played: list[PersonaResult], covers: bool) -> Prob
         solution=probe.solution,
         personas=results,
         jumps=jumps,
-        findings=sorted([*probe.findings(results, is_won, jumps), *findings], key=_rank),
+        findings=sorted([*findings, *about_coverage], key=_rank),
         coverage=coverage,
     )
 

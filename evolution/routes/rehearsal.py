@@ -21,6 +21,7 @@ from evolution.settings.personas import Persona
 FLAWLESS = Persona(timing_error_ms=0, aim_error=0, thinking_ms=17, lapse_chance=0, caution=1)
 TRIES, ROUNDS = 3, 8
 DEFT, DEFT_TRIES = FLAWLESS.model_copy(update={"timing_error_ms": 15, "aim_error": 0.1, "thinking_ms": 33}), 12
+BARRED_AFTER = 2  # deft tries that end at one move
 BARRED_RISK = 1500  # added to the move at which every try failed
 
 
@@ -69,14 +70,16 @@ def followed_win(env: Environment, survey: Survey, context: JobContext) -> tuple
     if not has_route(survey):
         return None, 0
     planner, failures, steps = RoutePlanner(env, survey, DEFT), np.zeros(len(survey.moves), int), 0
+    route = planner.route()
     for seed in range(DEFT_TRIES):
-        route = planner.route(extra_risk=BARRED_RISK * (failures // 2))
         evaluator = _evaluator(env, survey, route, DEFT, route.waypoints["is_timed"], context)
         outcome = _one_try(evaluator, route, seed)
         steps += evaluator.steps
         if isinstance(outcome, Replay):
             return outcome, steps
         failures[outcome] += 1
+        if failures[outcome] % BARRED_AFTER == 0:
+            route = planner.route(extra_risk=BARRED_RISK * (failures // BARRED_AFTER))
     return None, steps
 
 
