@@ -30,7 +30,7 @@ def draw(rng: Rng) -> int:
 
 @inner
 def below(rng: Rng, limit: int) -> int:
-    return (draw(rng) * limit) >> 32
+    return (draw(rng) * int(limit)) >> 32
 
 
 @inner

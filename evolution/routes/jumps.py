@@ -108,30 +108,38 @@ def _distinct(leaps: Integers, plane: int) -> tuple[Integers, Integers]:
     return leaps[first[commonest]], np.argsort(commonest)[which]
 
 
+class PlannedJumps:
+    """The leaps of the personas' routes, and their timings. They can be found while the attempts are being made."""
+
+    def __init__(self, env: Environment, survey: Survey, routes: Routes, windows_of: WindowsOf) -> None:
+        self.routes, self.floors = routes, Floors(env, survey._replace(moves=with_plans(survey.moves)))
+        moves, plane = concatenated([it.path for own in routes.values() for it in own]), env.grid.plane
+        moves = with_plans(moves[moves["plan"] != WALK])
+        # The first of a jump's leaps gives it its place: by preference one that lands on a floor, and at a walk.
+        moves = moves[np.unique([moves[it] for it in ("needs", "source", "target")], axis=1, return_index=True)[1]]
+        self.moves = moves = moves[np.argsort(self.floors.is_wall(moves["target"]), kind="stable")]
+        ends = moves["source"] % plane, self.floors.under(moves["target"] % plane)
+        self.leaps = np.column_stack([*ends, np.where(moves["heading"] < 0, -1, 1)])
+        self.ways = rows_by(_grouped(env, self.floors, self.leaps))  # by the first row of each jump
+        scripts = survey.guide.scripts if survey.guide else None
+        self.timings = Gaits(env, self.floors, moves, scripts).timings(self.ways, windows_of)
+
+
 def find_jumps(
-    env: Environment, survey: Survey, routes: Routes, results: Mapping[str, PersonaResult], windows_of: WindowsOf
+    env: Environment, plans: PlannedJumps, results: Mapping[str, PersonaResult]
 ) -> tuple[dict[str, PersonaResult], list[Jump]]:
     """The results with their `misses`, and the jumps that are tight, cannot be walked, or were failed."""
-    planned, grid = concatenated([it.path for own in routes.values() for it in own]), env.grid
-    planned = with_plans(planned[planned["plan"] != WALK])
-    floors = Floors(env, survey._replace(moves=with_plans(survey.moves)))
-    # The first of a jump's leaps gives it its place: by preference one that lands on a floor, and at a walk.
-    planned = planned[np.unique([planned[it] for it in ("needs", "source", "target")], axis=1, return_index=True)[1]]
-    planned = planned[np.argsort(floors.is_wall(planned["target"]), kind="stable")]
+    planned, floors, ways, grid = plans.moves, plans.floors, plans.ways, env.grid
     blamed = blame(env, floors, planned, [it.runs.episodes for it in results.values()])
     tried, tried_as = _distinct(np.column_stack([blamed.sources, blamed.targets, blamed.headings]), grid.plane)
-    ends = planned["source"] % grid.plane, floors.under(planned["target"] % grid.plane)
-    leaps = np.vstack([np.column_stack([*ends, np.where(planned["heading"] < 0, -1, 1)]), tried])
+    leaps = np.vstack([plans.leaps, tried])
     leaders = _into_recoveries(env, floors, leaps, _grouped(env, floors, leaps), len(planned))
     misses, failed = blamed.misses, rows_by(leaders[len(planned) + tried_as])
-    ways, spans = rows_by(leaders[: len(planned)]), np.dstack(floors.columns(leaps[:, :2])).tolist()
-
-    scripts = survey.guide.scripts if survey.guide else None
-    timings, jumps = Gaits(env, floors, planned, scripts).timings(ways, windows_of), list[Jump]()
-    walked = _made_without_sprinting(env, routes, results)
+    spans, jumps = np.dstack(floors.columns(leaps[:, :2])).tolist(), list[Jump]()
+    walked = _made_without_sprinting(env, plans.routes, results)
     for leader in sorted({*ways, *failed}, key=lambda it: leaps[it].tolist()):
         rows, own, (source, target, _) = ways.get(leader, NO_ROWS), failed.get(leader, NO_ROWS), leaps[leader].tolist()
-        gait, frames, air_moves = timings.get(leader, Timing())
+        gait, frames, air_moves = plans.timings.get(leader, Timing())
         if gait != "walk" and not walked.isdisjoint(leaps[rows, 0].tolist()):
             gait, frames, air_moves = Timing(air_moves=air_moves)
         if frames or len(own) or gait != "walk" or air_moves:

@@ -98,13 +98,13 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
             self._joined[key] = [joined([part for own, part in batches if own is it]) for it in ensembles]
         return self._joined[key]
 
-    def early_coverage(self, persona: Persona, played: list[Batch]) -> list[Callable[[], None]]:
+    def early_coverage(self, persona: Persona, played: list[Batch]) -> list[Callable[[], object]]:
         assert self.survey
         selection, ensembles = self.selection_of(persona), self.ensembles[persona.name]
         traveller = Traveller(self.env, self.survey, selection, ensembles, self.context.stop)
         own = self._by_route(persona, played)
         self._forks[persona.name] = forks_for(traveller, self.survey, self.preset.attempts, own, len(self.personas))
-        return self._forks[persona.name].trials()
+        return [*self.early_blame(), *self._forks[persona.name].trials()]
 
     def cover(self, results: Mapping[str, PersonaResult]) -> tuple[Coverage | None, Iterable[Finding]]:
         if not (self.survey and self.ensembles):

@@ -1,14 +1,16 @@
 """What both probes of a `RouteGame` share: the survey of moves, each persona's routes, and their jumps."""
 
+import threading
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
 from engines.environment import Environment
-from engines.route import WALK, Survey
+from engines.route import WALK, Move, Survey
 from evolution.methods.probe import AnyLearner, Batch, Probe, ProbeRequest
 from evolution.results.model import Jump, PersonaResult
 from evolution.routes.branches import most_routes
-from evolution.routes.jumps import find_jumps
+from evolution.routes.jumps import PlannedJumps, find_jumps
 from evolution.routes.planning import PlannedRoute
 from evolution.routes.rehearsal import completed
 from evolution.routes.selection import RouteSelector, Selection
@@ -27,6 +29,8 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
         self.survey: Survey | None = None
         self._has_route: bool | None = None
         self._selections: dict[str, Selection] = {}
+        self._planned_jumps: PlannedJumps | None = None
+        self._early_blame = threading.Lock()
 
     def as_planner(self, persona: Persona) -> Persona:
         """The persona with the controls that its routes may need."""
@@ -81,9 +85,23 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
             self._selections[persona.name] = selector.untried() if is_untried else selector.select(most)
         return self._selections[persona.name]
 
+    def _find_planned_jumps(self, apply: Callable[..., Iterable[int | None]]) -> PlannedJumps | None:
+        """`apply` is `map`, or one that uses the workers."""
+
+        def window_of(leap: Move) -> int | None:
+            self.context.check()
+            return self.env.route_game.timing_window(self.env.world, leap)
+
+        paths = [route.path for own in self.routes.values() for route in own]
+        if self._planned_jumps is None and self.survey and any((path["plan"] != WALK).any() for path in paths):
+            self._planned_jumps = PlannedJumps(self.env, self.survey, self.routes, partial(apply, window_of))
+        return self._planned_jumps
+
+    def early_blame(self) -> list[Callable[[], object]]:
+        """For a worker, once every persona has its routes. It is given out only once."""
+        is_due = len(self._selections) == len(self.personas) and self._early_blame.acquire(blocking=False)
+        return [partial(self._find_planned_jumps, map)] * is_due
+
     def blame(self, results: dict[str, PersonaResult]) -> tuple[dict[str, PersonaResult], list[Jump]]:
-        env, paths = self.env, [route.path for own in self.routes.values() for route in own]
-        if not (self.survey and any((path["plan"] != WALK).any() for path in paths)):
-            return results, []
-        windows_of = partial(self.context.map, partial(env.route_game.timing_window, env.world))
-        return find_jumps(env, self.survey, self.routes, results, windows_of)
+        plans = self._find_planned_jumps(self.context.map)
+        return find_jumps(self.env, plans, results) if plans else (results, [])
