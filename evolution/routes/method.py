@@ -8,30 +8,26 @@ import numpy as np
 
 from engines.environment import Environment
 from engines.game import Game
-from engines.records import Table, new
-from engines.route import Belief
+from engines.records import Table
 from engines.route_game import RouteGame
-from engines.senses import SenseSettings
 from engines.sideview.game import SideViewGame
 from evolution.algorithms.genetic import GeneticSettings, Population
-from evolution.jobs import JobContext, threads
+from evolution.jobs import JobContext
 from evolution.methods.edits import Edit, Series
 from evolution.methods.method import CutOut, Method
 from evolution.results.model import Finding, PersonaResult, ProbeResult
 from evolution.routes import kernels
 from evolution.routes.classic import ClassicProbe, ClassicSetup
 from evolution.routes.edits import side_view_edits
-from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, limits
-from evolution.routes.kernels.hands import Habits
 from evolution.routes.maze_remedies import maze_challenges, maze_remedies
 from evolution.routes.pretrained import pretrained_policy, save_pretrained
 from evolution.routes.pretraining import pretrain
 from evolution.routes.probe import RouteProbe
 from evolution.routes.remedies import side_view_challenges, side_view_remedies
-from evolution.routes.sections import no_waypoints
 from evolution.routes.solver import solutions, solve
 from evolution.routes.stretch import cut_out, stretch_of
 from evolution.routes.trainer import GeneticTrainer
+from evolution.routes.warm_ups import play_and_show, search_and_plan
 from evolution.settings.personas import Persona
 from evolution.settings.presets import Classic
 from levels.errors import InputError
@@ -42,21 +38,6 @@ BENCH_POPULATION, BENCH_GENERATIONS = 128, 12
 PRETRAINING_ROUNDS = 3000
 
 
-def _play_and_show(env: Environment) -> None:
-    architecture, waypoints = Architecture.for_routes(env.route_game), no_waypoints(env.level)
-    evaluator = Evaluator(env, waypoints, architecture, new(Habits, think_frames=1), limits(1, 1))
-    evaluator.evaluate(np.zeros((1, architecture.weight_count), np.float32), episodes_from(env.starts([0]), 0))
-    env.sense(env.start(), SenseSettings())
-    env.perceive(env.start(), waypoints, new(Belief))
-
-
-def _search(env: Environment) -> None:
-    with threads(1) as context:
-        solve(env, 1, context)
-    env.positions(env.start())
-    env.route_game.compile_surveys(env.world, env.spawn)
-
-
 class RouteMethod(Method):
     probe, classic_probe = RouteProbe, ClassicProbe
     solve, solutions = staticmethod(solve), staticmethod(solutions)
@@ -64,7 +45,7 @@ class RouteMethod(Method):
     kernels = Path(kernels.__path__[0])
 
     def warm_ups(self) -> list[Callable[[Environment], object]]:
-        return [_play_and_show, _search]
+        return [play_and_show, search_and_plan]
 
     def benchmark(self, env: Environment) -> Callable[[], int]:
         """PEAK's senses and network on every frame. They are evolved first, to get into the level as real ones do."""

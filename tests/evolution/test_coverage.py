@@ -44,6 +44,18 @@ def test_each_branch_is_taken_and_has_its_own_clear_rate(context):
     assert sum(it.attempts * it.clear_rate for it in novice.routes) == pytest.approx(novice.clear_rate * 120)
 
 
+def test_a_shared_branch_is_read_from_the_attempts_and_its_example_plays_that_part(context):
+    level = env(put(course("_" * 20, "_22__", "_" * 50), 36, 5, "#" * 28))
+    result = prober(context, "novice").probe(level)
+    (branch,), routes = result.coverage.branches, result.personas["novice"].routes
+    assert [branch.tried.attempts, branch.plain.attempts] == pytest.approx([it.attempts for it in routes], abs=6)
+    (example,) = branch.tried.example
+    xs = level.advance(example.start(level), example.actions)["x"]
+    assert branch.fork[0] - 8 < xs[branch.tried.example_from] <= branch.fork[0] + 2
+    assert branch.join[0] <= xs[-1] < branch.join[0] + 8
+    assert branch.tried.seconds == pytest.approx((example.frames - branch.tried.example_from) / 60, abs=1e-5)
+
+
 def test_a_branch_far_beyond_a_persona_is_reported_and_leaves_its_clear_rate_alone(context):
     deadly = painted(FORK, (24, GROUND, "^^"), (34, GROUND, "^^"))
     result = prober(context, "novice").probe(env(deadly))

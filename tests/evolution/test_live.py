@@ -50,13 +50,13 @@ def test_a_crowd_restarts_only_until_one_of_it_has_cleared_the_level():
     assert makes_restarts(Tally(24, 24, 0), is_a_crowd=False)
 
 
-@pytest.mark.parametrize(("may_skip", "practised"), [(True, {2}), (False, {1, 2})])
-def test_two_failed_first_tries_are_worth_practice_only_in_a_preset_that_skips_nothing(may_skip, practised):
+@pytest.mark.parametrize(("may_skip", "practised"), [(True, {3}), (False, {1, 2, 3})])
+def test_a_few_failed_first_tries_are_worth_practice_only_in_a_preset_that_skips_nothing(may_skip, practised):
     tries = [
         Tries(won=[it >= failures for it in range(32)], stalled=[], least_remaining=[], work=500)
-        for failures in (1, 2, 3)
+        for failures in (1, 2, 4, 5)
     ]
-    assert _worth_practising(Persona(), [SimpleNamespace(scenario=None)] * 3, tries, may_skip) == practised
+    assert _worth_practising(Persona(), [SimpleNamespace(scenario=None)] * 4, tries, may_skip) == practised
 
 
 def test_a_preset_without_stopping_makes_every_attempt():

@@ -1,6 +1,7 @@
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
+import psutil
 import pytest
 
 from evolution.results.model import Curve
@@ -45,3 +46,35 @@ def test_a_full_store_forgets_the_oldest(tmp_path, monkeypatch):
     store.put({"new": CURVES["1"]})
     assert len(Store(tmp_path).get(Curve, CURVES)) == 30
     assert Store(tmp_path).get(Curve, ["new"])
+
+
+def test_a_batch_is_read_at_once_and_written_when_the_outermost_ends(tmp_path):
+    store = Store(tmp_path)
+    with store.batch():
+        with store.batch():
+            store.put(CURVES)
+        assert (store.get(Curve, CURVES), Store(tmp_path).get(Curve, CURVES)) == (CURVES, {})
+    assert Store(tmp_path).get(Curve, CURVES) == CURVES
+
+
+def test_a_batch_that_fails_keeps_what_was_put(tmp_path):
+    store = Store(tmp_path)
+    with suppress(KeyboardInterrupt), store.batch():
+        store.put(CURVES)
+        raise KeyboardInterrupt
+    assert Store(tmp_path).get(Curve, CURVES) == CURVES
+
+
+def test_a_long_batch_writes_as_it_goes(tmp_path, monkeypatch):
+    monkeypatch.setattr("evolution.results.store.MOST_UNWRITTEN", 25)
+    with (store := Store(tmp_path)).batch():
+        for key, curve in CURVES.items():
+            store.put({key: curve})
+        assert len(Store(tmp_path).get(Curve, CURVES)) == 50
+
+
+def test_a_batch_leaves_no_file_open(tmp_path):
+    with (store := Store(tmp_path)).batch():
+        store.get(Curve, CURVES)
+        store.put(CURVES)
+    assert not [it for it in psutil.Process().open_files() if it.path.startswith(str(tmp_path.resolve()))]
