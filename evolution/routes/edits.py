@@ -17,7 +17,7 @@ LEAST_LEDGE = 2  # what is left of a floor beside a new gap
 BERTH = 2  # columns left alone on each side of the spawn and the goal
 ENEMY_SPACING, MOST_ENEMIES = 2, 4
 PLATFORM_WIDTHS, PLATFORM_RISES, PLATFORM_REACH = (2, 3, 4), (0, 2, 3, 4), 12
-HEADROOM = 2
+HEADROOM, MOST_IN_THE_WAY = 2, 3
 IN_THE_AIR = "saw", "flyer", "bat"  # tiles, of the games that have them
 
 
@@ -207,6 +207,17 @@ class Ground:
                     self._tiles,
                     (box, self._legend.codes[name]),
                 )
+
+    def in_the_way_of(self, apex: Cell) -> Iterator[Edit]:
+        """Of a leap: one flier or saw just over its highest point, or a few from there down."""
+        x, y = apex
+        for name, count in product(
+            (it for it in IN_THE_AIR if it in self._legend.codes), range(1, MOST_IN_THE_WAY + 1)
+        ):
+            box = Box(x, y - 1, x + 1, y - 1 + count)
+            if y and box.bottom < self._level.rows and self._is_clear(box):
+                text = f"Add {counted(count, name)} at {cell_in_words(x, box.top)}"
+                yield edit_of(name, text, HARDER, count, self._tiles, (box, self._legend.codes[name]))
 
     def _pickups(self) -> Iterator[Edit]:
         """All of one kind, since in some games they are what a hit costs."""

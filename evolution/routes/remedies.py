@@ -7,6 +7,8 @@ from math import dist
 import numpy as np
 
 from engines.environment import Environment
+from engines.records import Table
+from engines.route import NOWHERE
 from evolution.analysis.culprits import culprit
 from evolution.methods.edits import (
     EASIER,
@@ -38,6 +40,7 @@ OTHER_LEDGES = "pipe", "brick", "ice", "crumbling", "left_conveyor", "right_conv
 SLOWER, SMALLER, LARGER = (0.75, 0.5), (0.75, 0.5), (1.25, 1.5, 2)
 MOST_CROWDED = 1, 2, 4, 8, 16
 MOST_SITES = 12
+LEAST_FLIGHT = 15  # frames
 
 
 class _Site:
@@ -305,15 +308,26 @@ def _additions(
             yield max(found, key=len)
 
 
+def _apexes(trace: Table) -> list[Cell]:
+    """Of the body's middle, in each flight."""
+    in_the_air = np.flatnonzero(np.diff(trace["place"] == NOWHERE, prepend=False, append=False)).reshape(-1, 2)
+    tops = (
+        trace[first + np.argmin(trace["y"][first:last])] for first, last in in_the_air if last - first >= LEAST_FLIGHT
+    )
+    return list(dict.fromkeys((int(it["x"]), int(it["y"])) for it in tops))
+
+
 def side_view_challenges(env: Environment, played: PersonaResult, region: Box) -> Iterator[Series]:
     """Along the way that it usually takes. Jumps that are there already get longer before anything is added."""
     level, replay = env.level, played.runs.replay(played.runs.best())
-    places = env.advance(replay.start(env), replay.actions)["place"]
+    places = (trace := env.advance(replay.start(env), replay.actions))["place"]
     stood = [env.grid.cells(it) for it in dict.fromkeys(places[places >= 0].tolist())]
     underfoot, ground = {(x + dx, y + 1) for x, y in stood for dx in range(-NEAR, NEAR + 1)}, Ground(level, region)
     shifts = sparing_the_ends(level, (it for it in ground.edges() if it.leaning == HARDER and it.at in underfoot))
     by_place = {it[0].at or (0, 0): it for it in series_of(shifts)}
     longer = sorted((by_place[it] for it in _spread(list(by_place))), key=lambda it: len(it) < NEAR)
     adding = (_additions(level, region, stood, it) for it in (Ground.gaps, Ground.spikes, Ground.enemies))
-    yield from in_turn(longer[::2], *adding, longer[1::2])
+    apexes = _spread(list(filter(region.holds, _apexes(trace))))[:MOST_SITES]
+    in_the_air = (own for it in apexes for own in series_of(sparing_the_ends(level, ground.in_the_way_of(it))))
+    yield from in_turn(longer[::2], in_the_air, *adding, longer[1::2])
     yield less_time(level, played)

@@ -163,3 +163,13 @@ def test_bisection_finds_the_least_size_that_does(count):
     series = [Edit("", "", 0, size, ()) for size in range(count)]
     found = [least_that_does(series, lambda it, least=least: it.size >= least) for least in range(count + 1)]
     assert found == [*series, None]
+
+
+def test_a_challenge_puts_fliers_where_a_gap_is_crossed(context):
+    original = original_of(context, course("_" * 12, " " * 4, "_" * 12), "novice")
+    (jump,), played = original.result.jumps, original.result.personas["novice"]
+    challenges = method_of(MARIO).challenges(original.env, played, original.bounds)
+    over_the_gap = [
+        it for it in challenges if it[0].kind == "flyer" and jump.takeoff[0] < it[0].at[0] < jump.landing[0]
+    ]
+    assert [[len(it.cells) for it in series] for series in over_the_gap] == [[1, 2, 3]]
