@@ -29,6 +29,7 @@ from platformdirs import user_cache_path
 
 from engines.inlining import InlineOnly, NeverInlined, WholeProgram
 from engines.records import Record, dtype_of
+from engines.unboxing import unbox_records_directly
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -63,6 +64,7 @@ def _short_hash(text: str) -> str:
 numba.types.Record.mangling_args = property(lambda record: ("Record", (_short_hash(record.name),)))
 # Every compiler pass describes its arguments for a trace, and numba would spell out each nested field again.
 numba.types.Record.__repr__ = lambda record: record.name
+unbox_records_directly()
 
 
 @cache
