@@ -1,7 +1,7 @@
 """Hands records to kernels quickly.
 
-numba asks each record for a buffer, and numpy then spells out all of its fields. For a world and its players, that takes
-longer than a short episode does.
+numba asks each record for a buffer, and numpy then spells out all of its fields. For a world and its players, that
+takes longer than a short episode does.
 """
 
 import ctypes

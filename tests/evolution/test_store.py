@@ -1,7 +1,6 @@
 import sqlite3
 from contextlib import closing, suppress
 
-import psutil
 import pytest
 
 from evolution.results.model import Curve
@@ -73,8 +72,12 @@ def test_a_long_batch_writes_as_it_goes(tmp_path, monkeypatch):
         assert len(Store(tmp_path).get(Curve, CURVES)) == 50
 
 
-def test_a_batch_leaves_no_file_open(tmp_path):
+def test_a_batch_opens_the_file_once_and_closes_it(tmp_path, monkeypatch):
+    opened, connect = [], sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda *path, **how: opened.append(connect(*path, **how)) or opened[-1])
     with (store := Store(tmp_path)).batch():
         store.get(Curve, CURVES)
         store.put(CURVES)
-    assert not [it for it in psutil.Process().open_files() if it.path.startswith(str(tmp_path.resolve()))]
+    (database,) = opened
+    with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+        database.execute("SELECT 1")
