@@ -40,7 +40,7 @@ CHEAP_WORK, COSTLY_WORK = 2500, 5000  # of one try at a section; see `work_of`
 # What a preset's numbers are divided by. A pilot has only a few numbers to learn. The others are for a preset that may
 # stop early: in a section whose tries are cheap, and in any other.
 PILOT_SHARES = {"generations": 2, "pairs": 3, "starts": 2, "exam_starts": 3}
-CHEAP_SHARES = {"learners": 1.5, "starts": 1.5, "exam_starts": 3}
+CHEAP_SHARES = {"learners": 1.5, "starts": 1.5, "exam_starts": 2}
 COSTLY_SHARES = {"learners": 1.5, "generations": 2, "pairs": 2.4, "starts": 3, "exam_starts": 5}
 LEAST_EXAM = 16  # starts
 
