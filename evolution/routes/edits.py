@@ -21,7 +21,7 @@ HEADROOM, MOST_IN_THE_WAY = 2, 3
 IN_THE_AIR = "saw", "flyer", "bat"  # tiles, of the games that have them
 
 
-def _runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
+def runs_in(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
@@ -58,7 +58,7 @@ class Ground:
         """Whole runs of open cells to stand in that reach into the region."""
         region = self._region
         for y in range(max(region.top - 1, 0), min(region.bottom, self._level.rows - 1)):
-            for left, right in _runs(self.is_open[y] & footing[y + 1]):
+            for left, right in runs_in(self.is_open[y] & footing[y + 1]):
                 if left < region.right and right > region.left:
                     yield Box(left, y, right, y + 1)
 
@@ -93,7 +93,7 @@ class Ground:
         """Gaps through hills, which have no floor long enough for one, with all that stands on them."""
         is_piled = np.logical_and.accumulate((~self.is_open | self._is_enemy)[::-1])[::-1]
         tops = self._level.rows - is_piled.sum(axis=0)
-        for left, right in _runs((tops > 0) & self._is_earth[-1]):
+        for left, right in runs_in((tops > 0) & self._is_earth[-1]):
             for span in self._spans(Box(left, 0, right, self._level.rows), range(2, WIDEST + 1), LEAST_LEDGE):
                 if 0 < np.ptp(tops[span.left - 1 : span.right + 1]) <= TALLEST:
                     text = f"Cut a gap {span.width} wide at {cell_in_words(span.left, int(tops[span.left]))}"
@@ -215,7 +215,7 @@ class Ground:
             (it for it in IN_THE_AIR if it in self._legend.codes), range(1, MOST_IN_THE_WAY + 1)
         ):
             box = Box(x, y - 1, x + 1, y - 1 + count)
-            if y and box.bottom < self._level.rows and self._is_clear(box):
+            if box.bottom < self._level.rows and self._is_clear(box):
                 text = f"Add {counted(count, name)} at {cell_in_words(x, box.top)}"
                 yield edit_of(name, text, HARDER, count, self._tiles, (box, self._legend.codes[name]))
 
@@ -241,7 +241,7 @@ class Ground:
         tiles, region = self._tiles, self._region
         is_terrain = self._is_air | self.is_flat | self._is_hazard | np.isin(tiles, list(other_ledges))
         for x in range(max(region.left, 1), min(region.right + 1, self._level.columns)):
-            for top, bottom in _runs(tiles[:, x - 1] != tiles[:, x]):
+            for top, bottom in runs_in(tiles[:, x - 1] != tiles[:, x]):
                 rows = slice(top, bottom)
                 if is_terrain[rows, x - 1 : x + 1].all():
                     yield from self._shifts(rows, x - 1, 1)

@@ -29,7 +29,7 @@ from evolution.methods.edits import (
     tunnels,
 )
 from evolution.results.model import Finding, Jump, PersonaResult, ProbeResult
-from evolution.routes.edits import WIDEST, Ground, changed_part, sparing_the_ends
+from evolution.routes.edits import WIDEST, Ground, changed_part, runs_in, sparing_the_ends
 from evolution.routes.missing_moves import optional_moves
 from levels.legend import AIR, Role
 from levels.level import Level
@@ -310,10 +310,8 @@ def _additions(
 
 def _apexes(trace: Table) -> list[Cell]:
     """Of the body's middle, in each flight."""
-    in_the_air = np.flatnonzero(np.diff(trace["place"] == NOWHERE, prepend=False, append=False)).reshape(-1, 2)
-    tops = (
-        trace[first + np.argmin(trace["y"][first:last])] for first, last in in_the_air if last - first >= LEAST_FLIGHT
-    )
+    flights = (trace[first:last] for first, last in runs_in(trace["place"] == NOWHERE))
+    tops = (it[np.argmin(it["y"])] for it in flights if len(it) >= LEAST_FLIGHT)
     return list(dict.fromkeys((int(it["x"]), int(it["y"])) for it in tops))
 
 
