@@ -13,7 +13,7 @@ from evolution.methods.trainer import Member
 from evolution.people.plays import PlayedLevel
 from evolution.probing.scale import nearest_shipped, word_for
 from evolution.registry import method_of
-from evolution.results.estimate import LEAST_ESTIMATED_CHANGE, Estimate
+from evolution.results.estimate import Estimate
 from evolution.results.model import DeathSpot, PersonaResult, ProbeResult, Score
 from evolution.suggest.screening import ProbedEdit
 from evolution.suggest.suggestions import Suggestion
@@ -173,12 +173,12 @@ def estimated_difficulty(estimate: Estimate) -> str:
     return "Estimate" if (it := estimate.difficulty) is None else f"Estimate: difficulty ≈ {it:.2f} ({word_for(it)})"
 
 
-def estimated_change(change: float) -> str:
-    return (
-        "Probably no real change"
-        if abs(change) < LEAST_ESTIMATED_CHANGE
-        else f"Probably {'harder' if change > 0 else 'easier'}: ≈ {change:+.2f}"
-    )
+def estimated_change(estimate: Estimate) -> str:
+    if (change := estimate.change) is None:
+        return ""
+    if not estimate.shows_a_change:
+        return "Probably no real change"
+    return f"Probably {'harder' if change > 0 else 'easier'}: ≈ {change:+.2f}"
 
 
 def edits(probed: ProbedEdit) -> str:

@@ -91,6 +91,12 @@ def _is_real(shifts: list[Shift], direction: float, least: float = LEAST_CHANGE)
     return any(it.exceeds(bound) and it.amount * direction > 0 for it, bound in tests)
 
 
+def is_real_for_one(before: PersonaResult, after: PersonaResult) -> bool:
+    """Whether this persona's change is enough for `compare` to report one in its direction."""
+    whole = _whole_shift(before, after)
+    return any(_is_real([it], whole.amount, LEAST_PERSONA_CHANGE) for it in (whole, _edited_shift(before, after)))
+
+
 def _touched_columns(before: Probed, after: Probed, alignment: Alignment, names: list[str]) -> NDArray[np.bool_]:
     spans = []
     for name in names:

@@ -1,10 +1,10 @@
-"""Forecasts a probe from a few unpractised attempts at the edited place, before and after, on the same seeds.
+"""Forecasts a probe after an edit, in one of two ways.
 
-Where there is a choice of roads, those may take one that no persona would. So a change that they find there is not
-told until the probe's own first attempts have measured it.
+`measured` takes the clumsiest persona's part of the probe itself. An edit moves that persona's figures most, whether
+for good reason or by chance, so it seldom disagrees with the final result. `unpractised` compares a few attempts at
+the edited place, before and after, on the same seeds. It is rougher, but its time does not grow with the level.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from statistics import fmean
@@ -14,11 +14,13 @@ import numpy as np
 
 from engines.environment import Environment
 from evolution.analysis.alignment import Alignment
+from evolution.analysis.compare import is_real_for_one
 from evolution.analysis.statistics import DECIMALS, floored
-from evolution.probing.pipeline import Prober
+from evolution.probing.pipeline import Measure, Prober
 from evolution.registry import method_of
-from evolution.results.estimate import LEAST_ESTIMATED_CHANGE, Estimate, PersonaEstimate
-from evolution.results.model import DeathSpot, PersonaResult, ProbeResult
+from evolution.results.estimate import Estimate, PersonaEstimate
+from evolution.results.model import WHOLE_LEVEL, DeathSpot, PersonaResult, ProbeResult
+from evolution.routes.evaluator import work_of
 from evolution.settings.personas import rated_personas
 from evolution.settings.presets import ESTIMATE
 from levels.level import Level
@@ -30,6 +32,8 @@ EDIT_REACH = 4  # tiles, within which the estimate's failures replace the earlie
 FORK_REACH = 12  # tiles, within which a branch gives a way round an edit
 # Of the change in difficulty that unpractised players meet on an untried road. Personas practise, and go round.
 UNPRACTISED_SHARE = 0.5
+MOST_QUICK_WORK = 2_000_000  # of one persona's attempts; see `work_of`
+DRASTIC_CHANGE = 1  # of one persona's difficulty
 
 Sample = Mapping[str, PersonaEstimate]
 
@@ -128,27 +132,30 @@ def unpractised(prober: Prober, env: Environment, earlier: Earlier | None) -> Es
 
 
 def is_in_doubt(estimate: Estimate, level: Level, earlier: Earlier) -> bool:
-    """Of an unpractised estimate: it shows a change, and a branch of the earlier version passes the edit."""
+    """Unpractised players may take a road that no persona would, so a change that they find by a branch is suspect."""
     box, coverage = _edited_box(earlier.env.level, level), earlier.result.coverage
-    if not (box and coverage) or abs(estimate.change or 0) < LEAST_ESTIMATED_CHANGE:
+    if not (box and coverage and estimate.shows_a_change):
         return False
     return any(Box.between(it.fork, it.join).grown(FORK_REACH).meets(box) for it in coverage.branches)
 
 
-def _with_known_sections(first: PersonaResult, known: PersonaResult) -> PersonaEstimate:
-    """Sections that play as before keep their difficulty, which more attempts have measured."""
-    weights, sums = defaultdict[str, float](float), defaultdict[str, float](float)
-    for section in known.sections:
-        weights[section.key] += section.weight
-        sums[section.key] += section.weight * section.difficulty
-    difficulty = sum(
-        it.weight * (sums[it.key] / weights[it.key] if it.key in sums else it.difficulty) for it in first.sections
-    )
-    clear_rate = known.clear_rate * 2 ** ((known.difficulty or 0) - difficulty)
-    return PersonaEstimate.of(first).model_copy(update={"difficulty": difficulty, "clear_rate": clear_rate})
+def _clumsiest(result: ProbeResult) -> PersonaResult:
+    return max(result.rated.values(), key=lambda it: it.persona.timing_error_ms)
 
 
-def practised(first_round: list[PersonaResult], level: Level, earlier: Earlier) -> Estimate:
-    known = earlier.result.personas
-    after = {it.persona.name: _with_known_sections(it, known[it.persona.name]) for it in first_round}
-    return _forecast(earlier, level, Estimate.of(known.values()).personas, after, _whole(level))
+def is_quick_to_measure(prober: Prober, level: Level, earlier: Earlier) -> bool:
+    """Only a few sections are to be practised again, and the attempts are short."""
+    if not (_can_build_on(earlier, prober) and _edited_box(earlier.env.level, level)):
+        return False
+    played = _clumsiest(earlier.result)
+    return all(it.label != WHOLE_LEVEL for it in played.sections) and work_of(played.runs.episodes) <= MOST_QUICK_WORK
+
+
+def measured(measure: Measure, prober: Prober, env: Environment, earlier: Earlier) -> Estimate:
+    """The other personas keep their figures, unless the edit is one that they too must notice."""
+    before = _clumsiest(earlier.result)
+    after = measure(before.persona)
+    is_drastic = abs((after.difficulty or 0) - (before.difficulty or 0)) >= DRASTIC_CHANGE
+    others = unpractised(prober, env, earlier) if is_drastic else Estimate.of(earlier.result.personas.values())
+    estimate = _of(others.personas | {after.persona.name: PersonaEstimate.of(after)}, earlier.result)
+    return estimate.model_copy(update={"may_be_chance": not is_real_for_one(before, after)})

@@ -9,8 +9,8 @@ import numpy as np
 
 from engines.environment import Environment
 from evolution.jobs import result_of
-from evolution.probing.estimating import Earlier, as_estimate, is_in_doubt, practised, unpractised
-from evolution.probing.pipeline import Prober, StageResult, Summary
+from evolution.probing.estimating import Earlier, as_estimate, is_in_doubt, is_quick_to_measure, measured, unpractised
+from evolution.probing.pipeline import Measure, Prober, StageResult
 from evolution.results.estimate import Estimate
 from evolution.results.model import ProbeResult, Runs
 from evolution.results.replay import Replay
@@ -35,6 +35,18 @@ def _win_that_holds(env: Environment, earlier: ProbeResult) -> Replay | None:
     return None
 
 
+def _early_estimate(prober: Prober, env: Environment, earlier: Earlier | None, solution: Solution) -> Estimate | None:
+    """None if it is better to wait for one persona's part of the probe, which only `stopping` keeps small."""
+    if solution.verdict != "beatable":
+        return Estimate(personas={})
+    if not (earlier and prober.preset.stopping):
+        return unpractised(prober, env, earlier)
+    if is_quick_to_measure(prober, env.level, earlier):
+        return None
+    estimate = unpractised(prober, env, earlier)
+    return None if is_in_doubt(estimate, env.level, earlier) else estimate
+
+
 def live_stages(prober: Prober, env: Environment, earlier: Earlier | None) -> Iterator[StageResult]:
     """One `verdict`, one `estimate` and one `final`. The last equals a fresh probe, whatever came earlier.
 
@@ -45,19 +57,16 @@ def live_stages(prober: Prober, env: Environment, earlier: Earlier | None) -> It
         yield StageResult("estimate", result.solution, estimate=as_estimate(result, earlier and earlier.result))
         yield StageResult("final", result.solution, result)
         return
-    doubted: Earlier | None = None  # set if the estimate waits for the first round, which `stopping` keeps small
+    estimate: Estimate | None = None
 
-    def forecast(first_round: Summary) -> Estimate | None:
-        return practised(first_round(), env.level, doubted) if doubted else None
+    def forecast(measure: Measure) -> Estimate | None:
+        return measured(measure, prober, env, earlier) if earlier and not estimate else None
 
     with prober.store.batch(), closing(prober.stages(env, forecast)) as stages:
         with prober.context.in_background(partial(next, stages)) as solving:
             win = earlier and _win_that_holds(env, earlier.result)
             solution = Solution.only_a_win(win, env.level) if win else result_of(solving).solution
             yield StageResult("verdict", solution)
-            estimate = unpractised(prober, env, earlier) if solution.verdict == "beatable" else Estimate(personas={})
-            if earlier and prober.preset.stopping and is_in_doubt(estimate, env.level, earlier):
-                doubted = earlier
-            else:
+            if estimate := _early_estimate(prober, env, earlier, solution):
                 yield StageResult("estimate", solution, estimate=estimate)
         yield from stages

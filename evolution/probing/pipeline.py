@@ -23,8 +23,8 @@ from evolution.settings.personas import Persona, rated_personas
 from evolution.settings.presets import Preset
 from levels.level import Level
 
-Summary = Callable[[], list[PersonaResult]]  # of the attempts so far
-Forecast = Callable[[Summary], Estimate | None]
+Measure = Callable[[Persona], PersonaResult]
+Forecast = Callable[[Measure], Estimate | None]
 
 
 class StageResult(NamedTuple):
@@ -114,7 +114,7 @@ class Prober(ProbeRequest):
     def stages(self, env: Environment, forecast: Forecast = lambda _: None) -> Generator[StageResult]:
         """Each as soon as it is known, so the first may lack traps. Leaving before the last stops the job.
 
-        `forecast` is offered the first round of attempts. If it makes an estimate of them, that is a stage.
+        `forecast` may have personas measured ahead of the others. If it makes an estimate, that is a stage.
         """
         with self.store.batch():  # storing takes time, which the caller need not wait for
             if result := self.stored(env):
@@ -131,7 +131,7 @@ class Prober(ProbeRequest):
             yield StageResult("verdict", probe.solution)
         with self.context.in_background(lambda: [first, *solutions][-1]) as solving:
             play = Play(probe)
-            if estimate := forecast(play.first_round):
+            if estimate := forecast(play.ahead):
                 yield StageResult("estimate", probe.solution, estimate=estimate)
             played = play.results(self.covers)
         probe.solution, steps = solving.result()

@@ -6,7 +6,6 @@ workers are busiest when the personas are at different steps.
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from operator import call
 from statistics import fmean
 from typing import Any, TypeVar, cast
@@ -43,7 +42,7 @@ class _PersonaPlay:
         self._shared, self._probe, self.persona = shared, shared.probe, persona
         self._learners: list[Learner[Any]] = []
         self._played: list[Any] = []
-        self._has_begun = False
+        self._result: PersonaResult | None = None
 
     def _on_workers(self, start: float, end: float, work: Sequence[Callable[[], Answer]]) -> Iterator[Answer]:
         self._shared.report(self.persona, start)
@@ -69,32 +68,26 @@ class _PersonaPlay:
         with self._shared.lock:
             self._learners, probe.steps = learners, probe.steps + sum(it.learned.steps for it in due)
 
-    def _begin(self) -> None:
-        if not self._has_begun:
-            self._has_begun = True
-            self.learn()
-            with self._shared.lock:
-                due = list(self._probe.batches(self.persona, self._learners))
-            self._played += self._on_workers(MEASURING_AT, FURTHER_ROUNDS_AT, due)
+    def _play(self) -> None:
+        self.learn()
+        with self._shared.lock:
+            due = list(self._probe.batches(self.persona, self._learners))
+        start, end = MEASURING_AT, FURTHER_ROUNDS_AT
+        while due:
+            self._played += self._on_workers(start, end, due)
+            due, start, end = list(self._probe.further_batches(self.persona, self._played)), end, (end + 1) / 2
 
-    def _summary(self, beside: Sequence[Callable[[], object]] = ()) -> PersonaResult:
-        summarise = partial(self._probe.summarise, self.persona, self._learners, self._played)
-        work: list[Callable[[], Any]] = [summarise, *beside]
-        summary, *_ = self._probe.context.map(call, work)
-        return cast(PersonaResult, summary)
-
-    def first_round(self) -> PersonaResult:
-        self._begin()
-        return self._summary()
+    def _summarise(self) -> None:
+        self._result = self._probe.summarise(self.persona, self._learners, self._played)
 
     def result(self, covers: bool) -> PersonaResult:
-        self._begin()
-        start = FURTHER_ROUNDS_AT
-        while due := list(self._probe.further_batches(self.persona, self._played)):
-            end = (start + 1) / 2
-            self._played += self._on_workers(start, end, due)
-            start = end
-        return self._summary(list(self._probe.early_coverage(self.persona, self._played)) if covers else ())
+        """Asked again, it only adds the coverage."""
+        probe, work = self._probe, list[Callable[[], object]]()
+        if self._result is None:
+            self._play()
+            work.append(self._summarise)
+        list(probe.context.map(call, [*work, *(probe.early_coverage(self.persona, self._played) if covers else ())]))
+        return cast(PersonaResult, self._result)
 
 
 class Play:
@@ -119,9 +112,10 @@ class Play:
         """For a caller that makes its own attempts."""
         self._probe.context.side_by_side(_PersonaPlay.learn, self._plays)
 
-    def first_round(self) -> list[PersonaResult]:
-        """Of attempts. Only a caller that wants it makes the personas wait for each other."""
-        return self._results(_PersonaPlay.first_round)
+    def ahead(self, persona: Persona) -> PersonaResult:
+        """One persona's result before the others begin, and so as early as it can be had."""
+        own = next((it for it in self._plays if it.persona == persona), None)
+        return own.result(covers=False) if own else unplayed(persona, self._probe.solution)
 
     def results(self, covers: bool) -> list[PersonaResult]:
         return self._results(lambda it: it.result(covers))

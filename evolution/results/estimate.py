@@ -27,7 +27,12 @@ class PersonaEstimate(Result):
 class Estimate(Result):
     difficulty: float | None = None
     change: float | None = None  # since the earlier result; None unless both have a difficulty
+    may_be_chance: bool = False  # the change is known to be no more than sampling explains
     personas: dict[str, PersonaEstimate]
+
+    @property
+    def shows_a_change(self) -> bool:
+        return abs(self.change or 0) >= LEAST_ESTIMATED_CHANGE and not self.may_be_chance
 
     @classmethod
     def of(cls, results: Iterable[PersonaResult]) -> "Estimate":

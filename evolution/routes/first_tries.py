@@ -8,7 +8,7 @@ import numpy as np
 from engines.environment import Environment
 from engines.records import concatenated
 from engines.state import STALL
-from evolution.jobs import Stop
+from evolution.jobs import JobContext
 from evolution.results.replay import Result
 from evolution.results.store import Store
 from evolution.routes.evaluator import work_of
@@ -49,34 +49,30 @@ class Tries(Result):
 class FirstTries:
     """They use no seed, so every seed of a probe takes the same routes and practises the same sections."""
 
-    def __init__(self, env: Environment, persona: Persona, stop: Stop, store: Store) -> None:
-        self._persona, self._stop, self._store = persona, stop, store
+    def __init__(self, env: Environment, persona: Persona, context: JobContext, store: Store) -> None:
+        self._persona, self._context, self._store = persona, context, store
         self._player = key_of(Tries.__name__, persona.play, pretrained_key(env.route_game))
         self._known: dict[str, Tries] = {}
-        self._asked: set[str] = set()
         self.steps = 0
 
-    def recall(self, scenarios: Sequence[Scenario]) -> None:
-        """Reads all of these that are stored, at once."""
-        keys = {self._key(it) for it in scenarios} - self._asked
-        self._known |= self._store.get(Tries, keys)
-        self._asked |= keys
-
-    def of(self, scenario: Scenario) -> Tries:
-        self._stop.check()
-        if (key := self._key(scenario)) not in self._known:
-            self.recall([scenario])
-        if key not in self._known:
-            self._known[key] = self._play(scenario)
-            self._store.put({key: self._known[key]})
-        return self._known[key]
+    def of(self, scenarios: Sequence[Scenario]) -> list[Tries]:
+        self._context.check()
+        keys, known = [self._key(it) for it in scenarios], self._known
+        known |= self._store.get(Tries, set(keys) - known.keys())
+        due = {key: scenario for key, scenario in zip(keys, scenarios, strict=True) if key not in known}
+        for key, (tries, steps) in zip(due, self._context.map_with_help(self._play, [*due.values()]), strict=True):
+            known[key], self.steps = tries, self.steps + steps
+            self._store.put({key: tries})
+        return [known[key] for key in keys]
 
     def _key(self, scenario: Scenario) -> str:
         """A whole level's own key leaves out the route."""
         return self._player + (key_of(scenario.key, scenario.waypoints) if scenario.is_whole else scenario.key)
 
-    def _play(self, scenario: Scenario) -> Tries:
-        practice = Practice(scenario, self._persona, self._stop)
+    def _play(self, scenario: Scenario) -> tuple[Tries, int]:
+        """Also the frames that it played."""
+        self._context.check()
+        practice = Practice(scenario, self._persona, self._context.stop)
         starts = practice.starts(MOST_TRIES, np.random.default_rng(scenario.seed))
         play = partial(practice.evaluator.evaluate, pretrained_policy(scenario.env.game)[None])
         episodes = play(starts[:LEAST_TRIES]).episodes
@@ -86,10 +82,10 @@ class FirstTries:
         for count in (enough, MOST_TRIES):
             if len(more := affordable[len(episodes) : count]) and (count == enough or not episodes["won"].all()):
                 episodes = concatenated([episodes, play(more).episodes])
-        self.steps += practice.evaluator.steps
-        return Tries(
+        tries = Tries(
             won=episodes["won"].tolist(),
             stalled=(~episodes["won"] & (episodes["cause"] == STALL)).tolist(),
             least_remaining=episodes["least_remaining"].tolist(),
             work=work_of(episodes) // len(episodes),
         )
+        return tries, practice.evaluator.steps

@@ -133,8 +133,7 @@ def section_learners(
     preset, seed, learners = probe.preset, probe.seed or 0, [list[SectionLearner]() for _ in course.sections]
     if persona.first_sight or not preset.learning.generations:
         return learners
-    first_tries.recall([it.scenario for it in course.sections])
-    tries = [first_tries.of(it.scenario) for it in course.sections]
+    tries = first_tries.of([it.scenario for it in course.sections])
     for index in _worth_practising(persona, course.sections, tries, preset.stopping is not None):
         section, settings = course.sections[index], _settings_for(preset, probe.env.route_game, tries[index])
         learner = partial(SectionLearner, probe, persona, scenario=section.scenario, settings=settings)

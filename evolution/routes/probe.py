@@ -80,10 +80,11 @@ class RouteProbe(RoutedProbe[SectionLearner, Batch]):
         sections = len(self.ensembles[persona.name][0].divided.sections)
         due = attempts_due(tally, most_attempts(self.preset, is_a_crowd), self.preset.stopping, sections, is_a_crowd)
         restarts = makes_restarts(tally, is_a_crowd)
+        size = min(BATCH_ATTEMPTS, max((due - tally.attempts) // 2, 1))  # so that a persona alone fills two workers
         for ensemble in self.ensembles[persona.name]:
             positions = range(bisect_left(ensemble.attempts, tally.attempts), bisect_left(ensemble.attempts, due))
-            for first in range(0, len(positions), BATCH_ATTEMPTS):
-                chosen = positions[first : first + BATCH_ATTEMPTS]
+            for first in range(0, len(positions), size):
+                chosen = positions[first : first + size]
                 yield partial(measuring.attempt, self.env, ensemble, chosen, self.context.stop, restarts)
 
     def summarise(self, persona: Persona, _: list[SectionLearner], batches: list[Batch]) -> PersonaResult:

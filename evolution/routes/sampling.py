@@ -43,7 +43,7 @@ def attempts_due(tally: Tally, most: int, stopping: Stopping | None, sections: i
     if stopping is None:
         return most
     if tally.attempts < LEAST_ATTEMPTS:
-        return min(tally.attempts + ROUND, most)
+        return min(tally.attempts + ROUND if is_a_crowd else LEAST_ATTEMPTS, most)  # see `makes_restarts`
     rate, each = (tally.clears + 1) / (tally.attempts + 2), tally.work / tally.attempts
     needed = rate * (1 - rate) * (Z_95 / stopping.margin) ** 2
     affordable = stopping.spare_work / max(sections, LEAST_SECTIONS) / each

@@ -69,7 +69,7 @@ class RouteSelector:
         self._risks = np.zeros(len(survey.moves))  # by crossing
         self._is_tried, self._has_stalled = np.zeros((2, len(survey.moves)), bool)
         self._courses: dict[str, SectionedRoute] = {}
-        self._tries = FirstTries(env, persona, context.stop, store)
+        self._tries = FirstTries(env, persona, context, store)
 
     def select(self, most_routes: int) -> Selection:
         for _ in range(ROUNDS_IN_A_CORRIDOR if self._survey.is_a_corridor else ROUNDS):
@@ -122,8 +122,7 @@ class RouteSelector:
         sections = course.waypoints["section"]
         last = len(course.sections) if branch.plan.moves["wins"][branch.steps[-1]] else sections[branch.join_node]
         own = [it.scenario for it in course.sections[sections[branch.fork_node] : last + 1]]
-        self._tries.recall(own)
-        return math.prod(self._tries.of(it).odds for it in own) or sys.float_info.min
+        return math.prod(it.odds for it in self._tries.of(own)) or sys.float_info.min
 
     def _with_lifts_handed_back(self, route: PlannedRoute) -> PlannedRoute:
         """To the unpractised network, in each section where the pilot often fails and it does far better."""
@@ -134,12 +133,15 @@ class RouteSelector:
         piloted, moves = self._divided(route), copied(route.moves)
         sections = piloted.waypoints["section"][route.moves["source"]]
         for number in np.unique(sections[route.steps[self._is_handed_over[route.steps]]]).tolist():
-            by_pilot = self._tries.of(piloted.sections[number].scenario).failure_rate
+            by_pilot = self._failure_rate(piloted.sections[number])
             if by_pilot < PILOT_FAILS:
                 continue
-            if self._tries.of(self._divided(unpiloted).sections[number].scenario).failure_rate <= by_pilot / 2:
+            if self._failure_rate(self._divided(unpiloted).sections[number]) <= by_pilot / 2:
                 moves["is_piloted"] &= ~(self._is_handed_over & (sections == number))
         return replace(route, moves=moves)
+
+    def _failure_rate(self, section: Section) -> float:
+        return self._tries.of([section.scenario])[0].failure_rate
 
     @property
     def _extra_risks(self) -> NDArray[np.float64]:
@@ -166,11 +168,9 @@ class RouteSelector:
             course = self._divided(route)
             sections = course.waypoints["section"][route.moves["source"][leaps]]
             due = np.unique(sections[~self._is_tried[self._crossings[leaps]]]).tolist()
-            self._tries.recall([course.sections[it].scenario for it in due])
-            for number in due:
+            for number, tries in zip(due, self._tries.of([course.sections[it].scenario for it in due]), strict=True):
                 if self._has_untried(own := leaps[sections == number]):
-                    section = course.sections[number]
-                    self._blame(course, section, own, self._tries.of(section.scenario))
+                    self._blame(course, course.sections[number], own, tries)
 
     def _has_untried(self, leaps: Integers) -> bool:
         return not self._is_tried[self._crossings[leaps]].all()

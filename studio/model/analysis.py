@@ -142,7 +142,8 @@ class Analysis(QObject):
         if estimate.personas and (self.outcome is None or self.is_stale):
             if self.pinned:
                 old, new = self.pinned.result.difficulty, estimate.difficulty
-                estimate = estimate.model_copy(update={"change": None if old is None or new is None else new - old})
+                change = None if old is None or new is None else new - old
+                estimate = estimate.model_copy(update={"change": change, "may_be_chance": False})
             self.estimate = estimate
             self.changed.emit()
 

@@ -26,7 +26,7 @@ from studio.panels.targets import BRACKET_PIXELS, TargetsLine, draw_target
 from studio.widgets import STRETCH, Panel, clear, column, label, row, set_tint, show_text, tip
 
 BAR_HEIGHT = 3
-ESTIMATE_HELP = "An estimate from a few attempts. The final result replaces it."
+ESTIMATE_HELP = "A quick estimate. The final result replaces it."
 
 
 class RateBar(QWidget):
@@ -115,7 +115,7 @@ class VerdictPanel(Panel):
         show_text(self.difficulty, wording.estimated_difficulty(estimate))
         self.difficulty.setEnabled(True)
         set_tint(self.change, COLOURS["dim"])
-        show_text(self.change, "" if estimate.change is None else wording.estimated_change(estimate.change))
+        show_text(self.change, wording.estimated_change(estimate))
 
     def _show_probe(self, analysis: Analysis) -> None:
         outcome, is_stale = analysis.outcome, analysis.is_stale

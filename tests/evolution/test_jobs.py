@@ -29,3 +29,15 @@ def test_a_failing_block_stops_the_work_beside_it():
 def test_a_failure_beside_the_block_is_raised():
     with threads(1) as context, pytest.raises(ZeroDivisionError), context.in_background(lambda: 1 / 0):
         pass
+
+
+def test_a_lone_worker_does_the_work_that_it_offers_to_others():
+    with threads(1) as context:
+        assert list(context.map(lambda it: context.map_with_help(abs, it), [[-1, -2, -3], []])) == [[1, 2, 3], []]
+
+
+def test_an_idle_worker_helps_a_busy_one():
+    both = threading.Barrier(2, timeout=30)
+    with threads(2) as context:
+        (arrivals,) = context.map(lambda it: context.map_with_help(lambda _: both.wait(), it), ["ab"])
+    assert sorted(arrivals) == [0, 1]

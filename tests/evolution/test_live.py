@@ -4,8 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from evolution.probing import estimating
 from evolution.probing.estimating import Earlier
 from evolution.probing.live import live_stages
+from evolution.results.estimate import Estimate, PersonaEstimate
 from evolution.routes.first_tries import Tries
 from evolution.routes.learning import _worth_practising
 from evolution.routes.sampling import LEAST_ATTEMPTS, Tally, attempts_due, makes_restarts
@@ -22,7 +24,7 @@ LOW_ROAD_SPIKED = put(TWO_ROADS, 24, SKY - 1, "^^^")
 @pytest.mark.parametrize(
     ("tally", "due"),
     [
-        (Tally(0, 0, 0), 24),
+        (Tally(0, 0, 0), LEAST_ATTEMPTS),
         (Tally(24, 24, 2400), LEAST_ATTEMPTS),
         (Tally(48, 24, 4800), 96),  # 1.96² / 4 / 0.1²
         (Tally(48, 48, 4800), 48),
@@ -36,6 +38,7 @@ def test_attempts_stop_once_the_interval_is_narrow_or_they_cost_too_much(tally, 
 
 
 def test_a_crowd_makes_more_attempts():
+    assert attempts_due(Tally(0, 0, 0), 360, STOPPING, sections=10, is_a_crowd=True) == 24
     assert attempts_due(Tally(48, 48, 4800), 360, STOPPING, sections=10, is_a_crowd=True) == 120
     assert attempts_due(Tally(48, 2, 4800), 360, STOPPING, sections=10, is_a_crowd=True) == 240
 
@@ -68,7 +71,38 @@ def _stages(context, before, after):
     return list(live_stages(probing, env(after), Earlier(old, probing.probe(old))))
 
 
-def test_an_edit_is_estimated_at_its_place_and_ends_as_a_fresh_probe(context):
+@pytest.fixture(params=["measured", "unpractised"])
+def either_estimate(request, monkeypatch):
+    if request.param == "unpractised":
+        monkeypatch.setattr(estimating, "MOST_QUICK_WORK", 0)
+
+
+def test_a_small_edit_is_estimated_by_the_clumsiest_personas_final_figures(context):
+    before = course("_" * 20, " " * 4, "_" * 36)
+    _, estimate, final = _stages(context, before, put(before, 45, SKY - 1, "E"))
+    forecast, earlier = estimate.estimate.personas, prober(context, "novice", "experienced").probe(env(before))
+    assert forecast["novice"] == PersonaEstimate.of(final.result.personas["novice"])
+    assert forecast["experienced"] == PersonaEstimate.of(earlier.personas["experienced"])
+
+
+def test_a_drastic_edit_is_estimated_for_every_persona(context):
+    _, estimate, final = _stages(context, BEFORE, course("_" * 26, " " * 10, "_" * 24))
+    assert final.result.personas["experienced"].clear_rate < 0.9
+    assert (estimate.estimate.personas["experienced"].clear_rate < 0.9, estimate.estimate.shows_a_change) == (
+        True,
+        True,
+    )
+
+
+def test_an_estimate_shows_no_change_that_is_small_or_may_be_chance():
+    estimates = [
+        Estimate(change=it, may_be_chance=by_chance, personas={})
+        for it, by_chance in ((None, False), (0.09, False), (-0.2, True), (-0.2, False))
+    ]
+    assert [it.shows_a_change for it in estimates] == [False, False, False, True]
+
+
+def test_an_edit_is_estimated_at_its_place_and_ends_as_a_fresh_probe(context, either_estimate):
     after = course("_" * 26, " " * 6, "_" * 28)
     verdict, estimate, final = _stages(context, BEFORE, after)
     assert [it.stage for it in (verdict, estimate, final)] == ["verdict", "estimate", "final"]
@@ -78,7 +112,7 @@ def test_an_edit_is_estimated_at_its_place_and_ends_as_a_fresh_probe(context):
     assert final.result.digest == prober(context, "novice", "experienced", fresh=True).probe(env(after)).digest
 
 
-def test_mending_a_level_is_estimated_to_make_it_easier(context):
+def test_mending_a_level_is_estimated_to_make_it_easier(context, either_estimate):
     assert _stages(context, course("_" * 26, " " * 6, "_" * 28), BEFORE)[1].estimate.change < -0.1
 
 
@@ -87,12 +121,12 @@ def test_an_earlier_win_does_not_vouch_for_a_broken_level(context):
     assert ({it.solution.verdict for it in stages}, stages[1].estimate.difficulty) == ({"no-route"}, None)
 
 
-def test_spikes_on_a_road_that_players_can_leave_raise_no_false_alarm(context):
+def test_spikes_on_a_road_that_players_can_leave_raise_no_false_alarm(context, either_estimate):
     _, estimate, final = _stages(context, TWO_ROADS, LOW_ROAD_SPIKED)
     assert (abs(estimate.estimate.change) < 0.2, final.result.difficulty < 0.2) == (True, True)
 
 
-def test_spikes_on_both_roads_are_estimated_once_and_nearly_right(context):
+def test_spikes_on_both_roads_are_estimated_once_and_nearly_right(context, either_estimate):
     _, estimate, final = _stages(context, TWO_ROADS, put(LOW_ROAD_SPIKED, 24, 4, "^^^^"))
     assert final.result.difficulty > 1
     assert estimate.estimate.difficulty == pytest.approx(final.result.difficulty, rel=0.3)
