@@ -9,7 +9,7 @@ import numpy as np
 from engines.environment import Environment
 from engines.game import Game
 from evolution.analysis.statistics import DECIMALS
-from evolution.jobs import JobContext, Progress
+from evolution.jobs import JobContext, Progress, result_of
 from evolution.methods.probe import ProbeRequest
 from evolution.probing.playing import AnyProbe, Play
 from evolution.registry import method_hash, method_of
@@ -126,14 +126,15 @@ class Prober(ProbeRequest):
     def _fresh_stages(self, env: Environment, forecast: Forecast) -> Iterator[StageResult]:
         probe, solutions = self._begin(env), _solutions(env, self.preset.solver_steps, self.context, self.store)
         self.context.report(Progress("Solving", 0))
-        with self.context.in_background(probe.prepare):
+        with self.context.in_background(probe.prepare) as preparing:
             probe.solution, _ = first = next(solutions)
             yield StageResult("verdict", probe.solution)
-        with self.context.in_background(lambda: [first, *solutions][-1]) as solving:
-            play = Play(probe)
-            if estimate := forecast(play.ahead):
-                yield StageResult("estimate", probe.solution, estimate=estimate)
-            played = play.results(self.covers)
+            with self.context.in_background(lambda: [first, *solutions][-1]) as solving:
+                result_of(preparing)
+                play = Play(probe)
+                if estimate := forecast(play.ahead):
+                    yield StageResult("estimate", probe.solution, estimate=estimate)
+                played = play.results(self.covers)
         probe.solution, steps = solving.result()
         result = _explain(probe, played, self.covers)
         self.steps += steps + probe.steps + sum(int(it.runs.episodes["frames"].sum()) for it in played)
