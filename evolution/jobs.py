@@ -149,10 +149,15 @@ class JobContext:
 
     def map_with_help(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """For a worker. It goes through the items itself, while any idle workers take them from the other end."""
-        with self._running([self.executor.submit(work, item) for item in items[:0:-1]]) as futures:
-            first = [work(item) for item in items[:1]]
+
+        def checked(item: Item) -> Result:
+            self.check()
+            return work(item)
+
+        with self._running([self.executor.submit(checked, item) for item in items[:0:-1]]) as futures:
+            first = [checked(item) for item in items[:1]]
             offered = zip(items[1:], reversed(futures), strict=True)
-            return first + [work(item) if future.cancel() else result_of(future) for item, future in offered]
+            return first + [checked(item) if future.cancel() else result_of(future) for item, future in offered]
 
     def side_by_side(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """For work that hands its tasks to the workers, and so cannot take one up itself. Each item gets a thread."""

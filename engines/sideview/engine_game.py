@@ -135,9 +135,9 @@ class EngineGame(SideViewGame):
             mask=EVERY_BIT if is_deep else EVERY_BIT & ~POWER_GAINS, fetches_items=is_deep
         )
         objectives, is_toured = _objectives(world), world.tuning.work_to_do > 0
-        explorer = Explorer(
-            self.states, _without_an_end(world) if is_toured else world, spawn, guide, objectives.cells, check
-        )
+        explored = _without_an_end(world) if is_toured else world
+        explorer = Explorer(self.states, explored, spawn, guide, self.extras_in(world), objectives.cells, check)
+        explorer.explore()
 
         def found() -> Survey:
             survey = explorer.survey()
@@ -169,7 +169,7 @@ class EngineGame(SideViewGame):
     def compile_surveys(self, world: Terrain, spawn: Cell) -> None:
         """Both kinds, whichever this game uses, since all the engine's games share its compiled code."""
         compile_leaps(np.zeros(1, self.states), world)
-        Explorer(self.states, world, spawn, self.guide(world), np.zeros((0, 0), np.int32), lambda: None, most_steps=0)
+        Explorer(self.states, world, spawn, self.guide(world), (), np.zeros((0, 0), np.int32), lambda: None).compile()
 
     def help_in(self, world: Terrain) -> Help:
         return cast(Help, help_with(self.recipe.engine, world, 0))

@@ -58,6 +58,7 @@ class Extra(NamedTuple):
     button: int = 0  # 0 if it needs no press
     frames: int = 0  # for which the button and a direction are held
     directions: tuple[int, ...] = ()  # to try with it, the likelier ones repeated; RIGHT is forward
+    spent: str = ""  # the hero's field that counts the uses so far, if it has one
 
 
 class Flier(NamedTuple):

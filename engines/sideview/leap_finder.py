@@ -1,9 +1,7 @@
 """Flies the leaps from one kind of place. Those of an earlier version of the level hold where nothing near changed."""
 
-from collections.abc import Callable, Iterable
-from contextvars import ContextVar
-from math import ceil
-from typing import NamedTuple, Protocol
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,13 +11,11 @@ from engines.route import NOWHERE, Mask, Move
 from engines.sideview.data import CRUMBLING, Terrain
 from engines.sideview.flights import Flight
 from engines.sideview.leaps import try_leaps
+from engines.sideview.recall import SURVEY_HOST, Flown, are_stale, conditions_in
 from engines.sideview.sweeps import Sweep
-from engines.sideview.terrain import MOST_FLOOR_RUN
 
 PLACES_AT_A_TIME = 64
-LOOKS_ACROSS, LOOKS_DOWN = 3, 5  # tiles beyond the body that can decide a leap or its risk
 _IGNORED_BY_FLIGHTS = {"mark", "advance", "tile"}  # fields of a cell
-_FLOOR_RUNS = {"floor_left", "floor_right"}  # which are read only where the hero stands
 
 
 class Footing(NamedTuple):
@@ -27,23 +23,6 @@ class Footing(NamedTuple):
 
     places: Mask  # [place row, column]
     plans: Integers
-
-
-class Flown(NamedTuple):
-    cells: Table  # of the level in which they were flown, row by row
-    sweeps: Table  # one for each place that was tried
-    leaps: Table
-
-
-class LeapMemory(Protocol):
-    """`conditions` are all that decides a leap, besides the cells."""
-
-    def recall(self, conditions: tuple[object, ...]) -> Flown | None: ...
-
-    def keep(self, conditions: tuple[object, ...], flown: Flown) -> None: ...
-
-
-LEAP_MEMORY = ContextVar[LeapMemory | None]("leap_memory", default=None)
 
 
 def safest(leaps: Table) -> Table:
@@ -54,25 +33,6 @@ def safest(leaps: Table) -> Table:
     return leaps[np.sort(order[is_first])]
 
 
-def _differ(before: Table, after: Table, fields: Iterable[str]) -> Mask:
-    return np.asarray(np.any([before[name] != after[name] for name in fields], axis=0))
-
-
-def _changed_cells(before: Table, after: Table) -> Mask:
-    changed = _differ(before, after, set(after.dtype.names or ()) - _IGNORED_BY_FLIGHTS - _FLOOR_RUNS)
-    for column in np.flatnonzero(changed[0]).tolist():  # no cell records the floor of one who stands on the top row
-        changed[0, max(column - MOST_FLOOR_RUN, 0) : column + MOST_FLOOR_RUN + 1] = True
-    return changed
-
-
-def _comes_near(sweeps: Table, cells: Mask, across: int, down: int) -> Mask:
-    """[sweep]: one of these cells is within so many tiles of its box."""
-    counts, (rows, columns) = np.pad(cells.cumsum(0).cumsum(1), ((1, 0), (1, 0))), cells.shape
-    left, right = (sweeps["left"] - across).clip(0, columns), (sweeps["right"] + 1 + across).clip(0, columns)
-    top, bottom = (sweeps["top"] - down).clip(0, rows), (sweeps["bottom"] + 1 + down).clip(0, rows)
-    return np.asarray(counts[bottom, right] - counts[top, right] - counts[bottom, left] + counts[top, left] > 0)
-
-
 class LeapFinder:
     def __init__(
         self, states: Table, world: Terrain, footing: Footing, tries_slips: bool, check: Callable[[], None]
@@ -81,12 +41,12 @@ class LeapFinder:
         self._places, self._flight = footing.places.ravel(), new(Flight, tries_slips=tries_slips)
         self._scratch = table(Move, PLACES_AT_A_TIME * 2 * len(self._plans))
         self._sweeps, self._leaps = [table(Sweep, 0)], [table(Move, 0)]
-        self._is_tried, self._memory = np.zeros(len(self._places), bool), LEAP_MEMORY.get()
+        self._is_tried, self._host = np.zeros(len(self._places), bool), SURVEY_HOST.get()
         # A level that crumbles is surveyed both whole and bare, and each is remembered.
         crumbles = bool((world.cells["traits"] & CRUMBLING).any())
-        settings = np.asarray(world.motion).reshape(1), np.asarray(world.tuning).reshape(1), world.saws
-        self._conditions = states.dtype.names, world.cells.shape, *settings, self._plans, tries_slips, crumbles
-        if self._memory and (earlier := self._memory.recall(self._conditions)):
+        self._conditions = *conditions_in(states.dtype, world), self._plans, tries_slips, crumbles
+        empty = Flown(world.cells, self._sweeps[0], self._leaps[0])
+        if self._host and (earlier := self._host.recall(self._conditions, empty)):
             self._take_over(earlier)
 
     @property
@@ -94,11 +54,8 @@ class LeapFinder:
         return int(self._flight.steps)
 
     def _take_over(self, earlier: Flown) -> None:
-        cells, motion = self._world.cells, self._world.motion
-        before, across, down = earlier.cells.reshape(cells.shape), ceil(motion.half_width), ceil(motion.height / 2)
-        is_stale = _comes_near(earlier.sweeps, _changed_cells(before, cells), across + LOOKS_ACROSS, down + LOOKS_DOWN)
-        is_stale |= _comes_near(earlier.sweeps, _differ(before, cells, _FLOOR_RUNS), across, down + 1)
-        self._sweeps = [earlier.sweeps.compress(~is_stale)]
+        is_stale = are_stale(earlier.origins, earlier.cells, self._world, _IGNORED_BY_FLIGHTS)
+        self._sweeps = [earlier.origins.compress(~is_stale)]
         self._is_tried[self._sweeps[0]["place"]] = True
         self._leaps = [earlier.leaps.compress(self._is_tried[earlier.leaps["source"]])]
 
@@ -124,6 +81,6 @@ class LeapFinder:
         return sweeps.compress((places & self._places)[sweeps["place"]])
 
     def remember(self) -> None:
-        if self._memory and self.steps:
+        if self._host and self.steps:
             flown = Flown(self._world.cells.ravel(), concatenated(self._sweeps), concatenated(self._leaps))
-            self._memory.keep(self._conditions, flown)
+            self._host.keep(self._conditions, flown)

@@ -12,7 +12,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from engines.compiling import inner
-from engines.records import Int, Record, Short, table
+from engines.graph import Integers
+from engines.records import Int, Record, Short, Table, table
 from engines.route import Guide, one_layer
 from engines.sideview.data import DASH, DASHING, DOWN, FIRE, JUMP, LEFT, ON_FOOT, ON_WALL, RIGHT, SPRINT, UP
 from engines.sideview.envelope import Extra
@@ -104,6 +105,12 @@ def retime(script: Script, first_hold: int, frames: int) -> None:
     """Make every change from the end of this hold on come so many frames later."""
     for hold in range(first_hold, script.count):
         script.ends[hold] = max(script.ends[hold] + frames, script.ends[hold - 1] + 1 if hold else 1)
+
+
+def presses_of(scripts: Table, button: int) -> Integers:
+    """[script]: how many of its extras are made with this button."""
+    is_held = scripts["actions"] & button != 0
+    return np.asarray((is_held[:, 1:] & ~is_held[:, :-1]).sum(axis=1) * (scripts["presses"] > 0))
 
 
 def _holds(actions: Sequence[int]) -> Holds:

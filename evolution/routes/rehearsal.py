@@ -10,12 +10,13 @@ from engines.records import copied
 from engines.route import GAIN_BITS, Mask, Survey
 from evolution.jobs import JobContext
 from evolution.results.replay import Replay
+from evolution.results.store import Store
 from evolution.routes.evaluator import Architecture, Evaluator, episodes_from, persona_limits
 from evolution.routes.habits import habits_of
 from evolution.routes.planning import PlannedRoute, RoutePlanner, has_route, with_improvised_moves
 from evolution.routes.pretrained import pretrained_policy
 from evolution.routes.scenarios import STALL_FRAMES
-from evolution.routes.surveying import survey_of
+from evolution.routes.surveying import deeper_survey_of, survey_of
 from evolution.settings.personas import Persona
 
 FLAWLESS = Persona(timing_error_ms=0, aim_error=0, thinking_ms=17, lapse_chance=0, caution=1)
@@ -83,11 +84,10 @@ def followed_win(env: Environment, survey: Survey, context: JobContext) -> tuple
     return None, steps
 
 
-def piloted_win(env: Environment, context: JobContext) -> Replay | None:
-    game = env.route_game
-    survey = survey_of(env, context.check, None)
+def piloted_win(env: Environment, context: JobContext, store: Store | None) -> Replay | None:
+    survey = survey_of(env, context, store)
     if not has_route(survey):
-        survey = game.deeper_survey(env.world, env.spawn, survey, context.check)
+        survey = deeper_survey_of(env, survey, context, store)
     return _rehearsed(env, survey, context)[1]
 
 
@@ -97,7 +97,7 @@ def _gains_more_than(survey: Survey, env: Environment, win: Replay) -> bool:
     return bool(gains & ~(survey.guide.mask if survey.guide else 0))
 
 
-def completed(env: Environment, survey: Survey, win: Replay | None, context: JobContext) -> Survey | None:
+def completed(env: Environment, survey: Survey, win: Replay | None, context: JobContext, store: Store) -> Survey | None:
     """One that has a route, if there is any to be had. `win` is the solver's."""
     game = env.route_game
     may_need_more = win is not None and _gains_more_than(survey, env, win)
@@ -111,7 +111,7 @@ def completed(env: Environment, survey: Survey, win: Replay | None, context: Job
             return rehearsed
     if win is None:
         return None
-    deeper = game.deeper_survey(env.world, env.spawn, survey, context.check)
+    deeper = deeper_survey_of(env, survey, context, store)
     if deeper is not survey and has_route(deeper):
         rehearsed, own_win = _rehearsed(env, deeper, context)
         return rehearsed if own_win or not has_route(survey) else survey

@@ -44,7 +44,7 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
 
         with suppress(_NoRouteError):
             check()
-            self.survey = survey_of(self.env, check, self.store)
+            self.survey = survey_of(self.env, self.context, self.store, check)
             self.steps += self.survey.steps
 
     @property
@@ -71,7 +71,7 @@ class RoutedProbe(Probe[AnyLearner, Batch]):
         if self.survey is None or self.solution.verdict == "no-route":
             return False
         usual_steps = self.survey.steps
-        survey = completed(self.env, self.survey, self.solution.win, self.context)
+        survey = completed(self.env, self.survey, self.solution.win, self.context, self.store)
         if survey:
             self.survey, self.steps = survey, self.steps + survey.steps - usual_steps
         return survey is not None

@@ -116,7 +116,12 @@ def _bounds_when_needed(env: Environment, context: JobContext) -> LazyBounds:
 
 
 def _find_a_win(
-    env: Environment, finder: _Search, budget: int, context: JobContext, bounds_of: LazyBounds
+    env: Environment,
+    finder: _Search,
+    budget: int,
+    context: JobContext,
+    bounds_of: LazyBounds,
+    store: Store | None = None,
 ) -> Replay | None:
     """By a short search, then by a flawless pilot, then by a long search, unless bounds have ruled it out."""
     while not finder.has_won and finder.tally.steps < STEPS_BEFORE_BOUNDS and finder.can_go_on(budget):
@@ -127,7 +132,7 @@ def _find_a_win(
         not finder.has_won
         and env.route_game.is_piloted
         and budget > STEPS_BEFORE_BOUNDS
-        and (win := piloted_win(env, context))
+        and (win := piloted_win(env, context, store))
     ):
         return win
     while not finder.has_won and finder.can_go_on(budget):
@@ -165,9 +170,9 @@ def solutions(env: Environment, budget: int, context: JobContext, store: Store) 
     """
     began, game, level, bounds_of = time.perf_counter(), env.route_game, env.level, _bounds_when_needed(env, context)
     if not game.is_side_view or game.is_piloted or _is_hopeless(env, bounds := bounds_of()):
-        yield from _searched(env, budget, context, began, bounds_of)
+        yield from _searched(env, budget, context, began, bounds_of, store=store)
         return
-    survey = survey_of(env, context.check, store)
+    survey = survey_of(env, context, store)
     win, steps = followed_win(env, survey, context)
     if win is None or survey.area is None or (bounds and bounds.dead_ends.any()):
         yield from _searched(env, budget, context, began, bounds_of, win)
@@ -188,9 +193,10 @@ def _searched(
     began: float,
     bounds_of: LazyBounds,
     win: Replay | None = None,
+    store: Store | None = None,
 ) -> Iterator[Solution]:
     finder, level = _Search(env), env.level
-    win = win or _find_a_win(env, finder, budget, context, bounds_of)
+    win = win or _find_a_win(env, finder, budget, context, bounds_of, store)
     first_win_seconds = time.perf_counter() - began
     if win:
         yield Solution.only_a_win(_proved(env, win), level)

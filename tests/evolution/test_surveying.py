@@ -8,7 +8,9 @@ import pytest
 
 from engines.environment import Environment
 from engines.registry import GAMES
-from evolution.jobs import NEVER
+from engines.sideview.data import DASH
+from engines.sideview.scripts import presses_of
+from evolution.jobs import threads
 from evolution.probing.pipeline import solve
 from evolution.results.store import Store
 from evolution.routes import solver
@@ -18,7 +20,7 @@ from evolution.routes.surveying import survey_of
 from evolution.seeds import key_of
 from levels.level_file import open_level
 from levels.project import level_paths
-from tests.building import course, env, prober, put
+from tests.building import SKY, course, env, prober, put
 
 BUDGET = 1_000_000
 
@@ -34,23 +36,56 @@ def _repainted(level, chance):
 
 
 @pytest.mark.parametrize("game", ["mario", "megaman", "sonic", "meatboy"])
-def test_a_survey_after_an_edit_equals_a_fresh_one_for_less_work(warm, game):
+def test_a_survey_after_an_edit_equals_a_fresh_one_for_less_work(context, game):
     chance, store, spent, whole = random.Random(game), Store(), 0, 0
     for path in level_paths(GAMES[game].campaign)[2:6]:
         level = open_level(path, GAMES).level()
-        survey_of(Environment(level), NEVER.check, store)
+        survey_of(Environment(level), context, store)
         for _ in range(6):
             level = _repainted(level, chance)
-            again, fresh = (survey_of(Environment(level), NEVER.check, it) for it in (store, None))
+            again, fresh = (survey_of(Environment(level), context, it) for it in (store, None))
             assert key_of(again.moves, again.area) == key_of(fresh.moves, fresh.area)
             spent, whole = spent + again.steps, whole + fresh.steps
     assert 0 < spent < whole / 2
 
 
-def test_leaps_flown_under_other_physics_are_not_reused(warm):
+def _acrobat(text, **settings):
+    return env(text, game=GAMES["custom"], **{"air_dashes": 1, "wall_jump": True, **settings})
+
+
+def test_an_explored_survey_after_an_edit_equals_a_fresh_one_on_one_worker_for_less_work(context):
+    chance, store, spent, whole = random.Random(0), Store(), 0, 0
+    text = course("___   __3___C__?___" * 6)
+    survey_of(_acrobat(text), context, store)
+    with threads(1) as alone:
+        for glyph in "#Co%S<#^":
+            text = put(text, chance.randrange(4, 120), chance.randrange(SKY - 4, SKY), glyph)
+            again, fresh = survey_of(_acrobat(text), context, store), survey_of(_acrobat(text), alone, None)
+            assert key_of(again.moves, again.rests) == key_of(fresh.moves, fresh.rests)
+            spent, whole = spent + again.steps, whole + fresh.steps
+    assert 0 < spent < 0.7 * whole
+
+
+def test_moves_explored_under_other_physics_are_not_reused(context):
+    store, text = Store(), course(" " * 18)
+    assert has_route(survey_of(_acrobat(text, air_dash_distance=14), context, store))
+    assert not has_route(survey_of(_acrobat(text, air_dash_distance=1), context, store))
+
+
+@pytest.mark.parametrize(("dashes", "most_left"), [(1, 0), (2, 1)])
+def test_from_a_wall_only_the_dashes_that_are_left_are_tried(context, dashes, most_left):
+    level = _acrobat(course("___6___6___"), air_dashes=dashes)
+    survey = survey_of(level, context, None)
+    moves, stages = survey.moves, survey.guide.stages
+    has_dashed = stages[moves["source"] // level.grid.plane] != stages[0]
+    presses = presses_of(survey.guide.scripts, DASH)[moves["script"]]
+    assert (presses[~has_dashed].max(), presses[has_dashed].max()) == (dashes, most_left)
+
+
+def test_leaps_flown_under_other_physics_are_not_reused(context):
     store, text = Store(), course(" " * 6)
-    assert has_route(survey_of(env(text), NEVER.check, store))
-    assert not has_route(survey_of(env(text, walk_speed=2, run_speed=2), NEVER.check, store))
+    assert has_route(survey_of(env(text), context, store))
+    assert not has_route(survey_of(env(text, walk_speed=2, run_speed=2), context, store))
 
 
 def _storeys(count):
@@ -62,16 +97,16 @@ def _storeys(count):
 def test_a_vast_level_is_surveyed_only_round_its_route_and_the_rest_is_untested(context, monkeypatch):
     monkeypatch.setattr("engines.sideview.survey.MOST_PLACES", 1000)
     level = env(_storeys(25))
-    result, survey = prober(context, "experienced").probe(level), survey_of(level, NEVER.check, None)
+    result, survey = prober(context, "experienced").probe(level), survey_of(level, context, None)
     assert (survey.is_a_corridor, result.personas["experienced"].clear_rate) == (True, 1)
     assert level.grid.cells(survey.moves["source"])[1].min() > 30
     assert (0, 1) in result.coverage.untested
 
 
-def test_a_corridor_finds_a_way_that_first_leads_away_from_the_goal(warm, monkeypatch):
+def test_a_corridor_finds_a_way_that_first_leads_away_from_the_goal(context, monkeypatch):
     monkeypatch.setattr("engines.sideview.survey.MOST_PLACES", 10)
     rows = ["." * 120, ".P" + "." * 118, "#" * 116 + "....", *["." * 120] * 40, ".G" + "." * 118, "#" * 120]
-    assert has_route(survey_of(env("\n".join(rows)), NEVER.check, None))
+    assert has_route(survey_of(env("\n".join(rows)), context, None))
 
 
 def test_a_long_level_is_won_without_a_search(context):
@@ -84,7 +119,7 @@ def test_a_long_level_is_won_without_a_search(context):
 def test_a_follower_of_the_route_goes_over_a_tunnel_that_an_enemy_blocks(context):
     rows = [*["." * 40] * 6, *["." * 8 + "#" * 24 + "." * 8] * 2, ".P" + "." * 27 + "E" + "." * 8 + "G.", "#" * 40]
     level = env(" ".join(rows))
-    win, _ = followed_win(level, survey_of(level, NEVER.check, None), context)
+    win, _ = followed_win(level, survey_of(level, context, None), context)
     assert win.wins(level)
 
 

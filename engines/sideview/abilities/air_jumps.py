@@ -71,6 +71,7 @@ def _extra(world: Terrain, is_granted: bool) -> Extra:
         button=JUMP,
         frames=frames,
         directions=(RIGHT, RIGHT, 0, LEFT),
+        spent="air_jumps_spent",
     )
 
 

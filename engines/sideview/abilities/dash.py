@@ -154,9 +154,8 @@ def _extra(world: Terrain, is_granted: bool) -> Extra:
     distance, ways = tuning.speed * tuning.frames, tuning.has_eight_ways
     upward = (UP, UP, UP | RIGHT, UP | RIGHT, UP | RIGHT, UP | LEFT, DOWN | RIGHT) if ways else (RIGHT,)
     directions = (RIGHT, RIGHT, LEFT, *upward)
-    return Extra(
-        tuning.count + is_granted, distance, distance * ways, tuning.rise * ways, DASH, int(tuning.frames), directions
-    )
+    uses, frames = tuning.count + is_granted, int(tuning.frames)
+    return Extra(uses, distance, distance * ways, tuning.rise * ways, DASH, frames, directions, spent="dashes_spent")
 
 
 def _reach(world: Terrain, help: Help) -> Help:

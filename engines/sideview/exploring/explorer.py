@@ -1,22 +1,24 @@
 """Explores a level outward from the spawn, with a layer of nodes for each stage that the hero gets to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engines.environment import Start, advance, start_states
 from engines.graph import UNREACHED, distances_to
-from engines.records import Table, new, table
+from engines.records import Table, concatenated, new, table, zeros
 from engines.route import MOST_NODES, NOWHERE, Grid, Guide, Move, Survey
 from engines.sideview.data import LEFT, NONE, ONE_WAY, RIGHT, SOLID, TIMED, Terrain
-from engines.sideview.exploring.expanding import MOST_LAYERS, Graph, Node, Tally, Touches, expand
-from engines.sideview.exploring.trials import BLANK, FIRST_SNAPSHOT, LONGEST_TRIAL, WORKING, Bench, Trial
-from engines.sideview.scripts import DEEP
+from engines.sideview.envelope import Extra
+from engines.sideview.exploring.expander import Expander, Expansion
+from engines.sideview.exploring.expanding import Find, Node, Touches
+from engines.sideview.exploring.linking import MOST_LAYERS, MOST_RIDES, Graph, Tally, link
+from engines.sideview.exploring.trials import BLANK, LONGEST_TRIAL, WORKING, Bench, Trial
 from engines.sideview.survey import longest_wait, with_tracks_as_floors
 from engines.state import PLAYING
 
-SPARE_NODES = 512  # more than one node leads to
+BATCH = 64  # nodes that are expanded side by side
 MOST_STEPS = 400_000_000  # after which the nodes that are left stay unexplored
 DEEP_STEPS, LEAST_DEEP_STEPS = 40_000_000, 4_000_000
 DEEP_BATCH = 8  # nodes
@@ -24,11 +26,7 @@ NO_LIMIT = np.iinfo(np.int32).max
 
 
 def _grown(rows: Table, least: int) -> Table:
-    if len(rows) >= least:
-        return rows
-    grown = np.zeros(2 * least, rows.dtype)
-    grown[: len(rows)] = rows
-    return grown
+    return rows if len(rows) >= least else concatenated([rows, zeros(least, rows.dtype)])
 
 
 def _held_still(world: Terrain) -> Terrain:
@@ -47,30 +45,31 @@ class Explorer:
         world: Terrain,
         spawn: tuple[int, int],
         guide: Guide,
+        extras: Sequence[Extra],
         objectives: NDArray[np.int32],
         check: Callable[[], None],
-        most_steps: int = MOST_STEPS,
     ) -> None:
         self._guide, self._check, self._wait = guide, check, longest_wait(world)
         self.grid = Grid(*world.cells.shape[::-1])
-        self._with_enemies = _held_still(world)
-        self._world = self._with_enemies._replace(homes=world.homes[:0])
+        with_enemies = _held_still(world)
+        self._world = with_enemies._replace(homes=world.homes[:0])
+        self._usual = Expander(states, self._world, guide, extras, objectives, is_deep=False)
+        self._deep = Expander(states, with_enemies, guide, extras, objectives, is_deep=True)
         most_layers = min(MOST_NODES // self.grid.plane, MOST_LAYERS)
         self._graph = Graph(
             np.zeros(most_layers, np.int64),
             np.zeros(most_layers * self.grid.plane, np.int32),
-            table(Node, SPARE_NODES),
+            table(Node, 1),
+            zeros(1, states),
             table(Move, 0),
             table(Touches, 0),
             new(Tally, layers=1, most_layers=most_layers),
         )
-        self._bench = Bench(
-            np.zeros(FIRST_SNAPSHOT + SPARE_NODES, states), self._world, objectives, new(Trial, mask=guide.mask)
-        )
+        self._bench = Bench(zeros(BLANK + 1, states), self._world, objectives, new(Trial, mask=guide.mask))
         self._bench.states["frame_limit"][BLANK] = NO_LIMIT
-        self._expanded, self._most_steps = 0, most_steps
+        self._expanded = 0
+        self._work = 0  # steps, with those that were taken over, so that a limit falls as in a fresh survey
         self._land(spawn)
-        self._explore()
 
     def _land(self, spawn: tuple[int, int]) -> None:
         """The first node is where a hero who lets go at the spawn comes to rest, or else where one who steers does."""
@@ -83,45 +82,54 @@ class Explorer:
             position = advance(states, self._world, np.full(frames, action))[-1]
             if position.place != NOWHERE and states["status"][0] == PLAYING:
                 bench.trial.place, bench.trial.stage = position.place, position.stage & self._guide.mask
-                expand(bench.states, bench, self._graph, NONE, self._guide.scripts, np.zeros(0, np.int64))
+                link(bench.states, bench, self._graph, NONE, self._guide.scripts, table(Find, 0))
                 return
 
-    def _expand(self, row: int, is_deep: bool) -> None:
-        graph, scripts = self._graph, self._guide.scripts
-        chosen = np.flatnonzero((scripts["kind"] == DEEP) == is_deep)
-        chosen = chosen[np.argsort(scripts["kind"][chosen], kind="stable")]
-        nodes, most_moves = (
-            _grown(graph.nodes, graph.tally.nodes + SPARE_NODES),
-            graph.tally.moves + 2 * len(chosen) + 2,
-        )
+    def _link(self, row: int, expansion: Expansion, world: Terrain) -> None:
+        graph, more = self._graph, len(expansion.finds) + MOST_RIDES
+        nodes, moves = graph.tally.nodes + more, graph.tally.moves + more
         self._graph = graph._replace(
-            nodes=nodes, moves=_grown(graph.moves, most_moves), touches=_grown(graph.touches, most_moves)
+            nodes=_grown(graph.nodes, nodes),
+            snapshots=_grown(graph.snapshots, nodes),
+            moves=_grown(graph.moves, moves),
+            touches=_grown(graph.touches, moves),
         )
-        states = _grown(self._bench.states, FIRST_SNAPSHOT + graph.tally.nodes + SPARE_NODES)
-        self._bench = self._bench._replace(states=states, world=self._with_enemies if is_deep else self._world)
-        expand(states, self._bench, self._graph, row, scripts, chosen)
+        bench = self._bench._replace(world=world)
+        link(bench.states, bench, self._graph, row, self._guide.scripts, expansion.finds)
+        self._work += int(expansion.origin["steps"][0])
+
+    def _expand(self, rows: Sequence[int], expander: Expander) -> None:
+        for row, it in zip(rows, expander.expansions(self._graph.nodes, self._graph.snapshots, rows), strict=True):
+            self._link(row, it, expander.world)
         self._check()
 
     @property
     def steps(self) -> int:
-        return int(self._bench.trial.steps)
+        return self._usual.steps + self._deep.steps
 
     def _explore(self) -> None:
-        while self._expanded < self._graph.tally.nodes and self.steps < self._most_steps:
-            self._expand(self._expanded, is_deep=False)
-            self._expanded += 1
+        while self._expanded < self._graph.tally.nodes and self._work < MOST_STEPS:
+            rows = range(self._expanded, self._graph.tally.nodes)[:BATCH]
+            self._expand(rows, self._usual)
+            self._expanded += len(rows)
+
+    def explore(self) -> None:
+        self._explore()
+        self._usual.remember()
+
+    def compile(self) -> None:
+        self._usual.expansions(self._graph.nodes, self._graph.snapshots, [0])
 
     def deepen(self, is_enough: Callable[[], bool]) -> None:
         """Try the deep scripts too, among enemies. The way on is likeliest from the nodes that were found last."""
-        began, done = self.steps, set[int]()
-        while self.steps < began + DEEP_STEPS and not (
-            is_enough() and (self.steps > began + LEAST_DEEP_STEPS or not done)
+        began, done = self._work, set[int]()
+        while self._work < began + DEEP_STEPS and not (
+            is_enough() and (self._work > began + LEAST_DEEP_STEPS or not done)
         ):
             rows = [row for row in range(self._graph.tally.nodes - 1, -1, -1) if row not in done][:DEEP_BATCH]
             if not rows:
                 return
-            for row in rows:
-                self._expand(row, is_deep=True)
+            self._expand(rows, self._deep)
             done.update(rows)
             self._explore()
 

@@ -20,9 +20,10 @@ from engines.sideview.pilot.steering import play_frame, stand_still, toward
 from engines.sideview.plans import AT_LAST_MOMENT
 from engines.sideview.pool import sweep
 from engines.sideview.scripts import DEEP, STEP, Script, action_in, has_ended, retime
+from engines.sideview.sweeps import Sweep, note_tile
 from engines.state import PLAYING, WON
 
-WORKING, BLANK, FIRST_SNAPSHOT = range(3)  # rows of the states
+WORKING, ORIGIN, BLANK = range(3)  # rows of the states. The origin is the snapshot of the node that is tried from
 MOST_TOUCHES = 8
 LONGEST_TRIAL, SETTLING_FRAMES = 600, 14
 FARTHEST_STEP = 4.0  # tiles in a frame; more is a teleport
@@ -31,8 +32,9 @@ CLOCK_SPREAD = 37  # frames by which each deep script starts later, to meet enem
 
 class Trial(Record):
     script: Script  # as mistimed
+    sweep: Sweep  # of all trials so far
+    steps: int  # likewise
     stage: int
-    steps: int  # of all trials so far
     mask: int  # of a stage
     clearance: float
     place: Int  # where it ended, or NOWHERE
@@ -70,6 +72,14 @@ def _note_touches(state: SideViewState, bench: Bench) -> None:
 
 
 @inner
+def _note_bodies(state: SideViewState, swept: Sweep) -> None:
+    """A power-up that is out of its block may roam, and then meet the hero."""
+    note_tile(swept, floor(state.hero.body.x), floor(state.hero.body.y - state.hero.body.height / 2))
+    for index in range(state.actor_count):
+        note_tile(swept, floor(state.actors[index].body.x), floor(state.actors[index].body.y))
+
+
+@inner
 def _note_surroundings(state: SideViewState, bench: Bench) -> None:
     trial, world, body = bench.trial, bench.world, state.hero.body
     trial.has_flown = trial.has_flown or state.hero.air_frames > 0
@@ -102,10 +112,10 @@ def _get_ready(state: SideViewState, bench: Bench, place: int, heading: int, sli
 
 
 @outlined
-def try_script(bench: Bench, snapshot: int, place: int, script: Script, number: int, heading: int, slip: int) -> bool:
-    """From a node's snapshot, so many frames late or early. False if the hero ends nowhere, or dead."""
+def try_script(bench: Bench, place: int, script: Script, number: int, heading: int, slip: int) -> bool:
+    """From the origin, so many frames late or early. False if the hero ends nowhere, or dead."""
     states, world, _, trial = bench
-    assign(states[WORKING], states[snapshot])
+    assign(states[WORKING], states[ORIGIN])
     assign(trial.script, script)
     state, body = states[WORKING], states[WORKING].hero.body
     first_stage, first_pickups, harm = stage(state, world) & trial.mask, state.pickups, state.harm
@@ -130,6 +140,7 @@ def try_script(bench: Bench, snapshot: int, place: int, script: Script, number: 
             )
         play_frame(state, world, action)
         trial.steps, trial.frames, trial.buttons = trial.steps + 1, frame + 1, trial.buttons | action
+        _note_bodies(state, trial.sweep)
         if state.status != PLAYING or state.harm > harm:
             break
         trial.is_instant = trial.is_instant or abs(body.x - x) + abs(body.y - y) > FARTHEST_STEP

@@ -1,0 +1,101 @@
+"""Expands nodes side by side, unless an earlier version of the level had the same node among the same tiles."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.graph import Integers
+from engines.records import Int, Record, Table, concatenated, copied, new, table
+from engines.route import Guide
+from engines.sideview.data import Terrain
+from engines.sideview.envelope import Extra
+from engines.sideview.exploring.expanding import Find, Node, expand
+from engines.sideview.exploring.trials import Bench, Trial
+from engines.sideview.movement import is_supported
+from engines.sideview.recall import SURVEY_HOST, Flown, are_stale, conditions_in
+from engines.sideview.scripts import DEEP, presses_of
+from engines.sideview.sweeps import Sweep
+
+_IGNORED_BY_TRIALS = {"advance"}  # fields of a cell
+KEY_BYTES = 7  # so that a key fits a signed 64-bit field
+
+
+class Origin(Record):
+    sweep: Sweep
+    key: int  # of its node and snapshot
+    steps: int
+    count: Int  # of its finds
+
+
+class Expansion(NamedTuple):
+    origin: Table  # one row
+    finds: Table
+
+
+def _key_of(node: Node, snapshot: Table) -> int:
+    text = f"{node.place} {node.stage} {node.is_set_down} {node.rests}".encode()
+    return int.from_bytes(hashlib.blake2b(text + snapshot.tobytes(), digest_size=KEY_BYTES).digest())
+
+
+class Expander:
+    """Tries either the deep scripts or all the others."""
+
+    def __init__(
+        self,
+        states: np.dtype[np.void],
+        world: Terrain,
+        guide: Guide,
+        extras: Sequence[Extra],
+        objectives: NDArray[np.int32],
+        is_deep: bool,
+    ) -> None:
+        self.world, self.steps = world, 0  # that were simulated
+        self._guide, self._objectives, self._host = guide, objectives, SURVEY_HOST.get()
+        chosen = np.flatnonzero((guide.scripts["kind"] == DEEP) == is_deep)
+        self._chosen = chosen[np.argsort(guide.scripts["kind"][chosen], kind="stable")]
+        self._presses = [(it, presses_of(guide.scripts[self._chosen], it.button)) for it in extras if it.spent]
+        self._made: dict[int, Expansion] = {}
+        self._earlier: dict[int, Expansion] = {}
+        self._conditions = *conditions_in(states, world), guide.checksum, guide.mask, objectives
+        if self._host and not is_deep:  # enemies bring in whatever is near them
+            self._take_over(self._host.recall(self._conditions, Flown(world.cells, table(Origin, 0), table(Find, 0))))
+
+    def _take_over(self, earlier: Flown | None) -> None:
+        if earlier:
+            origins, ends = earlier.origins, earlier.origins["count"].cumsum().tolist()
+            is_stale = are_stale(origins["sweep"], earlier.cells, self.world, _IGNORED_BY_TRIALS)
+            keys, starts = origins["key"].tolist(), [0, *ends]
+            for row in np.flatnonzero(~is_stale).tolist():
+                self._earlier[keys[row]] = Expansion(origins[row : row + 1], earlier.leaps[starts[row] : ends[row]])
+
+    def _scripts_for(self, snapshot: Table) -> Integers:
+        """Those that need no more air jumps or dashes than are left."""
+        hero, is_possible = snapshot[0].hero, np.ones(len(self._chosen), bool)
+        for extra, presses in () if is_supported(hero) else self._presses:
+            is_possible &= presses <= max(extra.uses - hero[extra.spent], 0)
+        return self._chosen[is_possible]
+
+    def _expanded(self, key: int, node: Node, snapshot: Table) -> Expansion:
+        chosen, trial = self._scripts_for(snapshot), new(Trial, mask=self._guide.mask)
+        states, finds = concatenated([snapshot, snapshot]), table(Find, 2 * len(chosen) + 1)
+        bench = Bench(states, self.world, self._objectives, trial)
+        count, origin = expand(states, bench, node, self._guide.scripts, chosen, finds), table(Origin, 1)
+        origin[0] = trial.sweep, key, trial.steps, count
+        return Expansion(origin, copied(finds[:count]))
+
+    def expansions(self, nodes: Table, snapshots: Table, rows: Sequence[int]) -> list[Expansion]:
+        tasks = [(_key_of(nodes[it], snapshots[it : it + 1]), nodes[it], snapshots[it : it + 1]) for it in rows]
+        due = [it for it in tasks if it[0] not in self._earlier]
+        each: Callable[..., Iterable[Expansion]] = self._host.map if self._host else map
+        for (key, *_), expansion in zip(due, each(lambda task: self._expanded(*task), due), strict=True):
+            self._made[key] = expansion
+            self.steps += int(expansion.origin["steps"][0])
+        return [self._made.setdefault(key, self._earlier.get(key) or self._made[key]) for key, *_ in tasks]
+
+    def remember(self) -> None:
+        if self._host and self.steps:
+            origins, finds = map(concatenated, zip(*self._made.values(), strict=True))
+            self._host.keep(self._conditions, Flown(self.world.cells.ravel(), origins, finds))
