@@ -308,6 +308,15 @@ def _additions(
             yield max(found, key=len)
 
 
+def _chasms(level: Level, ground: Ground) -> list[Series]:
+    """The widest, and those that begin well apart from it."""
+    chosen: list[Series] = []
+    for series in sorted(series_of(sparing_the_ends(level, ground.chasms())), key=lambda it: -it[-1].size):
+        if all(abs(series[-1].bounds.left - it[-1].bounds.left) > 2 * NEAR for it in chosen):
+            chosen.append(series)
+    return chosen
+
+
 def _apexes(trace: Table) -> list[Cell]:
     """Of the body's middle, in each flight."""
     flights = (trace[first:last] for first, last in runs_in(trace["place"] == NOWHERE))
@@ -324,8 +333,11 @@ def side_view_challenges(env: Environment, played: PersonaResult, region: Box) -
     shifts = sparing_the_ends(level, (it for it in ground.edges() if it.leaning == HARDER and it.at in underfoot))
     by_place = {it[0].at or (0, 0): it for it in series_of(shifts)}
     longer = sorted((by_place[it] for it in _spread(list(by_place))), key=lambda it: len(it) < NEAR)
-    adding = (_additions(level, region, stood, it) for it in (Ground.gaps, Ground.spikes, Ground.enemies))
+    gaps, spikes, enemies = (
+        _additions(level, region, stood, it) for it in (Ground.gaps, Ground.spikes, Ground.enemies)
+    )
     apexes = _spread(list(filter(region.holds, _apexes(trace))))[:MOST_SITES]
     in_the_air = (own for it in apexes for own in series_of(sparing_the_ends(level, ground.in_the_way_of(it))))
-    yield from in_turn(longer[::2], in_the_air, *adding, longer[1::2])
+    seldom_telling = in_turn(_chasms(level, ground), longer[1::2], enemies)
+    yield from in_turn(longer[::2], in_the_air, spikes, gaps, seldom_telling)
     yield less_time(level, played)

@@ -17,7 +17,7 @@ from evolution.registry import method_of
 from evolution.results.model import PersonaResult, ProbeResult
 from evolution.routes.evaluator import work_of
 from evolution.settings.personas import Persona
-from evolution.settings.presets import PRESETS, Learning, Preset
+from evolution.settings.presets import PRESETS, Learning, Preset, Stopping
 from levels.draft import Draft
 from levels.errors import InputError
 from levels.level import Level
@@ -25,6 +25,8 @@ from levels.level_file import LevelFile
 from levels.shapes import Box, Cell
 
 SCREENING = Preset(name="screening", solver_steps=1_000_000, attempts=100, learning=Learning(learners=2, generations=0))
+# In a cut-out. Most edits that are tried change little, which few attempts show.
+BRIEF = Stopping(margin=0.095, spare_work=1_500_000, most_work=5_000_000)
 GLANCE = SCREENING.model_copy(update={"attempts": 1})  # for what the solver and the route show without play
 USUAL_EASING = 0.8  # a full probe's difficulty over a screening's, whose players have not learned the level
 EASING_RANGE = 0.3, 1.2
@@ -111,6 +113,7 @@ class Original:
     def sampled(self, level: Level, persona: Persona) -> float:
         """The persona's difficulty in a cut-out, which is small enough to practise. Infinite if it finds no way."""
         preset = self.prober.preset if self.prober.preset.stopping else PRESETS["standard"]
+        preset = preset.model_copy(update={"stopping": BRIEF})
         with suppress(InputError):
             sampler = Prober([persona], preset, self.prober.seed, self.prober.context.silent(), self.prober.store)
             difficulty = sampler.sample(Environment(level))[persona.name].difficulty

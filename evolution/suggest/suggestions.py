@@ -108,11 +108,9 @@ def _direct_hits(original: Original, rate: float | None) -> Iterator[ProbedEdit]
         yield from _repairs(original)
     elif original.result.verdict == "beatable":
         tuner = Tuner(original, original.prober.personas[0].name, (max(rate - TOLERANCE, 0), min(rate + TOLERANCE, 1)))
-        proposals = tuner.proposals(MOST_PROBES + 1, partial(_worst_rate, original, rate))
-        reach = TOLERANCE
-        for it in proposals:
-            if round(miss_of(rates_of(original, it, rate), rate), DECIMALS) <= reach:
-                reach = TOLERANCE + SEED_SPREAD  # with one in hand, a closer second is not worth a long search
+        # The near misses come last. Evolving a closer one would take long, and often fails.
+        for it in tuner.proposals(MOST_PROBES + 1, partial(_worst_rate, original, rate)):
+            if round(miss_of(rates_of(original, it, rate), rate), DECIMALS) <= TOLERANCE + SEED_SPREAD:
                 yield it
 
 

@@ -103,13 +103,14 @@ class Tuner:
         most = sum(burden(it, original.result, self._name) for it in there) or inf
 
         def does(edit: Edit) -> bool:
-            gains[edit] = min(self._need * screen.shift([edit]), most)
+            if edit not in gains:
+                gains[edit] = min(self._need * screen.shift([edit]), most)
             return gains[edit] >= min(self._wanted, 0.75 * most)
 
         if self._need == EASIER:
             least_that_does(series, does)
-        else:  # the smallest challenge seldom does, and the largest seldom can be won
-            bisect_left(series, True, key=does)
+        elif does(middle := series[len(series) // 2]) or gains[middle] >= LEAST_GAIN or does(series[-1]):
+            bisect_left(series, True, key=does)  # the smallest challenge seldom does, and the largest seldom can be won
         site = id(there[0]) if there else (series[0].kind, series[0].at)
         return [_Option(edit, gain, site) for edit, gain in gains.items() if LEAST_GAIN <= gain < inf]
 

@@ -173,3 +173,11 @@ def test_a_challenge_puts_fliers_where_a_gap_is_crossed(context):
         it for it in challenges if it[0].kind == "flyer" and jump.takeoff[0] < it[0].at[0] < jump.landing[0]
     ]
     assert [[len(it.cells) for it in series] for series in over_the_gap] == [[1, 2, 3]]
+
+
+def test_a_challenge_cuts_through_a_hill_that_has_no_floor_long_enough_for_a_gap(context):
+    original = original_of(context, course("112233221122332211"), "novice")
+    challenges = method_of(MARIO).challenges(original.env, original.result.personas["novice"], original.bounds)
+    under_a_peak = 16, original.env.level.rows - 1
+    kinds = {it.kind for series in challenges for it in series if under_a_peak in [cell[:2] for cell in it.cells]}
+    assert kinds == {"chasm"}
