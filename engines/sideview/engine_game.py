@@ -169,7 +169,7 @@ class EngineGame(SideViewGame):
     def compile_surveys(self, world: Terrain, spawn: Cell) -> None:
         """Both kinds, whichever this game uses, since all the engine's games share its compiled code."""
         compile_leaps(np.zeros(1, self.states), world)
-        Explorer(self.states, world, spawn, self.guide(world), (), np.zeros((0, 0), np.int32), lambda: None).compile()
+        Explorer(self.states, world, spawn, self.guide(world), (), np.zeros((0, 0), np.int32), lambda: None)
 
     def help_in(self, world: Terrain) -> Help:
         return cast(Help, help_with(self.recipe.engine, world, 0))

@@ -27,7 +27,7 @@ from evolution.routes.remedies import side_view_challenges, side_view_remedies
 from evolution.routes.solver import solutions, solve
 from evolution.routes.stretch import cut_out, stretch_of
 from evolution.routes.trainer import GeneticTrainer
-from evolution.routes.warm_ups import play_and_show, search_and_plan
+from evolution.routes.warm_ups import play_and_show, search_and_survey
 from evolution.settings.personas import Persona
 from evolution.settings.presets import Classic
 from levels.errors import InputError
@@ -45,7 +45,7 @@ class RouteMethod(Method):
     kernels = Path(kernels.__path__[0])
 
     def warm_ups(self) -> list[Callable[[Environment], object]]:
-        return [play_and_show, search_and_plan]
+        return [play_and_show, search_and_survey]
 
     def benchmark(self, env: Environment) -> Callable[[], int]:
         """PEAK's senses and network on every frame. They are evolved first, to get into the level as real ones do."""

@@ -28,14 +28,17 @@ def play_and_show(env: Environment) -> None:
     evaluator.evaluate(np.zeros((1, architecture.weight_count), np.float32), episodes_from(env.starts([0]), 0))
     env.sense(env.start(), SenseSettings())
     env.perceive(env.start(), waypoints, new(Belief))
+    _work_on_empty_tables()
 
 
-def search_and_plan(env: Environment) -> None:
+def search_and_survey(env: Environment) -> None:
     with threads(1) as context:
         solve(env, 1, context)
     env.positions(env.start())
     env.route_game.compile_surveys(env.world, env.spawn)
 
+
+def _work_on_empty_tables() -> None:
     moves, points, numbers, places = table(Move, 0), table(Point, 0), np.zeros(0, np.int64), np.zeros((0, 0), bool)
     measure_moves(moves, 1, 1, numbers, numbers, numbers)
     measure_remaining(moves, numbers, 1, 1, numbers, numbers)

@@ -2,18 +2,20 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engines.graph import Integers
-from engines.records import Int, Record, Table, concatenated, copied, new, table
+from engines.records import Int, Record, Table, concatenated, copied, new, table, zeros
 from engines.route import Guide
 from engines.sideview.data import Terrain
 from engines.sideview.envelope import Extra
-from engines.sideview.exploring.expanding import Find, Node, expand
-from engines.sideview.exploring.trials import Bench, Trial
+from engines.sideview.exploring.expanding import Find
+from engines.sideview.exploring.kernel import EXPAND, work_on_node
+from engines.sideview.exploring.linking import Graph
+from engines.sideview.exploring.trials import ORIGIN, Bench, Trial
 from engines.sideview.movement import is_supported
 from engines.sideview.recall import SURVEY_HOST, Flown, are_stale, conditions_in
 from engines.sideview.scripts import DEEP, presses_of
@@ -34,10 +36,17 @@ class Expansion(NamedTuple):
     origin: Table  # one row
     finds: Table
 
+    @property
+    def steps(self) -> int:
+        return int(self.origin["steps"][0])
 
-def _key_of(node: Node, snapshot: Table) -> int:
+
+def _key_of(graph: Graph, row: int) -> int:
+    """A node's number is left out, since it depends on the order in which the layers were found."""
+    node = graph.nodes[row]
     text = f"{node.place} {node.stage} {node.is_set_down} {node.rests}".encode()
-    return int.from_bytes(hashlib.blake2b(text + snapshot.tobytes(), digest_size=KEY_BYTES).digest())
+    digest = hashlib.blake2b(text + graph.snapshots[row : row + 1].tobytes(), digest_size=KEY_BYTES).digest()
+    return int.from_bytes(digest)
 
 
 class Expander:
@@ -57,7 +66,7 @@ class Expander:
         chosen = np.flatnonzero((guide.scripts["kind"] == DEEP) == is_deep)
         self._chosen = chosen[np.argsort(guide.scripts["kind"][chosen], kind="stable")]
         self._presses = [(it, presses_of(guide.scripts[self._chosen], it.button)) for it in extras if it.spent]
-        self._made: dict[int, Expansion] = {}
+        self._used: list[Expansion] = []
         self._earlier: dict[int, Expansion] = {}
         self._conditions = *conditions_in(states, world), guide.checksum, guide.mask, objectives
         if self._host and not is_deep:  # enemies bring in whatever is near them
@@ -71,31 +80,32 @@ class Expander:
             for row in np.flatnonzero(~is_stale).tolist():
                 self._earlier[keys[row]] = Expansion(origins[row : row + 1], earlier.leaps[starts[row] : ends[row]])
 
-    def _scripts_for(self, snapshot: Table) -> Integers:
+    def _scripts_for(self, hero: Any) -> Integers:
         """Those that need no more air jumps or dashes than are left."""
-        hero, is_possible = snapshot[0].hero, np.ones(len(self._chosen), bool)
+        is_possible = np.ones(len(self._chosen), bool)
         for extra, presses in () if is_supported(hero) else self._presses:
             is_possible &= presses <= max(extra.uses - hero[extra.spent], 0)
         return self._chosen[is_possible]
 
-    def _expanded(self, key: int, node: Node, snapshot: Table) -> Expansion:
-        chosen, trial = self._scripts_for(snapshot), new(Trial, mask=self._guide.mask)
-        states, finds = concatenated([snapshot, snapshot]), table(Find, 2 * len(chosen) + 1)
-        bench = Bench(states, self.world, self._objectives, trial)
-        count, origin = expand(states, bench, node, self._guide.scripts, chosen, finds), table(Origin, 1)
+    def _expanded(self, graph: Graph, row: int, key: int) -> Expansion:
+        chosen, trial = self._scripts_for(graph.snapshots[row].hero), new(Trial, mask=self._guide.mask)
+        bench = Bench(zeros(ORIGIN + 1, graph.snapshots.dtype), self.world, self._objectives, trial)
+        finds, origin = table(Find, 2 * len(chosen) + 1), table(Origin, 1)
+        count = work_on_node(bench.states, EXPAND, bench, graph, row, self._guide.scripts, chosen, finds)
         origin[0] = trial.sweep, key, trial.steps, count
         return Expansion(origin, copied(finds[:count]))
 
-    def expansions(self, nodes: Table, snapshots: Table, rows: Sequence[int]) -> list[Expansion]:
-        tasks = [(_key_of(nodes[it], snapshots[it : it + 1]), nodes[it], snapshots[it : it + 1]) for it in rows]
-        due = [it for it in tasks if it[0] not in self._earlier]
+    def expansions(self, graph: Graph, rows: Sequence[int]) -> list[Expansion]:
+        keys = {row: _key_of(graph, row) for row in rows}
+        due = [row for row, key in keys.items() if key not in self._earlier]
         each: Callable[..., Iterable[Expansion]] = self._host.map if self._host else map
-        for (key, *_), expansion in zip(due, each(lambda task: self._expanded(*task), due), strict=True):
-            self._made[key] = expansion
-            self.steps += int(expansion.origin["steps"][0])
-        return [self._made.setdefault(key, self._earlier.get(key) or self._made[key]) for key, *_ in tasks]
+        fresh = dict(zip(due, each(lambda row: self._expanded(graph, row, keys[row]), due), strict=True))
+        self.steps += sum(it.steps for it in fresh.values())
+        found = [fresh[row] if row in fresh else self._earlier[key] for row, key in keys.items()]
+        self._used += found
+        return found
 
     def remember(self) -> None:
         if self._host and self.steps:
-            origins, finds = map(concatenated, zip(*self._made.values(), strict=True))
+            origins, finds = map(concatenated, zip(*self._used, strict=True))
             self._host.keep(self._conditions, Flown(self.world.cells.ravel(), origins, finds))

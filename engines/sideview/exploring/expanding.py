@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from engines.compiling import entry, inner
+from engines.compiling import inner
 from engines.graph import Integers
 from engines.records import Int, Record, Short, Table, assign
 from engines.route import IMPROVISED, WALK, Move, cell_of
@@ -154,8 +154,8 @@ def _try_move(finds: Table, count: int, bench: Bench, node: Node, script: Script
     return count + (twin == count)
 
 
-@entry
-def expand(states: Table, bench: Bench, node: Node, scripts: Table, chosen: Integers, finds: Table) -> int:
+@inner
+def expand(bench: Bench, node: Node, scripts: Table, chosen: Integers, finds: Table) -> int:
     """Try the chosen scripts from the node whose snapshot is the bench's origin. Returns the count of finds."""
     begin_sweep(bench.trial.sweep, *cell_of(int(node.place), bench.world.cells.shape[1]))
     count = 0

@@ -13,7 +13,8 @@ from engines.sideview.data import LEFT, NONE, ONE_WAY, RIGHT, SOLID, TIMED, Terr
 from engines.sideview.envelope import Extra
 from engines.sideview.exploring.expander import Expander, Expansion
 from engines.sideview.exploring.expanding import Find, Node, Touches
-from engines.sideview.exploring.linking import MOST_LAYERS, MOST_RIDES, Graph, Tally, link
+from engines.sideview.exploring.kernel import ADD_NODE, LINK, work_on_node
+from engines.sideview.exploring.linking import MOST_LAYERS, MOST_RIDES, Graph, Tally
 from engines.sideview.exploring.trials import BLANK, LONGEST_TRIAL, WORKING, Bench, Trial
 from engines.sideview.survey import longest_wait, with_tracks_as_floors
 from engines.state import PLAYING
@@ -71,6 +72,9 @@ class Explorer:
         self._work = 0  # steps, with those that were taken over, so that a limit falls as in a fresh survey
         self._land(spawn)
 
+    def _change_graph(self, task: int, bench: Bench, row: int, finds: Table) -> None:
+        work_on_node(bench.states, task, bench, self._graph, row, self._guide.scripts, np.zeros(0, np.int64), finds)
+
     def _land(self, spawn: tuple[int, int]) -> None:
         """The first node is where a hero who lets go at the spawn comes to rest, or else where one who steers does."""
         bench, states = self._bench, self._bench.states[WORKING : WORKING + 1]
@@ -82,7 +86,7 @@ class Explorer:
             position = advance(states, self._world, np.full(frames, action))[-1]
             if position.place != NOWHERE and states["status"][0] == PLAYING:
                 bench.trial.place, bench.trial.stage = position.place, position.stage & self._guide.mask
-                link(bench.states, bench, self._graph, NONE, self._guide.scripts, table(Find, 0))
+                self._change_graph(ADD_NODE, bench, NONE, table(Find, 0))
                 return
 
     def _link(self, row: int, expansion: Expansion, world: Terrain) -> None:
@@ -94,12 +98,11 @@ class Explorer:
             moves=_grown(graph.moves, moves),
             touches=_grown(graph.touches, moves),
         )
-        bench = self._bench._replace(world=world)
-        link(bench.states, bench, self._graph, row, self._guide.scripts, expansion.finds)
-        self._work += int(expansion.origin["steps"][0])
+        self._change_graph(LINK, self._bench._replace(world=world), row, expansion.finds)
+        self._work += expansion.steps
 
     def _expand(self, rows: Sequence[int], expander: Expander) -> None:
-        for row, it in zip(rows, expander.expansions(self._graph.nodes, self._graph.snapshots, rows), strict=True):
+        for row, it in zip(rows, expander.expansions(self._graph, rows), strict=True):
             self._link(row, it, expander.world)
         self._check()
 
@@ -116,9 +119,6 @@ class Explorer:
     def explore(self) -> None:
         self._explore()
         self._usual.remember()
-
-    def compile(self) -> None:
-        self._usual.expansions(self._graph.nodes, self._graph.snapshots, [0])
 
     def deepen(self, is_enough: Callable[[], bool]) -> None:
         """Try the deep scripts too, among enemies. The way on is likeliest from the nodes that were found last."""

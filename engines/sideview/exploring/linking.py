@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.compiling import entry, inner, outlined
+from engines.compiling import inner, outlined
 from engines.graph import Integers
 from engines.records import Int, Record, Table, assign
 from engines.route import NOWHERE, WALK, cell_of
 from engines.sideview.data import CRUMBLING, LEFT_BELT, NONE, RIGHT_BELT, TIMED, Terrain
 from engines.sideview.exploring.expanding import Find, Node
-from engines.sideview.exploring.trials import ORIGIN, WORKING, Bench, set_down_at, try_script
+from engines.sideview.exploring.trials import WORKING, Bench, set_down_at, try_script
 from engines.sideview.footing import track_at
 
 MOST_LAYERS = 512
@@ -98,14 +98,10 @@ def _ride_up_and_down(graph: Graph, bench: Bench, node: Node) -> None:
             graph.tally.moves += move.target != NOWHERE
 
 
-@entry
-def link(states: Table, bench: Bench, graph: Graph, row: int, scripts: Table, finds: Table) -> None:
-    """`finds` are of the node in this row. A row of NONE only adds the node of the working state."""
-    if row == NONE:
-        add_node(graph, bench, int(bench.trial.place), bench.trial.stage)
-        return
-    node, tally = graph.nodes[row], graph.tally
-    assign(states[ORIGIN], graph.snapshots[row])
+@inner
+def link(graph: Graph, bench: Bench, node: Node, scripts: Table, finds: Table) -> None:
+    """`finds` are of the node whose snapshot is the bench's origin."""
+    tally = graph.tally
     for index in range(len(finds)):
         target = _target_of(graph, bench, node, finds[index], scripts)
         if target != NOWHERE:
