@@ -104,7 +104,8 @@ def main() -> None:
         window.open_up()
         for columns, rows, has_art in (*((*it, False) for it in SIZES), (*SIZES[-1], True)):
             if has_art:
-                window.workspace.open(_map(_level(columns, rows), Path(folder)))
+                (maps := Path(folder) / "maps").mkdir()  # beside the store, each write would have the map read again
+                window.workspace.open(_map(_level(columns, rows), maps))
             else:
                 window.workspace.open_untitled(_level(columns, rows))
             wait_for(lambda: is_warm(window.current.game))
