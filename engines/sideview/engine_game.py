@@ -32,6 +32,7 @@ from engines.sideview.data import (
 )
 from engines.sideview.engine_state import POWER_GAINS, WALL_SENSES
 from engines.sideview.envelope import Extra, Help
+from engines.sideview.exploring.expander import Repertoire
 from engines.sideview.exploring.explorer import Explorer, leads_to_a_win
 from engines.sideview.exploring.tours import Objectives, toured
 from engines.sideview.game import SideViewGame, pose
@@ -136,7 +137,8 @@ class EngineGame(SideViewGame):
         )
         objectives, is_toured = _objectives(world), world.tuning.work_to_do > 0
         explored = _without_an_end(world) if is_toured else world
-        explorer = Explorer(self.states, explored, spawn, guide, self.extras_in(world), objectives.cells, check)
+        repertoire = Repertoire(guide, self.extras_in(world), any(it.looks_far for it, _ in self._abilities_in(world)))
+        explorer = Explorer(self.states, explored, spawn, repertoire, objectives.cells, check)
         explorer.explore()
 
         def found() -> Survey:
@@ -169,7 +171,7 @@ class EngineGame(SideViewGame):
     def compile_surveys(self, world: Terrain, spawn: Cell) -> None:
         """Both kinds, whichever this game uses, since all the engine's games share its compiled code."""
         compile_leaps(np.zeros(1, self.states), world)
-        Explorer(self.states, world, spawn, self.guide(world), (), np.zeros((0, 0), np.int32), lambda: None)
+        Explorer(self.states, world, spawn, Repertoire(self.guide(world)), np.zeros((0, 0), np.int32), lambda: None)
 
     def help_in(self, world: Terrain) -> Help:
         return cast(Help, help_with(self.recipe.engine, world, 0))

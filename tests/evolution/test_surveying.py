@@ -8,6 +8,7 @@ import pytest
 
 from engines.environment import Environment
 from engines.registry import GAMES
+from engines.sideview.abilities.dash import AIR_DASH
 from engines.sideview.data import DASH
 from engines.sideview.scripts import presses_of
 from evolution.jobs import threads
@@ -64,6 +65,13 @@ def test_an_explored_survey_after_an_edit_equals_a_fresh_one_on_one_worker_for_l
             assert key_of(again.moves, again.rests) == key_of(fresh.moves, fresh.rests)
             spent, whole = spent + again.steps, whole + fresh.steps
     assert 0 < spent < 0.7 * whole
+
+
+def test_nothing_is_reused_for_an_ability_that_may_depend_on_far_tiles(context, monkeypatch):
+    monkeypatch.setitem(vars(AIR_DASH), "looks_far", True)
+    store, text = Store(), course("___   ___")
+    first, again = (survey_of(_acrobat(text), context, store) for _ in range(2))
+    assert first.steps == again.steps > 0
 
 
 def test_moves_explored_under_other_physics_are_not_reused(context):

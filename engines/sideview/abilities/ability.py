@@ -62,6 +62,8 @@ class Ability:
     pickup_glyph: str = ""  # of a tile that grants it
     lay: Callable[[Table, Any], None] | None = None  # changes a new level's cells, given the settings
 
+    # False promises that its steps depend on no tile over 3 from the body, so a survey can outlast an edit elsewhere.
+    looks_far: bool = True
     inputs: Callable[[Terrain], Inputs] | None = None  # what surveys and players should try
     # Without either of these, nothing bounds it, and a level that is not won is `unknown`.
     extra: Callable[[Terrain, bool], Extra] | None = None  # a move made in the air; the flag says that it is picked up

@@ -90,4 +90,5 @@ AIR_JUMPS = Ability(
     stance=_spent,
     pickup_glyph="j",
     extra=_extra,
+    looks_far=False,
 )

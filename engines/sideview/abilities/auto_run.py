@@ -49,4 +49,5 @@ AUTO_RUN = Ability(
     after=_turn,
     stance=_runs_left,
     reach=no_farther,
+    looks_far=False,
 )

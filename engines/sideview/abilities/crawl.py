@@ -76,4 +76,5 @@ CRAWL = Ability(
     pickup_glyph="c",
     inputs=lambda world: Inputs(steps=(DOWN | RIGHT,)),
     reach=_reach,
+    looks_far=False,
 )

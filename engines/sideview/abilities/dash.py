@@ -187,4 +187,5 @@ AIR_DASH = Ability(
     pickup_glyph="d",
     extra=_extra,
     reach=_reach,
+    looks_far=False,
 )

@@ -40,4 +40,5 @@ DROP_THROUGH = Ability(
     pickup_glyph="f",
     inputs=lambda world: Inputs(from_rest=tuple(((DOWN, 2 * TAP_FRAMES), (then, 1)) for then in (0, RIGHT))),
     reach=lambda world, help: replace(help, one_ways_hold=False),
+    looks_far=False,
 )

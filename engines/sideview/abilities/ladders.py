@@ -145,4 +145,5 @@ LADDERS = Ability(
     lay=_lay_rungs,
     inputs=lambda world: Inputs(steps=(UP, DOWN)),
     reach=_reach,
+    looks_far=False,
 )

@@ -110,4 +110,5 @@ LEDGES = Ability(
     after=_grab,
     pickup_glyph="l",
     extra=lambda world, is_granted: Extra(1, up=world.tuning.ledges.reach),
+    looks_far=False,
 )

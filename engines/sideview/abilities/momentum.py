@@ -66,4 +66,5 @@ MOMENTUM = Ability(
     before=_keep_speed,
     after=_follow_slope,
     reach=_reach,
+    looks_far=False,
 )

@@ -121,4 +121,5 @@ SPIN = Ability(
     pickup_glyph="q",
     inputs=_inputs,
     reach=_reach,
+    looks_far=False,
 )

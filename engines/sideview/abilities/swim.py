@@ -97,4 +97,5 @@ SWIM = Ability(
     pickup_glyph="s",
     inputs=lambda world: Inputs(steps=(UP, DOWN, UP | RIGHT, DOWN | RIGHT)),
     reach=_reach,
+    looks_far=False,
 )

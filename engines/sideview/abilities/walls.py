@@ -156,4 +156,5 @@ WALLS = Ability(
     pickup_glyph="w",
     inputs=lambda world: Inputs(steps=(RIGHT,)),
     reach=_reach,
+    looks_far=False,
 )

@@ -25,6 +25,14 @@ _IGNORED_BY_TRIALS = {"advance"}  # fields of a cell
 KEY_BYTES = 7  # so that a key fits a signed 64-bit field
 
 
+class Repertoire(NamedTuple):
+    """What the hero can do."""
+
+    guide: Guide
+    extras: Sequence[Extra] = ()
+    looks_far: bool = True  # some ability may depend on tiles that the hero never comes near
+
+
 class Origin(Record):
     sweep: Sweep
     key: int  # of its node and snapshot
@@ -56,11 +64,11 @@ class Expander:
         self,
         states: np.dtype[np.void],
         world: Terrain,
-        guide: Guide,
-        extras: Sequence[Extra],
+        repertoire: Repertoire,
         objectives: NDArray[np.int32],
         is_deep: bool,
     ) -> None:
+        guide, extras, looks_far = repertoire
         self.world, self.steps = world, 0  # that were simulated
         self._guide, self._objectives, self._host = guide, objectives, SURVEY_HOST.get()
         chosen = np.flatnonzero((guide.scripts["kind"] == DEEP) == is_deep)
@@ -69,7 +77,8 @@ class Expander:
         self._used: list[Expansion] = []
         self._earlier: dict[int, Expansion] = {}
         self._conditions = *conditions_in(states, world), guide.checksum, guide.mask, objectives
-        if self._host and not is_deep:  # enemies bring in whatever is near them
+        self._is_reusable = not (looks_far or is_deep)  # a deep script meets enemies, which come from anywhere
+        if self._host and self._is_reusable:
             self._take_over(self._host.recall(self._conditions, Flown(world.cells, table(Origin, 0), table(Find, 0))))
 
     def _take_over(self, earlier: Flown | None) -> None:
@@ -106,6 +115,6 @@ class Expander:
         return found
 
     def remember(self) -> None:
-        if self._host and self.steps:
+        if self._host and self._is_reusable and self.steps:
             origins, finds = map(concatenated, zip(*self._used, strict=True))
             self._host.keep(self._conditions, Flown(self.world.cells.ravel(), origins, finds))

@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 from engines.environment import Start, advance, start_states
 from engines.graph import UNREACHED, distances_to
 from engines.records import Table, concatenated, new, table, zeros
-from engines.route import MOST_NODES, NOWHERE, Grid, Guide, Move, Survey
+from engines.route import MOST_NODES, NOWHERE, Grid, Move, Survey
 from engines.sideview.data import LEFT, NONE, ONE_WAY, RIGHT, SOLID, TIMED, Terrain
-from engines.sideview.envelope import Extra
-from engines.sideview.exploring.expander import Expander, Expansion
+from engines.sideview.exploring.expander import Expander, Expansion, Repertoire
 from engines.sideview.exploring.expanding import Find, Node, Touches
 from engines.sideview.exploring.kernel import ADD_NODE, LINK, work_on_node
 from engines.sideview.exploring.linking import MOST_LAYERS, MOST_RIDES, Graph, Tally
@@ -45,17 +44,16 @@ class Explorer:
         states: np.dtype[np.void],
         world: Terrain,
         spawn: tuple[int, int],
-        guide: Guide,
-        extras: Sequence[Extra],
+        repertoire: Repertoire,
         objectives: NDArray[np.int32],
         check: Callable[[], None],
     ) -> None:
-        self._guide, self._check, self._wait = guide, check, longest_wait(world)
+        self._guide, self._check, self._wait = repertoire.guide, check, longest_wait(world)
         self.grid = Grid(*world.cells.shape[::-1])
         with_enemies = _held_still(world)
         self._world = with_enemies._replace(homes=world.homes[:0])
-        self._usual = Expander(states, self._world, guide, extras, objectives, is_deep=False)
-        self._deep = Expander(states, with_enemies, guide, extras, objectives, is_deep=True)
+        self._usual = Expander(states, self._world, repertoire, objectives, is_deep=False)
+        self._deep = Expander(states, with_enemies, repertoire, objectives, is_deep=True)
         most_layers = min(MOST_NODES // self.grid.plane, MOST_LAYERS)
         self._graph = Graph(
             np.zeros(most_layers, np.int64),
@@ -66,7 +64,7 @@ class Explorer:
             table(Touches, 0),
             new(Tally, layers=1, most_layers=most_layers),
         )
-        self._bench = Bench(zeros(BLANK + 1, states), self._world, objectives, new(Trial, mask=guide.mask))
+        self._bench = Bench(zeros(BLANK + 1, states), self._world, objectives, new(Trial, mask=self._guide.mask))
         self._bench.states["frame_limit"][BLANK] = NO_LIMIT
         self._expanded = 0
         self._work = 0  # steps, with those that were taken over, so that a limit falls as in a fresh survey
