@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engines.graph import Integers
 from engines.records import Table
@@ -23,18 +24,25 @@ def _spread(moves: Table, is_reached: Mask) -> Integers:
     return np.concatenate(found)
 
 
-def corridor(shape: tuple[int, ...], entrance: int, goals: Integers, moves_from: Callable[[Integers], Table]) -> Mask:
-    """[place]: the blocks of a greedy best-first search, and their neighbours. `shape` is that of the places."""
-    numbers = np.arange(shape[0] * shape[1]).reshape(shape)
+def block_distances(shape: tuple[int, ...], goals: Integers) -> NDArray[np.float64]:
+    """[block row, block column]: from its middle to the nearest of these places. `shape` is that of the places."""
     goal_rows, goal_columns = np.divmod(goals[:: len(goals) // MOST_GOALS + 1], shape[1])
+    rows, columns = (np.arange(0, side, BLOCK) + BLOCK / 2 for side in shape)
+    distances = np.hypot(goal_rows - rows[:, None, None], goal_columns - columns[:, None])
+    return np.asarray(distances.min(axis=2, initial=shape[0] * shape[1]))
+
+
+def corridor(shape: tuple[int, ...], entrance: int, goals: Integers, moves_from: Callable[[Integers], Table]) -> Mask:
+    """[place]: the blocks of a greedy best-first search, and their neighbours."""
+    numbers = np.arange(shape[0] * shape[1]).reshape(shape)
+    distances = block_distances(shape, goals)
     is_reached, is_inside = np.zeros(numbers.size, bool), np.zeros(shape, bool)
     moves: dict[tuple[int, int], Table] = {}
     queue: list[tuple[float, int, int]] = []
 
     def visit(places: Integers) -> None:
         for top, left in np.unique(np.column_stack(np.divmod(places, shape[1])) // BLOCK * BLOCK, axis=0).tolist():
-            distance = np.hypot(goal_rows - top - BLOCK / 2, goal_columns - left - BLOCK / 2).min(initial=numbers.size)
-            heapq.heappush(queue, (float(distance), top, left))
+            heapq.heappush(queue, (float(distances[top // BLOCK, left // BLOCK]), top, left))
 
     is_reached[entrance] = True
     visit(np.array([entrance]))

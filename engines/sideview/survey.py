@@ -96,11 +96,15 @@ def _with_lifts_timed(world: Terrain, moves: Table) -> Table:
     return moves
 
 
+def is_vast(places: list[Mask]) -> bool:
+    return sum(map(np.count_nonzero, places)) > MOST_PLACES
+
+
 def _places_to_survey(
     world: Terrain, footings: list[Footing], entrance: int, walks: Table, finders: list[LeapFinder]
 ) -> Mask:
     shape = footings[0].places.shape
-    if sum(np.count_nonzero(it.places) for it in footings) <= MOST_PLACES:
+    if not is_vast([it.places for it in footings]):
         return np.ones(footings[0].places.size, bool)
     walks = walks.take(np.argsort(walks["source"], kind="stable"))
     first_walk = np.searchsorted(walks["source"], np.arange(footings[0].places.size + 1))

@@ -102,19 +102,27 @@ def _storeys(count):
     return "\n".join([*floors, "." * 200, ".P" + "." * 196 + "G.", "#" * 200])
 
 
-def test_a_vast_level_is_surveyed_only_round_its_route_and_the_rest_is_untested(context, monkeypatch):
+@pytest.mark.parametrize("game", ["mario", "custom"])
+def test_a_vast_level_is_surveyed_only_round_its_route_and_the_rest_is_untested(context, monkeypatch, game):
     monkeypatch.setattr("engines.sideview.survey.MOST_PLACES", 1000)
-    level = env(_storeys(25))
+    level = env(_storeys(25), game=GAMES[game])
     result, survey = prober(context, "experienced").probe(level), survey_of(level, context, None)
     assert (survey.is_a_corridor, result.personas["experienced"].clear_rate) == (True, 1)
     assert level.grid.cells(survey.moves["source"])[1].min() > 30
     assert (0, 1) in result.coverage.untested
 
 
-def test_a_corridor_finds_a_way_that_first_leads_away_from_the_goal(context, monkeypatch):
+def test_a_corridor_goes_back_for_a_key(context, monkeypatch):
+    monkeypatch.setattr("engines.sideview.survey.MOST_PLACES", 10)
+    rows = [*["." * 110 + "#" + "." * 9] * 8, ".k" + "." * 78 + "P" + "." * 29 + "D.......G.", "#" * 120]
+    assert has_route(survey_of(env("\n".join(rows), game=GAMES["custom"]), context, None))
+
+
+@pytest.mark.parametrize("game", ["mario", "custom"])
+def test_a_corridor_finds_a_way_that_first_leads_away_from_the_goal(context, monkeypatch, game):
     monkeypatch.setattr("engines.sideview.survey.MOST_PLACES", 10)
     rows = ["." * 120, ".P" + "." * 118, "#" * 116 + "....", *["." * 120] * 40, ".G" + "." * 118, "#" * 120]
-    assert has_route(survey_of(env("\n".join(rows)), context, None))
+    assert has_route(survey_of(env("\n".join(rows), game=GAMES[game]), context, None))
 
 
 def test_a_long_level_is_won_without_a_search(context):

@@ -12,13 +12,13 @@ from engines.route import MOST_NODES, NOWHERE, Grid, Move, Survey
 from engines.sideview.data import LEFT, NONE, ONE_WAY, RIGHT, SOLID, TIMED, Terrain
 from engines.sideview.exploring.expander import Expander, Expansion, Repertoire
 from engines.sideview.exploring.expanding import Find, Node, Touches
+from engines.sideview.exploring.frontier import frontier_for
 from engines.sideview.exploring.kernel import ADD_NODE, LINK, work_on_node
 from engines.sideview.exploring.linking import MOST_LAYERS, MOST_RIDES, Graph, Tally
 from engines.sideview.exploring.trials import BLANK, LONGEST_TRIAL, WORKING, Bench, Trial
 from engines.sideview.survey import longest_wait, with_tracks_as_floors
 from engines.state import PLAYING
 
-BATCH = 64  # nodes that are expanded side by side
 MOST_STEPS = 400_000_000  # after which the nodes that are left stay unexplored
 DEEP_STEPS, LEAST_DEEP_STEPS = 40_000_000, 4_000_000
 DEEP_BATCH = 8  # nodes
@@ -66,7 +66,7 @@ class Explorer:
         )
         self._bench = Bench(zeros(BLANK + 1, states), self._world, objectives, new(Trial, mask=self._guide.mask))
         self._bench.states["frame_limit"][BLANK] = NO_LIMIT
-        self._expanded = 0
+        self._frontier, self._has_won = frontier_for(world), False
         self._work = 0  # steps, with those that were taken over, so that a limit falls as in a fresh survey
         self._land(spawn)
 
@@ -98,6 +98,7 @@ class Explorer:
         )
         self._change_graph(LINK, self._bench._replace(world=world), row, expansion.finds)
         self._work += expansion.steps
+        self._has_won = self._has_won or bool(expansion.finds["move"]["wins"].any())
 
     def _expand(self, rows: Sequence[int], expander: Expander) -> None:
         for row, it in zip(rows, expander.expansions(self._graph, rows), strict=True):
@@ -109,10 +110,10 @@ class Explorer:
         return self._usual.steps + self._deep.steps
 
     def _explore(self) -> None:
-        while self._expanded < self._graph.tally.nodes and self._work < MOST_STEPS:
-            rows = range(self._expanded, self._graph.tally.nodes)[:BATCH]
+        while self._work < MOST_STEPS and (
+            rows := self._frontier.take(self._graph.nodes["place"][: self._graph.tally.nodes], self._has_won)
+        ):
             self._expand(rows, self._usual)
-            self._expanded += len(rows)
 
     def explore(self) -> None:
         self._explore()
@@ -144,7 +145,14 @@ class Explorer:
         entrance = int(nodes["number"][0]) if len(nodes) else 0
         is_local = not (self._world.cells["exit"] != NONE).any()
         return Survey(
-            graph.moves[: tally.moves].copy(), rests, entrance, self._wait, self.steps, is_local=is_local, guide=guide
+            graph.moves[: tally.moves].copy(),
+            rests,
+            entrance,
+            self._wait,
+            self.steps,
+            is_local=is_local,
+            guide=guide,
+            left_out=self._frontier.left_out(),
         )
 
 
