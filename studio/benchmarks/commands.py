@@ -24,6 +24,7 @@ POLL_SECONDS = 0.01
 REPEATS, GATE_LEVELS = 5, 20
 COURSE_ROWS, COURSE_COLUMNS, FLOOR_ROW = 14, 200, 11
 LEDGES_SIDE, MAZE_SIDE = 1000, 99
+MOVES = "physics: {air_dashes: 1, wall_jump: true}\n"  # of `custom`
 
 
 class Timing(NamedTuple):
@@ -87,7 +88,9 @@ def _maze() -> Glyphs:
 def _saved(path: Path, glyphs: Glyphs, game: str = "mario") -> Path:
     path.parent.mkdir(exist_ok=True)
     path.write_text("".join("".join(row) + "\n" for row in glyphs), encoding="utf-8")
-    path.with_suffix(".yaml").write_text(f"game: {game}\ntime_limit: 900\n", encoding="utf-8")
+    path.with_suffix(".yaml").write_text(
+        f"game: {game}\ntime_limit: 900\n{MOVES * (game == 'custom')}", encoding="utf-8"
+    )
     return path
 
 
@@ -105,14 +108,13 @@ def _quick_commands(folder: Path) -> None:
     print(f"With start-up: solve {solve:.2f} s, an unchanged check of {GATE_LEVELS} levels {check:.2f} s", flush=True)
 
 
-def _large(folder: Path) -> None:
+def _large(folder: Path, game: str) -> None:
     for columns in (COURSE_COLUMNS, 10 * COURSE_COLUMNS):
-        fresh = _run("probe", _saved(folder / "course.txt", glyphs := _course(columns)), "--fresh")
+        fresh = _run("probe", _saved(folder / "course.txt", glyphs := _course(columns), game), "--fresh")
         glyphs[FLOOR_ROW - 1, COURSE_COLUMNS // 2] = "#"
-        edited = _run("probe", _saved(folder / "course.txt", glyphs))
-        print(f"{columns} columns: {fresh}; after an edit: {edited}", flush=True)
-    print(f"ledges: {_run('probe', _saved(folder / 'ledges.txt', _ledges()))}", flush=True)
-    print(f"maze: {_run('probe', _saved(folder / 'maze.txt', _maze(), 'bomberman'))}")
+        edited = _run("probe", _saved(folder / "course.txt", glyphs, game))
+        print(f"{game}, {columns} columns: {fresh}; after an edit: {edited}", flush=True)
+    print(f"{game}, ledges: {_run('probe', _saved(folder / 'ledges.txt', _ledges(), game))}", flush=True)
 
 
 def main() -> None:
@@ -120,7 +122,9 @@ def main() -> None:
         os.environ["PLAYPROBE_STORE"] = folder
         _shipped()
         _quick_commands(Path(folder, "gate"))
-        _large(Path(folder, "large"))
+        for game in ("mario", "custom"):
+            _large(Path(folder, "large"), game)
+        print(f"maze: {_run('probe', _saved(Path(folder, 'maze.txt'), _maze(), 'bomberman'))}")
 
 
 if __name__ == "__main__":
