@@ -186,6 +186,13 @@ def solutions(env: Environment, budget: int, context: JobContext, store: Store) 
     yield Solution.only_a_win(_proved(env, win), level).model_copy(update=found)
 
 
+def _may_have_traps(env: Environment, bounds: Bounds | None, context: JobContext) -> bool:
+    """That can be proved: a dead end, or a key or a move that could be left behind."""
+    if bounds is None or bounds.dead_ends.any():
+        return bounds is not None
+    return _checked(context, env.route_game.dead_ends_with, env.world, env.spawn, 0) is not None
+
+
 def _searched(
     env: Environment,
     budget: int,
@@ -202,7 +209,10 @@ def _searched(
         yield Solution.only_a_win(_proved(env, win), level)
     bounds = bounds_of()
     is_hopeless = not win and _is_hopeless(env, bounds)
+    may_find_a_trap = cache(partial(_may_have_traps, env, bounds, context))
     while not finder.is_explored and finder.can_go_on(budget):
+        if win and finder.tally.steps >= budget and not may_find_a_trap():
+            break
         finder.go_on(context.stop)
     win = _proved(env, finder.replay(finder.tally.winner)) if finder.has_won and not win else win
     farthest = None if win else _nearest_the_goal(level, np.flatnonzero(finder.archive.trail_to))

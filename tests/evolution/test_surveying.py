@@ -146,6 +146,14 @@ def test_the_reachable_area_is_what_a_search_finds(context):
     assert np.count_nonzero(followed & searched) > 0.9 * max(followed.sum(), searched.sum())
 
 
+def test_after_a_win_the_search_outruns_its_budget_only_if_there_may_be_a_trap(context, monkeypatch):
+    monkeypatch.setattr(solver, "SLICE_STEPS", 1000)
+    monkeypatch.setattr(solver, "STEPS_PER_KEY", BUDGET)
+    safe, trapped = (solver.solve(env(course(it)), 1, context) for it in ("___", "vvv"))
+    assert (safe.verdict, [it.x for it in trapped.traps]) == ("beatable", [13])
+    assert safe.steps < solver.QUIET_STEPS < trapped.steps
+
+
 def test_a_trap_beside_the_route_is_still_found(context):
     assert [it.x for it in solve(env(course("vvv")), BUDGET, context, Store())[0].traps] == [13]
 
