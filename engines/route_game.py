@@ -1,7 +1,7 @@
 """What the contract adds for a game in which a network presses buttons on its way to a goal."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -63,6 +63,12 @@ class RouteGame(Game):
     def guide(self, world: World) -> Guide:
         """For a survey that has none."""
         return one_layer(np.zeros(0))
+
+    def taken(self, state: Any, world: World, pickups: Set[Cell]) -> set[Cell]:
+        """Those of these pickups that have gone. There is at least one to ask about."""
+        columns = [x for x, _ in pickups]
+        changed = self.scene(state, world, min(columns), max(columns) + 1).changed
+        return {(x, y) for x, y, sprite in changed if (x, y) in pickups and sprite == "air"}
 
     def invisible_cells(self, world: World) -> Mask | None:
         """Those that play otherwise than they look."""

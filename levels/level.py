@@ -267,6 +267,10 @@ class Rulebook:
     keeps_air: bool = False  # a level is as large as it was typed, as a board must be
     shaped_tiles: frozenset[str] = frozenset()  # those that can fill only part of a cell
 
+    def __hash__(self) -> int:
+        """A probe looks up its game in caches many times, and a legend is slow to hash."""
+        return hash(self.name)
+
     def for_settings(self, settings: Mapping[str, Any]) -> Self:
         """With any tiles that these settings add."""
         return self

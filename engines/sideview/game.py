@@ -1,7 +1,7 @@
 """The part of the game contract that is the same in every side-view game."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,7 @@ from engines.sideview.survey import level_walks, standing_places, survey
 from engines.sideview.windows import timing_window
 from engines.state import LOST
 from levels.level import Level, Settings
+from levels.shapes import Cell
 
 TERRAIN_CAUSES = (
     Cause("pit", "fall", follows_a_leap=True),
@@ -202,9 +203,15 @@ class SideViewGame(RouteGame):
     def arcs(self, level: Level, cell: tuple[int, int]) -> list[Table]:
         return measurements.arcs(level, cell)
 
+    def taken(self, state: SideViewState, world: Terrain, pickups: Set[Cell]) -> set[Cell]:
+        """Without a scene, whose figures take far longer to make."""
+        marks, mark_at = _marks_of(state), world.cells["mark"]
+        changed = [(x, y) for x, y in pickups if mark_at[y, x] != NONE and marks[mark_at[y, x]]]
+        return {(x, y) for x, y in changed if self.changed_sprite(world.cells[y, x]) == "air"}
+
     def scene(self, state: SideViewState, world: Terrain, left: float, right: float) -> Scene:
         first, last = max(int(left) - FIGURE_MARGIN, 0), int(right) + FIGURE_MARGIN
-        marks = np.unpackbits(np.asarray(state.marks), bitorder="little").view(bool)
+        marks = _marks_of(state)
         homes = world.homes[slice(*np.searchsorted(world.homes["column"], (first, last)))]
         figures = [
             *map(self.waiting_figure, homes[~marks[homes["mark"]]]),
@@ -220,6 +227,10 @@ class SideViewGame(RouteGame):
         size = 2 * body.half_width, body.height
         player = Figure(self.hero_sprite(state), body.x, body.y, *size, mirrored=state.hero.facing < 0)
         return Scene(player, [figure for figure in figures if figure], changed)
+
+
+def _marks_of(state: SideViewState) -> Mask:
+    return np.unpackbits(np.asarray(state.marks), bitorder="little").view(bool)
 
 
 def _lift_figures(world: Terrain, clock: int, first: int, last: int) -> Iterator[Figure]:

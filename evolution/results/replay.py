@@ -1,7 +1,7 @@
 """Replays: a start and the buttons pressed, which the engine turns back into every frame."""
 
 import base64
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
@@ -47,10 +47,11 @@ class Replay(Result):
 
     @classmethod
     def logged(cls, episode: Episode, presses: Table) -> "Replay":
-        began = episode.start
-        start = {name: getattr(began, name) for name in ("column", "row", "seed", "clock", "gains")}
-        own = presses[episode.first_press :][: episode.press_count]
-        return cls(**start, frames=episode.frames, presses=own[: own["frame"].searchsorted(episode.frames)])
+        fields = cast(Table, episode)  # numpy finds a field sooner by subscript
+        began, frames = fields["start"], int(fields["frames"])
+        start = {name: int(began[name]) for name in ("column", "row", "seed", "clock", "gains")}
+        own = presses[fields["first_press"] :][: fields["press_count"]]
+        return cls(**start, frames=frames, presses=own[: own["frame"].searchsorted(frames)])
 
     @property
     def actions(self) -> Actions:

@@ -5,10 +5,17 @@ from dataclasses import replace
 import pytest
 
 from engines.environment import Environment
+from engines.registry import GAMES, env_of
+from engines.route_game import RouteGame
 from engines.state import LOST
 from evolution.jobs import threads
+from evolution.probing.pipeline import solve
+from evolution.results.store import Store
 from evolution.routes.coverage.pickups import taken_in
+from levels.legend import Role
 from levels.level import RouteWaypoint
+from levels.level_file import open_level
+from levels.project import level_paths
 from tests.building import course, env, prober, put
 
 GROUND = 9  # the row in which a player stands
@@ -78,6 +85,19 @@ def test_a_fork_keeps_its_weight_when_another_is_added(context):
 
     assert {weight for _, weight, _ in early_sections(one)} == {0.5}
     assert early_sections(one) == early_sections(put(one, 71, 5, "#" * 28))
+
+
+@pytest.mark.parametrize("game", ["mario", "sonic", "custom"])
+def test_the_pickups_that_count_as_taken_are_those_no_longer_drawn(game, context):
+    counts = []
+    for path in level_paths(GAMES[game].campaign)[:4]:
+        level = env_of(open_level(path, GAMES))
+        if pickups := set(level.level.cells(Role.PICKUP)):
+            end = solve(level, 1_000_000, context, Store())[0].win.end(level)[0]
+            taken = level.game.taken(end, level.world, pickups)
+            assert taken == RouteGame.taken(level.game, end, level.world, pickups)
+            counts.append((len(taken), len(pickups - taken)))
+    assert all(map(sum, zip(*counts, strict=True))) and counts
 
 
 def test_pickups_cost_what_fetching_them_adds(context):

@@ -28,12 +28,8 @@ MISS_COST = 40  # for each tile across from a leap's middle
 
 
 def taken_in(env: Environment, replays: Iterable[Replay], pickups: set[Cell]) -> set[Cell]:
-    columns, taken = [x for x, _ in pickups], set()
-    for replay in replays:
-        end = replay.end(env)
-        changed = env.game.scene(end[0], env.world, min(columns), max(columns) + 1).changed if end["pickups"] else []
-        taken |= {(x, y) for x, y, sprite in changed if (x, y) in pickups and sprite == "air"}
-    return taken
+    ends = (replay.end(env)[0] for replay in replays)
+    return {cell for end in ends if end["pickups"] for cell in env.route_game.taken(end, env.world, pickups)}
 
 
 def on_the_road(env: Environment, runs: Runs, turns: Sequence[int], pickups: set[Cell]) -> set[Cell]:
